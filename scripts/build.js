@@ -1,0 +1,107 @@
+// Builds dist/: the Worker, the CLI, the grammars and an empty database.
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmod, cp, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import * as esbuild from 'esbuild';
+
+const run = promisify(execFile);
+const readJson = async (path) => JSON.parse(await readFile(path, 'utf8'));
+
+async function buildWorker(root) {
+  const wrangler = join(root, 'node_modules/wrangler/bin/wrangler.js');
+  await run(process.execPath, [wrangler, 'deploy', '--dry-run', '--outdir', 'dist/worker'], {
+    cwd: root,
+    env: { ...process.env, WRANGLER_SEND_METRICS: 'false', WRANGLER_HIDE_BANNER: 'true' },
+  });
+  await rm(join(root, 'dist/worker/index.js.map'));
+  await rm(join(root, 'dist/worker/README.md'));
+}
+
+/** Facts are cached by extractor version, so any change to the code that makes them must change it. */
+async function extractorVersion(root, manifest) {
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [join(root, 'cli/parse/thread.ts')],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
+  const versions = Object.entries({ ...manifest.dependencies, ...manifest.devDependencies });
+  const grammars = versions.filter(([name]) => name.includes('tree-sitter'));
+  return createHash('sha256')
+    .update(outputFiles[0].contents)
+    .update(String(grammars))
+    .digest('hex')
+    .slice(0, 12);
+}
+
+async function buildCli(root, manifest) {
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: {
+      main: 'cli/main.ts',
+      'parse-thread': 'cli/parse/thread.ts',
+      'postgres-thread': 'cli/local/postgres-thread.ts',
+    },
+    outdir: 'dist/cli',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    // zod is a dependency for its types. Bundled, it loads in a third of the time.
+    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+    define: { 'globalThis.SHEAF_EXTRACTOR': JSON.stringify(await extractorVersion(root, manifest)) },
+    // Bundled CommonJS packages call require().
+    banner: {
+      js: "import { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+  await chmod(join(root, 'dist/cli/main.js'), 0o755);
+}
+
+/** The grammar packages are large and have native install steps, so only their WASM and licence ship. */
+async function copyGrammars(root) {
+  const grammars = await readJson(join(root, 'cli/parse/grammars.json'));
+  await mkdir(join(root, 'dist/grammars'));
+  for (const [name, { package: packageName, file }] of Object.entries(grammars)) {
+    const folder = join(root, 'node_modules', packageName);
+    await cp(join(folder, file), join(root, 'dist/grammars', `${name}.wasm`));
+    const licence = (await readdir(folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    if (licence) await cp(join(folder, licence), join(root, 'dist/grammars', `${name}.LICENSE`));
+  }
+}
+
+/** initdb in PGlite takes about 10 s and 1 GB. Done once here, a user's first start skips it. */
+async function packEmptyDatabase(root, manifest) {
+  const version = manifest.dependencies['@electric-sql/pglite'];
+  const cached = join(root, 'node_modules/.cache/sheaf', `postgres-${version}.tar.gz`);
+  if (!(await stat(cached).catch(() => undefined))) {
+    const { PGlite } = await import('@electric-sql/pglite');
+    const database = await PGlite.create();
+    const dump = await database.dumpDataDir('gzip');
+    await database.close();
+    await mkdir(dirname(cached), { recursive: true });
+    await writeFile(`${cached}.part`, Buffer.from(await dump.arrayBuffer()));
+    await rename(`${cached}.part`, cached);
+  }
+  await cp(cached, join(root, 'dist/empty-postgres.tar.gz'));
+}
+
+export async function build(root) {
+  const manifest = await readJson(join(root, 'package.json'));
+  await rm(join(root, 'dist'), { recursive: true, force: true });
+  await mkdir(join(root, 'dist'));
+  await Promise.all([
+    buildWorker(root),
+    buildCli(root, manifest),
+    copyGrammars(root),
+    packEmptyDatabase(root, manifest),
+  ]);
+}
