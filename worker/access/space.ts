@@ -1,0 +1,47 @@
+import { DurableObject } from 'cloudflare:workers';
+import { innermostAt } from '../core/folders';
+import type { Env } from '../env';
+import { migrateObject } from '../object-schema';
+
+const SCHEMA = [
+  `CREATE TABLE projects (
+     name TEXT PRIMARY KEY,
+     created_at INTEGER NOT NULL
+   );
+   CREATE TABLE roots (
+     person TEXT NOT NULL,
+     root TEXT NOT NULL,
+     project TEXT NOT NULL,
+     PRIMARY KEY (person, root)
+   )`,
+];
+
+/** One tenant: its projects, and which folder of whose machine belongs to which. */
+export class Space extends DurableObject<Env> {
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env);
+    migrateObject(state.storage, SCHEMA);
+  }
+
+  addProject(name: string): void {
+    this.ctx.storage.sql.exec('INSERT OR IGNORE INTO projects VALUES (?, ?)', name, Date.now());
+  }
+
+  projects(): string[] {
+    const rows = this.ctx.storage.sql.exec<{ name: string }>('SELECT name FROM projects ORDER BY name');
+    return rows.toArray().map(({ name }) => name);
+  }
+
+  addRoot(person: string, root: string, project: string): void {
+    this.addProject(project);
+    this.ctx.storage.sql.exec('INSERT OR REPLACE INTO roots VALUES (?, ?, ?)', person, root, project);
+  }
+
+  projectAt(person: string, cwd: string): string | undefined {
+    const roots = this.ctx.storage.sql.exec<{ root: string; project: string }>(
+      'SELECT root, project FROM roots WHERE person = ?',
+      person,
+    );
+    return innermostAt(roots.toArray(), cwd)?.project;
+  }
+}

@@ -1,0 +1,19 @@
+import { codebaseObject } from '../objects';
+import type { Scope } from '../scope';
+import type { QUERIES, QueryName } from './queries';
+
+type Query<Name extends QueryName> = (typeof QUERIES)[Name];
+
+export type AskCodebase = <Name extends QueryName>(
+  name: Name,
+  args: Parameters<Query<Name>>[1],
+) => Promise<Awaited<ReturnType<Query<Name>>>>;
+
+/** Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`. */
+export function codebaseOf({ env, space, project, person, cwd }: Scope, notices: Set<string>): AskCodebase {
+  return async (name, args) => {
+    const answer = await codebaseObject(env, space, project).ask({ person, project, cwd }, name, args);
+    for (const notice of answer.notices) notices.add(notice);
+    return JSON.parse(answer.json);
+  };
+}

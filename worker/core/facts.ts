@@ -1,0 +1,62 @@
+/** What parsing one file yields, without looking at any other. Lines count from 1. */
+export interface Facts {
+  /** `text` for a file in no known language. */
+  language: string;
+  lines: number;
+  /** Parents come before their members. */
+  definitions: Definition[];
+  imports: Import[];
+  /** What other files can import, by name. */
+  exports: [name: string, value: ExpressionId][];
+  /** Imports whose every name this file passes on. */
+  reexports: number[];
+  calls: Call[];
+  /** Each distinct expression once. */
+  expressions: Expression[];
+}
+
+export type DefinitionKind =
+  'class' | 'interface' | 'enum' | 'type' | 'module' | 'function' | 'method' | 'field' | 'constant';
+
+export interface Definition {
+  name: string;
+  kind: DefinitionKind;
+  /** The line of the name. */
+  line: number;
+  /** The whole range, with decorators and the doc comment. */
+  start: number;
+  end: number;
+  /** The enclosing definition, or NONE. */
+  parent: number;
+  signature: string;
+  /** A hash of the body. */
+  hash: string;
+  /** What a function returns, or what a field or constant holds. */
+  value?: ExpressionId;
+  bases?: ExpressionId[];
+}
+
+export interface Import {
+  /** The module, as written. */
+  from: string;
+  /** The imported name, or `*` for the module itself. */
+  name: string;
+  line: number;
+}
+
+/** `owner` is the definition that holds the call, or NONE at the top of the file. */
+export type Call = [line: number, name: string, callee: ExpressionId, owner: number];
+
+/** An index into `Facts.expressions`, or NONE where nothing is known. */
+export type ExpressionId = number;
+export const NONE = -1;
+
+/** How to find a value, in a form that all languages share. Local variables are already replaced. */
+export type Expression =
+  | [kind: 'name', unboundName: string]
+  | [kind: 'definition', index: number]
+  | [kind: 'import', index: number]
+  | [kind: 'member', of: ExpressionId, name: string]
+  | [kind: 'call', callee: ExpressionId]
+  | [kind: 'instance', ofType: ExpressionId]
+  | [kind: 'super', ofClass: ExpressionId];

@@ -1,0 +1,27 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** Every limit on input. Past one comes a quick refusal that names it. */
+export const LIMITS = {
+  /** The body of a tool call or another small JSON request. */
+  jsonBytes: 1 * MB,
+  /** The body of one upload of facts, a snapshot or a transcript. */
+  uploadBytes: 24 * MB,
+  /** The body of a proxied request, as at the providers. */
+  proxyBytes: 32 * MB,
+  /** A source file. A larger one is listed, and not parsed. */
+  sourceBytes: 2 * MB,
+  /** One file's facts. A Durable Object's row holds 2 MB. */
+  factsBytes: 1900 * KB,
+  filesPerCheckout: 200_000,
+  noteCharacters: 20_000,
+  queryCharacters: 8_000,
+  /** A project's name or a session's id. */
+  nameCharacters: 200,
+  /** Claude Code and Codex cut a tool's reply near 48,000 characters. */
+  budgetTokens: 12_000,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MB ? `${Number((bytes / MB).toFixed(1))} MB` : `${Math.ceil(bytes / KB)} KB`;
+}

@@ -1,0 +1,22 @@
+/** What the Worker can ask of the CLI over a link. */
+export interface LinkMethods {
+  /** Returns once every write that finished before the call is in the snapshot. */
+  barrier(params: Record<string, never>): null;
+  /** The text of a file in the checkout. */
+  read(params: { path: string }): string;
+}
+
+export type LinkMethod = keyof LinkMethods;
+export type LinkParams<Method extends LinkMethod> = Parameters<LinkMethods[Method]>[0];
+export type LinkResult<Method extends LinkMethod> = ReturnType<LinkMethods[Method]>;
+
+export interface LinkRequest {
+  id: number;
+  method: LinkMethod;
+  params: unknown;
+}
+
+/** `working` is sent while an answer takes long, so that silence means the link is gone. */
+export type LinkReply = { id: number } & ({ result: unknown } | { error: string } | { working: true });
+
+export const LINK_SILENCE_MS = 1500;

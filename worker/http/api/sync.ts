@@ -1,0 +1,70 @@
+import type { Context } from 'hono';
+import type { Codebase } from '../../codebase/codebase';
+import { SheafError, validate } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { CheckoutId, FactsKeys, SnapshotChange } from '../../core/sync';
+import { codebaseObject, spaceObject } from '../../objects';
+import { type App, bodyText, scopeOf } from '../request';
+import { defineRoute, type Route } from './route';
+
+async function codebaseFor(context: Context<App>): Promise<DurableObjectStub<Codebase>> {
+  const { env, space, project } = await scopeOf(context);
+  return codebaseObject(env, space, project);
+}
+
+function checkoutOf(context: Context<App>): string {
+  return validate(CheckoutId, context.req.param('checkout'), 'checkout id');
+}
+
+export const syncRoutes: Route[] = [
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/facts/missing',
+    summary: 'Of the given facts keys, those that the project lacks.',
+    body: FactsKeys,
+    limit: LIMITS.uploadBytes,
+    handle: async (context, { keys }) => ({ missing: await (await codebaseFor(context)).missingFacts(keys) }),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/facts',
+    summary: 'Upload facts: on each line a key, a space and JSON.',
+    handle: async (context) =>
+      (await codebaseFor(context)).addFacts(await bodyText(context.req.raw, LIMITS.uploadBytes)),
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/checkouts',
+    summary: "List a project's checkouts.",
+    handle: async (context) => ({ checkouts: await (await codebaseFor(context)).checkouts() }),
+  }),
+  defineRoute({
+    method: 'PUT',
+    path: '/projects/:project/checkouts/:checkout',
+    summary: 'Move a checkout to a new snapshot, whole or not at all.',
+    body: SnapshotChange,
+    limit: LIMITS.uploadBytes,
+    async handle(context, change) {
+      const { env, space, project, person } = await scopeOf(context);
+      await codebaseObject(env, space, project).changeSnapshot(checkoutOf(context), person, change);
+      if (change.base === null) await spaceObject(env, space).addRoot(person, change.root, project);
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/checkouts/:checkout/link',
+    summary: "Open a checkout's link, a WebSocket.",
+    async handle(context) {
+      if (context.req.header('upgrade') !== 'websocket') {
+        throw new SheafError('invalid', 'This route takes a WebSocket. Open it with `sheaf sync --watch`.');
+      }
+      const query = new URLSearchParams({
+        person: context.get('caller').person,
+        checkout: checkoutOf(context),
+      });
+      return (await codebaseFor(context)).fetch(`https://codebase/link?${query}`, {
+        headers: { upgrade: 'websocket' },
+      });
+    },
+  }),
+];

@@ -1,0 +1,5 @@
+export { Space } from './access/space';
+export { Codebase } from './codebase/codebase';
+export { app as default } from './http/app';
+export { Project } from './project/project';
+export { Session } from './session/session';

@@ -1,0 +1,18 @@
+import { SheafError } from './core/errors';
+
+/** Brings a Durable Object's SQLite up to date. Steps are only ever appended: their count is the version. */
+export function migrateObject(storage: DurableObjectStorage, steps: string[]): void {
+  storage.transactionSync(() => {
+    // Object SQLite refuses PRAGMA user_version.
+    const version = storage.kv.get<number>('schema') ?? 0;
+    if (version > steps.length) {
+      throw new SheafError(
+        'unavailable',
+        'This data was written by a newer Sheaf. Upgrade the server to open it.',
+      );
+    }
+    if (version === steps.length) return;
+    for (const step of steps.slice(version)) storage.sql.exec(step);
+    storage.kv.put('schema', steps.length);
+  });
+}

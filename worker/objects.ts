@@ -1,0 +1,30 @@
+import type { Space } from './access/space';
+import type { Codebase } from './codebase/codebase';
+import type { Env } from './env';
+import type { Project } from './project/project';
+import type { Session } from './session/session';
+
+// An object's name is a storage format: change one and its data is out of reach.
+// Each starts with the space, so no request can name another space's object.
+const nameOf = (...parts: string[]): string => JSON.stringify(parts);
+
+export function spaceObject(env: Env, space: string): DurableObjectStub<Space> {
+  return env.SPACE.getByName(nameOf(space));
+}
+
+export function projectObject(env: Env, space: string, project: string): DurableObjectStub<Project> {
+  return env.PROJECT.getByName(nameOf(space, project));
+}
+
+export function codebaseObject(env: Env, space: string, project: string): DurableObjectStub<Codebase> {
+  return env.CODEBASE.getByName(nameOf(space, project));
+}
+
+export function sessionObject(
+  env: Env,
+  space: string,
+  person: string,
+  session: string,
+): DurableObjectStub<Session> {
+  return env.SESSION.getByName(nameOf(space, person, session));
+}

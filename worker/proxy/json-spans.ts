@@ -1,0 +1,49 @@
+/** Where a value stands in a JSON text. Editing by spans keeps every other byte, and integers past 2^53. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+function endOfString(json: string, start: number): number {
+  for (let quote = json.indexOf('"', start + 1); ; quote = json.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (json[quote - 1 - backslashes] === '\\') backslashes += 1;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+}
+
+function trimmed(json: string, start: number, end: number): Span {
+  const text = json.slice(start, end);
+  return { start: end - text.trimStart().length, end: start + text.trimEnd().length };
+}
+
+/** The items of the array at `container`, or the keys and values of the object in turn. `json` must be valid. */
+export function itemsOf(json: string, container: Span): Span[] {
+  const items: Span[] = [];
+  let depth = 0;
+  let start = container.start;
+  for (let at = container.start; at < container.end; at += 1) {
+    const character = json[at];
+    if (character === '"') {
+      at = endOfString(json, at) - 1;
+    } else if (character === '{' || character === '[') {
+      if (++depth === 1) start = at + 1;
+    } else if (
+      character === '}' || character === ']'
+        ? --depth === 0
+        : depth === 1 && (character === ',' || character === ':')
+    ) {
+      items.push(trimmed(json, start, at));
+      start = at + 1;
+    }
+  }
+  return items.filter((item) => item.start < item.end);
+}
+
+export function fieldOf(json: string, object: Span, name: string): Span | undefined {
+  const items = itemsOf(json, object);
+  const key = items.findLastIndex(
+    (item, index) => index % 2 === 0 && JSON.parse(json.slice(item.start, item.end)) === name,
+  );
+  return key < 0 ? undefined : items[key + 1];
+}

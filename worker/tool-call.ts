@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import type { Caller } from './access/caller';
+import { type AskCodebase, codebaseOf } from './codebase/ask';
+import { SheafError, validate } from './core/errors';
+import type { Env } from './env';
+import { memoryOf, type ProjectMemory } from './memory';
+import { type Hints, resolveScope, type Scope } from './scope';
+import { TOOLS } from './tools';
+import type { ToolReply } from './tools/tool';
+
+/** All that a tool can reach. */
+export interface ToolContext {
+  scope: Scope;
+  codebase: AskCodebase;
+  memory: ProjectMemory;
+}
+
+/** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
+const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
+
+/** The one path of a tool call, from MCP and from the API. */
+export async function callTool(
+  env: Env,
+  caller: Caller,
+  hints: Hints,
+  name: string,
+  args: unknown,
+): Promise<ToolReply> {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (!tool) {
+    throw new SheafError(
+      'not_found',
+      `There is no such tool. Use one of: ${TOOLS.map((known) => known.name).join(', ')}.`,
+    );
+  }
+  const input = validate(tool.input, args, `arguments for ${name}`);
+  const scope = await resolveScope(env, caller, {
+    ...hints,
+    ...validate(Unlisted, args, `arguments for ${name}`),
+  });
+  const notices = new Set<string>();
+  const data = await tool.run(input, {
+    scope,
+    codebase: codebaseOf(scope, notices),
+    memory: memoryOf(scope),
+  });
+  return { project: scope.project, text: [...notices, tool.render(data, input)].join('\n'), data };
+}

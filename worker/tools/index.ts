@@ -1,0 +1,8 @@
+import { getProjectContext } from './get-project-context';
+import { graph } from './graph';
+import { read } from './read';
+import { saveContext } from './save-context';
+import { search } from './search';
+import type { Tool } from './tool';
+
+export const TOOLS: Tool[] = [getProjectContext, search, read, graph, saveContext];

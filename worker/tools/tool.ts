@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { LIMITS } from '../core/limits';
+import type { ToolContext } from '../tool-call';
+
+/** One definition gives the MCP tool, the HTTP route and the command. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
+  name: string;
+  description: string;
+  input: Input;
+  readOnly: boolean;
+  /** The command's name, and the inputs that it takes as words. The other inputs become flags. */
+  command?: { name: string; words: string[] };
+  /** Whether the command should sync the folder first. */
+  readsCode: boolean;
+  /** Reaches the Worker only through `context`, because the CLI imports these files too. */
+  run(input: z.output<Input>, context: ToolContext): Promise<Result>;
+  render(result: Result, input: z.output<Input>): string;
+}
+
+export interface ToolReply {
+  project: string;
+  /** What a model reads. */
+  text: string;
+  /** The same answer for programs. */
+  data: unknown;
+}
+
+export function defineTool<Input extends z.ZodObject, Result>(
+  tool: Tool<Input, Result>,
+): Tool<Input, Result> {
+  return tool;
+}
+
+export const Query = z.string().trim().min(1).max(LIMITS.queryCharacters);
+
+export function budgetOf(tokens: number): z.ZodDefault<z.ZodInt> {
+  return z.int().min(50).max(LIMITS.budgetTokens).default(tokens).describe('Most tokens in the reply');
+}
