@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import WebSocket from 'ws';
+import { messageOf } from '../../worker/core/errors';
+import {
+  LINK_SILENCE_MS,
+  type LinkMethod,
+  type LinkParams,
+  type LinkReply,
+  type LinkRequest,
+  type LinkResult,
+} from '../../worker/core/link';
+import type { ProjectClient } from '../client/project';
+import { decodeText } from '../parse/decode';
+import type { Checkout } from './checkout';
+import type { Syncer, SyncReport } from './sync';
+import { Watcher } from './watcher';
+
+const RECONNECT_MS = 500;
+
+export interface LinkOptions {
+  debounceMs: number;
+  onSync(report: SyncReport): void;
+  onError(error: unknown): void;
+}
+
+type Handlers = { [Method in LinkMethod]: (params: LinkParams<Method>) => Promise<LinkResult<Method>> };
+
+/** Keeps a checkout synced, and answers the Worker's questions about its source. */
+export class CheckoutLink {
+  readonly #checkout: Checkout;
+  readonly #project: ProjectClient;
+  readonly #syncer: Syncer;
+  readonly #options: LinkOptions;
+  readonly #watcher: Watcher;
+  #syncing: Promise<unknown> = Promise.resolve();
+  #debounce?: NodeJS.Timeout;
+
+  readonly #handlers: Handlers = {
+    barrier: () => this.#catchUp().then(() => null),
+    read: async ({ path }) => this.#read(path),
+  };
+
+  constructor(checkout: Checkout, project: ProjectClient, syncer: Syncer, options: LinkOptions) {
+    this.#checkout = checkout;
+    this.#project = project;
+    this.#syncer = syncer;
+    this.#options = options;
+    this.#watcher = new Watcher(checkout.root, () => {
+      clearTimeout(this.#debounce);
+      this.#debounce = setTimeout(() => this.#catchUp().catch(options.onError), options.debounceMs);
+    });
+  }
+
+  /** Returns once linked. From then on it reconnects by itself. */
+  async open(): Promise<void> {
+    this.#watcher.markChanged();
+    await this.#catchUp();
+    const headers = { authorization: `Bearer ${this.#project.server.token}` };
+    const socket = new WebSocket(this.#project.linkUrl(this.#checkout.id), { headers });
+    socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
+    await once(socket, 'open');
+    socket.on('error', this.#options.onError).on('close', () => this.#reopen());
+  }
+
+  #reopen(): void {
+    setTimeout(() => this.open().catch(() => this.#reopen()), RECONNECT_MS);
+  }
+
+  /** Syncs run one after another, so each sees every write from before its call. */
+  #catchUp(): Promise<void> {
+    const next = this.#syncing.then(async () => {
+      if (await this.#watcher.takeChanges()) this.#options.onSync(await this.#syncer.sync());
+    });
+    this.#syncing = next.catch(() => this.#watcher.markChanged());
+    return next;
+  }
+
+  #read(path: string): string {
+    const file = join(this.#checkout.root, path);
+    if (!this.#syncer.has(path) || realpathSync.native(file) !== file) {
+      throw new Error(
+        `${path} is not a file of the checkout. Give a path from its root that git does not ignore.`,
+      );
+    }
+    return decodeText(readFileSync(file)) ?? '(binary)';
+  }
+
+  async #answer(socket: WebSocket, { id, method, params }: LinkRequest): Promise<void> {
+    const send = (reply: LinkReply): void => socket.send(JSON.stringify(reply));
+    const heartbeat = setInterval(() => send({ id, working: true }), LINK_SILENCE_MS / 4);
+    try {
+      send({ id, result: await this.#handlers[method](params as never) });
+    } catch (error) {
+      send({ id, error: messageOf(error) });
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+}

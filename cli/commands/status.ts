@@ -1,0 +1,33 @@
+import { findCheckout } from '../checkout/checkout';
+import { runningServer } from '../local/background';
+import { holderOf } from '../local/lock';
+import { openWorkspace } from '../workspace';
+import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+
+export const status: CommandDefinition = (program) => {
+  addCommand(program, 'status', "show the server, and this folder's index and link").action(
+    async (flags: CommonFlags) => {
+      if (!process.env.SHEAF_URL && !(await runningServer())) {
+        const { project } = await findCheckout('.', flags.project);
+        return print(
+          flags,
+          { project, server: null },
+          'The server is not running. Start it with `sheaf up`.',
+        );
+      }
+      const { checkout, project } = await openWorkspace('.', flags.project);
+      const server = {
+        url: project.server.url,
+        pid: process.env.SHEAF_URL ? undefined : (await holderOf('server'))?.pid,
+      };
+      const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
+      const lines = [
+        `Server   ${server.url}${server.pid ? ` (pid ${server.pid})` : ''}`,
+        `Project  ${project.name}`,
+        `Index    ${synced ? counted(synced.files, 'file') : 'none: run `sheaf up`'}`,
+        `Link     ${synced?.linked ? 'open' : 'closed'}`,
+      ];
+      print(flags, { project: project.name, server, checkout: synced ?? null }, lines.join('\n'));
+    },
+  );
+};

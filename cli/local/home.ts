@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { SheafError } from '../../worker/core/errors';
+
+/** The layout of the data folder. */
+const FORMAT = 1;
+
+/** A path in Sheaf's data folder. */
+export function homePath(...segments: string[]): string {
+  return join(resolve(process.env.SHEAF_HOME || envPaths('sheaf', { suffix: '' }).data), ...segments);
+}
+
+/** Writes a file that only its owner can read, whole or not at all. */
+export function writePrivate(path: string, text: string): void {
+  renameSync(draftOf(path, text), path);
+}
+
+function draftOf(path: string, text: string): string {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const draft = `${path}.${process.pid}`;
+  writeFileSync(draft, text, { mode: 0o600 });
+  return draft;
+}
+
+/** The text of a file that is made once. When two processes race, both get the winner's. */
+function readOrCreate(name: string, create: () => string): string {
+  const path = homePath(name);
+  if (!existsSync(path)) {
+    const draft = draftOf(path, `${create()}\n`);
+    try {
+      linkSync(draft, path);
+    } catch (error) {
+      if (!existsSync(path)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(path, 'utf8').trim();
+}
+
+/** Makes the data folder, or checks that this version can read it. */
+export function openHome(): void {
+  if (Number(readOrCreate('format', () => String(FORMAT))) > FORMAT) {
+    throw new SheafError(
+      'conflict',
+      `${homePath()} was written by a newer Sheaf. Upgrade Sheaf, or set SHEAF_HOME to another folder.`,
+    );
+  }
+}
+
+/** The local server's owner token. */
+export function localToken(): string {
+  return (
+    process.env.SHEAF_TOKEN || readOrCreate('token', () => `sheaf_${randomBytes(24).toString('base64url')}`)
+  );
+}
+
+/** Tells this machine's checkouts from those at the same path on another. */
+export function machineId(): string {
+  return readOrCreate('machine', () => randomBytes(16).toString('hex'));
+}

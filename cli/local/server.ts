@@ -1,0 +1,93 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, SheafError } from '../../worker/core/errors';
+import { homePath, localToken, openHome } from './home';
+import { type Holder, takeLock } from './lock';
+import { answerNeon, type Postgres } from './postgres';
+import { embeddedPostgres } from './postgres-embedded';
+import { runWorker } from './workerd';
+
+const HOST = '127.0.0.1';
+const DEFAULT_PORT = 8317;
+// The driver needs a connection string even when a binding answers it.
+const BINDING_DB_URL = 'postgresql://sheaf:sheaf@database.invalid/sheaf';
+
+export interface LocalServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+function configuredPort(): number {
+  const port = Number(process.env.SHEAF_PORT || DEFAULT_PORT);
+  if (Number.isInteger(port) && port >= 0 && port < 65_536) return port;
+  throw new SheafError(
+    'invalid',
+    `SHEAF_PORT is "${process.env.SHEAF_PORT}". Set it to a port number, or to 0 for any free port.`,
+  );
+}
+
+/** Tries for half a second, since the workerd of a killed server needs a moment to follow it. */
+async function checkPortIsFree(port: number, tries = 5): Promise<void> {
+  const probe = createServer();
+  try {
+    await once(probe.listen(port, HOST), 'listening');
+    await once(probe.close(), 'close');
+  } catch (error) {
+    if (tries > 1) return sleep(100).then(() => checkPortIsFree(port, tries - 1));
+    const cause =
+      (error as { code?: string }).code === 'EADDRINUSE'
+        ? 'is in use'
+        : `can't be opened (${messageOf(error)})`;
+    throw new SheafError(
+      'conflict',
+      `Port ${port} ${cause}. Stop what is using it, or set SHEAF_PORT to another port.`,
+    );
+  }
+}
+
+async function openPostgres(): Promise<Postgres> {
+  const url = process.env.SHEAF_DB_URL;
+  return url
+    ? (await import('./postgres-external')).externalPostgres(url)
+    : embeddedPostgres(homePath('postgres'));
+}
+
+function workerVariables(): Record<string, string> {
+  const settings = Object.entries(process.env).filter(([name, value]) => name.startsWith('SHEAF_') && value);
+  return { ...Object.fromEntries(settings), SHEAF_TOKEN: localToken(), SHEAF_DB_URL: BINDING_DB_URL };
+}
+
+/** Starts the Worker and its database on this machine. It serves before the database has booted. */
+export async function startServer(onCrash: () => void): Promise<LocalServer> {
+  const port = configuredPort();
+  openHome();
+  const self: Holder = { pid: process.pid };
+  // PGlite has no lock of its own, and two processes on one folder lose rows silently.
+  const other = await takeLock('server', self);
+  if (other) {
+    throw new SheafError(
+      'conflict',
+      `A Sheaf server is already running on ${homePath()} (pid ${other.pid}${other.url ? `, ${other.url}` : ''}). Use it, run \`sheaf stop\`, or set SHEAF_HOME to another folder.`,
+    );
+  }
+  await checkPortIsFree(port);
+
+  const postgres = await openPostgres();
+  const worker = await runWorker({
+    host: HOST,
+    port,
+    folder: homePath('objects'),
+    variables: workerVariables(),
+    services: { DATABASE: (body) => answerNeon(postgres, body) },
+    onCrash,
+  });
+  self.url = `http://${HOST}:${worker.port}`;
+  return {
+    url: self.url,
+    async stop() {
+      await worker.stop();
+      await postgres.close();
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { Language as Grammar, Parser } from 'web-tree-sitter';
+import type { Facts } from '../../worker/core/facts';
+import { packageFile } from '../package-files';
+import { Extraction } from './extraction';
+import { languageOf } from './languages';
+
+const PARSE_DEADLINE_MS = 10_000;
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  runtime ??= Parser.init();
+  await runtime;
+  return new Parser().setLanguage(await Grammar.load(packageFile('dist/grammars', `${grammar}.wasm`)));
+}
+
+/** The facts of a file that is listed and not parsed. */
+export function bareFacts(source: string): Facts {
+  const lines = source.split('\n').length - (source.endsWith('\n') ? 1 : 0);
+  return {
+    language: 'text',
+    lines,
+    definitions: [],
+    imports: [],
+    exports: [],
+    reexports: [],
+    calls: [],
+    expressions: [],
+  };
+}
+
+export async function extractFacts(path: string, source: string): Promise<Facts> {
+  const language = languageOf(path);
+  if (!language) return bareFacts(source);
+
+  const loading = parsers.get(language.grammar) ?? loadParser(language.grammar);
+  parsers.set(language.grammar, loading);
+  const parser = await loading;
+  const deadline = performance.now() + PARSE_DEADLINE_MS;
+  const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new Error(`parsing took over ${PARSE_DEADLINE_MS / 1000} s`);
+  }
+  try {
+    const file = new Extraction(source, language);
+    for (const node of tree.rootNode.descendantsOfType(Object.keys(language.rules))) file.visit(node);
+    return { ...bareFacts(source), language: language.name, ...file.finish() };
+  } finally {
+    tree.delete();
+  }
+}
