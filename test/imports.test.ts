@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/sheaf';
+
+const IMPORT = /(?:^(?:import|export)\s+(type\s)?[^;'=]*?|\bimport\()'([^']+)'/gm;
+
+function sourcesIn(folder) {
+  return readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => posix.join(folder, name.replaceAll('\\', '/')))
+    .map((path) => ({ path, text: readFileSync(join(ROOT, path), 'utf8') }));
+}
+
+/** The imports in `folder` that `isWrong` picks. A relative target is given from the root. */
+function importsIn(folder, isWrong) {
+  const imports = sourcesIn(folder).flatMap(({ path, text }) =>
+    [...text.matchAll(IMPORT)].map(([, type, specifier]) => {
+      const isLocal = specifier.startsWith('.');
+      return {
+        path,
+        isLocal,
+        typeOnly: Boolean(type),
+        target: isLocal ? posix.join(path, '..', specifier) : specifier,
+      };
+    }),
+  );
+  expect(imports).not.toEqual([]);
+  return imports.filter(isWrong).map(({ path, target }) => `${path} imports ${target}`);
+}
+
+test("the CLI imports from the Worker only core/ and the tools' definitions", () => {
+  expect(importsIn('cli', ({ target }) => /^worker\/(?!core\/|tools(\/|$))/.test(target))).toEqual([]);
+});
+
+test("the tools' definitions bring no Worker code into the CLI", () => {
+  const isWrong = ({ target, isLocal, typeOnly }) =>
+    isLocal && !typeOnly && !/^worker\/(core|tools)\//.test(target);
+  expect(importsIn('worker/tools', isWrong)).toEqual([]);
+});
+
+test('the Worker never imports the CLI', () => {
+  expect(importsIn('worker', ({ target }) => target.startsWith('cli/'))).toEqual([]);
+});
+
+test.each([
+  ['worker/core', /^(worker\/core\/|package\.json$)/],
+  ['worker/graph', /^worker\/(core|graph)\//],
+])('%s does no I/O', (folder, allowed) => {
+  const isWrong = ({ target, isLocal }) =>
+    isLocal ? !allowed.test(target) : /^(node:|cloudflare:|hono|@neondatabase)/.test(target);
+  expect(importsIn(folder, isWrong)).toEqual([]);
+  expect(sourcesIn(folder).filter(({ text }) => /\b(fetch|WebSocket)\(/.test(text))).toEqual([]);
+});

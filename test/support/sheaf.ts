@@ -1,0 +1,90 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { scratchFolder } from './folders';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli/main.js');
+
+/** Nothing listens here, so a test that sets up no provider can't reach a real one. */
+const NOWHERE = 'http://127.0.0.1:1';
+
+/** The built product with a data folder and a port of its own. Call `stop` when done. */
+export function installation(settings = {}) {
+  const home = scratchFolder();
+  const env = {
+    PATH: process.env.PATH,
+    HOME: scratchFolder(),
+    SHEAF_HOME: home,
+    SHEAF_PORT: '0',
+    SHEAF_ANTHROPIC_URL: NOWHERE,
+    SHEAF_OPENAI_URL: NOWHERE,
+    SHEAF_EMBEDDING_MODEL: 'none',
+    ...settings,
+  };
+
+  /** Runs `sheaf ARGS`, and resolves to its status and output whether or not it fails. */
+  const run = (args, { cwd = env.HOME, input = '', env: extra = {} } = {}) =>
+    new Promise((resolve) => {
+      const options = { cwd, env: { ...env, ...extra }, maxBuffer: 1 << 28 };
+      const child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+        resolve({ status: error?.code ?? 0, stdout, stderr }),
+      );
+      child.stdin.on('error', () => {}).end(input);
+    });
+
+  /** What a command that must succeed prints. */
+  const text = async (args, options) => {
+    const { status, stdout, stderr } = await run(args, options);
+    if (status !== 0) throw new Error(`sheaf ${args.join(' ')} exited with ${status}: ${stderr}`);
+    return stdout.trimEnd();
+  };
+
+  const sheaf = {
+    home,
+    env,
+    url: '',
+    run,
+    text,
+    json: async (args, options) => JSON.parse(await text([...args, '--json'], options)),
+    token: () => env.SHEAF_TOKEN ?? readFileSync(join(home, 'token'), 'utf8').trim(),
+
+    /** Runs `sheaf up`, and returns what it prints. */
+    async up(folder = env.HOME, ...flags) {
+      const started = await sheaf.json(['up', folder, ...flags]);
+      sheaf.url = started.url;
+      return started;
+    },
+
+    /** Calls the server with the owner's token. A body that is no string is sent as JSON. */
+    fetch: (path, { body, headers, method = body === undefined ? 'GET' : 'POST' } = {}) =>
+      fetch(sheaf.url + path, {
+        method,
+        headers: { authorization: `Bearer ${sheaf.token()}`, ...headers },
+        body: typeof body === 'string' ? body : JSON.stringify(body),
+      }),
+
+    /** The text of a tool's reply over the API. */
+    async tool(project, name, args) {
+      const reply = await (
+        await sheaf.fetch(`/api/projects/${project}/tools/${name}`, { body: args })
+      ).json();
+      if (reply.error) throw new Error(reply.error.message);
+      return reply.text;
+    },
+
+    /** A real MCP client of the newest generation. `ask` gives the text of a call. */
+    async mcp(mcpUrl, headers = {}) {
+      const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } });
+      const requestInit = { headers: { authorization: `Bearer ${sheaf.token()}`, ...headers } };
+      await client.connect(new StreamableHTTPClientTransport(new URL(mcpUrl), { requestInit }));
+      const ask = async (name, args) => (await client.callTool({ name, arguments: args })).content[0].text;
+      return { client, ask };
+    },
+
+    stop: () => run(['stop']),
+  };
+  return sheaf;
+}
