@@ -1,0 +1,30 @@
+/** Where a benchmark finds its inputs. */
+export interface Inputs {
+  /** A scratch copy of a pinned repo at its commit, which the benchmark may change. */
+  repo(name: string): string;
+  /** A path in the data folder. Throws when no `--data` was given. */
+  data(...segments: string[]): string;
+}
+
+export interface Benchmark {
+  name: string;
+  summary: string;
+  /** Prints its figures as Markdown tables. */
+  run(inputs: Inputs): Promise<void>;
+}
+
+export function printTable(header: string[], rows: (string | number)[][]): void {
+  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`${lines.join('\n')}\n`);
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/** The milliseconds that `work` takes. */
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}

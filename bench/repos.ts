@@ -1,0 +1,25 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, scratchFolder } from '../test/support/folders';
+
+const PINNED: Record<string, [github: string, commit: string]> = {
+  express: ['expressjs/express', '1140301f6a0ed5a05bc1ef38d48294f75a49580c'],
+  fastapi: ['fastapi/fastapi', '6fa573ce0bc16fe445f93db413d20146dd9ff35d'],
+  flask: ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'],
+  gin: ['gin-gonic/gin', 'd7776de7d444935ea4385999711bd6331a98fecb'],
+  gson: ['google/gson', '9835b6f90192f79cdf5300c528fc6212455fb6c1'],
+  hono: ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'],
+  ripgrep: ['BurntSushi/ripgrep', '0a88cccd5188074de96f54a4b6b44a63971ac157'],
+};
+
+/** A scratch copy of a pinned repo, from the clone in `folder`, which is made if it is missing. */
+export function copyOfRepo(folder: string, name: string): string {
+  const [github, commit] = PINNED[name] ?? [];
+  if (!github || !commit) throw new Error(`No repo named ${name} is pinned. Add it to bench/repos.ts.`);
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(join(folder, name))) git(folder, 'clone', `https://github.com/${github}.git`, name);
+  const copy = join(scratchFolder(), name);
+  git(folder, 'clone', '--shared', '--no-checkout', name, copy);
+  git(copy, 'checkout', '-B', 'main', commit);
+  return copy;
+}

@@ -1,0 +1,41 @@
+// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER]
+import { cpus, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import setUpScratch from '../test/support/setup';
+import { ROOT } from '../test/support/sheaf';
+import { messageOf } from '../worker/core/errors';
+import type { Inputs } from './benchmark';
+import { BENCHMARKS } from './index';
+import { copyOfRepo } from './repos';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { repos: { type: 'string' }, data: { type: 'string' } },
+});
+
+const inputs: Inputs = {
+  repo: (name) => copyOfRepo(resolve(values.repos ?? join(ROOT, 'node_modules/.cache/sheaf/repos')), name),
+  data(...segments) {
+    if (!values.data)
+      throw new Error('This benchmark needs --data FOLDER. docs/figures.md says what it holds.');
+    return resolve(values.data, ...segments);
+  },
+};
+
+const names = BENCHMARKS.map(({ name }) => name);
+const unknown = positionals.find((name) => !names.includes(name));
+if (unknown) throw new Error(`There is no benchmark ${unknown}. Choose from: ${names.join(', ')}.`);
+
+process.once('exit', setUpScratch());
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,
+);
+for (const { name, summary, run } of BENCHMARKS) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  console.log(`## ${name}\n\n${summary}\n`);
+  await run(inputs).catch((error: unknown) => {
+    console.error(`${name} failed: ${messageOf(error)}\n`);
+    process.exitCode = 1;
+  });
+}
