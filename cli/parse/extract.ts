@@ -26,6 +26,7 @@ export function bareFacts(source: string): Facts {
     exports: [],
     reexports: [],
     calls: [],
+    references: [],
     expressions: [],
   };
 }

@@ -142,6 +142,7 @@ export class Extraction {
       exports: [...exported].map(([name, value]) => [name, this.#intern(value)]),
       reexports: this.#reexports,
       calls: this.#calls.map(([line, name, callee, owner]) => [line, name, this.#intern(callee), owner]),
+      references: [],
       expressions: this.#expressions,
     };
   }

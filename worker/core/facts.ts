@@ -11,12 +11,13 @@ export interface Facts {
   /** Imports whose every name this file passes on. */
   reexports: number[];
   calls: Call[];
+  references: Use[];
   /** Each distinct expression once. */
   expressions: Expression[];
 }
 
 export type DefinitionKind =
-  'class' | 'interface' | 'enum' | 'type' | 'module' | 'function' | 'method' | 'field' | 'constant';
+  'class' | 'interface' | 'enum' | 'type' | 'module' | 'function' | 'method' | 'field' | 'constant' | 'test';
 
 export interface Definition {
   name: string;
@@ -29,6 +30,8 @@ export interface Definition {
   /** The enclosing definition, or NONE. */
   parent: number;
   signature: string;
+  /** The first line of the doc comment. */
+  doc?: string;
   /** A hash of the body. */
   hash: string;
   /** What a function returns, or what a field or constant holds. */
@@ -46,6 +49,11 @@ export interface Import {
 
 /** `owner` is the definition that holds the call, or NONE at the top of the file. */
 export type Call = [line: number, name: string, callee: ExpressionId, owner: number];
+
+export type ReferenceKind = 'read' | 'write' | 'type' | 'value';
+
+/** A mention of a name that is not a call. */
+export type Use = [line: number, name: string, value: ExpressionId, owner: number, kind: ReferenceKind];
 
 /** An index into `Facts.expressions`, or NONE where nothing is known. */
 export type ExpressionId = number;
