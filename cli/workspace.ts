@@ -4,6 +4,7 @@ import type { Server } from './client/connection';
 import { ProjectClient } from './client/project';
 import { ensureServer } from './local/background';
 import { localToken } from './local/home';
+import { refuseIfOff } from './local/off';
 
 /** A folder, with the project that it belongs to on the server that it uses. */
 export interface Workspace {
@@ -24,6 +25,7 @@ export async function findServer(): Promise<Server> {
 }
 
 export async function openWorkspace(folder: string, chosenProject?: string): Promise<Workspace> {
+  refuseIfOff(folder);
   const checkout = await findCheckout(folder, chosenProject);
   return { checkout, project: new ProjectClient(await findServer(), checkout.project) };
 }
