@@ -1,19 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import WebSocket from 'ws';
 import { messageOf } from '../../worker/core/errors';
-import {
-  LINK_SILENCE_MS,
-  type LinkMethod,
-  type LinkParams,
-  type LinkReply,
-  type LinkRequest,
-  type LinkResult,
-} from '../../worker/core/link';
+import { LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
 import type { ProjectClient } from '../client/project';
-import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
+import { HANDLERS, type LinkContext } from './handlers';
 import type { Syncer, SyncReport } from './sync';
 import { Watcher } from './watcher';
 
@@ -21,11 +12,10 @@ const RECONNECT_MS = 500;
 
 export interface LinkOptions {
   debounceMs: number;
+  allowEdit: boolean;
   onSync(report: SyncReport): void;
   onError(error: unknown): void;
 }
-
-type Handlers = { [Method in LinkMethod]: (params: LinkParams<Method>) => Promise<LinkResult<Method>> };
 
 /** Keeps a checkout synced, and answers the Worker's questions about its source. */
 export class CheckoutLink {
@@ -36,11 +26,6 @@ export class CheckoutLink {
   readonly #watcher: Watcher;
   #syncing: Promise<unknown> = Promise.resolve();
   #debounce?: NodeJS.Timeout;
-
-  readonly #handlers: Handlers = {
-    barrier: () => this.#catchUp().then(() => null),
-    read: async ({ path }) => this.#read(path),
-  };
 
   constructor(checkout: Checkout, project: ProjectClient, syncer: Syncer, options: LinkOptions) {
     this.#checkout = checkout;
@@ -58,7 +43,10 @@ export class CheckoutLink {
     this.#watcher.markChanged();
     await this.#catchUp();
     const headers = { authorization: `Bearer ${this.#project.server.token}` };
-    const socket = new WebSocket(this.#project.linkUrl(this.#checkout.id), { headers });
+    const socket = new WebSocket(
+      `${this.#project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`,
+      { headers },
+    );
     socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
     await once(socket, 'open');
     socket.on('error', this.#options.onError).on('close', () => this.#reopen());
@@ -77,21 +65,17 @@ export class CheckoutLink {
     return next;
   }
 
-  #read(path: string): string {
-    const file = join(this.#checkout.root, path);
-    if (!this.#syncer.has(path) || realpathSync.native(file) !== file) {
-      throw new Error(
-        `${path} is not a file of the checkout. Give a path from its root that git does not ignore.`,
-      );
-    }
-    return decodeText(readFileSync(file)) ?? '(binary)';
-  }
-
   async #answer(socket: WebSocket, { id, method, params }: LinkRequest): Promise<void> {
     const send = (reply: LinkReply): void => socket.send(JSON.stringify(reply));
     const heartbeat = setInterval(() => send({ id, working: true }), LINK_SILENCE_MS / 4);
+    const context: LinkContext = {
+      checkout: this.#checkout,
+      syncer: this.#syncer,
+      allowEdit: this.#options.allowEdit,
+      catchUp: () => this.#catchUp(),
+    };
     try {
-      send({ id, result: await this.#handlers[method](params as never) });
+      send({ id, result: await HANDLERS[method](params as never, context) });
     } catch (error) {
       send({ id, error: messageOf(error) });
     } finally {

@@ -1,14 +1,16 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { asSheafError } from '../../worker/core/errors';
+import { asSheafError, SheafError } from '../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
+import type { Difference } from '../../worker/core/sync';
 import type { ProjectClient } from '../client/project';
 import { homePath, writePrivate } from '../local/home';
 import { EXTRACTOR_VERSION, ParsePool } from '../parse/pool';
 import type { Checkout } from './checkout';
 import { git } from './git';
-import { listFiles } from './walk';
+import { blobsAt, pathsChangedSince, readBlobs, resolveBase } from './history';
+import { admits, listFiles } from './walk';
 
 const UPLOAD_CHARACTERS = 1_000_000;
 /** A file written this recently can change again with the same size and time, so its stamp is not trusted. */
@@ -67,6 +69,35 @@ export class Syncer {
 
   has(path: string): boolean {
     return this.#state.files.has(path);
+  }
+
+  paths(): Iterable<string> {
+    return this.#state.files.keys();
+  }
+
+  /** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
+  async baseline(base?: string): Promise<Difference> {
+    const { root, isRepo, settings } = this.#checkout;
+    if (!isRepo)
+      throw new SheafError(
+        'invalid',
+        `${root} is not a git repo, so it has no commit to compare with. Name the files.`,
+      );
+    const commit = await resolveBase(root, base);
+    if (!commit) return { commit, files: [...this.paths()].map((path) => [path, null]) };
+    const [blobs, changed] = await Promise.all([blobsAt(root, commit), pathsChangedSince(root, commit)]);
+    const files: Difference['files'] = [...this.paths()]
+      .filter((path) => !blobs.has(path))
+      .map((path) => [path, null]);
+    for (const path of changed.filter(admits(settings))) {
+      const blob = blobs.get(path);
+      const [bytes] = blob && blob.size <= LIMITS.sourceBytes ? await readBlobs(root, [blob]) : [];
+      const key = bytes && keyOf(path, bytes);
+      if (!key || key === this.#state.files.get(path)?.key) continue;
+      await this.#project.addFacts([{ key, facts: (await this.#pool.parse({ path, bytes })).facts }]);
+      files.push([path, key]);
+    }
+    return { commit, files };
   }
 
   async sync(onProgress?: Progress): Promise<SyncReport> {

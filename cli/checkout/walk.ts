@@ -49,6 +49,11 @@ export async function listFiles({ root, isRepo, settings }: Checkout): Promise<s
       'unavailable',
       `git can't list the files of ${root}. Run \`git status\` there to see why.`,
     );
-  const excluded = ignore().add(settings.exclude);
-  return [...new Set(listed)].filter((path) => path && !SECRET_FILE.test(path) && !excluded.ignores(path));
+  return [...new Set(listed)].filter(admits(settings));
+}
+
+/** The test of whether a path is neither a secret nor excluded. */
+export function admits({ exclude }: Checkout['settings']): (path: string) => boolean {
+  const excluded = ignore().add(exclude);
+  return (path) => path !== '' && !SECRET_FILE.test(path) && !excluded.ignores(path);
 }

@@ -7,6 +7,7 @@ import { addCommand, type CommandDefinition, type CommonFlags, counted, print } 
 
 interface Flags extends CommonFlags {
   watch?: boolean;
+  allowEdit?: boolean;
   debounce: string;
 }
 
@@ -37,6 +38,7 @@ async function holdLink({ checkout, project }: Workspace, syncer: Syncer, flags:
   const { CheckoutLink } = await import('../checkout/link');
   await new CheckoutLink(checkout, project, syncer, {
     debounceMs: Number(flags.debounce),
+    allowEdit: Boolean(flags.allowEdit),
     onSync: (report) =>
       report.changed.length + report.removed.length > 0 && print(flags, report, describeSync(report)),
     onError: (error) => console.error(`sheaf: ${(error as Error).message}`),
@@ -49,6 +51,7 @@ async function holdLink({ checkout, project }: Workspace, syncer: Syncer, flags:
 export const sync: CommandDefinition = (program) => {
   addCommand(program, 'sync [dir]', "upload a folder's facts")
     .option('--watch', 'keep it synced, and serve its source over the link')
+    .option('--allow-edit', 'with --watch, let the edit tool write to this checkout')
     .option('--debounce <ms>', 'with --watch, how long to wait after a write', '100')
     .action(async (folder: string | undefined, flags: Flags) => {
       const workspace = await openWorkspace(folder ?? '.', flags.project);

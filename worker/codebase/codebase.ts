@@ -1,16 +1,16 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
-import { innermostAt } from '../core/folders';
 import type { CheckoutStatus, SnapshotChange } from '../core/sync';
 import type { Env } from '../env';
 import { Graph } from '../graph/graph';
 import { migrateObject } from '../object-schema';
-import { CHECKOUTS_SCHEMA, type Checkout, Checkouts } from './checkouts';
+import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
+import { type Choice, chooseCheckout, describeCheckout } from './choice';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
-import { Links } from './links';
+import { type Link, Links } from './links';
 import { QUERIES, type QueryName } from './queries';
 import { StoredSnapshot } from './stored-snapshot';
-import type { Asker, CodeView } from './view';
+import type { Asker, Baseline, CodeView } from './view';
 
 const SCHEMA = [`${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}`];
 
@@ -62,47 +62,34 @@ export class Codebase extends DurableObject<Env> {
         syncedAt,
         files: this.#checkouts.files(id).size,
         linked: Boolean(this.#links.of(id)),
+        editable: Boolean(this.#links.of(id)?.editable),
       };
     });
   }
 
   /** Runs a query on the asker's checkout. `notices` are what the reply must say about its source. */
   async ask(asker: Asker, name: QueryName, args: unknown): Promise<{ json: string; notices: string[] }> {
-    const view = await this.#view(asker);
+    const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => Boolean(this.#links.of(id)));
+    const view = await this.#view(asker, choice);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const notices = view.link ? [] : [`(No link: from a snapshot ${ageOf(view.checkout.syncedAt)} old.)`];
+    if (choice.picked) notices.push(`(From ${describeCheckout(view.checkout)}.)`);
     return { json: JSON.stringify(await query(view, args)), notices };
   }
 
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */
   override fetch(request: Request): Response {
-    const { person, checkout } = Object.fromEntries(new URL(request.url).searchParams);
+    const { person, checkout, edit } = Object.fromEntries(new URL(request.url).searchParams);
     const own = this.#checkouts.all().find((known) => known.id === checkout && known.person === person);
     if (!own) throw new SheafError('not_found', 'You have no such checkout. Run `sheaf sync` in it first.');
-    return this.#links.accept(own.id);
+    return this.#links.accept(own.id, edit === 'true');
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
     if (typeof message === 'string') this.#links.receive(socket, message);
   }
 
-  #choose({ person, project, cwd }: Asker): Checkout {
-    const all = this.#checkouts.all();
-    const own = all.filter((checkout) => checkout.person === person);
-    const chosen =
-      (cwd ? innermostAt(own, cwd) : undefined) ??
-      own.find(({ id }) => this.#links.of(id)) ??
-      own[0] ??
-      all[0];
-    if (chosen) return chosen;
-    throw new SheafError(
-      'not_found',
-      `Project "${project}" has no code yet. Run \`sheaf up\` in its folder, and use the URL it prints.`,
-    );
-  }
-
-  async #view(asker: Asker): Promise<CodeView> {
-    const checkout = this.#choose(asker);
+  async #view(asker: Asker, { checkout, candidates }: Choice): Promise<CodeView> {
     let link = checkout.person === asker.person ? this.#links.of(checkout.id) : undefined;
     try {
       // The CLI may upload to this object while we wait, so nothing may be locked here.
@@ -114,6 +101,23 @@ export class Codebase extends DurableObject<Env> {
       this.#graphs.get(checkout.id) ??
       new Graph(new StoredSnapshot(this.#checkouts.files(checkout.id), this.#facts));
     this.#graphs.set(checkout.id, graph);
-    return { graph, checkout, link };
+    return { graph, checkout, candidates, link, baseline: (base) => this.#baseline(checkout.id, link, base) };
+  }
+
+  async #baseline(id: string, link: Link | undefined, base?: string): Promise<Baseline> {
+    if (!link) {
+      throw new SheafError(
+        'unavailable',
+        'Comparing with a commit needs a link. Run `sheaf up` in the checkout.',
+      );
+    }
+    const { commit, files } = await link.call('baseline', { base });
+    const keys = this.#checkouts.files(id);
+    for (const [path, key] of files) {
+      if (key === null) keys.delete(path);
+      else keys.set(path, key);
+    }
+    const graph = new Graph(new StoredSnapshot(keys, this.#facts));
+    return { commit, graph, changed: files.map(([path]) => path).sort() };
   }
 }

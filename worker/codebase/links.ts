@@ -7,8 +7,12 @@ import {
   type LinkResult,
 } from '../core/link';
 
+const EDITABLE = 'editable';
+
 /** The CLI at the other end of one checkout's WebSocket. */
 export interface Link {
+  /** Whether it was opened with `--allow-edit`. */
+  editable: boolean;
   call<Method extends LinkMethod>(method: Method, params: LinkParams<Method>): Promise<LinkResult<Method>>;
 }
 
@@ -22,10 +26,10 @@ export class Links {
     this.#state = state;
   }
 
-  accept(checkout: string): Response {
+  accept(checkout: string, editable: boolean): Response {
     for (const older of this.#state.getWebSockets(checkout)) older.close(4000, 'Replaced by a newer link.');
     const { 0: client, 1: server } = new WebSocketPair();
-    this.#state.acceptWebSocket(server, [checkout]);
+    this.#state.acceptWebSocket(server, editable ? [checkout, EDITABLE] : [checkout]);
     return new Response(null, { status: 101, webSocket: client });
   }
 
@@ -33,7 +37,12 @@ export class Links {
     const socket = this.#state
       .getWebSockets(checkout)
       .find(({ readyState }) => readyState === WebSocket.OPEN);
-    return socket && { call: (method, params) => this.#call(socket, method, params) };
+    return (
+      socket && {
+        editable: this.#state.getTags(socket).includes(EDITABLE),
+        call: (method, params) => this.#call(socket, method, params),
+      }
+    );
   }
 
   receive(socket: WebSocket, message: string): void {

@@ -1,7 +1,11 @@
+import type { Difference } from './sync';
+
 /** What the Worker can ask of the CLI over a link. */
 export interface LinkMethods {
   /** Returns once every write that finished before the call is in the snapshot. */
   barrier(params: Record<string, never>): null;
+  /** How a commit differs from the snapshot. The facts that it names are uploaded by then. */
+  baseline(params: { base?: string }): Difference;
   /** The text of a file in the checkout. */
   read(params: { path: string }): string;
 }

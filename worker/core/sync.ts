@@ -22,11 +22,19 @@ export const SnapshotChange = z.object({
 });
 export type SnapshotChange = z.infer<typeof SnapshotChange>;
 
+/** A commit, as the files in which it differs from a snapshot. A null key is a file that the commit lacks. */
+export interface Difference {
+  commit: string | null;
+  files: [path: string, key: string | null][];
+}
+
 export interface CheckoutStatus {
   id: string;
   root: string;
   branch: string | null;
   files: number;
   linked: boolean;
+  /** Whether its link was opened with `--allow-edit`. */
+  editable: boolean;
   syncedAt: number;
 }

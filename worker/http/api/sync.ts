@@ -61,6 +61,7 @@ export const syncRoutes: Route[] = [
       const query = new URLSearchParams({
         person: context.get('caller').person,
         checkout: checkoutOf(context),
+        edit: context.req.query('edit') ?? '',
       });
       return (await codebaseFor(context)).fetch(`https://codebase/link?${query}`, {
         headers: { upgrade: 'websocket' },

@@ -1,0 +1,41 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
+import { decodeText } from '../parse/decode';
+import type { Checkout } from './checkout';
+import type { Syncer } from './sync';
+
+/** What a handler can reach. */
+export interface LinkContext {
+  checkout: Checkout;
+  /** `has(path)` and `paths()` say which files the snapshot holds. Nothing else may be served. */
+  syncer: Syncer;
+  /** Whether the link was opened with `--allow-edit`. */
+  allowEdit: boolean;
+  /** Returns once every write that finished before the call is in the snapshot. */
+  catchUp(): Promise<void>;
+}
+
+type Handlers = {
+  [Method in LinkMethod]: (
+    params: LinkParams<Method>,
+    context: LinkContext,
+  ) => LinkResult<Method> | Promise<LinkResult<Method>>;
+};
+
+function read({ path }: LinkParams<'read'>, { checkout, syncer }: LinkContext): string {
+  const file = join(checkout.root, path);
+  if (!syncer.has(path) || realpathSync.native(file) !== file) {
+    throw new Error(
+      `${path} is not a file of the checkout. Give a path from its root that git does not ignore.`,
+    );
+  }
+  return decodeText(readFileSync(file)) ?? '(binary)';
+}
+
+/** The CLI's answer to each of the Worker's questions. A thrown error's message reaches the asker. */
+export const HANDLERS: Handlers = {
+  barrier: (_, { catchUp }) => catchUp().then(() => null),
+  baseline: ({ base }, { syncer }) => syncer.baseline(base),
+  read,
+};
