@@ -1,8 +1,10 @@
 import { Language as Grammar, Parser } from 'web-tree-sitter';
+import { countTokens } from '../../worker/core/budget';
 import type { Facts } from '../../worker/core/facts';
 import { packageFile } from '../package-files';
 import { Extraction } from './extraction';
 import { languageOf } from './languages';
+import { natureOf } from './nature';
 
 const PARSE_DEADLINE_MS = 10_000;
 
@@ -21,6 +23,8 @@ export function bareFacts(source: string): Facts {
   return {
     language: 'text',
     lines,
+    tokens: countTokens(source),
+    nature: natureOf(source, lines),
     definitions: [],
     imports: [],
     exports: [],
@@ -33,7 +37,8 @@ export function bareFacts(source: string): Facts {
 
 export async function extractFacts(path: string, source: string): Promise<Facts> {
   const language = languageOf(path);
-  if (!language) return bareFacts(source);
+  const bare = bareFacts(source);
+  if (!language || bare.nature === 'minified') return bare;
 
   const loading = parsers.get(language.grammar) ?? loadParser(language.grammar);
   parsers.set(language.grammar, loading);
@@ -47,7 +52,7 @@ export async function extractFacts(path: string, source: string): Promise<Facts>
   try {
     const file = new Extraction(source, language);
     for (const node of tree.rootNode.descendantsOfType(Object.keys(language.rules))) file.visit(node);
-    return { ...bareFacts(source), language: language.name, ...file.finish() };
+    return { ...bare, language: language.name, ...file.finish() };
   } finally {
     tree.delete();
   }

@@ -2,13 +2,16 @@ import { SheafError } from '../core/errors';
 import type { Facts } from '../core/facts';
 import { FactsKey } from '../core/sync';
 import { indexedNames } from '../graph/snapshot';
+import { factsHolding, indexTerms, TERMS_SCHEMA } from './term-index';
 
 export const FACTS_SCHEMA = `
   CREATE TABLE facts (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
+    tokens INTEGER NOT NULL,
     json TEXT NOT NULL
   );
+  ${TERMS_SCHEMA};
   CREATE VIRTUAL TABLE facts_names USING fts5(
     defined, used, content = '', contentless_delete = 1, tokenize = "unicode61 tokenchars '_$#'"
   )`;
@@ -39,13 +42,19 @@ export class FactsStore {
     return missing;
   }
 
-  /** Takes one line of an upload: a key, a space, and the facts as JSON. */
+  /** Takes one line of an upload: a key, a space, the facts as JSON, and after a tab the search terms. */
   add(line: string): void {
-    const { key, json, defined, used } = readUploadLine(line);
+    const { key, json, terms, tokens, defined, used } = readUploadLine(line);
     const [row] = this.#sql
-      .exec<{ id: number }>('INSERT OR IGNORE INTO facts (key, json) VALUES (?, ?) RETURNING id', key, json)
+      .exec<{ id: number }>(
+        'INSERT OR IGNORE INTO facts (key, tokens, json) VALUES (?, ?, ?) RETURNING id',
+        key,
+        tokens,
+        json,
+      )
       .toArray();
     if (!row) return;
+    indexTerms(this.#sql, row.id, terms);
     this.#sql.exec(
       'INSERT INTO facts_names (rowid, defined, used) VALUES (?, ?, ?)',
       row.id,
@@ -69,6 +78,10 @@ export class FactsStore {
     return facts;
   }
 
+  holding(term: string): ReturnType<typeof factsHolding> {
+    return factsHolding(this.#sql, term);
+  }
+
   keysWith(column: 'defined' | 'used', name: string): string[] {
     const rows = this.#sql.exec<{ key: string }>(
       'SELECT key FROM facts WHERE id IN (SELECT rowid FROM facts_names WHERE facts_names MATCH ?)',
@@ -78,11 +91,25 @@ export class FactsStore {
   }
 }
 
-function readUploadLine(line: string): { key: string; json: string; defined: string[]; used: string[] } {
+function readUploadLine(line: string): {
+  key: string;
+  json: string;
+  terms: string;
+  tokens: number;
+  defined: string[];
+  used: string[];
+} {
   const split = line.indexOf(' ');
-  const json = line.slice(split + 1);
+  const [json = '', terms = ''] = line.slice(split + 1).split('\t');
   try {
-    return { key: FactsKey.parse(line.slice(0, split)), json, ...indexedNames(JSON.parse(json)) };
+    const facts: Facts = JSON.parse(json);
+    return {
+      key: FactsKey.parse(line.slice(0, split)),
+      json,
+      terms,
+      tokens: Number(facts.tokens) || 0,
+      ...indexedNames(facts),
+    };
   } catch {
     throw new SheafError(
       'invalid',

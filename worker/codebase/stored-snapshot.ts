@@ -1,5 +1,5 @@
 import type { Facts } from '../core/facts';
-import type { Snapshot } from '../graph/snapshot';
+import type { Snapshot, TermHolder } from '../graph/snapshot';
 import type { FactsStore } from './facts-store';
 
 /** A map from path to facts key, read through the project's store. */
@@ -29,6 +29,14 @@ export class StoredSnapshot implements Snapshot {
 
   defining(name: string): string[] {
     return this.#store.keysWith('defined', name).flatMap((key) => this.#paths.get(key) ?? []);
+  }
+
+  holding(term: string): TermHolder[] {
+    return this.#store
+      .holding(term)
+      .flatMap(({ key, count, tokens }) =>
+        (this.#paths.get(key) ?? []).map((path) => ({ path, count, tokens })),
+      );
   }
 
   using(name: string): string[] {

@@ -3,6 +3,10 @@ export interface Facts {
   /** `text` for a file in no known language. */
   language: string;
   lines: number;
+  /** The size of the whole file. */
+  tokens: number;
+  /** Absent for a file that a person wrote. Binary and minified files are not parsed. */
+  nature?: 'binary' | 'generated' | 'minified';
   /** Parents come before their members. */
   definitions: Definition[];
   imports: Import[];
@@ -17,7 +21,18 @@ export interface Facts {
 }
 
 export type DefinitionKind =
-  'class' | 'interface' | 'enum' | 'type' | 'module' | 'function' | 'method' | 'field' | 'constant' | 'test';
+  | 'class'
+  | 'interface'
+  | 'enum'
+  | 'type'
+  | 'module'
+  | 'function'
+  | 'method'
+  | 'field'
+  | 'constant'
+  | 'heading'
+  | 'key'
+  | 'test';
 
 export interface Definition {
   name: string;

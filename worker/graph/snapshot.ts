@@ -9,6 +9,15 @@ export interface Snapshot {
   defining(name: string): string[];
   /** Files that may call or import `name`, in any letter case. */
   using(name: string): string[];
+  /** Files whose identifiers or comments hold a search term, as `termsOf` gives it. */
+  holding(term: string): TermHolder[];
+}
+
+export interface TermHolder {
+  path: string;
+  count: number;
+  /** The size of the file. */
+  tokens: number;
 }
 
 /** The names under which a snapshot must index a file. */

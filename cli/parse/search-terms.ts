@@ -1,0 +1,41 @@
+import type { Facts } from '../../worker/core/facts';
+import { isCode } from '../../worker/core/file-roles';
+import { redact } from '../../worker/core/redact';
+import { termsOf } from '../../worker/core/terms';
+
+// Terms leave the machine, so they come from identifiers and comments and never from a literal.
+// Each pattern matches a comment, which it captures, or a string.
+const QUOTED = String.raw`"""[\s\S]*?"""|"(?:[^"\\\n]|\\[\s\S])*"|(?<![&<])'(?:[^'\\\n]|\\.)*'`;
+const SLASH_SYNTAX = new RegExp(String.raw`(//.*|/\*[\s\S]*?\*/)|\x60[^\x60]*\x60|${QUOTED}`, 'g');
+const HASH_SYNTAX = new RegExp(String.raw`(#.*|(?<=^[ \t]*)"""[\s\S]*?""")|'''[\s\S]*?'''|${QUOTED}`, 'gm');
+const HASH_COMMENTED = /\.(pyi?|rb|rake|sh|bash|pl|r|jl|exs?)$/i;
+
+const WORD = /[\w\u00c0-\uffff]{2,}/g;
+const MOST_REMEMBERED_WORDS = 100_000;
+const termsByWord = new Map<string, string[]>();
+
+function termsOfWord(word: string): string[] {
+  let terms = termsByWord.get(word);
+  if (!terms) {
+    if (termsByWord.size > MOST_REMEMBERED_WORDS) termsByWord.clear();
+    // The copy keeps the key from holding its whole file in memory.
+    const copy = ` ${word}`.slice(1);
+    terms = termsOf(copy);
+    termsByWord.set(copy, terms);
+  }
+  return terms;
+}
+
+function searchableText(path: string, source: string, facts: Facts): string {
+  if (facts.nature || !isCode(path)) return facts.definitions.map(({ name }) => name).join(' ');
+  return redact(source.replace(HASH_COMMENTED.test(path) ? HASH_SYNTAX : SLASH_SYNTAX, '$1 '));
+}
+
+/** A file's search terms as `term=count`, with spaces between. Files that are not code give only their outline. */
+export function searchTermsOf(path: string, source: string, facts: Facts): string {
+  const counts = new Map<string, number>();
+  for (const word of searchableText(path, source, facts).match(WORD) ?? []) {
+    for (const term of termsOfWord(word)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  }
+  return Array.from(counts, ([term, count]) => `${term}=${count}`).join(' ');
+}

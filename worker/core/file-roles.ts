@@ -1,0 +1,43 @@
+import type { Facts } from './facts';
+
+/** What a file is for. Answers put `source` first. */
+export type FileRole = 'source' | 'test' | 'example' | 'docs' | 'data' | 'generated' | 'vendored' | 'binary';
+
+const CODE =
+  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|sh|bash|sql)$/i;
+
+/** The first that matches decides. */
+const ROLES: [FileRole, RegExp][] = [
+  ['vendored', /(^|\/)(vendor|_vendor|vendored|third[_-]?party|node_modules|Pods|\.yarn)\//i],
+  ['generated', /(^|\/)(dist|generated|__generated__)\/|[.-]min\.(js|css)$|\.(map|snap|lock|lockb)$/],
+  ['generated', /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$/],
+  ['generated', /[._](generated|gen|g|designer)\.(go|ts|js|cs|dart|rs|swift)$/i],
+  [
+    'test',
+    /(^|\/)(tests?|specs?|__tests__|__mocks__|testdata|e2e|[\w.]+[._-]tests?|(android|common|jvm)Test)\//i,
+  ],
+  [
+    'test',
+    /(^|\/)([A-Z]\w*Tests\/|test_[^/]*\.\w+$|conftest\.py$|tests?\.\w+$)|[._-](tests?|spec|unittest)\.\w+$/,
+  ],
+  ['test', /[a-z0-9](Tests?|Spec|IT)\.(java|kt|scala|cs|swift|php)$/],
+  ['docs', /\.(mdx?|markdown|rst|adoc|txt)$|(^|\/)(README|LICEN[CS]E|COPYING|CHANGELOG|NOTICE)$/i],
+  // Only near the root: deeper down, `example` is as likely part of a package's name.
+  [
+    'example',
+    /^([^/]+\/){0,2}(examples|samples|demos|benchmarks|benches)\/|^(example|sample|demo|bench|docs?([_-]\w+)?)\//i,
+  ],
+  ['source', CODE],
+];
+
+/** By its path, and by its content where the facts are at hand. */
+export function roleOf(path: string, facts?: Pick<Facts, 'nature'>): FileRole {
+  if (facts?.nature === 'binary') return 'binary';
+  const role = ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? 'data';
+  return facts?.nature && role !== 'vendored' ? 'generated' : role;
+}
+
+/** Whether a path is a program's text, in a language that Sheaf parses or not. */
+export function isCode(path: string): boolean {
+  return CODE.test(path);
+}
