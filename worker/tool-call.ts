@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import type { Caller } from './access/caller';
 import { type AskCodebase, codebaseOf } from './codebase/ask';
+import { countTokens, withinBudget } from './core/budget';
 import { SheafError, validate } from './core/errors';
+import { LIMITS } from './core/limits';
 import type { Env } from './env';
 import { memoryOf, type ProjectMemory } from './memory';
 import { type Hints, resolveScope, type Scope } from './scope';
 import { TOOLS } from './tools';
-import type { ToolReply } from './tools/tool';
+import type { Tool, ToolReply } from './tools/tool';
 
 /** All that a tool can reach. */
 export interface ToolContext {
@@ -17,6 +19,14 @@ export interface ToolContext {
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
 const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
+
+/** The notices and the answer, together within the call's budget. */
+function textOf(tool: Tool, input: Record<string, unknown>, data: unknown, notices: string[]): string {
+  const budget = typeof input.budget === 'number' ? input.budget : LIMITS.budgetTokens;
+  const preface = notices.map((notice) => `${notice}\n`).join('');
+  const answer = tool.render(data, { ...input, budget: budget - countTokens(preface) });
+  return withinBudget(preface + answer, budget);
+}
 
 /** The one path of a tool call, from MCP and from the API. */
 export async function callTool(
@@ -44,5 +54,5 @@ export async function callTool(
     codebase: codebaseOf(scope, notices),
     memory: memoryOf(scope),
   });
-  return { project: scope.project, text: [...notices, tool.render(data, input)].join('\n'), data };
+  return { project: scope.project, text: textOf(tool, input, data, [...notices]), data };
 }

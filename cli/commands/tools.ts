@@ -9,7 +9,7 @@ import { addCommand, type CommandDefinition, type CommonFlags, print } from './c
 
 type Property = z.core.JSONSchema.JSONSchema;
 
-function flagOf(name: string, { type, description = '', enum: choices }: Property): Option {
+function flagOf(name: string, { type, title = '', description = title, enum: choices }: Property): Option {
   if (type === 'boolean') return new Option(`--${name}`, description);
   const flag = new Option(`--${name} <${type === 'array' ? 'values...' : 'value'}>`, description);
   if (choices) flag.choices(choices.map(String));

@@ -16,6 +16,7 @@ export const LIMITS = {
   filesPerCheckout: 200_000,
   noteCharacters: 20_000,
   queryCharacters: 8_000,
+  globCharacters: 1_000,
   /** A project's name or a session's id. */
   nameCharacters: 200,
   /** Claude Code and Codex cut a tool's reply near 48,000 characters. */

@@ -4,25 +4,14 @@ import type { Context } from 'hono';
 import * as z from 'zod';
 import { VERSION } from '../core/version';
 import { callTool } from '../tool-call';
-import { TOOLS } from '../tools';
+import { type Offer, offerOf } from '../tools/listing';
 import { failureOf } from './failure';
 import { type App, bodyJson, hintsOf } from './request';
 
-/** What `tools/list` shows, made once. `callTool` does the checking, so the unlisted arguments get through. */
-const LISTED = TOOLS.map(({ name, description, input, readOnly }) => {
-  const { $schema, ...inputSchema } = z.toJSONSchema(input, { io: 'input' });
-  return {
-    name,
-    description,
-    inputSchema: inputSchema as { type: 'object' },
-    annotations: { readOnlyHint: readOnly },
-  };
-});
-
-function serverFor(context: Context<App>): McpServer {
-  const mcp = new McpServer({ name: 'sheaf', version: VERSION });
+function serverFor(context: Context<App>, { instructions, tools }: Offer): McpServer {
+  const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
   mcp.server.registerCapabilities({ tools: {} });
-  mcp.server.setRequestHandler('tools/list', () => ({ tools: LISTED }));
+  mcp.server.setRequestHandler('tools/list', () => ({ tools }));
   mcp.server.setRequestHandler('tools/call', async ({ params }) => {
     try {
       const reply = await callTool(
@@ -43,5 +32,7 @@ function serverFor(context: Context<App>): McpServer {
 
 export async function serveMcp(context: Context<App>): Promise<Response> {
   const parsedBody = context.req.method === 'POST' ? await bodyJson(context, z.unknown()) : undefined;
-  return createMcpHandler(() => serverFor(context)).fetch(context.req.raw, { parsedBody });
+  return createMcpHandler(() => serverFor(context, offerOf({ editing: false }))).fetch(context.req.raw, {
+    parsedBody,
+  });
 }

@@ -9,7 +9,14 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   input: Input;
   readOnly: boolean;
   /** The command's name, and the inputs that it takes as words. The other inputs become flags. */
-  command?: { name: string; words: string[] };
+  command?: {
+    name: string;
+    words: string[];
+    /** The inputs that may name a file. The command takes those from the current folder too. */
+    paths?: string[];
+  };
+  /** When MCP clients are told of the tool. Without this, always. */
+  listed?: 'never' | 'when editing';
   /** Whether the command should sync the folder first. */
   readsCode: boolean;
   /** Reaches the Worker only through `context`, because the CLI imports these files too. */
@@ -34,5 +41,18 @@ export function defineTool<Input extends z.ZodObject, Result>(
 export const Query = z.string().trim().min(1).max(LIMITS.queryCharacters);
 
 export function budgetOf(tokens: number): z.ZodDefault<z.ZodInt> {
-  return z.int().min(50).max(LIMITS.budgetTokens).default(tokens).describe('Most tokens in the reply');
+  return z.int().min(50).max(LIMITS.budgetTokens).default(tokens).meta({ title: 'Most tokens in the reply' });
 }
+
+export const Detail = z
+  .enum(['minimal', 'standard', 'full'])
+  .default('minimal')
+  .meta({ title: 'minimal gives names and places, standard adds signatures and reasons, full adds source' });
+export type Detail = z.output<typeof Detail>;
+
+/** Apply it with `globFilter`. */
+export const Glob = z
+  .string()
+  .max(LIMITS.globCharacters)
+  .optional()
+  .meta({ title: 'Only files that match these patterns, such as "src/** !*.test.ts"' });

@@ -1,0 +1,79 @@
+import type { Place } from '../codebase/queries/place';
+import { fits, largestFitting } from '../core/budget';
+
+/** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
+const SHORT_LIST = 8;
+
+export interface Section {
+  /** Shown with the total, as `title (12):`. */
+  title?: string;
+  /** Best first. */
+  places: Place[];
+  /** How many there are, where `places` holds only the first. */
+  total?: number;
+}
+
+function labelOf({ name, note }: Place): string {
+  return [name, note].filter(Boolean).join(' ');
+}
+
+/** Neighbours that say the same of one file, such as two calls in one function, share a line. */
+function joinRepeats(places: Place[]): { place: Place; lines: number[] }[] {
+  const rows: { place: Place; lines: number[] }[] = [];
+  for (const place of places) {
+    const last = rows.at(-1);
+    const repeats = last?.place.path === place.path && labelOf(last.place) === labelOf(place);
+    if (!last || !repeats || place.source || place.end) rows.push({ place, lines: [place.line] });
+    else if (!last.lines.includes(place.line)) last.lines.push(place.line);
+  }
+  return rows;
+}
+
+/** One line for each place, as `path:line name note`, and under it any source. Line 0 is a whole file. */
+export function placeLines(places: Place[]): string[] {
+  const isShort = places.length <= SHORT_LIST;
+  const rows = isShort ? places.map((place) => ({ place, lines: [place.line] })) : joinRepeats(places);
+  return rows.flatMap(({ place, lines }, index) => {
+    const range = place.end && place.end > place.line ? `-${place.end}` : '';
+    const position = place.line > 0 ? `:${lines.join(',')}${range}` : '';
+    const continues = !isShort && position !== '' && rows[index - 1]?.place.path === place.path;
+    const line = `${continues ? ' ' : place.path}${position} ${labelOf(place)}`.trimEnd();
+    return [line, ...(place.source ?? [])];
+  });
+}
+
+function sectionLines({ title, places, total = places.length }: Section, shown: number): string[] {
+  if (total === 0) return [];
+  const count = shown < total ? `${shown} of ${total}` : total;
+  const heading = title ? [`${title} (${count})${shown > 0 ? ':' : ''}`] : [];
+  return [...heading, ...placeLines(places.slice(0, shown))];
+}
+
+/**
+ * Sections of places within `budget` tokens, between lines of plain text. Every section keeps its total.
+ * Earlier sections get more of the room, and `more(count)` ends a text that leaves some places out.
+ */
+export function fitSections(
+  parts: (Section | string)[],
+  budget: number,
+  more: (leftOut: number) => string,
+): string {
+  const sections = parts.filter((part) => typeof part !== 'string').filter(({ places }) => places.length > 0);
+  // Each place gets a turn. A section's turns come half as often as those of the one before it.
+  const turns = sections
+    .flatMap((section, rank) =>
+      section.places.map((_, at) => ({ section, due: at * 2 ** Math.min(rank, 3) })),
+    )
+    .sort((left, right) => left.due - right.due);
+  const textOf = (count: number): string => {
+    const shown = new Map<Section, number>();
+    for (const { section } of turns.slice(0, count)) shown.set(section, (shown.get(section) ?? 0) + 1);
+    const lines = parts.flatMap((part) =>
+      typeof part === 'string' ? part : sectionLines(part, shown.get(part) ?? 0),
+    );
+    const all = sections.reduce((sum, { places, total = places.length }) => sum + total, 0);
+    return [...lines, ...(count < all ? [more(all - count)] : [])].join('\n');
+  };
+  // No place takes less than a token.
+  return textOf(largestFitting(Math.min(turns.length, budget), (count) => fits(textOf(count), budget)));
+}
