@@ -1,3 +1,4 @@
+export { Keyring } from './access/keyring';
 export { Space } from './access/space';
 export { Codebase } from './codebase/codebase';
 export { app as default } from './http/app';

@@ -1,3 +1,4 @@
+import type { Keyring } from './access/keyring';
 import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
 import type { Env } from './env';
@@ -7,6 +8,11 @@ import type { Session } from './session/session';
 // An object's name is a storage format: change one and its data is out of reach.
 // Each starts with the space, so no request can name another space's object.
 const nameOf = (...parts: string[]): string => JSON.stringify(parts);
+
+/** The one object that belongs to no space: it says which space a token opens. */
+export function keyringObject(env: Env): DurableObjectStub<Keyring> {
+  return env.KEYRING.getByName('keyring');
+}
 
 export function spaceObject(env: Env, space: string): DurableObjectStub<Space> {
   return env.SPACE.getByName(nameOf(space));

@@ -1,4 +1,5 @@
 import type { Caller } from './access/caller';
+import { checkProject, soleProjectOf } from './access/permissions';
 import { validate } from './core/errors';
 import { ProjectName, SessionId } from './core/names';
 import type { Env } from './env';
@@ -23,7 +24,9 @@ export async function resolveScope(env: Env, caller: Caller, hints: Hints): Prom
   const project =
     validate(ProjectName.optional(), hints.project, 'project name') ??
     (cwd ? await spaceObject(env, caller.space).projectAt(caller.person, cwd) : undefined) ??
+    soleProjectOf(caller) ??
     env.SHEAF_PROJECT ??
     'default';
+  checkProject(caller, project);
   return { ...caller, env, project, session, cwd };
 }

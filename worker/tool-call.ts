@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Caller } from './access/caller';
+import { checkNeed, needOfTool } from './access/permissions';
 import { type AskCodebase, codebaseOf } from './codebase/ask';
 import { countTokens, withinBudget } from './core/budget';
 import { SheafError, validate } from './core/errors';
@@ -43,6 +44,7 @@ export async function callTool(
       `There is no such tool. Use one of: ${TOOLS.map((known) => known.name).join(', ')}.`,
     );
   }
+  checkNeed(caller, needOfTool(tool));
   const input = validate(tool.input, args, `arguments for ${name}`);
   const scope = await resolveScope(env, caller, {
     ...hints,

@@ -1,32 +1,85 @@
+import { headerSafe, type Role } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { Env } from '../env';
+import { keyringObject } from '../objects';
+
+/** What a token may do. */
+export interface Grant {
+  tokenId: string;
+  role: Role;
+  /** Null for all of the space's projects. */
+  projects: string[] | null;
+  expiresAt: number | null;
+}
 
 /** Whose token a request carries. */
 export interface Caller {
   space: string;
   person: string;
+  /** Absent in work that no request stands behind, such as an alarm's. Such a caller passes no check. */
+  grant?: Grant;
 }
 
-const OWNER: Caller = { space: 'default', person: 'owner' };
+/** The id of SHEAF_TOKEN, which is a secret of the Worker's and in no table. */
+export const OWNER_TOKEN_ID = 'owner';
+
+export const OWNER: Caller = {
+  space: 'default',
+  person: 'owner',
+  grant: { tokenId: OWNER_TOKEN_ID, role: 'owner', projects: null, expiresAt: null },
+};
+
+/** How long a checked token is trusted, and so how long a revoked one can still get in. */
+const TRUSTED_MS = 2000;
+const MOST_TRUSTED = 10_000;
+const trusted = new Map<string, { caller: Caller; until: number }>();
+
+/** Makes a revocation immediate here. Other isolates follow within `TRUSTED_MS`. */
+export function distrustAll(): void {
+  trusted.clear();
+}
+
+export function ownerToken(env: Env): string {
+  const token = env.SHEAF_TOKEN?.trim();
+  if (token) return token;
+  throw new SheafError(
+    'unavailable',
+    'The secret SHEAF_TOKEN is not set. Set it with `wrangler secret put SHEAF_TOKEN`.',
+  );
+}
+
+async function lookUp(env: Env, token: string): Promise<Caller | undefined> {
+  // Comparing hashes keeps the time taken from telling how much of the token was right.
+  const hash = await digest(headerSafe(token));
+  if (hash === (await digest(headerSafe(ownerToken(env))))) return OWNER;
+  const record = await keyringObject(env).find(hash);
+  if (!record) return undefined;
+  const { id, space, person, role, projects, expiresAt } = record;
+  return { space, person, grant: { tokenId: id, role, projects, expiresAt } };
+}
 
 /** `where` says how this route takes a token, for the error. */
 export async function authenticate(env: Env, token: string | undefined, where: string): Promise<Caller> {
-  if (!env.SHEAF_TOKEN) {
-    throw new SheafError(
-      'unavailable',
-      'The secret SHEAF_TOKEN is not set. Set it with `wrangler secret put SHEAF_TOKEN`.',
-    );
-  }
-  if (!token)
+  ownerToken(env);
+  if (!token) {
     throw new SheafError(
       'unauthorized',
       `No Sheaf token was sent. Send it in ${where}; \`sheaf up\` says where it is kept.`,
     );
-  // Comparing hashes keeps the time taken from telling how much of the token was right.
-  if ((await digest(token)) === (await digest(env.SHEAF_TOKEN))) return OWNER;
-  throw new SheafError(
-    'unauthorized',
-    `This server does not know that token. Check SHEAF_TOKEN, or what you send in ${where}.`,
-  );
+  }
+  const now = Date.now();
+  const known = trusted.get(token);
+  if (known && known.until > now) return known.caller;
+
+  const caller = await lookUp(env, token);
+  if (!caller) {
+    throw new SheafError(
+      'unauthorized',
+      `This server does not know that token, or it has expired or been revoked. Check SHEAF_TOKEN, or what you send in ${where}.`,
+    );
+  }
+  if (trusted.size >= MOST_TRUSTED) distrustAll();
+  trusted.set(token, { caller, until: Math.min(now + TRUSTED_MS, caller.grant?.expiresAt ?? Infinity) });
+  return caller;
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-/** The HTTP status of each kind of error. The first six are the caller's to fix. */
+/** The HTTP status of each kind of error. Those below 500 are the caller's to fix. */
 export const STATUS = {
   invalid: 400,
   unauthorized: 401,
@@ -8,6 +8,8 @@ export const STATUS = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  upgrade_required: 426,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 } as const;

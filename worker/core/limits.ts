@@ -21,6 +21,16 @@ export const LIMITS = {
   nameCharacters: 200,
   /** Claude Code and Codex cut a tool's reply near 48,000 characters. */
   budgetTokens: 12_000,
+  /** Arrays and objects inside one another, in a JSON body. */
+  jsonDepth: 200,
+  /** Requests a minute from one person, unless the server's SHEAF_RATE_LIMIT says otherwise. */
+  requestsPerMinute: 60_000,
+  /** The projects that a token can be limited to. */
+  projectsPerToken: 200,
+  /** The lifetime of a token that has one. */
+  tokenSeconds: 10 * 366 * 86_400,
+  /** The tokens that one person holds at a time. */
+  tokensPerPerson: 1000,
 } as const;
 
 export function formatBytes(bytes: number): string {

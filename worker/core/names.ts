@@ -11,3 +11,5 @@ const Name = z
 // URL parsers fold the path segments `.` and `..` away, so no route could reach a project of that name.
 export const ProjectName = Name.refine((name) => name !== '.' && name !== '..', 'must not be . or ..');
 export const SessionId = Name;
+export const SpaceName = Name;
+export const PersonName = Name;

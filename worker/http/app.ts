@@ -1,9 +1,9 @@
 import { Hono } from 'hono';
-import { authenticate } from '../access/caller';
 import { SheafError, STATUS } from '../core/errors';
 import { VERSION } from '../core/version';
 import { serveProxy } from '../proxy/proxy';
 import { api } from './api';
+import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
 import { failureOf } from './failure';
 import { serveMcp } from './mcp';
 import type { App } from './request';
@@ -12,21 +12,11 @@ export const app = new Hono<App>();
 
 app.get('/healthz', (context) => context.json({ service: 'sheaf', version: VERSION }));
 
-// On the proxy, the usual headers carry the provider's key.
-app.all('/v1/*', async (context) => {
-  context.set(
-    'caller',
-    await authenticate(context.env, context.req.header('x-sheaf-token'), 'the X-Sheaf-Token header'),
-  );
-  return serveProxy(context);
-});
+app.all('/v1/*', proxyTokenInHeader, serveProxy);
+app.all('/k/:token/v1/*', proxyTokenInPath, serveProxy);
 
 // Every route below needs a bearer token.
-app.use(async (context, next) => {
-  const token = /^Bearer +(\S+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
-  context.set('caller', await authenticate(context.env, token, 'the header "Authorization: Bearer TOKEN"'));
-  await next();
-});
+app.use(bearerToken);
 
 app.all('/mcp', serveMcp);
 app.route('/api', api);

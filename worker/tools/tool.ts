@@ -8,6 +8,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   description: string;
   input: Input;
   readOnly: boolean;
+  /** What a token must allow, where `readOnly`, which is also the MCP hint, would say otherwise. */
+  needs?: 'read' | 'write';
   /** The command's name, and the inputs that it takes as words. The other inputs become flags. */
   command?: {
     name: string;

@@ -1,16 +1,25 @@
 import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
+import { checkRoute } from './check';
 import { memoryRoutes } from './memory';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
 import { syncRoutes } from './sync';
+import { tokenRoutes } from './tokens';
 
-export const ROUTES: Route[] = [...memoryRoutes, ...projectRoutes, ...syncRoutes];
+export const ROUTES: Route[] = [
+  // One line for each file of routes.
+  ...memoryRoutes,
+  ...projectRoutes,
+  ...syncRoutes,
+  ...tokenRoutes,
+];
 
 export const api = new Hono<App>();
 
 for (const route of ROUTES) {
   api.on(route.method, route.path, async (context) => {
+    checkRoute(context, route);
     const body = route.body && (await bodyJson(context, route.body, route.limit));
     const result = await route.handle(context, body);
     return result instanceof Response ? result : Response.json(result ?? {});

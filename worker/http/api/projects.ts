@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { mayOpen } from '../../access/permissions';
 import { projectObject, spaceObject } from '../../objects';
 import { callTool } from '../../tool-call';
 import { hintsOf, scopeOf } from '../request';
@@ -9,9 +10,12 @@ export const projectRoutes: Route[] = [
     method: 'GET',
     path: '/projects',
     summary: "List the space's projects.",
-    handle: async (context) => ({
-      projects: await spaceObject(context.env, context.get('caller').space).projects(),
-    }),
+    checksProjects: true,
+    async handle(context) {
+      const caller = context.get('caller');
+      const projects = await spaceObject(context.env, caller.space).projects();
+      return { projects: projects.filter((project) => mayOpen(caller, project)) };
+    },
   }),
   defineRoute({
     method: 'GET',
@@ -26,6 +30,8 @@ export const projectRoutes: Route[] = [
     method: 'POST',
     path: '/projects/:project/tools/:tool',
     summary: 'Call a tool with its arguments.',
+    // Each tool says for itself whether it writes.
+    needs: 'read',
     body: z.looseObject({}),
     handle: (context, args) =>
       callTool(context.env, context.get('caller'), hintsOf(context), context.req.param('tool') ?? '', args),

@@ -54,6 +54,7 @@ export const syncRoutes: Route[] = [
     method: 'GET',
     path: '/projects/:project/checkouts/:checkout/link',
     summary: "Open a checkout's link, a WebSocket.",
+    needs: 'write',
     async handle(context) {
       if (context.req.header('upgrade') !== 'websocket') {
         throw new SheafError('invalid', 'This route takes a WebSocket. Open it with `sheaf sync --watch`.');

@@ -1,0 +1,18 @@
+import type { Identity, NewToken, TokenRecord, TokenRequest } from '../../worker/core/access';
+import { request, type Server } from './connection';
+
+export function whoAmI(server: Server): Promise<Identity> {
+  return request(server, 'GET', '/me');
+}
+
+export function createToken(server: Server, terms: TokenRequest): Promise<NewToken> {
+  return request(server, 'POST', '/tokens', { json: terms });
+}
+
+export async function listTokens(server: Server): Promise<TokenRecord[]> {
+  return (await request<{ tokens: TokenRecord[] }>(server, 'GET', '/tokens')).tokens;
+}
+
+export function revokeToken(server: Server, id: string): Promise<TokenRecord> {
+  return request(server, 'DELETE', `/tokens/${encodeURIComponent(id)}`);
+}

@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { createToken, grantOf, listTokens, revokeToken } from '../../access/tokens';
+import { Identity, NewToken, TokenRecord, TokenRequest } from '../../core/access';
+import { defineRoute, type Route } from './route';
+
+// Any token may look after itself, so these need only `read`. access/tokens.ts asks for more where it must.
+export const tokenRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/me',
+    summary: 'Whom your token acts as, and what it may do.',
+    checksProjects: true,
+    returns: Identity,
+    async handle(context): Promise<Identity> {
+      const caller = context.get('caller');
+      const { role, projects } = grantOf(caller);
+      return { space: caller.space, person: caller.person, role, projects };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/tokens',
+    summary: "Make a token: for yourself and no wider than your own, or, as the server's owner, for anyone.",
+    needs: 'read',
+    checksProjects: true,
+    body: TokenRequest,
+    returns: NewToken,
+    handle: (context, request) => createToken(context.env, context.get('caller'), request),
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/tokens',
+    summary: "List your tokens or, as the server's owner, all of them.",
+    checksProjects: true,
+    returns: z.object({ tokens: z.array(TokenRecord) }),
+    handle: async (context) => ({ tokens: await listTokens(context.env, context.get('caller')) }),
+  }),
+  defineRoute({
+    method: 'DELETE',
+    path: '/tokens/:id',
+    summary: 'Revoke a token and those made with it, and close their links.',
+    needs: 'read',
+    checksProjects: true,
+    returns: TokenRecord,
+    handle: (context) => revokeToken(context.env, context.get('caller'), context.req.param('id') ?? ''),
+  }),
+];

@@ -1,0 +1,50 @@
+import type { Context, Next } from 'hono';
+import { authenticate, type Caller } from '../access/caller';
+import { checkNeed } from '../access/permissions';
+import { countRequest } from '../access/rate';
+import type { Need } from '../core/access';
+import { SheafError } from '../core/errors';
+import type { App } from './request';
+
+// The three ways in which a request carries its token.
+
+async function admit(
+  context: Context<App>,
+  token: string | undefined,
+  where: string,
+  need: Need,
+): Promise<Caller> {
+  const caller = await authenticate(context.env, token, where);
+  context.set('caller', caller);
+  countRequest(context.env, caller);
+  checkNeed(caller, need);
+  return caller;
+}
+
+export async function bearerToken(context: Context<App>, next: Next): Promise<void> {
+  const token = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+  await admit(context, token, 'the header "Authorization: Bearer TOKEN"', 'read');
+  await next();
+}
+
+/** On the proxy, the usual headers carry the provider's key. */
+export async function proxyTokenInHeader(context: Context<App>, next: Next): Promise<void> {
+  await admit(context, context.req.header('x-sheaf-token'), 'the X-Sheaf-Token header', 'proxy');
+  await next();
+}
+
+/** Takes the token off `/k/{token}/v1/…`, so that the proxy sees a request to `/v1/…` and can't pass it on. */
+export async function proxyTokenInPath(context: Context<App>, next: Next): Promise<void> {
+  const { grant } = await admit(context, context.req.param('token'), 'the path /k/TOKEN/v1', 'proxy');
+  if (grant?.role !== 'proxy') {
+    throw new SheafError(
+      'forbidden',
+      'URLs end up in logs, so /k/ takes only a token that can do nothing else. Make one with `sheaf token create --proxy-only`.',
+    );
+  }
+  const url = new URL(context.req.url);
+  url.pathname = url.pathname.replace(/^\/[^/]+\/[^/]+/, '');
+  context.req.raw = new Request(url, context.req.raw);
+  context.req.path = url.pathname;
+  await next();
+}
