@@ -1,6 +1,7 @@
 import type { Keyring } from './access/keyring';
 import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
+import type { Backfill } from './memory/backfill';
 import type { Project } from './project/project';
 import type { Session } from './session/session';
 
@@ -11,6 +12,11 @@ export interface Env {
   PROJECT: DurableObjectNamespace<Project>;
   SESSION: DurableObjectNamespace<Session>;
   CODEBASE: DurableObjectNamespace<Codebase>;
+  BACKFILL: DurableObjectNamespace<Backfill>;
+  /** Workers AI. Models are named by a setting, so their inputs have no static type. */
+  AI?: { run(model: string, input: object, options?: { signal?: AbortSignal }): Promise<unknown> };
+  /** Runs an embedding model on this machine. */
+  EMBEDDER?: Fetcher;
   /** Answers Neon's HTTP protocol in Neon's place. */
   DATABASE?: Fetcher;
 
@@ -20,4 +26,10 @@ export interface Env {
   SHEAF_PROJECT?: string;
   SHEAF_ANTHROPIC_URL?: string;
   SHEAF_OPENAI_URL?: string;
+  SHEAF_EMBEDDING_MODEL?: string;
+  SHEAF_EMBEDDING_URL?: string;
+  SHEAF_EMBEDDING_KEY?: string;
+  SHEAF_SUMMARY_MODEL?: string;
+  SHEAF_SUMMARY_URL?: string;
+  SHEAF_SUMMARY_KEY?: string;
 }

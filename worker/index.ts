@@ -2,5 +2,6 @@ export { Keyring } from './access/keyring';
 export { Space } from './access/space';
 export { Codebase } from './codebase/codebase';
 export { app as default } from './http/app';
+export { Backfill } from './memory/backfill';
 export { Project } from './project/project';
 export { Session } from './session/session';

@@ -2,6 +2,7 @@ import type { Keyring } from './access/keyring';
 import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
 import type { Env } from './env';
+import type { Backfill } from './memory/backfill';
 import type { Project } from './project/project';
 import type { Session } from './session/session';
 
@@ -24,6 +25,10 @@ export function projectObject(env: Env, space: string, project: string): Durable
 
 export function codebaseObject(env: Env, space: string, project: string): DurableObjectStub<Codebase> {
   return env.CODEBASE.getByName(nameOf(space, project));
+}
+
+export function backfillObject(env: Env, space: string, project: string): DurableObjectStub<Backfill> {
+  return env.BACKFILL.getByName(nameOf(space, project));
 }
 
 export function sessionObject(

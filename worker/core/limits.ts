@@ -15,6 +15,10 @@ export const LIMITS = {
   factsBytes: 1900 * KB,
   filesPerCheckout: 200_000,
   noteCharacters: 20_000,
+  documentCharacters: 2_000_000,
+  documentNameCharacters: 500,
+  /** The ids that one call replaces, opens or forgets. */
+  memoryIds: 200,
   queryCharacters: 8_000,
   globCharacters: 1_000,
   /** A project's name or a session's id. */

@@ -1,18 +1,19 @@
 import { digest } from '../core/hash';
+import type { NewMemory } from '../core/memory';
 import { redact } from '../core/redact';
 import type { Turn } from '../core/transcripts/format';
 import { projectObject, spaceObject } from '../objects';
 import type { Scope } from '../scope';
-import { type Memory, storeMemories } from './store';
+import { storeMemories } from './store';
 
 const PASSAGE = /[\s\S]{1,1200}(?:\n|$)|[\s\S]{1,1200}(?:\s|$)|[\s\S]{1,1200}/gu;
 
-function passagesOf(scope: Scope, turn: Turn): Promise<Memory>[] {
+function passagesOf(scope: Scope, turn: Turn): Promise<NewMemory>[] {
   const said = new Date(turn.timestamp ?? Number.NaN);
   const speaker = redact(turn.name ?? turn.role);
   const session = turn.session ?? scope.session;
   return (redact(turn.text).match(PASSAGE) ?? []).map(
-    async (text): Promise<Memory> => ({
+    async (text): Promise<NewMemory> => ({
       // The session is left out, because a fork repeats its parent's turns under a new one.
       id: await digest('passage', scope.person, speaker, text.trim()),
       kind: 'passage',

@@ -1,8 +1,8 @@
 import { digest } from '../core/hash';
+import { shortId } from '../core/memory';
 import { redact } from '../core/redact';
 import { spaceObject } from '../objects';
 import type { Scope } from '../scope';
-import { shortId } from './recall';
 import { storeMemories } from './store';
 
 export interface SavedNote {

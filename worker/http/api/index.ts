@@ -1,6 +1,8 @@
 import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
+import { documentRoutes } from './documents';
+import { memoriesRoutes } from './memories';
 import { memoryRoutes } from './memory';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
@@ -10,6 +12,8 @@ import { tokenRoutes } from './tokens';
 export const ROUTES: Route[] = [
   // One line for each file of routes.
   ...memoryRoutes,
+  ...memoriesRoutes,
+  ...documentRoutes,
   ...projectRoutes,
   ...syncRoutes,
   ...tokenRoutes,

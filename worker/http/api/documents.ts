@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { LIMITS } from '../../core/limits';
+import { addDocument, listDocuments, removeDocument } from '../../memory/documents';
+import { spaceObject } from '../../objects';
+import { scopeOf } from '../request';
+import { defineRoute, type Route } from './route';
+
+export const documentRoutes: Route[] = [
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/documents',
+    summary: 'Add a text, Markdown or source document. It replaces the one with its name.',
+    body: z.object({
+      name: z.string().trim().min(1).max(LIMITS.documentNameCharacters),
+      text: z.string().max(LIMITS.documentCharacters),
+    }),
+    limit: LIMITS.uploadBytes,
+    async handle(context, document) {
+      const scope = await scopeOf(context);
+      await spaceObject(scope.env, scope.space).addProject(scope.project);
+      return addDocument(scope, document);
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/documents',
+    summary: "List the project's documents.",
+    handle: async (context) => ({ documents: await listDocuments(await scopeOf(context)) }),
+  }),
+  defineRoute({
+    method: 'DELETE',
+    path: '/projects/:project/documents/:name',
+    summary: 'Remove a document and its chunks. Its name is percent-encoded.',
+    handle: async (context) => removeDocument(await scopeOf(context), context.req.param('name') ?? ''),
+  }),
+];

@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import { LIMITS } from '../core/limits';
+import { Memory } from '../core/memory';
+import { redact } from '../core/redact';
+import { changeProject, inProject, type Reach } from './database';
+import { addDocument, listDocuments } from './documents';
+import { isoOf, MEMORY, storeMemories } from './store';
+
+/** One line of an export. Chunks, search terms and vectors are left out, and made again on import. */
+export const MemoryRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('tombstone'), id: Memory.shape.id, author: z.string() }),
+  z.object({
+    type: z.literal('document'),
+    name: z.string().min(1).max(LIMITS.documentNameCharacters),
+    text: z.string().max(LIMITS.documentCharacters),
+    author: z.string(),
+    addedAt: Memory.shape.saidAt,
+  }),
+  Memory.extend({ type: z.literal('memory') }),
+]);
+export type MemoryRecord = z.output<typeof MemoryRecord>;
+
+/** In the order of export. Each takes the key to start after as $4. */
+const PAGES = [
+  `SELECT 'tombstone' AS type, id, author, id AS key
+   FROM tombstones
+   WHERE space = $1 AND project = $2 AND id > $4
+   ORDER BY id
+   LIMIT 5000`,
+  `SELECT 'document' AS type, name, text, author, ${isoOf('added_at')} AS "addedAt", name AS key
+   FROM documents
+   WHERE space = $1 AND project = $2 AND name > $4
+   ORDER BY name
+   LIMIT 4`,
+  `SELECT 'memory' AS type, ${MEMORY}, id AS key
+   FROM memories
+   WHERE space = $1 AND project = $2 AND kind <> 'document' AND id > $4
+   ORDER BY id
+   LIMIT 1000`,
+];
+
+/** A page of all that `reach` may read. Pass `next` as the cursor until there is none. */
+export async function exportMemory(
+  reach: Reach,
+  cursor = '0',
+): Promise<{ records: MemoryRecord[]; next?: string }> {
+  const stage = Number(cursor[0]);
+  const page = PAGES[stage];
+  if (!page) return { records: [] };
+  const rows = await inProject<MemoryRecord & { key: string }>(reach, [page, cursor.slice(1)]);
+  const last = rows.at(-1);
+  if (!last) return exportMemory(reach, String(stage + 1));
+  return { records: rows.map(({ key: _, ...record }) => record), next: `${stage}${last.key}` };
+}
+
+/**
+ * Stores records, and returns how many were new. With `reach.everyone` they keep their authors, and
+ * otherwise they become the caller's. What the project already has or has forgotten stays as it is.
+ */
+export async function importMemory(reach: Reach, given: MemoryRecord[]): Promise<number> {
+  const records: MemoryRecord[] = JSON.parse(JSON.stringify(given), (key, value) => {
+    if (key === 'author' && !reach.everyone) return reach.person;
+    return typeof value === 'string' ? redact(value) : value;
+  });
+  const buried = await changeProject(reach, [
+    `INSERT INTO tombstones (space, project, author, id)
+     SELECT $1, $2, author, id FROM jsonb_to_recordset($4::jsonb) AS given (author text, id text)
+     ON CONFLICT DO NOTHING
+     RETURNING id`,
+    JSON.stringify(records.filter((record) => record.type === 'tombstone')),
+  ]);
+  let stored = buried.length;
+
+  const documents = records.filter((record) => record.type === 'document');
+  const held = documents.length > 0 ? await listDocuments(reach) : [];
+  for (const document of documents) {
+    const isStale = held.some(({ name, addedAt }) => name === document.name && addedAt >= document.addedAt);
+    if (!isStale && ['added', 'replaced'].includes((await addDocument(reach, document)).outcome)) stored += 1;
+  }
+  return (
+    stored +
+    (await storeMemories(
+      reach,
+      records.filter((record) => record.type === 'memory'),
+    ))
+  );
+}
