@@ -6,6 +6,7 @@ import { countTokens, withinBudget } from './core/budget';
 import { SheafError, validate } from './core/errors';
 import { LIMITS } from './core/limits';
 import type { Env } from './env';
+import { Credits } from './ledger/entries';
 import { memoryOf, type ProjectMemory } from './memory';
 import { type Hints, resolveScope, type Scope } from './scope';
 import { TOOLS } from './tools';
@@ -16,6 +17,7 @@ export interface ToolContext {
   scope: Scope;
   codebase: AskCodebase;
   memory: ProjectMemory;
+  credits: Credits;
 }
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
@@ -51,10 +53,14 @@ export async function callTool(
     ...validate(Unlisted, args, `arguments for ${name}`),
   });
   const notices = new Set<string>();
+  const credits = new Credits();
   const data = await tool.run(input, {
     scope,
     codebase: codebaseOf(scope, notices),
     memory: memoryOf(scope),
+    credits,
   });
-  return { project: scope.project, text: textOf(tool, input, data, [...notices]), data };
+  const text = textOf(tool, input, data, [...notices]);
+  credits.settle(scope, text);
+  return { project: scope.project, text, data };
 }

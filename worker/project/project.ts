@@ -1,5 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
+import type { LedgerRow } from '../core/ledger';
 import type { Env } from '../env';
+import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
 import { migrateObject } from '../object-schema';
 
 const SCHEMA = [
@@ -10,13 +12,16 @@ const SCHEMA = [
      started_at INTEGER NOT NULL,
      active_at INTEGER NOT NULL,
      PRIMARY KEY (person, id)
-   )`,
+   );
+   ${LEDGER_SCHEMA}`,
 ];
 
 export type SessionEntry = { id: string; cwd: string | null; startedAt: number; activeAt: number };
 
 /** One project's index of sessions. */
 export class Project extends DurableObject<Env> {
+  readonly #book = new Book(this.ctx.storage.sql);
+
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
@@ -45,5 +50,21 @@ export class Project extends DurableObject<Env> {
         person,
       )
       .toArray();
+  }
+
+  addToLedger(account: Account, entries: Entry[]): void {
+    this.#book.add(account, entries);
+  }
+
+  ledgerTotals(account?: Account): DayTotals[] {
+    return this.#book.totals(account);
+  }
+
+  ledgerRows(person: string | undefined, offset: number, limit: number): LedgerRow[] {
+    return this.#book.rows(person, offset, limit);
+  }
+
+  restoreLedger(rows: LedgerRow[]): void {
+    this.#book.restore(rows);
   }
 }

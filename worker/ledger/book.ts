@@ -1,0 +1,111 @@
+import { Counters, type LedgerRow, type Line, type Source } from '../core/ledger';
+
+const COUNTERS = Object.keys(Counters.shape) as (keyof Counters)[];
+const eachCounter = (write: (name: string) => string): string => COUNTERS.map(write).join(', ');
+
+export const LEDGER_SCHEMA = `
+  CREATE TABLE ledger (
+    person TEXT NOT NULL,
+    session TEXT NOT NULL,
+    day TEXT NOT NULL,
+    line TEXT NOT NULL,
+    model TEXT NOT NULL,
+    ${eachCounter((name) => `${name} REAL NOT NULL`)},
+    PRIMARY KEY (person, session, day, line, model)
+  ) WITHOUT ROWID;
+  CREATE TABLE credited (
+    person TEXT NOT NULL,
+    session TEXT NOT NULL,
+    line TEXT NOT NULL,
+    source TEXT NOT NULL,
+    PRIMARY KEY (person, session, line, source)
+  ) WITHOUT ROWID`;
+
+/** Whose entry it is. Calls made outside any session share the empty one. */
+export interface Account {
+  person: string;
+  session: string;
+}
+
+export interface Entry extends Partial<Counters> {
+  line: Line;
+  model?: string;
+  /** Each adds its tokens to the baseline, the first time that the session meets it. */
+  sources?: Source[];
+}
+
+export type DayTotals = Omit<LedgerRow, keyof Account>;
+
+/** A project's ledger. It is kept in one place, so a session's totals always add up to the project's. */
+export class Book {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  add(account: Account, entries: Entry[]): void {
+    const day = new Date().toISOString().slice(0, 10);
+    for (const { line, model = '', sources = [], ...amounts } of entries) {
+      const counters = Counters.parse(amounts);
+      counters.baseline += this.#credit(account, line, sources);
+      this.#write({ ...account, day, line, model, ...counters }, (name) => `${name} + excluded.${name}`);
+    }
+  }
+
+  /** The totals of one session, or of the whole project, oldest day first. */
+  totals(account?: Account): DayTotals[] {
+    return this.#sql
+      .exec<DayTotals>(
+        `SELECT day, line, model, ${eachCounter((name) => `sum(${name}) AS ${name}`)}
+         FROM ledger
+         ${account ? 'WHERE person = ? AND session = ?' : ''}
+         GROUP BY day, line, model
+         ORDER BY day`,
+        ...(account ? [account.person, account.session] : []),
+      )
+      .toArray();
+  }
+
+  /** A page of rows, of one person or of all, for an export. */
+  rows(person: string | undefined, offset: number, limit: number): LedgerRow[] {
+    return this.#sql
+      .exec<LedgerRow>(
+        `SELECT * FROM ledger
+         WHERE ?1 IS NULL OR person = ?1
+         ORDER BY person, session, day, line, model
+         LIMIT ?2 OFFSET ?3`,
+        ...[person ?? null, limit, offset],
+      )
+      .toArray();
+  }
+
+  /** Takes exported rows. Of two versions of a row the later one stands, so importing twice changes nothing. */
+  restore(rows: LedgerRow[]): void {
+    for (const row of rows) {
+      this.#write(row, (name) => `iif(excluded.requests >= requests, excluded.${name}, ${name})`);
+    }
+  }
+
+  #write(row: LedgerRow, merged: (name: string) => string): void {
+    this.#sql.exec(
+      `INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ${eachCounter(() => '?')})
+       ON CONFLICT DO UPDATE SET ${eachCounter((name) => `${name} = ${merged(name)}`)}`,
+      ...[row.person, row.session, row.day, row.line, row.model, ...COUNTERS.map((name) => row[name])],
+    );
+  }
+
+  #credit({ person, session }: Account, line: Line, sources: Source[]): number {
+    if (sources.length === 0) return 0;
+    const tokens = new Map(sources.map((source) => [source.key, source.tokens]));
+    return this.#sql
+      .exec<{ source: string }>(
+        `INSERT OR IGNORE INTO credited
+         SELECT ?, ?, ?, value FROM json_each(?)
+         RETURNING source`,
+        ...[person, session, line, JSON.stringify([...tokens.keys()])],
+      )
+      .toArray()
+      .reduce((sum, { source }) => sum + (tokens.get(source) ?? 0), 0);
+  }
+}
