@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import type { Review } from '../codebase/queries/review';
+import { LIMITS } from '../core/limits';
+import { fitSections } from './places';
+import { budgetOf, Detail, defineTool, Query } from './tool';
+
+function headline({ commit, files, risk, notFollowed }: Review): string {
+  const since = commit ? ` against ${commit.slice(0, 7)}` : '';
+  const cut = notFollowed > 0 ? ` The last ${notFollowed} symbols were not followed: name fewer files.` : '';
+  return `${files.length} ${files.length === 1 ? 'file' : 'files'}${since}. Risk ${risk.level}: ${risk.reasons.join('; ')}.${cut}`;
+}
+
+export const review = defineTool({
+  name: 'review',
+  description: 'Changed symbols, callers left behind, risk and tests to run. Default: uncommitted changes.',
+  input: z.object({
+    files: z.array(Query).max(LIMITS.namedFiles).optional().meta({ title: 'Only these files or folders' }),
+    base: z.string().min(1).max(LIMITS.nameCharacters).optional().describe('Git ref to compare with'),
+    task: Query.optional().meta({ title: 'What the change is for, to recall what was decided about it' }),
+    detail: Detail,
+    budget: budgetOf(1200),
+  }),
+  readOnly: true,
+  readsCode: true,
+  command: { name: 'review', words: ['files'], paths: ['files'] },
+
+  async run({ files, base, task, detail, budget }, { codebase, memory }) {
+    const recalling = task && memory.recall({ query: task, budget: Math.floor(budget / 4), strict: true });
+    // A review is still worth having while the database is away.
+    const remembered = Promise.resolve(recalling || undefined).catch(() => undefined);
+    const changes = await codebase('review', { files, base, detail });
+    return { ...changes, remembered: (await remembered)?.text ?? '' };
+  },
+
+  render(result, { base, budget }) {
+    if (result.files.length === 0) {
+      return base ? `No changes since ${base}.` : 'No uncommitted changes. Give base to review commits.';
+    }
+    const parts = [
+      headline(result),
+      { title: 'Left behind', places: result.leftBehind },
+      { title: 'Symbols', places: result.symbols },
+      { title: 'Tests to run', places: result.tests },
+      { title: 'No static link to a test', places: result.gaps },
+      { title: 'Callers', places: result.reached },
+      { title: 'Other files', places: result.otherFiles.map((path) => ({ path, line: 0, name: '' })) },
+      ...(result.remembered ? [result.remembered] : []),
+    ];
+    return fitSections(parts, budget, (count) => `… ${count} more: review fewer files, or raise budget.`);
+  },
+});
