@@ -1,3 +1,4 @@
 import type { Benchmark } from './benchmark';
+import { tasks } from './tasks';
 
-export const BENCHMARKS: Benchmark[] = [];
+export const BENCHMARKS: Benchmark[] = [tasks];

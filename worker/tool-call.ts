@@ -17,6 +17,8 @@ export interface ToolContext {
   scope: Scope;
   codebase: AskCodebase;
   memory: ProjectMemory;
+  /** Lines that will stand before the answer, and count against its budget. */
+  notices: Set<string>;
   credits: Credits;
 }
 
@@ -58,6 +60,7 @@ export async function callTool(
     scope,
     codebase: codebaseOf(scope, notices),
     memory: memoryOf(scope),
+    notices,
     credits,
   });
   const text = textOf(tool, input, data, [...notices]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
 import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
+import { mentionsOf } from './mentions';
 import type { Syncer } from './sync';
 
 /** What a handler can reach. */
@@ -37,5 +38,6 @@ function read({ path }: LinkParams<'read'>, { checkout, syncer }: LinkContext): 
 export const HANDLERS: Handlers = {
   barrier: (_, { catchUp }) => catchUp().then(() => null),
   baseline: ({ base }, { syncer }) => syncer.baseline(base),
+  mentions: ({ paths, terms }, context) => paths.map((path) => mentionsOf(read({ path }, context), terms)),
   read,
 };

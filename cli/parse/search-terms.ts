@@ -26,6 +26,11 @@ function termsOfWord(word: string): string[] {
   return terms;
 }
 
+/** The terms of a text, as `termsOf` gives them. Code repeats its words, so each is worked out once. */
+export function termsOfWords(text: string): string[] {
+  return (text.match(WORD) ?? []).flatMap(termsOfWord);
+}
+
 function searchableText(path: string, source: string, facts: Facts): string {
   if (facts.nature || !isCode(path)) return facts.definitions.map(({ name }) => name).join(' ');
   return redact(source.replace(HASH_COMMENTED.test(path) ? HASH_SYNTAX : SLASH_SYNTAX, '$1 '));

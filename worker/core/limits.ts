@@ -14,6 +14,8 @@ export const LIMITS = {
   /** One file's facts. A Durable Object's row holds 2 MB. */
   factsBytes: 1900 * KB,
   filesPerCheckout: 200_000,
+  /** The files named in one call of `review` or `get_project_context`. */
+  namedFiles: 2000,
   noteCharacters: 20_000,
   documentCharacters: 2_000_000,
   documentNameCharacters: 500,

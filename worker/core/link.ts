@@ -6,9 +6,13 @@ export interface LinkMethods {
   barrier(params: Record<string, never>): null;
   /** How a commit differs from the snapshot. The facts that it names are uploaded by then. */
   baseline(params: { base?: string }): Difference;
+  /** For each of the files, where the search terms stand in it. */
+  mentions(params: { paths: string[]; terms: string[] }): Mention[][];
   /** The text of a file in the checkout. */
   read(params: { path: string }): string;
 }
+
+export type Mention = [line: number, term: string];
 
 export type LinkMethod = keyof LinkMethods;
 export type LinkParams<Method extends LinkMethod> = Parameters<LinkMethods[Method]>[0];

@@ -1,13 +1,39 @@
 import * as z from 'zod';
-import { budgetOf, defineTool, Query } from './tool';
+import { countTokens } from '../core/budget';
+import { LIMITS } from '../core/limits';
+import { findStartingPoints, renderStartingPoints } from './starting-points';
+import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
+
+/** The most of the budget that code takes from memory. It also gets whatever memory leaves. */
+const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };
 
 export const getProjectContext = defineTool({
   name: 'get_project_context',
-  description: 'What is remembered about a task. Call it first.',
-  input: z.object({ task: Query, budget: budgetOf(1500) }),
+  description: 'Start here: what is remembered about a task, and the files and symbols to start from.',
+  input: z.object({
+    task: Query,
+    files: z.array(Query).max(LIMITS.namedFiles).optional().describe('Files changed so far'),
+    glob: Glob,
+    detail: Detail,
+    budget: budgetOf(1500),
+  }),
   readOnly: true,
-  readsCode: false,
-  command: { name: 'context', words: ['task'] },
-  run: ({ task, budget }, { memory }) => memory.recall({ query: task, budget }),
-  render: ({ text }) => text || 'Nothing is remembered about this.',
+  readsCode: true,
+  command: { name: 'context', words: ['task'], paths: ['files'] },
+
+  async run({ task, files, glob, detail, budget }, context) {
+    const start = await findStartingPoints({ task, files, glob, detail }, context);
+    const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
+    const taken = [...context.notices, code].filter(Boolean).map((text) => `${text}\n`);
+    const recalled = await context.memory.recall({
+      query: task,
+      budget: budget - countTokens(taken.join('')),
+    });
+    return { ...recalled, start };
+  },
+
+  render({ text, start }, { detail, budget }) {
+    const code = renderStartingPoints(start, budget - countTokens(`${text}\n`), detail);
+    return [text, code].filter(Boolean).join('\n') || 'Nothing is known about this.';
+  },
 });
