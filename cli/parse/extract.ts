@@ -5,6 +5,8 @@ import { packageFile } from '../package-files';
 import { Extraction } from './extraction';
 import { languageOf } from './languages';
 import { natureOf } from './nature';
+import { outlineFormatOf } from './outlines';
+import { outlineOf } from './outlines/outline';
 
 const PARSE_DEADLINE_MS = 10_000;
 
@@ -35,10 +37,17 @@ export function bareFacts(source: string): Facts {
   };
 }
 
+function outlined(path: string, source: string, bare: Facts): Facts {
+  const format = outlineFormatOf(path);
+  if (!format) return bare;
+  return { ...bare, language: format.name, definitions: outlineOf(format, source) };
+}
+
 export async function extractFacts(path: string, source: string): Promise<Facts> {
   const language = languageOf(path);
   const bare = bareFacts(source);
-  if (!language || bare.nature === 'minified') return bare;
+  if (bare.nature === 'minified') return bare;
+  if (!language) return outlined(path, source, bare);
 
   const loading = parsers.get(language.grammar) ?? loadParser(language.grammar);
   parsers.set(language.grammar, loading);
