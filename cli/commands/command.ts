@@ -14,7 +14,8 @@ export function addCommand(parent: Command, usage: string, description: string):
     .command(usage)
     .description(description)
     .option('--json', 'print JSON')
-    .option('--project <name>', "use this project in place of the folder's");
+    .option('--project <name>', "use this project in place of the folder's")
+    .option('--verbose', 'show where an error came from');
 }
 
 /** Prints `data` under `--json`, and `text` otherwise. */

@@ -1,11 +1,23 @@
 import type { CommandDefinition } from './command';
-import { ingestTranscript } from './ingest-transcript';
-import { serve } from './serve';
-import { status } from './status';
-import { stop } from './stop';
-import { sync } from './sync';
-import { token } from './token';
-import { tools } from './tools';
-import { up } from './up';
 
-export const COMMANDS: CommandDefinition[] = [up, tools, sync, ingestTranscript, status, serve, stop, token];
+/**
+ * Each command's module by the command's name, in the order of the help. Only the one that is run gets
+ * loaded. `tools` stands for the commands that are made from the tools' definitions.
+ */
+export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
+  up: async () => (await import('./up')).up,
+  install: async () => (await import('./install')).install,
+  tools: async () => (await import('./tools')).tools,
+  sync: async () => (await import('./sync')).sync,
+  'ingest-transcript': async () => (await import('./ingest-transcript')).ingestTranscript,
+  status: async () => (await import('./status')).status,
+  off: async () => (await import('./off')).off,
+  on: async () => (await import('./off')).off,
+  serve: async () => (await import('./serve')).serve,
+  stop: async () => (await import('./stop')).stop,
+  uninstall: async () => (await import('./install')).install,
+  token: async () => (await import('./token')).token,
+  mcp: async () => (await import('./mcp')).mcp,
+  hook: async () => (await import('./hook')).hook,
+  completions: async () => (await import('./completions')).completions,
+};

@@ -1,19 +1,25 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename } from 'node:path';
-import { homePath } from '../local/home';
-import { stopHolder } from '../local/lock';
+import { heldLinks, stopHolder } from '../local/lock';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+
+export interface Stopped {
+  server: boolean;
+  links: number;
+}
+
+export async function stopEverything(): Promise<Stopped> {
+  const links = await heldLinks();
+  await Promise.all(links.map(({ name }) => stopHolder(name)));
+  return { server: await stopHolder('server'), links: links.length };
+}
+
+export function describeStop({ server, links }: Stopped): string {
+  const things = [...(server ? ['the server'] : []), ...(links > 0 ? [counted(links, 'link')] : [])];
+  return things.length > 0 ? `Stopped ${things.join(' and ')}.` : 'Nothing was running.';
+}
 
 export const stop: CommandDefinition = (program) => {
   addCommand(program, 'stop', 'stop the local server and every link').action(async (flags: CommonFlags) => {
-    const checkouts = existsSync(homePath('checkouts')) ? readdirSync(homePath('checkouts')) : [];
-    const stopped = await Promise.all(checkouts.map((file) => stopHolder(`link-${basename(file, '.json')}`)));
-    const links = stopped.filter(Boolean).length;
-    const server = await stopHolder('server');
-    const text =
-      server || links > 0
-        ? `Stopped ${server ? 'the server and ' : ''}${counted(links, 'link')}.`
-        : 'Nothing was running.';
-    print(flags, { server, links }, text);
+    const stopped = await stopEverything();
+    print(flags, stopped, describeStop(stopped));
   });
 };

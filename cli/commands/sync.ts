@@ -29,7 +29,11 @@ export function describeSync({ project, files, changed, removed, skipped, parsed
 }
 
 async function holdLink({ checkout, project }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
-  const other = await takeLock(`link-${checkout.id}`, { pid: process.pid });
+  const other = await takeLock(`link-${checkout.id}`, {
+    pid: process.pid,
+    root: checkout.root,
+    editable: flags.allowEdit,
+  });
   if (other)
     throw new SheafError(
       'conflict',

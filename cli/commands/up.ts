@@ -1,31 +1,70 @@
-import { Syncer } from '../checkout/sync';
+import { Syncer, type SyncReport } from '../checkout/sync';
 import { homePath } from '../local/home';
+import { isOnPath, typedName } from '../local/launcher';
 import { ensureLink } from '../local/linking';
-import { openWorkspace } from '../workspace';
+import { isHomeOrAbove, realPath } from '../local/places';
+import { packageFile } from '../package-files';
+import { paint } from '../terminal/colour';
+import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { describeSync, syncShowingProgress } from './sync';
 
-export const up: CommandDefinition = (program) => {
-  addCommand(program, 'up [dir]', 'start the server, sync a folder and keep it linked').action(
-    async (folder: string | undefined, flags: CommonFlags) => {
-      const workspace = await openWorkspace(folder ?? '.', flags.project);
-      const { checkout, project } = workspace;
-      const report = await syncShowingProgress(new Syncer(checkout, project));
-      await ensureLink(workspace);
+interface Flags extends CommonFlags {
+  allowEdit?: boolean;
+}
 
-      const { url } = project.server;
-      const mcpUrl = `${url}/mcp?project=${encodeURIComponent(project.name)}`;
-      const tokenFile = process.env.SHEAF_TOKEN ? undefined : homePath('token');
-      const text = `${describeSync(report)}
+const NEXT: [command: string, purpose: string][] = [
+  ['install', 'set up your coding agents'],
+  ['context "a task"', 'see where to start on it'],
+  ['graph callers NAME', 'see who calls a function'],
+  ['open', 'open the dashboard, signed in'],
+  ['stop', 'stop everything'],
+];
 
-  MCP    ${mcpUrl}
-         with the header Authorization: Bearer TOKEN
-  Proxy  ${url} for Anthropic, ${url}/v1 for OpenAI
-         with the headers X-Sheaf-Token: TOKEN and X-Sheaf-Project: ${project.name}
-  TOKEN  is in ${tokenFile ?? 'SHEAF_TOKEN'}
-
-Try: sheaf graph callers NAME, or sheaf remember "a decision". Stop with: sheaf stop`;
-      print(flags, { project: project.name, url, mcpUrl, proxyUrl: url, tokenFile, sync: report }, text);
-    },
+function describeNext(): string {
+  const lines = NEXT.map(
+    ([command, purpose]) => `  ${typedName()} ${command.padEnd(19)} ${paint('dim', `# ${purpose}`)}`,
   );
+  const shortcut = isOnPath() ? [] : ['', `To type only \`sheaf\`, run \`npm link\` in ${packageFile()}.`];
+  return [paint('bold', 'Next:'), ...lines, ...shortcut].join('\n');
+}
+
+async function syncAndLink(workspace: Workspace, flags: Flags): Promise<SyncReport> {
+  const report = await syncShowingProgress(new Syncer(workspace.checkout, workspace.project));
+  await ensureLink(workspace, flags);
+  return report;
+}
+
+async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
+  const workspace = await openWorkspace(folder ?? '.', flags.project);
+  const { checkout, project } = workspace;
+  const isNamed = folder !== undefined && realPath(folder) === checkout.root;
+  const report = isNamed || !isHomeOrAbove(checkout.root) ? await syncAndLink(workspace, flags) : null;
+
+  const { url } = project.server;
+  const mcpUrl = `${url}/mcp?project=${encodeURIComponent(project.name)}`;
+  const dashboardUrl = `${url}/`;
+  const tokenFile = process.env.SHEAF_TOKEN ? undefined : homePath('token');
+  const skipped = `${checkout.root} holds more than a project, so it is not indexed. Name the code's folder: ${typedName()} up DIR`;
+  const text = `${report ? describeSync(report) : skipped}
+
+  Dashboard  ${dashboardUrl}
+  MCP        ${mcpUrl}
+             with the header Authorization: Bearer TOKEN
+  Proxy      ${url} for Anthropic, ${url}/v1 for OpenAI
+             with the headers X-Sheaf-Token: TOKEN and X-Sheaf-Project: ${project.name}
+  TOKEN      is in ${tokenFile ?? 'SHEAF_TOKEN'}
+
+${describeNext()}`;
+  print(
+    flags,
+    { project: project.name, url, mcpUrl, proxyUrl: url, dashboardUrl, tokenFile, sync: report },
+    text,
+  );
+}
+
+export const up: CommandDefinition = (program) => {
+  addCommand(program, 'up [dir]', 'start the server, sync a folder and keep it linked')
+    .option('--allow-edit', 'let the edit tool write to this checkout')
+    .action(runUp);
 };

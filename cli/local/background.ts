@@ -1,13 +1,21 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
-import { homePath, openHome } from './home';
-import { holderOf } from './lock';
+import { isOlder, THIS_BUILD } from './build';
+import { currentSettings, homePath, logPathOf, openHome, readPrivateJson, writePrivate } from './home';
+import { heldLinks, holderOf, type RunningHolder, stopHolder } from './lock';
 
 /** What a command started in the background tells its starter, once. */
 export type Startup = { ready: true } | { error: string };
+
+/** How a background process was started, so that a newer Sheaf can start it the same way. */
+interface Start {
+  args: string[];
+  settings: NodeJS.ProcessEnv;
+}
+
+const STARTING_MS = 90_000;
 
 export function reportStartup(message: Startup): Promise<void> {
   return new Promise((resolve) =>
@@ -17,26 +25,28 @@ export function reportStartup(message: Startup): Promise<void> {
 
 /** Starts `sheaf ARGS` to outlive this process, and waits until it is ready. */
 export function startInBackground(
-  logName: string,
+  name: string,
   args: string[],
-  settings: NodeJS.ProcessEnv = {},
+  extra: NodeJS.ProcessEnv = {},
 ): Promise<void> {
   openHome();
-  mkdirSync(homePath('logs'), { recursive: true, mode: 0o700 });
-  const logPath = homePath('logs', `${logName}.log`);
+  const settings = { ...currentSettings(), ...extra, SHEAF_HOME: homePath() };
+  const logPath = logPathOf(name);
   const log = openSync(logPath, 'a', 0o600);
-  const child = spawn(process.execPath, [packageFile('dist/cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [THIS_BUILD.script, ...args], {
     cwd: homePath(),
-    env: { ...process.env, SHEAF_HOME: homePath(), ...settings },
+    env: { ...process.env, ...settings },
     detached: true,
     windowsHide: true,
     stdio: ['ignore', log, log, 'ipc'],
   });
   closeSync(log);
+  writePrivate(homePath('run', `${name}.start`), JSON.stringify({ args, settings } satisfies Start));
   return new Promise<void>((resolve, reject) => {
     child.once('message', (message: Startup) =>
       'error' in message ? reject(new SheafError('unavailable', message.error)) : resolve(),
     );
+    child.once('error', reject);
     child.once('close', () =>
       reject(new SheafError('unavailable', `\`sheaf ${args[0]}\` stopped as it started. See ${logPath}.`)),
     );
@@ -46,22 +56,30 @@ export function startInBackground(
   });
 }
 
-/** The URL of the local server, waiting for one that is still starting. */
-export async function runningServer(): Promise<string | undefined> {
+async function servingHolder(): Promise<RunningHolder | undefined> {
+  const deadline = Date.now() + STARTING_MS;
   let holder = await holderOf('server');
   while (holder && !holder.url) {
+    if (Date.now() > deadline) {
+      throw new SheafError(
+        'unavailable',
+        `The local server (pid ${holder.pid}) does not answer. Run \`sheaf stop\`, and try again.`,
+      );
+    }
     await sleep(50);
     holder = await holderOf('server');
   }
-  return holder?.url;
+  return holder;
 }
 
-/** The URL of the local server, which is started if it does not run. */
-export async function ensureServer(): Promise<string> {
-  const running = await runningServer();
-  if (running) return running;
+/** The URL of the local server, waiting for one that is still starting. */
+export async function runningServer(): Promise<string | undefined> {
+  return (await servingHolder())?.url;
+}
+
+async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
   // The project is this command's setting, and must not become the default of a server that outlives it.
-  const failure = await startInBackground('server', ['serve'], { SHEAF_PROJECT: '' }).catch(
+  const failure = await startInBackground('server', ['serve'], { ...settings, SHEAF_PROJECT: '' }).catch(
     (error: unknown) => error,
   );
   // Losing a race with another starter is no failure.
@@ -71,4 +89,35 @@ export async function ensureServer(): Promise<string> {
     failure ??
     new SheafError('unavailable', 'The local server stopped as it started. Run `sheaf serve` to see why.')
   );
+}
+
+function startOf(name: string): Start | undefined {
+  return readPrivateJson('run', `${name}.start`);
+}
+
+export function isOutdated({ isBackground, build }: RunningHolder): boolean {
+  return isBackground && isOlder(build);
+}
+
+/** The new server keeps the port and the settings of the old, and the links come back with it. */
+async function replaceServer(old: RunningHolder): Promise<string> {
+  const settings = { ...startOf('server')?.settings, SHEAF_PORT: new URL(old.url as string).port };
+  const links = (await heldLinks()).filter(isOutdated);
+  await Promise.all(links.map(({ name, pid }) => stopHolder(name, pid)));
+  await stopHolder('server', old.pid);
+  const url = await startServer(settings);
+  await Promise.allSettled(
+    links.map(({ name }) => {
+      const start = startOf(name);
+      return start && startInBackground(name, start.args, start.settings);
+    }),
+  );
+  return url;
+}
+
+/** The URL of the local server, which is started if it does not run, and replaced if it is older than this. */
+export async function ensureServer(): Promise<string> {
+  const running = await servingHolder();
+  if (!running?.url) return startServer({});
+  return isOutdated(running) ? replaceServer(running) : running.url;
 }

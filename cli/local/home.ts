@@ -1,11 +1,22 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SheafError } from '../../worker/core/errors';
 
 /** The layout of the data folder. */
 const FORMAT = 1;
+
+const LOG_BYTES = 5 * 1024 * 1024;
 
 /** A path in Sheaf's data folder. */
 export function homePath(...segments: string[]): string {
@@ -15,6 +26,15 @@ export function homePath(...segments: string[]): string {
 /** Writes a file that only its owner can read, whole or not at all. */
 export function writePrivate(path: string, text: string): void {
   renameSync(draftOf(path, text), path);
+}
+
+/** A JSON file of the data folder that only saves work, so a missing or damaged one reads as nothing. */
+export function readPrivateJson<Content>(...segments: string[]): Content | undefined {
+  try {
+    return JSON.parse(readFileSync(homePath(...segments), 'utf8'));
+  } catch {
+    return undefined;
+  }
 }
 
 function draftOf(path: string, text: string): string {
@@ -60,4 +80,19 @@ export function localToken(): string {
 /** Tells this machine's checkouts from those at the same path on another. */
 export function machineId(): string {
   return readOrCreate('machine', () => randomBytes(16).toString('hex'));
+}
+
+/** Sheaf's settings in this process's environment. */
+export function currentSettings(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name, value]) => name.startsWith('SHEAF_') && value),
+  );
+}
+
+/** The path of a log to append to. A long one is set aside first, in place of the one before. */
+export function logPathOf(name: string): string {
+  mkdirSync(homePath('logs'), { recursive: true, mode: 0o700 });
+  const path = homePath('logs', `${name}.log`);
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) renameSync(path, `${path}.old`);
+  return path;
 }

@@ -1,36 +1,58 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Checkout } from '../checkout/checkout';
 import type { Workspace } from '../workspace';
-import { startInBackground } from './background';
+import { isOutdated, startInBackground } from './background';
 import { holderOf, stopHolder } from './lock';
 import { isHomeOrAbove } from './places';
 
-async function isLinked({ checkout, project }: Workspace): Promise<boolean> {
-  return (await project.checkouts()).some(({ id, linked }) => id === checkout.id && linked);
+export interface LinkWishes {
+  allowEdit?: boolean;
 }
 
-async function wasSynced({ checkout, project }: Workspace): Promise<boolean> {
-  return (await project.checkouts()).some(({ id }) => id === checkout.id);
+const RECONNECT_MS = 3000;
+
+export function linkLockOf({ id }: Checkout): string {
+  return `link-${id}`;
+}
+
+async function stateOf({ checkout, project }: Workspace): Promise<'unsynced' | 'synced' | 'linked'> {
+  const status = (await project.checkouts()).find(({ id }) => id === checkout.id);
+  if (!status) return 'unsynced';
+  return status.linked ? 'linked' : 'synced';
+}
+
+/** A link may be opening or reconnecting. One that is left over from another server never will. */
+async function comesUp(workspace: Workspace): Promise<boolean> {
+  const deadline = Date.now() + RECONNECT_MS;
+  while ((await stateOf(workspace)) !== 'linked') {
+    if (Date.now() > deadline) return false;
+    await sleep(100);
+  }
+  return true;
 }
 
 /** Makes sure that a background process holds this checkout's link. A home folder gets one only after a sync. */
-export async function ensureLink(workspace: Workspace): Promise<void> {
+export async function ensureLink(
+  workspace: Workspace,
+  { allowEdit = false }: LinkWishes = {},
+): Promise<void> {
   const { checkout } = workspace;
-  if (isHomeOrAbove(checkout.root) && !(await wasSynced(workspace))) {
+  if (isHomeOrAbove(checkout.root) && (await stateOf(workspace)) === 'unsynced') {
     console.error(`sheaf: ${checkout.root} holds more than a project, so it is not indexed. Go to the code.`);
     return;
   }
-  const lock = `link-${checkout.id}`;
-  if (await holderOf(lock)) {
-    // It may be opening or reconnecting. One that is left over from another server never will.
-    for (let tries = 0; tries < 20; tries += 1) {
-      if (await isLinked(workspace)) return;
-      await sleep(100);
-    }
-    await stopHolder(lock);
+  const lock = linkLockOf(checkout);
+  const holder = await holderOf(lock);
+  if (holder) {
+    const isEnough = !isOutdated(holder) && (holder.editable || !allowEdit);
+    if (isEnough && (await comesUp(workspace))) return;
+    await stopHolder(lock, holder.pid);
   }
-  await startInBackground(lock, ['sync', checkout.root, '--watch', '--project', checkout.project]).catch(
-    async (error) => {
-      if (!(await holderOf(lock))) throw error;
-    },
-  );
+  const editing = allowEdit || holder?.editable ? ['--allow-edit'] : [];
+  const args = ['sync', checkout.root, '--watch', `--project=${checkout.project}`, ...editing];
+  await startInBackground(lock, args).catch(async (error) => {
+    // Losing a race with another starter is no failure.
+    if (!(await holderOf(lock))) throw error;
+    await comesUp(workspace);
+  });
 }

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, rmSync, statSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { homePath } from './home';
+import { type Build, THIS_BUILD } from './build';
+import { homePath, readPrivateJson, writePrivate } from './home';
 
 // A lock is a listening socket that tells whoever connects who holds it. It dies with its process,
 // so it is never stale after `kill -9` or a reboot, and never names a reused process id.
@@ -15,23 +14,56 @@ export interface Holder {
   pid: number;
   /** Set by a server once it serves. */
   url?: string;
+  /** A link's folder. */
+  root?: string;
+  /** Whether a link lets the edit tool write. */
+  editable?: boolean;
+}
+
+export interface RunningHolder extends Holder {
+  build: Build;
+  /** Whether Sheaf started it, and so may replace it. One that a person started in a terminal is theirs. */
+  isBackground: boolean;
 }
 
 const LONGEST_SOCKET_PATH = 100;
+const ANSWER_MS = 2000;
+const STOP_MS = 15_000;
 
 function socketOf(name: string): string {
   const path = homePath('run', `${name}.sock`);
   const short = `sheaf-${createHash('sha256').update(path).digest('hex').slice(0, 24)}`;
   if (process.platform === 'win32') return `\\\\.\\pipe\\${short}`;
-  return Buffer.byteLength(path) <= LONGEST_SOCKET_PATH ? path : join(tmpdir(), `${short}.sock`);
+  // Not TMPDIR, which differs between a shell and an agent that trims its environment.
+  return Buffer.byteLength(path) <= LONGEST_SOCKET_PATH ? path : join('/tmp', `${short}.sock`);
 }
 
-export async function holderOf(name: string): Promise<Holder | undefined> {
-  try {
-    return JSON.parse(await text(connect(socketOf(name))));
-  } catch {
-    return undefined;
-  }
+/** A holder that is too busy to answer, or suspended, is known by the note that it left. */
+function enquire(name: string, pidToStop?: number): Promise<RunningHolder | undefined> {
+  const socket = connect(socketOf(name)).setEncoding('utf8').setTimeout(ANSWER_MS);
+  return new Promise<RunningHolder | undefined>((resolve) => {
+    let answer = '';
+    socket.on('data', (chunk) => {
+      answer += chunk;
+      if (!answer.endsWith('\n')) return;
+      const holder: RunningHolder = JSON.parse(answer);
+      if (holder.pid === pidToStop) socket.write('stop', () => resolve(holder));
+      else resolve(holder);
+    });
+    socket.on('timeout', () => resolve(readPrivateJson('run', `${name}.json`)));
+    socket.on('error', () => {}).on('close', () => resolve(undefined));
+  }).finally(() => socket.destroy());
+}
+
+export function holderOf(name: string): Promise<RunningHolder | undefined> {
+  return enquire(name);
+}
+
+/** Windows has no SIGTERM to catch, so the request to stop comes over the socket on every system. */
+function answer(socket: Socket, holder: RunningHolder): void {
+  socket.unref().on('error', () => {});
+  socket.once('data', () => process.emit('SIGTERM') || process.exit());
+  socket.write(`${JSON.stringify(holder)}\n`);
 }
 
 /** Holds the lock until the process ends, or returns who holds it. `self` is read on each enquiry. */
@@ -45,7 +77,8 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     rmSync(path, { force: true });
   }
-  const server = createServer((socket) => socket.on('error', () => {}).end(JSON.stringify(self))).unref();
+  const about = { build: THIS_BUILD, isBackground: process.send !== undefined };
+  const server = createServer((socket) => answer(socket, { ...self, ...about })).unref();
   try {
     await once(server.listen(path), 'listening');
   } catch (error) {
@@ -56,14 +89,36 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
   // Two starters can both find the lock free. The later one's socket stands, and the other steps back.
   const ours = identity();
   await sleep(50);
-  return identity() === ours ? undefined : holderOf(name);
+  if (identity() !== ours) return holderOf(name);
+  const note = homePath('run', `${name}.json`);
+  writePrivate(note, JSON.stringify({ ...self, ...about }));
+  process.once('exit', () => rmSync(note, { force: true }));
+  return undefined;
 }
 
-/** Ends the process that holds a lock, and says whether there was one. */
-export async function stopHolder(name: string): Promise<boolean> {
+/** The links that are held now, each with the name of its lock. */
+export async function heldLinks(): Promise<(RunningHolder & { name: string })[]> {
+  const files = existsSync(homePath('run')) ? readdirSync(homePath('run')) : [];
+  const names = files.filter((file) => /^link-\w+\.json$/.test(file)).map((file) => basename(file, '.json'));
+  const links = await Promise.all(
+    names.map(async (name) => {
+      const holder = await holderOf(name);
+      return holder ? [{ ...holder, name }] : [];
+    }),
+  );
+  return links.flat();
+}
+
+/** Ends the process that holds a lock, if it is `pid` when one is given, and says whether there was one. */
+export async function stopHolder(name: string, pid?: number): Promise<boolean> {
   const holder = await holderOf(name);
-  if (!holder) return false;
-  process.kill(holder.pid);
-  while ((await holderOf(name))?.pid === holder.pid) await sleep(25);
+  if (!holder || (pid !== undefined && holder.pid !== pid)) return false;
+  const deadline = Date.now() + STOP_MS;
+  let current = await enquire(name, holder.pid);
+  while (current?.pid === holder.pid) {
+    if (Date.now() > deadline) process.kill(holder.pid, 'SIGKILL');
+    await sleep(25);
+    current = await holderOf(name);
+  }
   return true;
 }

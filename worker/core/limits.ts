@@ -13,6 +13,8 @@ export const LIMITS = {
   sourceBytes: 2 * MB,
   /** One file's facts. A Durable Object's row holds 2 MB. */
   factsBytes: 1900 * KB,
+  /** A coding agent's settings file, which `install` edits. */
+  hostSettingsBytes: 64 * MB,
   filesPerCheckout: 200_000,
   /** The files named in one call of `review` or `get_project_context`. */
   namedFiles: 2000,

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import type { Settings } from '../files/settings';
+import { inHome } from '../folders';
+import type { Host, Part } from '../host';
+import { hooksPart } from '../parts/hooks';
+import { type BaseUrlSetting, proxyPart } from '../parts/proxy';
+import { bearer, type Spelling, serverPart, tokenVariable } from '../parts/server';
+
+const BASE_URL = ['env', 'ANTHROPIC_BASE_URL'];
+
+const spelling: Spelling = {
+  under: ['mcpServers'],
+  stdio: (command, args) => ({ type: 'stdio', command, args }),
+  http: (url, token) => ({ type: 'http', url, headers: bearer(token ?? tokenVariable()) }),
+};
+
+function ours(settings: Settings): string | undefined {
+  const url = String(settings.get(BASE_URL));
+  return /\/k\/sheaf_[^/]+$/.test(url) ? url : undefined;
+}
+
+const baseUrl: BaseUrlSetting = {
+  ours,
+  rival: (settings) => (settings.get(BASE_URL) && !ours(settings) ? BASE_URL.join('.') : undefined),
+  set: (settings, url) => settings.set(BASE_URL, url),
+  unset: (settings) => settings.remove(BASE_URL),
+  upstreamVariable: 'SHEAF_ANTHROPIC_URL',
+  keyVariable: 'ANTHROPIC_API_KEY',
+};
+
+function folder(): string {
+  return process.env.CLAUDE_CONFIG_DIR || inHome('.claude');
+}
+
+function stateFile(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || inHome(), '.claude.json');
+}
+
+// Claude Code shows the model all of the server's instructions, so it needs no passage.
+function partsIn(servers: string, shared: string, personal: string): Part[] {
+  return [serverPart(servers, spelling), hooksPart(shared, 'claude-code'), proxyPart(personal, baseUrl)];
+}
+
+export const claudeCode: Host = {
+  name: 'claude-code',
+  title: 'Claude Code',
+  program: 'claude',
+  traces: () => [folder(), stateFile()],
+  userParts: () => partsIn(stateFile(), join(folder(), 'settings.json'), join(folder(), 'settings.json')),
+  projectParts: (root) =>
+    partsIn(
+      join(root, '.mcp.json'),
+      join(root, '.claude/settings.json'),
+      join(root, '.claude/settings.local.json'),
+    ),
+  afterwards: 'Start a new Claude Code session. `/mcp` there lists sheaf.',
+};

@@ -1,0 +1,130 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { SheafError } from '../../../worker/core/errors';
+import { formatBytes, LIMITS } from '../../../worker/core/limits';
+import { realPath } from '../../local/places';
+
+type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
+
+/**
+ * What was there but empty before Sheaf filled it, by its place in the file. Removing Sheaf takes away
+ * whatever it leaves empty, except these, which get their text back.
+ */
+export type Blanks = Record<string, string>;
+
+const WHOLE_FILE = 'file';
+const BOM = '\uFEFF';
+
+function encodingOf(bytes: Buffer): Encoding {
+  if (bytes.length % 2 === 0 && bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le';
+  if (bytes.length % 2 === 0 && bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be';
+  return Buffer.from(bytes.toString()).equals(bytes) ? 'utf8' : 'latin1';
+}
+
+function decode(bytes: Buffer, encoding: Encoding): string {
+  return encoding === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(encoding);
+}
+
+function encode(text: string, encoding: Encoding): Buffer {
+  return encoding === 'utf16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, encoding);
+}
+
+/** Where a write to `path` lands. Settings are often links into a folder of dotfiles, and must stay links. */
+function targetOf(path: string): string {
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return realPath(isLink && !existsSync(path) ? resolve(dirname(path), readlinkSync(path)) : path);
+}
+
+/** Someone else's text file, being changed in memory. Saving keeps its encoding, mode and links. */
+export class Draft {
+  readonly path: string;
+  readonly target: string;
+  readonly exists: boolean;
+  readonly original: string;
+  readonly newline: string;
+  readonly blanks: Blanks;
+  text: string;
+  /** Set by whoever writes a token, so that only the owner can read the file. */
+  holdsToken = false;
+  readonly #encoding: Encoding;
+  readonly #bom: string;
+
+  constructor(path: string, blanks: Blanks = {}) {
+    this.path = path;
+    this.target = targetOf(path);
+    this.blanks = { ...blanks };
+    this.exists = existsSync(path);
+    if (this.exists && statSync(path).size > LIMITS.hostSettingsBytes) {
+      throw this.refusal(`is over the limit of ${formatBytes(LIMITS.hostSettingsBytes)}`);
+    }
+    const bytes = this.exists ? readFileSync(path) : Buffer.alloc(0);
+    this.#encoding = encodingOf(bytes);
+    const text = decode(bytes, this.#encoding);
+    this.#bom = text.startsWith(BOM) ? BOM : '';
+    this.original = text.slice(this.#bom.length);
+    this.text = this.original;
+    this.newline = /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+    if (this.exists && this.text.trim() === '') this.blanks[WHOLE_FILE] = this.text;
+  }
+
+  get isChanged(): boolean {
+    return this.text !== this.original;
+  }
+
+  /** The error for a file that can't be changed safely. */
+  refusal(fault: string, next = 'Correct it and try again.'): SheafError {
+    return new SheafError('invalid', `${this.path} ${fault}, so it was left alone. ${next}`);
+  }
+
+  /** Replaces a stretch with `text`, whose line ends become the file's. */
+  splice(start: number, end: number, text = ''): void {
+    this.text = this.text.slice(0, start) + text.replaceAll('\n', this.newline) + this.text.slice(end);
+  }
+
+  /** Adds lines at the end, after a blank one. A file that lacked its last line end still does. */
+  appendBlock(lines: string): void {
+    const end = this.text.length;
+    if (end === 0) this.splice(0, 0, `${lines}\n`);
+    else this.splice(end, end, /[\r\n]$/.test(this.text) ? `\n${lines}\n` : `\n\n${lines}`);
+  }
+
+  /** Undoes `appendBlock` for the lines from `start` to `end`, which is before their last line end. */
+  removeBlock(start: number, end: number): void {
+    const { newline } = this;
+    const hasLineEnd = this.text.startsWith(newline, end);
+    const followsBlank = this.text.endsWith(newline + newline, start) || start === newline.length;
+    const before = followsBlank ? newline.length * (hasLineEnd ? 1 : 2) : 0;
+    this.splice(Math.max(0, start - before), hasLineEnd ? end + newline.length : end);
+  }
+
+  save(): void {
+    const isLeftEmpty = this.text.trim() === '';
+    const text = isLeftEmpty ? this.blanks[WHOLE_FILE] : this.text;
+    if (text === undefined) {
+      rmSync(this.target, { force: true });
+      return;
+    }
+    const bytes = encode(this.#bom + text, this.#encoding);
+    if (decode(bytes, this.#encoding) !== this.#bom + text) {
+      throw this.refusal('is not UTF-8', 'Save it as UTF-8 and try again.');
+    }
+    const mode = this.exists ? statSync(this.target).mode & 0o777 : 0o644;
+    if (!(mode & 0o200)) throw this.refusal('is read-only', 'Make it writable and try again.');
+    mkdirSync(dirname(this.target), { recursive: true });
+    const temporary = `${this.target}.sheaf-${process.pid}`;
+    writeFileSync(temporary, bytes, { mode: 0o600 });
+    chmodSync(temporary, this.holdsToken ? 0o600 : mode);
+    renameSync(temporary, this.target);
+  }
+}

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { homePath, readPrivateJson, writePrivate } from '../local/home';
+import { onPath } from '../local/launcher';
+import { HOSTS } from './agents';
+import type { Blanks } from './files/draft';
+import type { Host, Part } from './host';
+
+/** A host, for the user or for the project at `root`. */
+export interface Target {
+  host: Host;
+  root?: string;
+}
+
+/** What `install` did, for `uninstall` and `doctor`. Without it they still find the user's and this project's. */
+export interface Records {
+  installed: { host: string; root?: string }[];
+  blanks: Record<string, Blanks>;
+  /** The proxy-only token made for each server. */
+  proxyTokens: Record<string, { id: string; token: string }>;
+}
+
+const FILE = 'installs.json';
+
+export function readRecords(): Records {
+  return { installed: [], blanks: {}, proxyTokens: {}, ...readPrivateJson<Records>(FILE) };
+}
+
+export function saveRecords(records: Records): void {
+  writePrivate(homePath(FILE), JSON.stringify(records));
+}
+
+export function isSameTarget(record: Records['installed'][number], { host, root }: Target): boolean {
+  return record.host === host.name && record.root === root;
+}
+
+export function partsOf({ host, root }: Target): Part[] {
+  return root === undefined ? host.userParts() : (host.projectParts?.(root) ?? []);
+}
+
+export function presentHosts(): Host[] {
+  return HOSTS.filter(({ traces, program }) => traces().some(existsSync) || (program && onPath(program)));
+}
+
+/** Everywhere that Sheaf may be installed: for the user, in the project at `here`, and in recorded ones. */
+export function possibleTargets({ installed }: Records, here: string | undefined): Target[] {
+  const roots = new Set([undefined, here, ...installed.map(({ root }) => root)]);
+  return [...roots].flatMap((root) => HOSTS.map((host) => ({ host, root })));
+}

@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { foldersUpFrom, isHomeOrAbove, realPath } from '../local/places';
+
+/** The top of the git working tree that holds `folder`, a real path. */
+function repoAround(folder: string): string | undefined {
+  return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
+}
+
+/** Whether git tracks the file at this real path, or would add it. When git can't say, it might. */
+export function isVisibleToGit(path: string): boolean {
+  const repo = repoAround(dirname(path));
+  if (!repo) return false;
+  const options = { cwd: repo, windowsHide: true };
+  return spawnSync('git', ['check-ignore', '--quiet', '--', relative(repo, path)], options).status !== 0;
+}
+
+/** The project that holds the current folder. A home folder is none: its settings are the user's. */
+export function projectRoot(): string | undefined {
+  const here = realPath('.');
+  return [repoAround(here), here].find((folder) => folder && !isHomeOrAbove(folder));
+}

@@ -1,0 +1,34 @@
+import { statSync } from 'node:fs';
+import { VERSION } from '../../worker/core/version';
+import { packageFile } from '../package-files';
+
+/** Which Sheaf a process runs. */
+export interface Build {
+  version: string;
+  script: string;
+  /** When the script was written. It tells two builds of one clone apart. */
+  builtAt: number;
+}
+
+const script = packageFile('dist/cli/main.js');
+
+export const THIS_BUILD: Build = {
+  version: VERSION,
+  script,
+  builtAt: statSync(script, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+};
+
+/** Negative if `left` is the earlier version. A prerelease comes before its release. */
+export function compareVersions(left: string, right: string): number {
+  const [leftRelease = '', leftTag] = left.split(/-(.*)/);
+  const [rightRelease = '', rightTag] = right.split(/-(.*)/);
+  const order = (one: string, other: string): number => one.localeCompare(other, 'en', { numeric: true });
+  if (leftRelease !== rightRelease) return order(leftRelease, rightRelease);
+  return leftTag && rightTag ? order(leftTag, rightTag) : Number(!leftTag) - Number(!rightTag);
+}
+
+/** Two copies of one version are never older than each other, or each would keep replacing the other. */
+export function isOlder(running: Build, ours: Build = THIS_BUILD): boolean {
+  const order = compareVersions(running.version, ours.version);
+  return order === 0 ? running.script === ours.script && running.builtAt < ours.builtAt : order < 0;
+}

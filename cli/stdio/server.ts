@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { delimiter, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { asSheafError, messageOf } from '../../worker/core/errors';
+import { VERSION } from '../../worker/core/version';
+import { TOOLS } from '../../worker/tools';
+import { type Offer, offerOf } from '../../worker/tools/listing';
+import { findCheckout } from '../checkout/checkout';
+import { linkLockOf } from '../local/linking';
+import { holderOf } from '../local/lock';
+import { isOff } from '../local/off';
+import { isHomeOrAbove } from '../local/places';
+import { runnable } from '../terminal/hints';
+import { type WorkspaceOptions, Workspaces } from './workspaces';
+
+export interface StdioOptions extends WorkspaceOptions {
+  folder?: string;
+}
+
+interface Call {
+  name: string;
+  arguments?: Record<string, unknown>;
+  _meta?: Record<string, unknown>;
+}
+
+const ROOTS_MS = 2000;
+
+const OFF: Offer = { instructions: 'Sheaf is off in this folder.', tools: [] };
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Editors start their servers in the home folder. Cursor names the open one in a variable. */
+function startFolder(): string {
+  const open = process.env.WORKSPACE_FOLDER_PATHS?.split(new RegExp(`[,${delimiter}]`))[0];
+  return isHomeOrAbove('.') && open ? open : process.cwd();
+}
+
+/** Other editors tell it when asked. */
+async function rootOfClient({ server }: McpServer): Promise<string | undefined> {
+  if (!server.getClientCapabilities()?.roots) return undefined;
+  const { roots } = await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => ({ roots: [] }));
+  const uri = roots.find((root) => root.uri.startsWith('file:'))?.uri;
+  return uri && fileURLToPath(uri);
+}
+
+/** Made without the server, so that a host's start never waits for it. */
+async function offerAt(folder: string, options: StdioOptions, workspaces: Workspaces): Promise<Offer> {
+  if (isOff(folder)) return OFF;
+  const checkout = await findCheckout(folder, options.project).catch(() => undefined);
+  // A repo is synced while the model thinks. Whatever goes wrong here shows in the first call.
+  if (checkout?.isRepo) workspaces.openLinked(folder).catch(() => {});
+  const link = checkout && (await holderOf(linkLockOf(checkout)));
+  return offerOf({ editing: options.allowEdit || Boolean(link?.editable) });
+}
+
+async function forward(workspaces: Workspaces, name: string, args: { cwd: string }): Promise<string> {
+  const readsCode = TOOLS.some((tool) => tool.name === name && tool.readsCode);
+  const attempt = async (): Promise<string> => {
+    const { project } = await (readsCode ? workspaces.openLinked(args.cwd) : workspaces.open(args.cwd));
+    return (await project.call(encodeURIComponent(name), args)).text;
+  };
+  return attempt().catch((error: unknown) => {
+    // The server may have died under a link that lives on. Opening the workspace again starts it.
+    if (asSheafError(error)?.code !== 'unavailable') throw error;
+    workspaces.forget(args.cwd);
+    return attempt();
+  });
+}
+
+/** Serves both generations of MCP until stdin closes. Each call goes to the server with its folder and session. */
+export function serveOnStdio(options: StdioOptions): void {
+  const start = resolve(options.folder ?? startFolder());
+  const ownSession = process.env.CLAUDE_CODE_SESSION_ID || `mcp-${randomUUID()}`;
+  const workspaces = new Workspaces(options);
+
+  const answer = async (
+    mcp: McpServer,
+    { name, arguments: args = {}, _meta }: Call,
+  ): Promise<CallToolResult> => {
+    try {
+      const asksClient = !args.cwd && !options.folder && isHomeOrAbove(start);
+      const cwd = resolve(
+        start,
+        textOf(args.cwd) ?? (asksClient ? await rootOfClient(mcp) : undefined) ?? '.',
+      );
+      const located = { ...args, cwd, session: args.session ?? textOf(_meta?.sessionId) ?? ownSession };
+      return { content: [{ type: 'text', text: await forward(workspaces, name, located) }] };
+    } catch (error) {
+      return { content: [{ type: 'text', text: runnable(messageOf(error)) }], isError: true };
+    }
+  };
+
+  serveStdio(async () => {
+    const { instructions, tools } = await offerAt(start, options, workspaces);
+    const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
+    mcp.server.registerCapabilities({ tools: {} });
+    mcp.server.setRequestHandler('tools/list', () => ({ tools }));
+    mcp.server.setRequestHandler('tools/call', ({ params }) => answer(mcp, params));
+    return mcp;
+  });
+}

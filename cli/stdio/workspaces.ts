@@ -1,0 +1,47 @@
+import { ProjectClient } from '../client/project';
+import { ensureLink, linkLockOf } from '../local/linking';
+import { holderOf } from '../local/lock';
+import { refuseIfOff } from '../local/off';
+import { isHomeOrAbove } from '../local/places';
+import { openWorkspace, type Workspace } from '../workspace';
+
+export interface WorkspaceOptions {
+  project?: string;
+  allowEdit: boolean;
+}
+
+/** The workspaces of a long-running `sheaf mcp`. An agent moves between worktrees, and servers come and go. */
+export class Workspaces {
+  readonly #options: WorkspaceOptions;
+  readonly #linked = new Map<string, Promise<Workspace>>();
+
+  constructor(options: WorkspaceOptions) {
+    this.#options = options;
+  }
+
+  /** The workspace at `folder`, with its server running. A home folder is no project, so it gets the default. */
+  async open(folder: string): Promise<Workspace> {
+    const workspace = await openWorkspace(folder, this.#options.project);
+    const { checkout, project } = workspace;
+    const isNamed = this.#options.project || process.env.SHEAF_PROJECT || checkout.settings.project;
+    if (isNamed || !isHomeOrAbove(checkout.root)) return workspace;
+    return { checkout, project: new ProjectClient(project.server, 'default') };
+  }
+
+  /** The same, synced and linked. While its link lasts, this asks neither git nor the server. */
+  async openLinked(folder: string): Promise<Workspace> {
+    refuseIfOff(folder);
+    const known = await this.#linked.get(folder)?.catch(() => undefined);
+    if (known && (await holderOf(linkLockOf(known.checkout)))) return known;
+    const opening = this.open(folder).then(async (workspace) => {
+      if (!isHomeOrAbove(workspace.checkout.root)) await ensureLink(workspace, this.#options);
+      return workspace;
+    });
+    this.#linked.set(folder, opening);
+    return opening;
+  }
+
+  forget(folder: string): void {
+    this.#linked.delete(folder);
+  }
+}
