@@ -21,6 +21,7 @@ export interface Env {
   DATABASE?: Fetcher;
 
   SHEAF_TOKEN?: string;
+  SHEAF_LOG?: string;
   SHEAF_RATE_LIMIT?: string;
   SHEAF_DB_URL?: string;
   SHEAF_PROJECT?: string;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import WebSocket from 'ws';
 import { messageOf } from '../../worker/core/errors';
 import { LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
+import { headersFor } from '../client/connection';
 import type { ProjectClient } from '../client/project';
 import type { Checkout } from './checkout';
 import { HANDLERS, type LinkContext } from './handlers';
@@ -42,7 +43,7 @@ export class CheckoutLink {
   async open(): Promise<void> {
     this.#watcher.markChanged();
     await this.#catchUp();
-    const headers = { authorization: `Bearer ${this.#project.server.token}` };
+    const headers = headersFor(this.#project.server);
     const socket = new WebSocket(
       `${this.#project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`,
       { headers },

@@ -1,4 +1,6 @@
 import { type ErrorCode, messageOf, SheafError } from '../../worker/core/errors';
+import { headerSafe } from '../../worker/core/header-safe';
+import { VERSION_HEADERS } from '../../worker/core/version';
 
 export interface Server {
   url: string;
@@ -9,6 +11,11 @@ export interface RequestOptions {
   json?: unknown;
   text?: string;
   headers?: Record<string, string>;
+}
+
+/** What every request to a server carries. */
+export function headersFor({ token }: Server): Record<string, string> {
+  return { authorization: `Bearer ${headerSafe(token)}`, ...VERSION_HEADERS };
 }
 
 async function errorOf(response: Response, url: string): Promise<SheafError> {
@@ -31,7 +38,7 @@ export async function request<Result>(
 ): Promise<Result> {
   const response = await fetch(`${url}/api${path}`, {
     method,
-    headers: { authorization: `Bearer ${token}`, ...options.headers },
+    headers: { ...headersFor({ url, token }), ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
   }).catch((error: Error) => {
     throw new SheafError(

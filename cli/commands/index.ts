@@ -16,6 +16,8 @@ export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
   serve: async () => (await import('./serve')).serve,
   stop: async () => (await import('./stop')).stop,
   uninstall: async () => (await import('./install')).install,
+  login: async () => (await import('./login')).login,
+  logout: async () => (await import('./login')).login,
   token: async () => (await import('./token')).token,
   mcp: async () => (await import('./mcp')).mcp,
   hook: async () => (await import('./hook')).hook,

@@ -2,18 +2,22 @@ import { reportStartup } from '../local/background';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 export const serve: CommandDefinition = (program) => {
-  addCommand(program, 'serve', 'run the local server in the foreground').action(
-    async (flags: CommonFlags) => {
+  addCommand(program, 'serve', 'run the local server in the foreground')
+    .option('--host <address>', 'listen here in place of 127.0.0.1; 0.0.0.0 lets other machines in')
+    .action(async (flags: CommonFlags & { host?: string }) => {
       if (flags.project) process.env.SHEAF_PROJECT = flags.project;
       const { startServer } = await import('../local/server');
       const stop = (status: number): Promise<void> => server.stop().finally(() => process.exit(status));
       const server = await startServer(() => {
         console.error('sheaf: workerd stopped unexpectedly. Start the server again.');
         void stop(1);
-      });
+      }, flags.host);
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop(0));
-      print(flags, { url: server.url }, `Sheaf is serving on ${server.url}`);
+      print(
+        flags,
+        { url: server.url },
+        `Sheaf is serving on ${server.url}${flags.host ? `, listening on ${flags.host}` : ''}`,
+      );
       await reportStartup({ ready: true });
-    },
-  );
+    });
 };

@@ -1,13 +1,13 @@
 import { findCheckout } from '../checkout/checkout';
 import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
-import { openWorkspace } from '../workspace';
+import { openWorkspace, usesRemote } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 export const status: CommandDefinition = (program) => {
   addCommand(program, 'status', "show the server, and this folder's index and link").action(
     async (flags: CommonFlags) => {
-      if (!process.env.SHEAF_URL && !(await runningServer())) {
+      if (!usesRemote(await findCheckout('.', flags.project)) && !(await runningServer())) {
         const { project } = await findCheckout('.', flags.project);
         return print(
           flags,
@@ -18,7 +18,7 @@ export const status: CommandDefinition = (program) => {
       const { checkout, project } = await openWorkspace('.', flags.project);
       const server = {
         url: project.server.url,
-        pid: process.env.SHEAF_URL ? undefined : (await holderOf('server'))?.pid,
+        pid: usesRemote(checkout) ? undefined : (await holderOf('server'))?.pid,
       };
       const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
       const lines = [

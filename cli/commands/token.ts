@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { NewToken, Role, TokenRecord, TokenRequest } from '../../worker/core/access';
+import type { Server } from '../client/connection';
 import { createToken, listTokens, revokeToken } from '../client/tokens';
-import { findServer } from '../workspace';
-import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
+import { readLogins } from '../local/logins';
+import { addCommand, type CommandDefinition, print } from './command';
+import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
 
-interface CreateFlags extends CommonFlags {
+interface CreateFlags extends ServerFlags {
   space?: string;
   self?: boolean;
   projects?: string[];
@@ -62,8 +64,18 @@ function describeNew(created: NewToken, url: string): string {
   return `${created.token}\n\n${lineOf(created)}\nThe token is shown only now. ${use}`;
 }
 
+/** Tokens are for sharing, so after a login they are that server's, in any folder. */
+function serverOf(flags: ServerFlags): Promise<Server> {
+  const remote = flags.remote || (!flags.local && !process.env.SHEAF_URL && Boolean(readLogins().current));
+  return chosenServer({ ...flags, remote });
+}
+
+function addTokenCommand(group: Command, usage: string, description: string): Command {
+  return addServerFlags(addCommand(group, usage, description));
+}
+
 function addCreate(group: Command): void {
-  addCommand(group, 'create [person]', 'make a token for a teammate, a friend, a CI job or yourself')
+  addTokenCommand(group, 'create [person]', 'make a token for a teammate, a friend, a CI job or yourself')
     .option('--space <name>', 'open this space in place of yours; the first token of a new one is its admin')
     .addOption(new Option('--self', 'act as you, and end with your token').conflicts('space'))
     .option('--projects <names...>', 'open only these projects, as --project opens only one')
@@ -73,26 +85,28 @@ function addCreate(group: Command): void {
     .option('--expires <duration>', 'end after this long, such as 12h or 30d', secondsOf)
     .option('--label <text>', 'say what it is for')
     .action(async (person: string | undefined, flags: CreateFlags) => {
-      const server = await findServer();
+      const server = await serverOf(flags);
       const created = await createToken(server, requestOf(person, flags));
       print(flags, { ...created, url: server.url }, describeNew(created, server.url));
     });
 }
 
 export const token: CommandDefinition = (program) => {
-  const group = program.command('token').description('let others in, and out again');
+  const group = program
+    .command('token')
+    .description('let others in and out, on the server from `login` or else the local one');
   addCreate(group);
-  addCommand(group, 'list', 'list the tokens that still work').action(async (flags: CommonFlags) => {
-    const tokens = await listTokens(await findServer());
+  addTokenCommand(group, 'list', 'list the tokens that still work').action(async (flags: ServerFlags) => {
+    const tokens = await listTokens(await serverOf(flags));
     print(
       flags,
       { tokens },
       tokens.map(lineOf).join('\n') || 'No tokens. Make one with `sheaf token create`.',
     );
   });
-  addCommand(group, 'revoke <id>', 'end a token and those made with it, and close their links').action(
-    async (id: string, flags: CommonFlags) => {
-      const revoked = await revokeToken(await findServer(), id);
+  addTokenCommand(group, 'revoke <id>', 'end a token and those made with it, and close their links').action(
+    async (id: string, flags: ServerFlags) => {
+      const revoked = await revokeToken(await serverOf(flags), id);
       print(flags, revoked, `Revoked ${lineOf(revoked)}`);
     },
   );

@@ -1,15 +1,15 @@
 import { Syncer, type SyncReport } from '../checkout/sync';
-import { homePath } from '../local/home';
 import { isOnPath, typedName } from '../local/launcher';
 import { ensureLink } from '../local/linking';
 import { isHomeOrAbove, realPath } from '../local/places';
 import { packageFile } from '../package-files';
 import { paint } from '../terminal/colour';
-import { openWorkspace, type Workspace } from '../workspace';
-import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
+import { openWorkspace, tokenFileOf, type Workspace } from '../workspace';
+import { addCommand, type CommandDefinition, print } from './command';
+import { addEnrolmentFlags, applyEnrolment, type ServerFlags } from './server-choice';
 import { describeSync, syncShowingProgress } from './sync';
 
-interface Flags extends CommonFlags {
+interface Flags extends ServerFlags {
   allowEdit?: boolean;
 }
 
@@ -36,6 +36,7 @@ async function syncAndLink(workspace: Workspace, flags: Flags): Promise<SyncRepo
 }
 
 async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
+  await applyEnrolment(folder ?? '.', flags);
   const workspace = await openWorkspace(folder ?? '.', flags.project);
   const { checkout, project } = workspace;
   const isNamed = folder !== undefined && realPath(folder) === checkout.root;
@@ -44,7 +45,7 @@ async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
   const { url } = project.server;
   const mcpUrl = `${url}/mcp?project=${encodeURIComponent(project.name)}`;
   const dashboardUrl = `${url}/`;
-  const tokenFile = process.env.SHEAF_TOKEN ? undefined : homePath('token');
+  const tokenFile = tokenFileOf(project.server);
   const skipped = `${checkout.root} holds more than a project, so it is not indexed. Name the code's folder: ${typedName()} up DIR`;
   const text = `${report ? describeSync(report) : skipped}
 
@@ -64,7 +65,7 @@ ${describeNext()}`;
 }
 
 export const up: CommandDefinition = (program) => {
-  addCommand(program, 'up [dir]', 'start the server, sync a folder and keep it linked')
+  addEnrolmentFlags(addCommand(program, 'up [dir]', 'start the server, sync a folder and keep it linked'))
     .option('--allow-edit', 'let the edit tool write to this checkout')
     .action(runUp);
 };

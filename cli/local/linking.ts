@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout';
+import { whoAmI } from '../client/tokens';
 import type { Workspace } from '../workspace';
 import { isOutdated, startInBackground } from './background';
 import { holderOf, stopHolder } from './lock';
@@ -48,6 +49,8 @@ export async function ensureLink(
     if (isEnough && (await comesUp(workspace))) return;
     await stopHolder(lock, holder.pid);
   }
+  // A token that only reads can't sync, and gets its answers from a teammate's snapshot.
+  if ((await whoAmI(workspace.project.server)).role === 'reader') return;
   const editing = allowEdit || holder?.editable ? ['--allow-edit'] : [];
   const args = ['sync', checkout.root, '--watch', `--project=${checkout.project}`, ...editing];
   await startInBackground(lock, args).catch(async (error) => {

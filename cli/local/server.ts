@@ -6,9 +6,10 @@ import { homePath, localToken, openHome } from './home';
 import { type Holder, takeLock } from './lock';
 import { answerNeon, type Postgres } from './postgres';
 import { embeddedPostgres } from './postgres-embedded';
+import { relay } from './relay';
 import { runWorker } from './workerd';
 
-const HOST = '127.0.0.1';
+const LOOPBACK = '127.0.0.1';
 const DEFAULT_PORT = 8317;
 // The driver needs a connection string even when a binding answers it.
 const BINDING_DB_URL = 'postgresql://sheaf:sheaf@database.invalid/sheaf';
@@ -28,20 +29,18 @@ function configuredPort(): number {
 }
 
 /** Tries for half a second, since the workerd of a killed server needs a moment to follow it. */
-async function checkPortIsFree(port: number, tries = 5): Promise<void> {
+async function checkPortIsFree(host: string, port: number, tries = 5): Promise<void> {
   const probe = createServer();
   try {
-    await once(probe.listen(port, HOST), 'listening');
+    await once(probe.listen(port, host), 'listening');
     await once(probe.close(), 'close');
   } catch (error) {
-    if (tries > 1) return sleep(100).then(() => checkPortIsFree(port, tries - 1));
-    const cause =
-      (error as { code?: string }).code === 'EADDRINUSE'
-        ? 'is in use'
-        : `can't be opened (${messageOf(error)})`;
+    if (tries > 1) return sleep(100).then(() => checkPortIsFree(host, port, tries - 1));
     throw new SheafError(
       'conflict',
-      `Port ${port} ${cause}. Stop what is using it, or set SHEAF_PORT to another port.`,
+      (error as { code?: string }).code === 'EADDRINUSE'
+        ? `Port ${port} is in use. Stop what is using it, or set SHEAF_PORT to another port.`
+        : `Port ${port} of ${host} can't be opened (${messageOf(error)}). Check --host and SHEAF_PORT.`,
     );
   }
 }
@@ -58,8 +57,14 @@ function workerVariables(): Record<string, string> {
   return { ...Object.fromEntries(settings), SHEAF_TOKEN: localToken(), SHEAF_DB_URL: BINDING_DB_URL };
 }
 
+/** Where this machine reaches a server that listens on `host`. */
+function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://${LOOPBACK}:${port}`;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
 /** Starts the Worker and its database on this machine. It serves before the database has booted. */
-export async function startServer(onCrash: () => void): Promise<LocalServer> {
+export async function startServer(onCrash: () => void, host: string = LOOPBACK): Promise<LocalServer> {
   const port = configuredPort();
   openHome();
   const self: Holder = { pid: process.pid };
@@ -71,18 +76,17 @@ export async function startServer(onCrash: () => void): Promise<LocalServer> {
       `A Sheaf server is already running on ${homePath()} (pid ${other.pid}${other.url ? `, ${other.url}` : ''}). Use it, run \`sheaf stop\`, or set SHEAF_HOME to another folder.`,
     );
   }
-  await checkPortIsFree(port);
+  await checkPortIsFree(host, port);
 
   const postgres = await openPostgres();
   const worker = await runWorker({
-    host: HOST,
-    port,
+    port: host === LOOPBACK ? port : 0,
     folder: homePath('objects'),
     variables: workerVariables(),
     services: { DATABASE: (body) => answerNeon(postgres, body) },
     onCrash,
   });
-  self.url = `http://${HOST}:${worker.port}`;
+  self.url = urlOf(host, host === LOOPBACK ? worker.port : await relay(host, port, worker.port));
   return {
     url: self.url,
     async stop() {

@@ -1,17 +1,17 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { readdirSync, readFileSync } from 'node:fs';
-import { Miniflare, type Request, Response } from 'miniflare';
+import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
+import { Miniflare } from 'miniflare';
 import { parse } from 'smol-toml';
 import { packageFile } from '../package-files';
+import { openServices, type Service } from './services';
 
 // The only file that knows miniflare, whose next major version takes other options.
 
-/** Stands where a Cloudflare service or an outside one would: takes a request's body, and answers in JSON. */
-export type Service = (body: string) => Promise<{ status: number; json: unknown }>;
-
 export interface WorkerOptions {
-  host: string;
+  /** On 127.0.0.1. */
   port: number;
   /** Where the Durable Objects are kept. */
   folder: string;
@@ -45,16 +45,25 @@ function tieToThisProcess(workerd: ChildProcess): void {
   workerd.once('exit', () => guard.kill('SIGKILL'));
 }
 
-function bindingOf(service: Service): (request: Request) => Promise<Response> {
-  return async (request) => {
-    const { status, json } = await service(await request.text());
-    return Response.json(json, { status });
-  };
+/**
+ * Miniflare keeps a port for workerd to call back on, which asks for no token and can read files and start
+ * programs. Nothing of ours uses it, so every connection to it is dropped.
+ */
+function sealControlPort(workerd: ChildProcess): void {
+  const port = Number(/^--external-addr=loopback=.*:(\d+)$/m.exec(workerd.spawnargs.join('\n'))?.[1]);
+  subscribe('net.server.socket', (message) => {
+    const { socket } = message as { socket: Socket };
+    if (socket.localPort === port) socket.destroy();
+  });
+}
+
+/** The Worker's log lines go to stderr as they are. Miniflare would colour some and print others on stdout. */
+function passOnLogs(stdout: Readable, stderr: Readable): void {
+  for (const stream of [stdout, stderr]) stream.pipe(process.stderr, { end: false });
 }
 
 /** Runs the bundle that `wrangler deploy` ships, as wrangler.toml describes it. */
 export async function runWorker({
-  host,
   port,
   folder,
   variables,
@@ -67,6 +76,7 @@ export async function runWorker({
     child.once('spawn', () => {
       if (!/workerd(\.exe)?$/.test(child.spawnfile)) return;
       tieToThisProcess(child);
+      sealControlPort(child);
       child.once('exit', () => serving && onCrash());
     });
   });
@@ -74,11 +84,13 @@ export async function runWorker({
   const config = parse(readFileSync(packageFile('wrangler.toml'), 'utf8')) as unknown as WranglerConfig;
   const bundle = packageFile('dist/worker');
   const texts = readdirSync(bundle).filter((name) => name !== 'index.js');
+  const door = await openServices(services);
   const miniflare = new Miniflare({
     name: config.name,
-    host,
+    host: '127.0.0.1',
     port,
     cf: false,
+    handleRuntimeStdio: passOnLogs,
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     modulesRoot: bundle,
@@ -95,7 +107,10 @@ export async function runWorker({
     defaultPersistRoot: folder,
     bindings: variables,
     serviceBindings: Object.fromEntries(
-      Object.entries(services).map(([name, service]) => [name, bindingOf(service)]),
+      Object.keys(services).map((name) => [
+        name,
+        { external: { address: door.address, http: { injectRequestHeaders: door.headersFor(name) } } },
+      ]),
     ),
   });
   // Miniflare's handlers exit at once, before the database has closed.
@@ -107,7 +122,7 @@ export async function runWorker({
     port: Number(url.port),
     stop() {
       serving = false;
-      return miniflare.dispose();
+      return miniflare.dispose().finally(door.close);
     },
   };
 }

@@ -29,7 +29,9 @@ test('a wrong token is refused', async () => {
 });
 
 test('an unreachable server is named', async () => {
-  const result = await sheaf.run(['sync', scratchFolder()], { env: { SHEAF_URL: 'http://127.0.0.1:1' } });
+  const result = await sheaf.run(['sync', scratchFolder()], {
+    env: { SHEAF_URL: 'http://127.0.0.1:1', SHEAF_TOKEN: 'any' },
+  });
   expectOneMessage(result, /Can't reach .*127\.0\.0\.1:1.*SHEAF_URL/);
 });
 

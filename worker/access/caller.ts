@@ -1,6 +1,7 @@
-import { headerSafe, type Role } from '../core/access';
+import type { Role } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
+import { headerSafe } from '../core/header-safe';
 import type { Env } from '../env';
 import { keyringObject } from '../objects';
 
@@ -40,7 +41,7 @@ export function distrustAll(): void {
   trusted.clear();
 }
 
-export function ownerToken(env: Env): string {
+function ownerToken(env: Env): string {
   const token = env.SHEAF_TOKEN?.trim();
   if (token) return token;
   throw new SheafError(
@@ -59,8 +60,16 @@ async function lookUp(env: Env, token: string): Promise<Caller | undefined> {
   return { space, person, grant: { tokenId: id, role, projects, expiresAt } };
 }
 
+/** Gives the Sheaf token that a token of another kind stands for. */
+export type Exchange = (token: string) => Promise<string | undefined>;
+
 /** `where` says how this route takes a token, for the error. */
-export async function authenticate(env: Env, token: string | undefined, where: string): Promise<Caller> {
+export async function authenticate(
+  env: Env,
+  token: string | undefined,
+  where: string,
+  exchange?: Exchange,
+): Promise<Caller> {
   ownerToken(env);
   if (!token) {
     throw new SheafError(
@@ -69,10 +78,12 @@ export async function authenticate(env: Env, token: string | undefined, where: s
     );
   }
   const now = Date.now();
-  const known = trusted.get(token);
+  // An exchanged token must not become trusted on a route that takes none.
+  const key = `${exchange ? 'any' : 'own'} ${token}`;
+  const known = trusted.get(key);
   if (known && known.until > now) return known.caller;
 
-  const caller = await lookUp(env, token);
+  const caller = await lookUp(env, (await exchange?.(token)) ?? token);
   if (!caller) {
     throw new SheafError(
       'unauthorized',
@@ -80,6 +91,6 @@ export async function authenticate(env: Env, token: string | undefined, where: s
     );
   }
   if (trusted.size >= MOST_TRUSTED) distrustAll();
-  trusted.set(token, { caller, until: Math.min(now + TRUSTED_MS, caller.grant?.expiresAt ?? Infinity) });
+  trusted.set(key, { caller, until: Math.min(now + TRUSTED_MS, caller.grant?.expiresAt ?? Infinity) });
   return caller;
 }

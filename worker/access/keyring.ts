@@ -3,7 +3,10 @@ import type { TokenRecord } from '../core/access';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Env } from '../env';
+import { logFailure } from '../log';
 import { migrateObject } from '../object-schema';
+import { codebaseObject } from '../objects';
+import { OAUTH_SCHEMA, type OAuthEntry, OAuthStore } from './oauth-store';
 
 const SCHEMA = [
   `CREATE TABLE spaces (
@@ -21,7 +24,15 @@ const SCHEMA = [
      parent TEXT,
      created_at INTEGER NOT NULL,
      expires_at INTEGER
-   ) WITHOUT ROWID`,
+   ) WITHOUT ROWID;
+   CREATE TABLE links (
+     token TEXT NOT NULL,
+     space TEXT NOT NULL,
+     person TEXT NOT NULL,
+     project TEXT NOT NULL,
+     PRIMARY KEY (token, project)
+   ) WITHOUT ROWID;
+   ${OAUTH_SCHEMA}`,
 ];
 
 const LIVE_TOKENS = `
@@ -37,11 +48,16 @@ const REVOKE_WITH_OFFSPRING = `
   )
   DELETE FROM tokens WHERE id IN doomed`;
 
+const RETRY_MS = 2000;
+const PURGE_MS = 86_400_000;
+
+type LinkRow = { token: string; space: string; person: string; project: string };
 type Row = Omit<TokenRecord, 'projects'> & { projects: string };
 
 /** The server's spaces and tokens. It holds a token's hash, never the token. */
 export class Keyring extends DurableObject<Env> {
   readonly #sql = this.ctx.storage.sql;
+  readonly #oauth = new OAuthStore(this.#sql);
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -65,7 +81,7 @@ export class Keyring extends DurableObject<Env> {
     return this.#live('AND space = ? AND person = ? ORDER BY created_at', space, person);
   }
 
-  add(hash: string, token: TokenRecord): void {
+  async add(hash: string, token: TokenRecord): Promise<void> {
     const { id, space, person, role, projects, label, parent, createdAt, expiresAt } = token;
     if (this.tokensOf(space, person).length >= LIMITS.tokensPerPerson) {
       throw new SheafError(
@@ -78,11 +94,70 @@ export class Keyring extends DurableObject<Env> {
       'INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[hash, id, space, person, role, JSON.stringify(projects), label, parent, createdAt, expiresAt],
     );
+    if (expiresAt) await this.#wakeBy(expiresAt);
   }
 
   /** Ends a token and all that were made with it. */
-  revoke(id: string): void {
+  async revoke(id: string): Promise<void> {
     this.#sql.exec(REVOKE_WITH_OFFSPRING, id);
+    await this.#wakeBy(Date.now());
+  }
+
+  /** Notes where a token holds a link, which no request will check again. Says whether the token stands. */
+  noteLink(token: string, project: string): boolean {
+    const [holder] = this.#live('AND id = ?', token);
+    if (!holder) return false;
+    this.#sql.exec(
+      'INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)',
+      token,
+      holder.space,
+      holder.person,
+      project,
+    );
+    return true;
+  }
+
+  oauthRange(first: string, last: string, limit: number): OAuthEntry[] {
+    return this.#oauth.range(first, last, limit);
+  }
+
+  async oauthPut(entry: OAuthEntry): Promise<void> {
+    this.#oauth.put(entry);
+    await this.#wakeBy(Date.now() + PURGE_MS);
+  }
+
+  oauthDelete(key: string): void {
+    this.#oauth.delete(key);
+  }
+
+  /** Drops what has expired, and closes the links of tokens that are gone. */
+  override async alarm(): Promise<void> {
+    this.#sql.exec('DELETE FROM tokens WHERE expires_at <= ?', Date.now());
+    this.#oauth.purge();
+    try {
+      await this.#closeOrphanedLinks();
+    } catch (error) {
+      logFailure('keyring.links', error);
+      await this.#wakeBy(Date.now() + RETRY_MS);
+    }
+    const { next } = this.#sql
+      .exec<{ next: number | null }>('SELECT min(expires_at) AS next FROM tokens')
+      .one();
+    if (next) await this.#wakeBy(next);
+  }
+
+  async #closeOrphanedLinks(): Promise<void> {
+    const orphans = this.#sql.exec<LinkRow>('SELECT * FROM links WHERE token NOT IN (SELECT id FROM tokens)');
+    for (const { token, space, person, project } of orphans.toArray()) {
+      // The person's links under other tokens close too, and reconnect by themselves.
+      await codebaseObject(this.env, space, project).closeLinksOf(person);
+      this.#sql.exec('DELETE FROM links WHERE token = ? AND project = ?', token, project);
+    }
+  }
+
+  async #wakeBy(time: number): Promise<void> {
+    const planned = await this.ctx.storage.getAlarm();
+    if (planned === null || time < planned) await this.ctx.storage.setAlarm(time);
   }
 
   #live(clause: string, ...values: string[]): TokenRecord[] {

@@ -2,13 +2,14 @@ import { ALLOWED, type NewToken, type TokenRecord, type TokenRequest } from '../
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { Env } from '../env';
-import { keyringObject } from '../objects';
-import { type Caller, distrustAll, type Grant } from './caller';
+import { codebaseObject, keyringObject } from '../objects';
+import type { Scope } from '../scope';
+import { type Caller, distrustAll, type Grant, OWNER_TOKEN_ID } from './caller';
 import { checkNeed, checkProject, may } from './permissions';
 
 type Terms = Pick<TokenRecord, 'space' | 'person' | 'role' | 'projects' | 'parent' | 'expiresAt'>;
 
-export function randomHex(bytes: number): string {
+function randomHex(bytes: number): string {
   const random = crypto.getRandomValues(new Uint8Array(bytes));
   return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
@@ -87,4 +88,16 @@ export async function revokeToken(env: Env, caller: Caller, id: string): Promise
   await keyringObject(env).revoke(id);
   distrustAll();
   return record;
+}
+
+/** Opens a link so that it closes when the caller's token ends. */
+export async function openRevocable(scope: Scope, open: () => Promise<Response>): Promise<Response> {
+  const { tokenId } = grantOf(scope);
+  const response = await open();
+  // Noted only once it is open, or a revocation in between would find nothing to close.
+  if (tokenId === OWNER_TOKEN_ID || (await keyringObject(scope.env).noteLink(tokenId, scope.project))) {
+    return response;
+  }
+  await codebaseObject(scope.env, scope.space, scope.project).closeLinksOf(scope.person);
+  throw new SheafError('unauthorized', 'That token has expired or been revoked. Log in with a new one.');
 }

@@ -85,6 +85,13 @@ export class Codebase extends DurableObject<Env> {
     return this.#links.accept(own.id, edit === 'true');
   }
 
+  /** Called when one of a person's tokens ends. */
+  closeLinksOf(person: string): void {
+    for (const { id } of this.#checkouts.all().filter((checkout) => checkout.person === person)) {
+      for (const socket of this.ctx.getWebSockets(id)) socket.close(4001, 'A token has ended.');
+    }
+  }
+
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): void {
     if (typeof message === 'string') this.#links.receive(socket, message);
   }

@@ -46,9 +46,3 @@ export type NewToken = z.infer<typeof NewToken>;
 
 export const Identity = TokenRecord.pick({ space: true, person: true, role: true, projects: true });
 export type Identity = z.infer<typeof Identity>;
-
-/** A token as a header can carry it. The owner's may be any string, and the server knows both spellings. */
-export function headerSafe(token: string): string {
-  const trimmed = token.trim();
-  return /^[ -~]*$/.test(trimmed) ? trimmed : encodeURIComponent(trimmed);
-}

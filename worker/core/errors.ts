@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { nestsDeeperThan } from './json-depth';
+import { LIMITS } from './limits';
 
 /** The HTTP status of each kind of error. Those below 500 are the caller's to fix. */
 export const STATUS = {
@@ -56,6 +58,12 @@ export function validate<Schema extends z.ZodType>(
 }
 
 export function parseJson(text: string, what: string): unknown {
+  if (nestsDeeperThan(text, LIMITS.jsonDepth)) {
+    throw new SheafError(
+      'too_large',
+      `The ${what} is over the limit of ${LIMITS.jsonDepth} levels of JSON depth. Send something flatter.`,
+    );
+  }
   try {
     return JSON.parse(text);
   } catch {

@@ -39,6 +39,10 @@ export const LIMITS = {
   tokenSeconds: 10 * 366 * 86_400,
   /** The tokens that one person holds at a time. */
   tokensPerPerson: 1000,
+  /** The body of an OAuth request. */
+  oauthBytes: 32 * KB,
+  /** The OAuth clients that are registered at a time. */
+  oauthClients: 10_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -1,16 +1,25 @@
 import { Hono } from 'hono';
-import { SheafError, STATUS } from '../core/errors';
+import { SheafError } from '../core/errors';
 import { VERSION } from '../core/version';
 import { serveProxy } from '../proxy/proxy';
 import { api } from './api';
 import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
-import { failureOf } from './failure';
+import { failureResponse } from './failure';
 import { serveMcp } from './mcp';
+import { oauth } from './oauth';
+import { checkSecrets, preconditions } from './preconditions';
 import type { App } from './request';
+import { trace } from './trace';
 
 export const app = new Hono<App>();
 
-app.get('/healthz', (context) => context.json({ service: 'sheaf', version: VERSION }));
+app.use(trace, preconditions);
+
+app.get('/healthz', (context) => {
+  checkSecrets(context.env);
+  return context.json({ service: 'sheaf', version: VERSION });
+});
+app.route('/', oauth);
 
 app.all('/v1/*', proxyTokenInHeader, serveProxy);
 app.all('/k/:token/v1/*', proxyTokenInPath, serveProxy);
@@ -22,11 +31,10 @@ app.all('/mcp', serveMcp);
 app.route('/api', api);
 
 app.notFound(() => {
-  throw new SheafError('not_found', 'There is no such route. Sheaf serves /mcp, /v1/… and /api/….');
+  throw new SheafError(
+    'not_found',
+    `Sheaf ${VERSION} has no such route. It serves /mcp, /v1/… and what /api/openapi.json lists.`,
+  );
 });
 
-app.onError((error, context) => {
-  const { code, message } = failureOf(error);
-  // The providers' SDKs show `error.message`, so one shape serves every route.
-  return context.json({ type: 'error', error: { type: code, message } }, STATUS[code]);
-});
+app.onError(failureResponse);

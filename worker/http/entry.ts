@@ -1,9 +1,10 @@
 import type { Context, Next } from 'hono';
-import { authenticate, type Caller } from '../access/caller';
+import { authenticate, type Caller, type Exchange } from '../access/caller';
 import { checkNeed } from '../access/permissions';
 import { countRequest } from '../access/rate';
 import type { Need } from '../core/access';
 import { SheafError } from '../core/errors';
+import { tokenBehind } from './oauth/provider';
 import type { App } from './request';
 
 // The three ways in which a request carries its token.
@@ -14,9 +15,11 @@ async function admit(
   where: string,
   need: Need,
 ): Promise<Caller> {
-  const caller = await authenticate(context.env, token, where);
+  const { env, req } = context;
+  const exchange: Exchange = (access) => tokenBehind(req.raw, env, access);
+  const caller = await authenticate(env, token, where, req.path === '/mcp' ? exchange : undefined);
   context.set('caller', caller);
-  countRequest(context.env, caller);
+  countRequest(env, caller);
   checkNeed(caller, need);
   return caller;
 }

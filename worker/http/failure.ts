@@ -1,10 +1,60 @@
-import { asSheafError, SheafError } from '../core/errors';
-import { logFailure } from '../log';
+import type { Context } from 'hono';
+import { secondsToNextWindow } from '../access/rate';
+import { asSheafError, SheafError, STATUS } from '../core/errors';
+import { currentRequest, logFailure } from '../log';
+import { challengeFor } from './oauth/addresses';
+import type { App } from './request';
+
+const LONGEST_DRAIN_MS = 10_000;
+const LONGEST_SILENCE_MS = 250;
 
 /** An error as the caller may see it. An unexpected one goes to the log instead. */
 export function failureOf(error: unknown): SheafError {
   const known = asSheafError(error);
+  if (known?.code === 'unavailable') logFailure('unavailable', error);
   if (known) return known;
-  logFailure('request', error);
-  return new SheafError('internal', "Sheaf failed unexpectedly. Try again; the server's log has the cause.");
+  logFailure('unexpected', error);
+  return new SheafError(
+    'internal',
+    `Sheaf failed unexpectedly. Try again; the server's log has the cause under request ${currentRequest.getStore()}.`,
+  );
+}
+
+/** Reads and drops the rest of a body, for as long as it keeps coming. */
+async function drain(body: ReadableStream): Promise<void> {
+  const reader = body.getReader();
+  const deadline = Date.now() + LONGEST_DRAIN_MS;
+  while (Date.now() < deadline) {
+    const timer = setTimeout(() => reader.cancel().catch(() => {}), LONGEST_SILENCE_MS);
+    const { done } = await reader.read().finally(() => clearTimeout(timer));
+    if (done) return;
+  }
+}
+
+/**
+ * `text` at once, and its end when the request's body is over. Ending sooner closes the connection under a
+ * client that is still sending, which then sees a broken pipe in place of the refusal.
+ */
+function endingAfter(body: ReadableStream, text: string): ReadableStream {
+  return new ReadableStream({
+    start: (controller) => controller.enqueue(new TextEncoder().encode(text)),
+    async pull(controller) {
+      await drain(body).catch(() => {});
+      controller.close();
+    },
+  });
+}
+
+export function failureResponse(error: unknown, context: Context<App>): Response {
+  const { code, message } = failureOf(error);
+  const request = context.req.raw;
+  // The providers' SDKs show `error.message`, so one shape serves every route.
+  const text = JSON.stringify({ type: 'error', error: { type: code, message } });
+  const headers = new Headers({ 'content-type': 'application/json' });
+  if (code === 'rate_limited') headers.set('retry-after', String(secondsToNextWindow()));
+  if (code === 'unauthorized') headers.set('www-authenticate', challengeFor(request));
+  const unread = request.body?.locked === false ? request.body : undefined;
+  // Compression would hold the text back until the end.
+  if (unread) headers.set('content-encoding', 'identity');
+  return new Response(unread ? endingAfter(unread, text) : text, { status: STATUS[code], headers });
 }

@@ -1,10 +1,13 @@
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import type { Caller } from '../access/caller';
-import { parseJson, SheafError, validate } from '../core/errors';
-import { formatBytes, LIMITS } from '../core/limits';
+import { parseJson, validate } from '../core/errors';
+import { LIMITS } from '../core/limits';
 import type { Env } from '../env';
 import { type Hints, resolveScope, type Scope } from '../scope';
+import { bodyText } from './body';
+
+export { bodyText };
 
 export type App = { Bindings: Env; Variables: { caller: Caller } };
 
@@ -29,26 +32,6 @@ export function hintsOf({ req }: Context<App>): Hints {
 
 export function scopeOf(context: Context<App>): Promise<Scope> {
   return resolveScope(context.env, context.get('caller'), hintsOf(context));
-}
-
-/** The body as text, refused as soon as it is known to pass `limit` bytes. */
-export async function bodyText(request: Request, limit: number): Promise<string> {
-  const refuse = (): never => {
-    throw new SheafError(
-      'too_large',
-      `The body is over this route's limit of ${formatBytes(limit)}. Send it in smaller parts.`,
-    );
-  };
-  if (Number(request.headers.get('content-length')) > limit) refuse();
-  const decoder = new TextDecoder();
-  let text = '';
-  let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.byteLength;
-    if (size > limit) refuse();
-    text += decoder.decode(chunk, { stream: true });
-  }
-  return text + decoder.decode();
 }
 
 export async function bodyJson<Schema extends z.ZodType>(

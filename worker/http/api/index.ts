@@ -6,6 +6,7 @@ import { memoriesRoutes } from './memories';
 import { memoryRoutes } from './memory';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
+import { serverRoutes } from './server';
 import { syncRoutes } from './sync';
 import { tokenRoutes } from './tokens';
 
@@ -16,6 +17,7 @@ export const ROUTES: Route[] = [
   ...documentRoutes,
   ...projectRoutes,
   ...syncRoutes,
+  ...serverRoutes,
   ...tokenRoutes,
 ];
 

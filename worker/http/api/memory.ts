@@ -9,6 +9,7 @@ export const memoryRoutes: Route[] = [
     method: 'POST',
     path: '/projects/:project/transcripts',
     summary: 'Store a transcript, sent as JSON lines. Each turn is stored once.',
+    lines: true,
     async handle(context): Promise<Ingested> {
       const { turns, badLines } = readTranscript(await bodyText(context.req.raw, LIMITS.uploadBytes));
       return { turns: turns.length, stored: await captureTurns(await scopeOf(context), turns), badLines };

@@ -21,6 +21,8 @@ export interface Route<Body extends z.ZodType = z.ZodType> {
   returns?: z.ZodType;
   /** The JSON body. A route without it reads its own, or takes none. */
   body?: Body;
+  /** Set by a route that reads a body of text lines itself. */
+  lines?: boolean;
   limit?: number;
   /** Returns a Response, or a value to send as JSON. */
   handle(context: Context<App>, body: z.output<Body>): Promise<unknown>;

@@ -1,4 +1,5 @@
 import type { Context } from 'hono';
+import { openRevocable } from '../../access/tokens';
 import type { Codebase } from '../../codebase/codebase';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
@@ -29,6 +30,7 @@ export const syncRoutes: Route[] = [
     method: 'POST',
     path: '/projects/:project/facts',
     summary: 'Upload facts: on each line a key, a space and JSON.',
+    lines: true,
     handle: async (context) =>
       (await codebaseFor(context)).addFacts(await bodyText(context.req.raw, LIMITS.uploadBytes)),
   }),
@@ -64,9 +66,10 @@ export const syncRoutes: Route[] = [
         checkout: checkoutOf(context),
         edit: context.req.query('edit') ?? '',
       });
-      return (await codebaseFor(context)).fetch(`https://codebase/link?${query}`, {
-        headers: { upgrade: 'websocket' },
-      });
+      const codebase = await codebaseFor(context);
+      return openRevocable(await scopeOf(context), () =>
+        codebase.fetch(`https://codebase/link?${query}`, { headers: { upgrade: 'websocket' } }),
+      );
     },
   }),
 ];

@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { SheafError } from '../../worker/core/errors';
+import { homePath, writePrivate } from './home';
+import { holderOf, stopHolder } from './lock';
+import { realPath } from './places';
+
+/** The other servers that this machine knows. */
+export interface Logins {
+  /** The URL of the latest login, which `--remote` means. */
+  current?: string;
+  /** By URL. A token is sent only to the server that it is filed under. */
+  tokens: Record<string, string>;
+  /** The URL that each enrolled repo goes to, by `repoOf`. */
+  enrolled: Record<string, string>;
+}
+
+export function readLogins(): Logins {
+  const path = homePath('logins.json');
+  try {
+    return {
+      tokens: {},
+      enrolled: {},
+      ...(existsSync(path) ? JSON.parse(readFileSync(path, 'utf8').trim()) : {}),
+    };
+  } catch {
+    throw new SheafError('invalid', `${path} is not valid JSON. Delete it, and run \`sheaf login\` again.`);
+  }
+}
+
+function save(logins: Logins): void {
+  writePrivate(homePath('logins.json'), `${JSON.stringify(logins, null, 2)}\n`);
+}
+
+/**
+ * What is enrolled: a repo's git folder, which its worktrees share, or a plain folder. It is not the project's
+ * name, which a stranger's `.sheaf.json` could claim.
+ */
+export function repoOf(root: string): string {
+  const marker = join(root, '.git');
+  const found = statSync(marker, { throwIfNoEntry: false });
+  if (!found?.isFile()) return found ? realPath(marker) : root;
+  const target = /^gitdir: *(.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1]?.trim() ?? '.';
+  const own = resolve(root, target);
+  const shared = join(own, 'commondir');
+  return realPath(existsSync(shared) ? resolve(own, readFileSync(shared, 'utf8').trim()) : own);
+}
+
+/** The URL of the server that the checkout at `root` is enrolled with. */
+export function enrolmentOf(root: string): string | undefined {
+  const { enrolled } = readLogins();
+  return Object.keys(enrolled).length > 0 ? enrolled[repoOf(root)] : undefined;
+}
+
+/** Sends a repo to `url` from now on, or with none back to the local server. */
+export function enrol(root: string, url: string | undefined): void {
+  const logins = readLogins();
+  if (url) logins.enrolled[repoOf(root)] = url;
+  else delete logins.enrolled[repoOf(root)];
+  save(logins);
+}
+
+export function saveLogin(url: string, token: string): void {
+  const logins = readLogins();
+  save({ ...logins, current: url, tokens: { ...logins.tokens, [url]: token } });
+}
+
+/** Forgets a server's token, and returns the repos that were enrolled with it. */
+export function forgetLogin(url: string): string[] {
+  const logins = readLogins();
+  const repos = Object.keys(logins.enrolled).filter((repo) => logins.enrolled[repo] === url);
+  for (const repo of repos) delete logins.enrolled[repo];
+  delete logins.tokens[url];
+  save({ ...logins, current: logins.current === url ? Object.keys(logins.tokens).at(-1) : logins.current });
+  return repos;
+}
+
+/** A link stays with the server that it started on, so it must not outlive its repo's move to another. */
+export async function stopLinksOf(repos: string[]): Promise<void> {
+  const states = existsSync(homePath('checkouts')) ? readdirSync(homePath('checkouts')) : [];
+  for (const lock of states.map((file) => `link-${basename(file, '.json')}`)) {
+    const root = (await holderOf(lock))?.root;
+    if (root && repos.includes(repoOf(root))) await stopHolder(lock);
+  }
+}

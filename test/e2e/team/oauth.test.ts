@@ -1,0 +1,102 @@
+import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { scratchFolder } from '../../support/folders';
+import { installation } from '../../support/sheaf';
+
+const sheaf = installation();
+beforeAll(() => sheaf.up(scratchFolder()));
+afterAll(() => sheaf.stop());
+
+const CALLBACK = 'http://127.0.0.1:1/callback';
+
+/** A connector that has been given nothing but the URL, and has got as far as the consent page. */
+async function connector(name = 'Desk') {
+  const kept = {};
+  const keep = (key) => (value) => {
+    kept[key] = value;
+  };
+  const authProvider = {
+    redirectUrl: CALLBACK,
+    clientMetadata: { client_name: name, redirect_uris: [CALLBACK], token_endpoint_auth_method: 'none' },
+    clientInformation: () => kept.client,
+    saveClientInformation: keep('client'),
+    tokens: () => kept.tokens,
+    saveTokens: keep('tokens'),
+    codeVerifier: () => kept.verifier,
+    saveCodeVerifier: keep('verifier'),
+    redirectToAuthorization: keep('page'),
+  };
+  const transport = () =>
+    new StreamableHTTPClientTransport(new URL(`${sheaf.url}/mcp?project=shop`), { authProvider });
+  const first = transport();
+  await expect(new Client({ name, version: '1' }).connect(first)).rejects.toThrow(UnauthorizedError);
+
+  const submit = (form) =>
+    fetch(kept.page, { method: 'POST', body: new URLSearchParams(form), redirect: 'manual' });
+  async function allow(form) {
+    const back = new URL((await submit({ decision: 'allow', ...form })).headers.get('location'));
+    kept.code = back.searchParams.get('code');
+    await first.finishAuth(kept.code);
+    const client = new Client({ name, version: '1' });
+    await client.connect(transport());
+    return client;
+  }
+  return { kept, submit, allow };
+}
+
+const remember = (client, text) => client.callTool({ name: 'save_context', arguments: { text } });
+const statusWith = async (token, path) =>
+  (await sheaf.fetch(path, { headers: { authorization: `Bearer ${token}` } })).status;
+
+test('a connector signs in, acts as the person, refreshes, and ends with their token', async () => {
+  const ada = await sheaf.json(['token', 'create', 'ada']);
+  const { kept, allow } = await connector();
+  const client = await allow({ token: ada.token });
+  await remember(client, 'Invoices are numbered by year.');
+  expect(await sheaf.tool('shop', 'get_project_context', { task: 'invoices' })).toContain('numbered by year');
+  expect(await sheaf.text(['token', 'list'])).toMatch(/ada in space default; member;.*OAuth: Desk/);
+  expect(await statusWith(kept.tokens.access_token, '/api/tokens')).toBe(401);
+
+  kept.tokens.access_token = 'expired';
+  expect((await client.listTools()).tools).not.toEqual([]);
+  expect(kept.tokens.access_token).not.toBe('expired');
+
+  await sheaf.text(['token', 'revoke', ada.id]);
+  expect(await statusWith(kept.tokens.access_token, '/mcp')).toBe(401);
+});
+
+test('a connector that was let only read cannot write', async () => {
+  const client = await (await connector()).allow({ token: sheaf.token(), readOnly: 'on' });
+  expect(await remember(client, 'Anything.')).toMatchObject({ isError: true });
+});
+
+test('a code works once', async () => {
+  const { kept, allow } = await connector();
+  await allow({ token: sheaf.token() });
+  const body = new URLSearchParams({
+    grant_type: 'authorization_code',
+    code: kept.code,
+    code_verifier: kept.verifier,
+    client_id: kept.client.client_id,
+    redirect_uri: CALLBACK,
+  });
+  expect((await fetch(`${sheaf.url}/oauth/token`, { method: 'POST', body })).status).toBe(400);
+});
+
+test("the page shows a client's name as text, and lets no wrong token or foreign address through", async () => {
+  const { kept, submit } = await connector('<script>alert(1)</script>');
+  const page = await (await fetch(kept.page)).text();
+  expect(page).toContain('&lt;script&gt;');
+  expect(page).not.toContain('<script>');
+
+  const proxyOnly = await sheaf.json(['token', 'create', '--proxy-only']);
+  for (const token of ['', 'wrong', proxyOnly.token]) {
+    expect((await submit({ decision: 'allow', token })).status).toBe(401);
+  }
+  expect((await submit({ decision: 'deny' })).headers.get('location')).toContain('error=access_denied');
+
+  kept.page.searchParams.set('redirect_uri', 'https://elsewhere.invalid/');
+  expect((await submit({ decision: 'allow', token: sheaf.token() })).status).toBe(400);
+});
