@@ -70,6 +70,10 @@ async function buildCli(root, manifest) {
 async function copyGrammars(root) {
   const grammars = await readJson(join(root, 'cli/parse/grammars.json'));
   await mkdir(join(root, 'dist/grammars'));
+  await cp(
+    join(root, 'node_modules/web-tree-sitter/web-tree-sitter.wasm'),
+    join(root, 'dist/grammars/tree-sitter.wasm'),
+  );
   for (const [name, { package: packageName, file }] of Object.entries(grammars)) {
     const folder = join(root, 'node_modules', packageName);
     await cp(join(folder, file), join(root, 'dist/grammars', `${name}.wasm`));

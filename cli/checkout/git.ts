@@ -22,3 +22,20 @@ export function gitBytes(folder: string, args: string[], input?: string): Promis
 export async function git(folder: string, ...args: string[]): Promise<string | undefined> {
   return (await gitBytes(folder, args))?.toString().replace(/\n$/, '');
 }
+
+export interface Head {
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  /** Null before the first commit. */
+  commit: string | null;
+}
+
+export async function headOf({ root, isRepo }: { root: string; isRepo: boolean }): Promise<Head> {
+  if (!isRepo) return { branch: null, commit: null };
+  const [commit, ref] =
+    (await git(root, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'))?.split('\n') ?? [];
+  const branch = commit
+    ? /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1]
+    : await git(root, 'branch', '--show-current');
+  return { branch: branch || null, commit: commit ?? null };
+}

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
 import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
+import type { Follower } from './follower';
 import { mentionsOf } from './mentions';
 import type { Syncer } from './sync';
 
@@ -11,6 +12,7 @@ export interface LinkContext {
   checkout: Checkout;
   /** `has(path)` and `paths()` say which files the snapshot holds. Nothing else may be served. */
   syncer: Syncer;
+  follower: Follower;
   /** Whether the link was opened with `--allow-edit`. */
   allowEdit: boolean;
   /** Returns once every write that finished before the call is in the snapshot. */
@@ -34,10 +36,20 @@ function read({ path }: LinkParams<'read'>, { checkout, syncer }: LinkContext): 
   return decodeText(readFileSync(file)) ?? '(binary)';
 }
 
+async function barrier(
+  { snapshot }: LinkParams<'barrier'>,
+  { syncer, follower }: LinkContext,
+): Promise<null> {
+  // Another `sheaf sync` may have moved the snapshot to a state that the files have since left.
+  if (snapshot !== syncer.state.snapshot) follower.doubt();
+  await follower.catchUp();
+  return null;
+}
+
 /** The CLI's answer to each of the Worker's questions. A thrown error's message reaches the asker. */
 export const HANDLERS: Handlers = {
-  barrier: (_, { catchUp }) => catchUp().then(() => null),
-  baseline: ({ base }, { syncer }) => syncer.baseline(base),
   mentions: ({ paths, terms }, context) => paths.map((path) => mentionsOf(read({ path }, context), terms)),
+  barrier,
+  baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
   read,
 };

@@ -1,11 +1,9 @@
 import { SheafError } from '../../worker/core/errors';
+import { LIMITS } from '../../worker/core/limits';
 import { git, gitBytes } from './git';
 
-/** A regular file of a commit. */
-export interface Blob {
-  oid: string;
-  size: number;
-}
+const SUBMODULE = '160000';
+const SYMBOLIC_LINK = '120000';
 
 /** The commit to compare with: where `base` and HEAD last met. Null in a repo that has no commit yet. */
 export async function resolveBase(root: string, base = 'HEAD'): Promise<string | null> {
@@ -22,34 +20,58 @@ export async function resolveBase(root: string, base = 'HEAD'): Promise<string |
   );
 }
 
-export async function blobsAt(root: string, commit: string): Promise<Map<string, Blob>> {
-  const blobs = new Map<string, Blob>();
-  const listing = required(await git(root, 'ls-tree', '-r', '-z', '--long', commit), commit);
-  for (const [, oid = '', size, path = ''] of listing.matchAll(/100\d{3} blob (\w+) +(\d+)\t([^\0]+)/g)) {
-    blobs.set(path, { oid, size: Number(size) });
-  }
-  return blobs;
+/** A commit beside the working tree. */
+export interface CommitFiles {
+  /** The object id of each regular file. */
+  blobs: Map<string, string>;
+  submodules: string[];
+  /** The paths that git tracks and sees as different in the working tree. */
+  changed: string[];
 }
 
-/** The paths that git tracks and sees as different between `commit` and the working tree. */
-export async function pathsChangedSince(root: string, commit: string): Promise<string[]> {
+export async function filesAt(root: string, commit: string): Promise<CommitFiles> {
   const flags = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--ignore-submodules'];
-  return required(await git(root, 'diff', ...flags, commit, '--'), commit)
-    .split('\0')
-    .filter(Boolean);
+  const [tree, changed] = await Promise.all([
+    git(root, 'ls-tree', '-r', '-z', commit),
+    git(root, 'diff', ...flags, commit, '--'),
+  ]);
+  const files: CommitFiles = {
+    blobs: new Map(),
+    submodules: [],
+    changed: required(changed, commit).split('\0').filter(Boolean),
+  };
+  for (const [, mode, oid = '', path = ''] of required(tree, commit).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)) {
+    if (mode === SUBMODULE) files.submodules.push(path);
+    else if (mode !== SYMBOLIC_LINK) files.blobs.set(path, oid);
+  }
+  return files;
 }
 
-/** The contents of `blobs`, in their order. */
-export async function readBlobs(root: string, blobs: Blob[]): Promise<Buffer[]> {
-  const input = blobs.map(({ oid }) => `${oid}\n`).join('');
-  const output = required(await gitBytes(root, ['cat-file', '--batch'], input), 'the base commit');
+/** The content of each blob by its path. Those over the limit on a source file's size are left out. */
+export async function readBlobs(
+  root: string,
+  blobs: [path: string, oid: string][],
+): Promise<Map<string, Buffer>> {
+  const ask = async (flag: string, oids: { oid: string }[]): Promise<Buffer> => {
+    const input = oids.map(({ oid }) => `${oid}\n`).join('');
+    return required(await gitBytes(root, ['cat-file', flag], input), 'the base commit');
+  };
+  const named = blobs.map(([path, oid]) => ({ path, oid }));
+  const sizes = String(await ask('--batch-check=%(objectsize)', named)).split('\n');
+  const wanted = named
+    .map((blob, at) => ({ ...blob, size: Number(sizes[at]) }))
+    .filter(({ size }) => size <= LIMITS.sourceBytes);
+  const output = await ask('--batch', wanted);
+  const contents = new Map<string, Buffer>();
   let end = -1;
-  return blobs.map(({ size }) => {
+  for (const { path, size } of wanted) {
     // Each comes as a line that describes it, its bytes, and a line feed.
     const start = output.indexOf('\n', end + 1) + 1;
     end = start + size;
-    return output.subarray(start, end);
-  });
+    // A copy, since a view would take the whole output with it to a thread.
+    contents.set(path, Buffer.from(output.subarray(start, end)));
+  }
+  return contents;
 }
 
 function required<Output>(output: Output | undefined, what: string): Output {

@@ -1,84 +1,147 @@
 import { once } from 'node:events';
+import { watch } from 'node:fs';
 import WebSocket from 'ws';
-import { messageOf } from '../../worker/core/errors';
-import { LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
+import { asSheafError, messageOf, SheafError } from '../../worker/core/errors';
+import { CHECKOUT_REMOVED, LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
 import { headersFor } from '../client/connection';
-import type { ProjectClient } from '../client/project';
+import { ProjectClient } from '../client/project';
+import { runningServer } from '../local/background';
+import { homePath } from '../local/home';
 import type { Checkout } from './checkout';
+import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
-import type { Syncer, SyncReport } from './sync';
-import { Watcher } from './watcher';
+import type { Syncer } from './sync';
 
-const RECONNECT_MS = 500;
+const FIRST_RETRY_MS = 200;
+const SLOWEST_RETRY_MS = 15_000;
+/** Keeps routers from dropping an idle socket, and finds one that died in the night. It wakes no object. */
+const PING_MS = 30_000;
 
-export interface LinkOptions {
-  debounceMs: number;
+/** Trying again can't mend these: the token was revoked, or has lost its rights. */
+const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden']);
+
+export interface LinkOptions extends FollowOptions {
   allowEdit: boolean;
-  onSync(report: SyncReport): void;
-  onError(error: unknown): void;
 }
 
 /** Keeps a checkout synced, and answers the Worker's questions about its source. */
 export class CheckoutLink {
   readonly #checkout: Checkout;
-  readonly #project: ProjectClient;
   readonly #syncer: Syncer;
   readonly #options: LinkOptions;
-  readonly #watcher: Watcher;
-  #syncing: Promise<unknown> = Promise.resolve();
-  #debounce?: NodeJS.Timeout;
+  readonly #follower: Follower;
+  readonly #context: LinkContext;
+  /** The local server may come back on another port. */
+  #followsLocalServer = false;
 
-  constructor(checkout: Checkout, project: ProjectClient, syncer: Syncer, options: LinkOptions) {
+  constructor(checkout: Checkout, syncer: Syncer, options: LinkOptions) {
+    const follower = new Follower(checkout, syncer, options);
     this.#checkout = checkout;
-    this.#project = project;
     this.#syncer = syncer;
     this.#options = options;
-    this.#watcher = new Watcher(checkout.root, () => {
-      clearTimeout(this.#debounce);
-      this.#debounce = setTimeout(() => this.#catchUp().catch(options.onError), options.debounceMs);
-    });
+    this.#follower = follower;
+    this.#context = {
+      checkout,
+      syncer,
+      follower,
+      allowEdit: options.allowEdit,
+      catchUp: () => follower.catchUp(),
+    };
   }
 
   /** Returns once linked. From then on it reconnects by itself. */
   async open(): Promise<void> {
-    this.#watcher.markChanged();
-    await this.#catchUp();
-    const headers = headersFor(this.#project.server);
-    const socket = new WebSocket(
-      `${this.#project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`,
-      { headers },
-    );
-    socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
-    await once(socket, 'open');
-    socket.on('error', this.#options.onError).on('close', () => this.#reopen());
+    const [local] = await Promise.all([
+      process.env.SHEAF_URL ? undefined : runningServer(),
+      this.#follower.start(),
+    ]);
+    this.#followsLocalServer = local === this.#syncer.project.server.url;
+    await this.#connect();
   }
 
-  #reopen(): void {
-    setTimeout(() => this.open().catch(() => this.#reopen()), RECONNECT_MS);
-  }
-
-  /** Syncs run one after another, so each sees every write from before its call. */
-  #catchUp(): Promise<void> {
-    const next = this.#syncing.then(async () => {
-      if (await this.#watcher.takeChanges()) this.#options.onSync(await this.#syncer.sync());
+  async #connect(): Promise<void> {
+    this.#follower.doubt();
+    await this.#follower.catchUp();
+    const { project } = this.#syncer;
+    const socket = new WebSocket(`${project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`, {
+      headers: headersFor(project.server),
+      handshakeTimeout: PING_MS,
     });
-    this.#syncing = next.catch(() => this.#watcher.markChanged());
-    return next;
+    socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
+    await once(socket, 'open').catch((error: unknown) => {
+      throw new SheafError(
+        'unavailable',
+        `Can't open a link to ${project.server.url} (${messageOf(error)}). Check that WebSockets reach it.`,
+      );
+    });
+    this.#keepAlive(socket);
+    socket.on('error', this.#options.onError);
+    socket.once('close', (code) => (code === CHECKOUT_REMOVED ? this.#options.onEnd() : this.#reconnect()));
+  }
+
+  #keepAlive(socket: WebSocket): void {
+    let answered = true;
+    const timer = setInterval(() => {
+      if (!answered) return socket.terminate();
+      answered = false;
+      socket.ping();
+    }, PING_MS);
+    socket.on('pong', () => {
+      answered = true;
+    });
+    socket.once('close', () => clearInterval(timer));
+  }
+
+  async #reconnect(): Promise<void> {
+    for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, SLOWEST_RETRY_MS)) {
+      if (await this.#pause(delay)) delay = FIRST_RETRY_MS / 2;
+      const { server, name } = this.#syncer.project;
+      const url = this.#followsLocalServer ? await runningServer() : server.url;
+      if (!url) continue;
+      this.#syncer.project = new ProjectClient({ ...server, url }, name);
+      try {
+        // A small request first, so that a server that is away costs no scan of the files.
+        await this.#syncer.project.checkouts();
+        return await this.#connect();
+      } catch (error) {
+        this.#options.onError(error);
+        if (REFUSALS.has(asSheafError(error)?.code)) return this.#options.onEnd();
+      }
+    }
+  }
+
+  /** Waits, and is cut short when a local server takes its lock. Says whether it was. */
+  #pause(delay: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      let watcher: ReturnType<typeof watch> | undefined;
+      const finish = (early: boolean): void => {
+        clearTimeout(timer);
+        watcher?.close();
+        resolve(early);
+      };
+      const timer = setTimeout(finish, delay, false);
+      try {
+        watcher = watch(homePath('run'), (_, name) => name?.startsWith('server') && finish(true));
+        watcher.on('error', () => {});
+      } catch {
+        // The timer is enough.
+      }
+    });
   }
 
   async #answer(socket: WebSocket, { id, method, params }: LinkRequest): Promise<void> {
     const send = (reply: LinkReply): void => socket.send(JSON.stringify(reply));
     const heartbeat = setInterval(() => send({ id, working: true }), LINK_SILENCE_MS / 4);
-    const context: LinkContext = {
-      checkout: this.#checkout,
-      syncer: this.#syncer,
-      allowEdit: this.#options.allowEdit,
-      catchUp: () => this.#catchUp(),
-    };
     try {
-      send({ id, result: await HANDLERS[method](params as never, context) });
+      if (!Object.hasOwn(HANDLERS, method)) {
+        throw new SheafError(
+          'unavailable',
+          'The link runs an older Sheaf. Run `sheaf stop`, then `sheaf up`.',
+        );
+      }
+      send({ id, result: await HANDLERS[method](params as never, this.#context) });
     } catch (error) {
-      send({ id, error: messageOf(error) });
+      send({ id, error: messageOf(error), code: asSheafError(error)?.code });
     } finally {
       clearInterval(heartbeat);
     }

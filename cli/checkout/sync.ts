@@ -1,70 +1,52 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { lstatSync, readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
-import { asSheafError, SheafError } from '../../worker/core/errors';
-import { formatBytes, LIMITS } from '../../worker/core/limits';
-import type { Difference } from '../../worker/core/sync';
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { asSheafError } from '../../worker/core/errors';
+import { LIMITS } from '../../worker/core/limits';
+import type { Difference, SnapshotChange, SnapshotReceipt } from '../../worker/core/sync';
 import type { ProjectClient } from '../client/project';
-import { homePath, writePrivate } from '../local/home';
-import { EXTRACTOR_VERSION, ParsePool } from '../parse/pool';
-import type { Checkout } from './checkout';
-import { git } from './git';
-import { blobsAt, pathsChangedSince, readBlobs, resolveBase } from './history';
-import { admits, listFiles } from './walk';
-
-const UPLOAD_CHARACTERS = 1_000_000;
-/** A file written this recently can change again with the same size and time, so its stamp is not trusted. */
-const RACY_MS = 2000;
-
-interface FileState {
-  stamp: string;
-  key: string;
-}
-
-/** What the last sync sent. It is only a cache: without it, the whole snapshot is sent. */
-interface SyncState {
-  snapshot: string | null;
-  files: Map<string, FileState>;
-}
+import { ParsePool } from '../parse/pool';
+import { type Checkout, checkoutId } from './checkout';
+import type { Skipped } from './scan';
+import { deleteState, type FileState, loadState, type SyncState, saveState } from './state';
+import { type Survey, Surveyor } from './survey';
+import { type Progress, type Supply, supplyFacts } from './upload';
 
 export interface SyncReport {
   project: string;
   files: number;
   changed: string[];
   removed: string[];
-  skipped: { path: string; reason: string }[];
+  skipped: Skipped[];
   /** Files whose facts the project lacked. */
   parsed: number;
 }
 
-export type Progress = (done: number, total: number) => void;
-
-function keyOf(path: string, bytes: Uint8Array): string {
-  return createHash('sha256')
-    .update(`${EXTRACTOR_VERSION} ${extname(path)} `)
-    .update(bytes)
-    .digest('hex')
-    .slice(0, 24);
+export interface SyncOptions {
+  /** Trust nothing that is stored: read, parse and send every file. */
+  rebuild?: boolean;
+  onProgress?: Progress;
 }
 
-/** Brings the server's snapshot of one checkout up to date. */
+/** Brings the server's snapshot of one checkout up to date. Its caller runs one method at a time. */
 export class Syncer {
+  /** A link replaces it when the server moves. */
+  project: ProjectClient;
+  readonly pool: ParsePool = new ParsePool();
   readonly #checkout: Checkout;
-  readonly #project: ProjectClient;
-  readonly #pool = new ParsePool();
-  readonly #statePath: string;
-  #state: SyncState = { snapshot: null, files: new Map() };
+  readonly #surveyor: Surveyor;
+  readonly #state: SyncState;
+  #receipt?: SnapshotReceipt;
+  #isSaved = true;
 
   constructor(checkout: Checkout, project: ProjectClient) {
+    this.project = project;
     this.#checkout = checkout;
-    this.#project = project;
-    this.#statePath = homePath('checkouts', `${checkout.id}.json`);
-    try {
-      const { snapshot, files } = JSON.parse(readFileSync(this.#statePath, 'utf8'));
-      this.#state = { snapshot, files: new Map(files) };
-    } catch {
-      // The first sync here.
-    }
+    this.#surveyor = new Surveyor(checkout);
+    this.#state = loadState(checkout.id);
+  }
+
+  get state(): Readonly<SyncState> {
+    return this.#state;
   }
 
   has(path: string): boolean {
@@ -75,129 +57,128 @@ export class Syncer {
     return this.#state.files.keys();
   }
 
-  /** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
-  async baseline(base?: string): Promise<Difference> {
-    const { root, isRepo, settings } = this.#checkout;
-    if (!isRepo)
-      throw new SheafError(
-        'invalid',
-        `${root} is not a git repo, so it has no commit to compare with. Name the files.`,
-      );
-    const commit = await resolveBase(root, base);
-    if (!commit) return { commit, files: [...this.paths()].map((path) => [path, null]) };
-    const [blobs, changed] = await Promise.all([blobsAt(root, commit), pathsChangedSince(root, commit)]);
-    const files: Difference['files'] = [...this.paths()]
-      .filter((path) => !blobs.has(path))
-      .map((path) => [path, null]);
-    for (const path of changed.filter(admits(settings))) {
-      const blob = blobs.get(path);
-      const [bytes] = blob && blob.size <= LIMITS.sourceBytes ? await readBlobs(root, [blob]) : [];
-      const key = bytes && keyOf(path, bytes);
-      if (!key || key === this.#state.files.get(path)?.key) continue;
-      await this.#project.addFacts([{ key, facts: (await this.#pool.parse({ path, bytes })).facts }]);
-      files.push([path, key]);
-    }
-    return { commit, files };
-  }
-
-  async sync(onProgress?: Progress): Promise<SyncReport> {
-    try {
-      return await this.#sync(onProgress);
-    } catch (error) {
-      if (asSheafError(error)?.code !== 'conflict') throw error;
-      this.#state = { snapshot: null, files: new Map() };
-      return this.#sync(onProgress);
-    }
-  }
-
-  async #sync(onProgress?: Progress): Promise<SyncReport> {
-    const { id, root, isRepo } = this.#checkout;
-    const [paths, branch, commit] = await Promise.all([
-      listFiles(this.#checkout),
-      isRepo ? git(root, 'branch', '--show-current') : undefined,
-      isRepo ? git(root, 'rev-parse', 'HEAD') : undefined,
-    ]);
-    const before = this.#state;
-    const report: SyncReport = {
-      project: this.#project.name,
-      files: 0,
-      changed: [],
-      removed: [],
-      skipped: [],
-      parsed: 0,
-    };
-    const files = this.#scan(paths, report);
-    const changed = [...files].filter(([path, { key }]) => before.files.get(path)?.key !== key);
-    report.files = files.size;
-    report.changed = changed.map(([path]) => path);
-    report.removed = [...before.files.keys()].filter((path) => !files.has(path));
-
-    await this.#uploadMissing(changed, report, onProgress);
-    const snapshot = randomUUID();
-    await this.#project.changeSnapshot(id, {
-      root,
-      branch: branch || null,
-      commit: commit ?? null,
-      base: before.snapshot,
-      snapshot,
-      set: changed.map(([path, { key }]) => [path, key]),
-      remove: report.removed,
-    });
-    this.#state = { snapshot, files };
-    writePrivate(this.#statePath, JSON.stringify({ snapshot, files: [...files] }));
+  /** Looks at every file, and leaves nothing for later. */
+  async sync(options: SyncOptions = {}): Promise<SyncReport> {
+    const report = await this.update('everything', options);
+    await this.settle();
     return report;
   }
 
-  #scan(paths: string[], report: SyncReport): Map<string, FileState> {
-    const files = new Map<string, FileState>();
-    for (const path of paths) {
-      const file = join(this.#checkout.root, path);
-      const stats = lstatSync(file, { throwIfNoEntry: false });
-      if (!stats?.isFile()) continue;
-      if (stats.size > LIMITS.sourceBytes) {
-        report.skipped.push({ path, reason: `over ${formatBytes(LIMITS.sourceBytes)}` });
-        continue;
-      }
-      const stamp = `${EXTRACTOR_VERSION} ${stats.size} ${stats.ctimeMs}`;
-      const known = this.#state.files.get(path);
-      const key = known?.stamp === stamp ? known.key : keyOf(path, readFileSync(file));
-      files.set(path, { key, stamp: Date.now() - stats.ctimeMs < RACY_MS ? '' : stamp });
-    }
-    return files;
+  /** Does what a query has to wait for. `touched` holds every path written since the last call. */
+  async update(touched: Set<string> | 'everything', options: SyncOptions = {}): Promise<SyncReport> {
+    const { files, snapshot } = this.#state;
+    if (snapshot === null || options.rebuild) this.pool.prepare();
+    const survey = await this.#surveyor.survey(touched, options.rebuild ? new Map() : files);
+    const before = new Map(Array.from(survey.files.keys(), (path) => [path, files.get(path)?.key]));
+    const { parsed, removed } = await this.#publish(survey, options, touched !== 'everything');
+    const changed = [...before].filter(([path, key]) => files.has(path) && files.get(path)?.key !== key);
+    const skipped = [...survey.left];
+    for (const [path, file] of files) if (file.skipped) skipped.push({ path, reason: file.skipped });
+    return {
+      project: this.project.name,
+      files: files.size,
+      changed: changed.map(([path]) => path).sort(),
+      removed: removed.sort(),
+      skipped: skipped.sort((left, right) => (left.path < right.path ? -1 : 1)),
+      parsed,
+    };
   }
 
-  async #uploadMissing(
-    changed: [string, FileState][],
-    report: SyncReport,
-    onProgress?: Progress,
-  ): Promise<void> {
-    if (changed.length === 0) return;
-    const missing = new Set(
-      await this.#project.missingFacts([...new Set(changed.map(([, { key }]) => key))]),
-    );
-    const queue = changed.filter(([, { key }]) => missing.delete(key));
-    const total = queue.length;
-    const work = async (): Promise<void> => {
-      let batch: { key: string; facts: string }[] = [];
-      let size = 0;
-      for (let next = queue.pop(); next; next = queue.pop()) {
-        const [path, state] = next;
-        const bytes = readFileSync(join(this.#checkout.root, path));
-        // The file may have changed since the scan, and facts must never be stored under another content's key.
-        state.key = keyOf(path, bytes);
-        const { facts, skipped } = await this.#pool.parse({ path, bytes });
-        if (skipped) report.skipped.push({ path, reason: skipped });
-        report.parsed += 1;
-        onProgress?.(report.parsed, total);
-        batch.push({ key: state.key, facts });
-        size += facts.length;
-        if (size < UPLOAD_CHARACTERS) continue;
-        await this.#project.addFacts(batch);
-        batch = [];
-        size = 0;
+  /** Does what can wait: the state on disk, the difference from HEAD, and checkouts that were deleted. */
+  async settle(): Promise<void> {
+    this.save();
+    const { others = [], wantsDifference } = this.#receipt ?? {};
+    this.#receipt = undefined;
+    for (const { id, root } of others) {
+      if (id === checkoutId(this.project.name, root) && !existsSync(root)) await this.remove(id);
+    }
+    // In a partial clone git may be unable to compare, and that is no failure of the sync.
+    const difference =
+      wantsDifference && this.#checkout.isRepo && (await this.baseline().catch(() => false as const));
+    if (difference && Buffer.byteLength(JSON.stringify(difference)) <= LIMITS.jsonBytes) {
+      await this.project.setDifference(this.#checkout.id, difference);
+    }
+  }
+
+  save(): void {
+    if (!this.#isSaved) saveState(this.#checkout.id, this.#state);
+    this.#isSaved = true;
+  }
+
+  /** Forgets a checkout of this machine, here and on the server. */
+  async remove(id: string): Promise<void> {
+    await this.project.removeCheckout(id);
+    deleteState(id);
+    if (id === this.#checkout.id) this.#isSaved = true;
+  }
+
+  async baseline(base = 'HEAD'): Promise<Difference> {
+    const { differenceFrom } = await import('./baseline');
+    return differenceFrom(this.#checkout, base, this.#state, this.#supply({}));
+  }
+
+  #supply({ rebuild, onProgress }: SyncOptions): Supply {
+    return { root: this.#checkout.root, project: this.project, pool: this.pool, rebuild, onProgress };
+  }
+
+  /** Sends what differs from the last sync, or everything if the server holds something else. */
+  async #publish(
+    survey: Survey,
+    options: SyncOptions,
+    trustServer: boolean,
+  ): Promise<{ parsed: number; removed: string[] }> {
+    const { files, snapshot } = this.#state;
+    const removed = new Set(survey.removed);
+    const found = new Map(survey.files);
+    let parsed = 0;
+    const send = async (base: string | null, sent: Map<string, FileState>): Promise<void> => {
+      const paths = [...sent.keys()];
+      parsed += await supplyFacts(sent, this.#supply(options));
+      for (const path of paths) {
+        const file = sent.get(path);
+        if (file) found.set(path, file);
+        else found.delete(path);
+        if (!file && files.has(path)) removed.add(path);
       }
-      if (batch.length > 0) await this.#project.addFacts(batch);
+      const change = this.#change(survey, base, sent, base === null ? [] : [...removed]);
+      if (trustServer && change.snapshot === base && !survey.moved) return;
+      this.#receipt = await this.project.changeSnapshot(this.#checkout.id, change);
+      this.#state.snapshot = change.snapshot;
     };
-    await Promise.all(Array.from({ length: this.#pool.size }, work));
+    const whole = (): Map<string, FileState> =>
+      new Map([...files, ...found].filter(([path]) => !removed.has(path)));
+
+    if (snapshot === null || options.rebuild) {
+      for (const path of options.rebuild ? files.keys() : []) if (!found.has(path)) removed.add(path);
+      await send(null, whole());
+    } else {
+      const differing = new Map([...found].filter(([path, { key }]) => files.get(path)?.key !== key));
+      await send(snapshot, differing).catch((error: unknown) => {
+        if (asSheafError(error)?.code !== 'conflict') throw error;
+        return send(null, whole());
+      });
+    }
+    for (const path of removed) files.delete(path);
+    for (const [path, file] of found) files.set(path, file);
+    this.#isSaved &&= found.size === 0 && this.#state.snapshot === snapshot;
+    return { parsed, removed: [...removed] };
+  }
+
+  /** A snapshot is named for the way to it, so two syncs that make the same change agree. */
+  #change(
+    { head }: Survey,
+    base: string | null,
+    sent: Map<string, FileState>,
+    remove: string[],
+  ): SnapshotChange {
+    const set = Array.from(sent, ([path, { key }]): [string, string] => [path, key]);
+    const snapshot =
+      base !== null && set.length + remove.length === 0
+        ? base
+        : createHash('sha256')
+            .update(JSON.stringify([base, set, remove]))
+            .digest('hex')
+            .slice(0, 32);
+    return { root: this.#checkout.root, ...head, base, snapshot, set, remove };
   }
 }

@@ -1,59 +1,115 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SheafError } from '../../worker/core/errors';
 import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
 import { git } from './git';
+import { entryAt, type Skipped } from './scan';
+import { type RepoSettings, SETTINGS_FILE } from './settings';
 
-const NEVER_WALKED = new Set(['.git', 'node_modules', '__pycache__', '.venv']);
+const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 const SECRET_FILE =
   /(^|\/)(\.env(\.(?!example|sample|template)[^/]*)?|\.npmrc|\.netrc|id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p12|pfx))$/i;
 
-/** Paths are relative to the root, with forward slashes. A folder's ends in one, and the root's is empty. */
-export interface Tree {
-  files: string[];
-  folders: string[];
+/** The files that Sheaf may see in a checkout, from its root and with forward slashes. Some may be gone by now. */
+export interface Listing {
+  files: Set<string>;
+  left: Skipped[];
 }
 
-/** Walks a folder as git would if it were a repo. Symbolic links are not followed. */
-export function walkFolder(root: string): Tree {
-  const tree: Tree = { files: [], folders: [] };
-  const visit = (folder: string, outerRules: [folder: string, rules: Ignore][]): void => {
-    tree.folders.push(folder);
-    const ignoreFile = join(root, folder, '.gitignore');
+export interface Visitor {
+  /** Called before the folder is read. Its path ends in a slash, and the root's is empty. */
+  folder?(path: string): void;
+  file?(path: string): void;
+}
+
+type Rules = [folder: string, rules: Ignore][];
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // git too passes over a folder that is gone or closed to it.
+    return [];
+  }
+}
+
+function rulesOf(file: string): Ignore {
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true });
+  try {
+    return rules.add(decodeText(readFileSync(file)) ?? '');
+  } catch {
+    return rules;
+  }
+}
+
+function isIgnored(path: string, innermostFirst: Rules): boolean {
+  for (const [folder, rules] of innermostFirst) {
+    const { ignored, unignored } = rules.test(path.slice(folder.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Walks a checkout by its `.gitignore` files. Symbolic links are not followed. */
+export function walkFolder({ root, isRepo }: Checkout, visitor: Visitor): void {
+  const visit = (folder: string, outerRules: Rules): void => {
+    visitor.folder?.(folder);
+    const entries = entriesOf(join(root, folder));
     const rules = [...outerRules];
-    if (existsSync(ignoreFile))
-      rules.unshift([folder, ignore({ ignorecase: false }).add(decodeText(readFileSync(ignoreFile)) ?? '')]);
-    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
-      const verdict = rules
-        .map(([base, rule]) => rule.test(path.slice(base.length)))
-        .find((test) => test.ignored || test.unignored);
-      if (NEVER_WALKED.has(entry.name) || verdict?.ignored) continue;
-      if (entry.isDirectory()) visit(path, rules);
-      else if (entry.isFile()) tree.files.push(path);
+    if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
+      rules.unshift([folder, rulesOf(join(root, folder, '.gitignore'))]);
+    }
+    for (const entry of entries) {
+      const path = folder + entry.name;
+      if (entry.name === '.git' || (!isRepo && NEVER_WALKED.has(entry.name))) continue;
+      if (entry.isDirectory() && !isIgnored(`${path}/`, rules)) visit(`${path}/`, rules);
+      else if (visitor.file && entry.isFile() && !isIgnored(path, rules)) visitor.file(path);
     }
   };
   visit('', []);
-  return tree;
 }
 
-/** The files that Sheaf may see in a checkout. Some may be gone by now. */
-export async function listFiles({ root, isRepo, settings }: Checkout): Promise<string[]> {
-  const listed = isRepo
-    ? (await git(root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard'))?.split('\0')
-    : walkFolder(root).files;
-  if (!listed)
+/** Adds the files of the repo at `prefix`, and those of its submodules. */
+async function listRepo(root: string, prefix: string, listing: Listing): Promise<void> {
+  const folder = join(root, prefix);
+  const listed = await git(folder, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  if (listed === undefined) {
+    if (prefix) return void listing.left.push({ path: prefix, reason: "git can't list this submodule" });
     throw new SheafError(
       'unavailable',
       `git can't list the files of ${root}. Run \`git status\` there to see why.`,
     );
-  return [...new Set(listed)].filter(admits(settings));
+  }
+  for (const path of listed.split('\0')) {
+    if (path.endsWith('/')) listing.left.push({ path: prefix + path, reason: 'a checkout of its own' });
+    else if (path) listing.files.add(prefix + path);
+  }
+  if (!existsSync(join(folder, '.gitmodules'))) return;
+  const staged = (await git(folder, 'ls-files', '-z', '--stage')) ?? '';
+  for (const [, path = ''] of staged.matchAll(/(?:^|\0)160000 \w+ \d\t([^\0]+)/g)) {
+    const isCheckedOut = entryAt(join(folder, path))?.isDirectory() && existsSync(join(folder, path, '.git'));
+    if (isCheckedOut) await listRepo(root, `${prefix}${path}/`, listing);
+  }
+}
+
+export async function listFiles(checkout: Checkout): Promise<Listing> {
+  const listing: Listing = { files: new Set(), left: [] };
+  if (checkout.isRepo) await listRepo(checkout.root, '', listing);
+  else walkFolder(checkout, { file: (path) => listing.files.add(path) });
+  const isAdmitted = admits(checkout.settings);
+  for (const path of listing.files) if (!isAdmitted(path)) listing.files.delete(path);
+  return { files: listing.files, left: listing.left.filter(({ path }) => isAdmitted(path)) };
 }
 
 /** The test of whether a path is neither a secret nor excluded. */
-export function admits({ exclude }: Checkout['settings']): (path: string) => boolean {
-  const excluded = ignore().add(exclude);
-  return (path) => path !== '' && !SECRET_FILE.test(path) && !excluded.ignores(path);
+export function admits({ exclude }: RepoSettings): (path: string) => boolean {
+  const excluded = exclude.length > 0 ? ignore({ allowRelativePaths: true }).add(exclude) : undefined;
+  return (path) => !SECRET_FILE.test(path) && !excluded?.ignores(path);
+}
+
+/** Whether a write to `path` can change which other files are listed. */
+export function decidesListing(path: string): boolean {
+  return path === SETTINGS_FILE || /(^|\/)\.git(ignore|modules)?$/.test(path);
 }

@@ -1,65 +1,120 @@
-import { type FSWatcher, mkdirSync, mkdtempSync, rmSync, watch, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { type FSWatcher, watch } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { homePath } from '../local/home';
-import { walkFolder } from './walk';
+import type { Checkout } from './checkout';
+import { CookieJar } from './cookie';
+import { git } from './git';
+import { entryAt, folderOf } from './scan';
+import { decidesListing, walkFolder } from './walk';
 
-const COOKIE_TIMEOUT_MS = 500;
+/** inotify drops events in silence once 16,384 are queued, so a burst is not trusted. */
+const MOST_EVENTS = 8000;
+/** In git's own folders, the files whose change can move HEAD or alter what is listed. */
+const GIT_STATE = /^(HEAD|HEAD\.lock|index|exclude)$/;
+/** Anything else that fails a watch, such as the system's limit on them, leaves a blind spot. */
+const NOTHING_TO_WATCH = new Set(['ENOENT', 'ENOTDIR', 'EACCES']);
 
-/** Knows whether a checkout may have changed. */
+/** Knows which paths of a checkout may have changed. */
 export class Watcher {
-  readonly #root: string;
+  readonly #checkout: Checkout;
   readonly #onChange: () => void;
-  readonly #cookieFolder: string;
-  readonly #cookies = new Map<string, () => void>();
-  #folders: FSWatcher[] = [];
-  #changed = true;
-  #nextCookie = 0;
+  /** By folder, without a final slash. */
+  readonly #watches = new Map<string, FSWatcher>();
+  /** Absent where events can't be trusted to be complete. Every barrier then looks at every file. */
+  #cookies?: CookieJar;
+  #touched = new Set<string>();
+  #events = Number.POSITIVE_INFINITY;
 
-  constructor(root: string, onChange: () => void) {
-    this.#root = root;
+  constructor(checkout: Checkout, onChange: () => void) {
+    this.#checkout = checkout;
     this.#onChange = onChange;
-    mkdirSync(homePath('run'), { recursive: true });
-    this.#cookieFolder = mkdtempSync(homePath('run', 'cookies-'));
-    watch(this.#cookieFolder, (_, name) => this.#cookies.get(name ?? '')?.());
-    process.once('exit', () => rmSync(this.#cookieFolder, { recursive: true, force: true }));
   }
 
-  /** Whether anything was written between the last call and this one. */
-  async takeChanges(): Promise<boolean> {
-    // Only inotify delivers the events of different folders in order.
-    const caughtUp = process.platform === 'linux' && (await this.#awaitCookie());
-    if (caughtUp && !this.#changed) return false;
-    this.#changed = false;
-    this.#watchFolders();
-    return true;
+  async start(): Promise<void> {
+    const { id, root, isRepo } = this.#checkout;
+    if (process.platform !== 'linux') {
+      this.#listen(root, (name) => /(^|[\\/])\.git[\\/]/.test(name) || this.#onChange(), true);
+    } else {
+      try {
+        this.#cookies = new CookieJar(homePath('run', `cookies-${id}`));
+      } catch {
+        // No watch can be had, so every barrier sweeps.
+      }
+    }
+    // A folder's own watch misses its removal while a shell stands in it.
+    this.#listen(dirname(root), (name) => name === basename(root) && this.doubtEverything());
+    const folders = isRepo ? await git(root, 'rev-parse', '--git-dir', '--git-path', 'info') : undefined;
+    for (const folder of folders?.split('\n') ?? []) {
+      this.#listen(resolve(root, folder), (name) => GIT_STATE.test(name) && this.#note('.git'));
+    }
   }
 
-  markChanged(): void {
-    this.#changed = true;
+  doubtEverything(): void {
+    this.#events = Number.POSITIVE_INFINITY;
+    this.#onChange();
   }
 
-  /** Once the event of a file that we write arrives, so have those of every earlier write. */
-  #awaitCookie(): Promise<boolean> {
-    const name = String(this.#nextCookie++);
-    const path = join(this.#cookieFolder, name);
-    return new Promise<boolean>((resolve) => {
-      this.#cookies.set(name, () => resolve(true));
-      setTimeout(resolve, COOKIE_TIMEOUT_MS, false).unref();
-      writeFileSync(path, '');
-    }).finally(() => {
-      this.#cookies.delete(name);
-      rmSync(path, { force: true });
-    });
+  /** The paths written between the last call and this one. A folder stands for all that is in it. */
+  async takeChanges(): Promise<Set<string> | 'everything'> {
+    const isComplete = (await this.#cookies?.flush()) && this.#events < MOST_EVENTS;
+    const touched = this.#touched;
+    this.#touched = new Set();
+    this.#events = 0;
+    if (process.platform === 'linux') this.#rewatch(isComplete ? touched : new Set(['']));
+    return isComplete ? touched : 'everything';
   }
 
-  #watchFolders(): void {
-    const previous = this.#folders;
-    this.#folders = walkFolder(this.#root).folders.map((folder) =>
-      watch(join(this.#root, folder), () => {
-        this.#changed = true;
-        this.#onChange();
-      }),
-    );
-    for (const watcher of previous) watcher.close();
+  /** Watches the folders of files that git tracks in spite of an ignore rule. Says whether any was new. */
+  cover(paths: Iterable<string>): boolean {
+    if (!this.#cookies) return false;
+    const before = this.#touched.size;
+    for (const path of paths) {
+      for (let folder = folderOf(path); folder && !this.#watches.has(folder); folder = folderOf(folder)) {
+        // What was written there before the watch began has to be looked at.
+        if (this.#watchFolder(folder)) this.#touched.add(folder);
+      }
+    }
+    return this.#touched.size > before;
+  }
+
+  /** A watch follows its folder when that is moved, and ends when it is deleted, so a touched one starts anew. */
+  #rewatch(touched: Set<string>): void {
+    const { root } = this.#checkout;
+    const isFolder = (path: string): boolean =>
+      this.#watches.has(path) || entryAt(join(root, path))?.isDirectory() === true;
+    if (![...touched].some((path) => path !== '.git' && (decidesListing(path) || isFolder(path)))) return;
+
+    const isStale = (folder: string): boolean =>
+      touched.has(folder) || (folder !== '' && isStale(folderOf(folder)));
+    for (const [folder, watcher] of this.#watches) {
+      if (!isStale(folder)) continue;
+      watcher.close();
+      this.#watches.delete(folder);
+    }
+    walkFolder(this.#checkout, { folder: (path) => this.#watchFolder(path.slice(0, -1)) });
+  }
+
+  #watchFolder(folder: string): boolean {
+    if (this.#watches.has(folder)) return false;
+    const prefix = folder && `${folder}/`;
+    const watcher = this.#listen(join(this.#checkout.root, folder), (name) => this.#note(prefix + name));
+    if (watcher) this.#watches.set(folder, watcher);
+    return watcher !== undefined;
+  }
+
+  #note(path: string): void {
+    this.#events += 1;
+    if (this.#events < MOST_EVENTS) this.#touched.add(path);
+    this.#onChange();
+  }
+
+  #listen(folder: string, onEvent: (name: string) => unknown, recursive = false): FSWatcher | undefined {
+    try {
+      const watcher = watch(folder, { recursive }, (_, name) => onEvent(name ?? ''));
+      return watcher.on('error', () => this.doubtEverything());
+    } catch (error) {
+      if (!NOTHING_TO_WATCH.has((error as NodeJS.ErrnoException).code ?? '')) this.#cookies = undefined;
+      return undefined;
+    }
   }
 }

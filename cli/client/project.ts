@@ -1,4 +1,10 @@
-import type { CheckoutStatus, SnapshotChange } from '../../worker/core/sync';
+import type {
+  CheckoutStatus,
+  Difference,
+  Holdings,
+  SnapshotChange,
+  SnapshotReceipt,
+} from '../../worker/core/sync';
 import { type Ingested, writeTranscript } from '../../worker/core/transcripts';
 import type { Turn } from '../../worker/core/transcripts/format';
 import type { ToolReply } from '../../worker/tools/tool';
@@ -39,18 +45,24 @@ export class ProjectClient {
     return (await this.request<{ checkouts: CheckoutStatus[] }>('GET', '/checkouts')).checkouts;
   }
 
-  async missingFacts(keys: string[]): Promise<string[]> {
-    return (await this.request<{ missing: string[] }>('POST', '/facts/missing', { json: { keys } })).missing;
+  holdings(keys: string[]): Promise<Holdings> {
+    return this.request('POST', '/facts/missing', { json: { keys } });
   }
 
-  async addFacts(entries: { key: string; facts: string }[]): Promise<void> {
-    await this.request('POST', '/facts', {
-      text: entries.map(({ key, facts }) => `${key} ${facts}`).join('\n'),
-    });
+  async addFacts(lines: string[]): Promise<void> {
+    await this.request('POST', '/facts', { text: lines.join('\n') });
   }
 
-  async changeSnapshot(checkout: string, change: SnapshotChange): Promise<void> {
-    await this.request('PUT', `/checkouts/${checkout}`, { json: change });
+  changeSnapshot(checkout: string, change: SnapshotChange): Promise<SnapshotReceipt> {
+    return this.request('PUT', `/checkouts/${checkout}`, { json: change });
+  }
+
+  async setDifference(checkout: string, difference: Difference): Promise<void> {
+    await this.request('PUT', `/checkouts/${checkout}/difference`, { json: difference });
+  }
+
+  async removeCheckout(checkout: string): Promise<void> {
+    await this.request('DELETE', `/checkouts/${checkout}`);
   }
 
   linkUrl(checkout: string): string {

@@ -1,21 +1,33 @@
-import { SheafError } from '../../worker/core/errors';
+import { InvalidArgumentError } from 'commander';
+import { messageOf, SheafError } from '../../worker/core/errors';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { reportStartup } from '../local/background';
 import { takeLock } from '../local/lock';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
+const LONGEST_DEBOUNCE_MS = 3_600_000;
+const MOST_NAMED = 10;
+
 interface Flags extends CommonFlags {
   watch?: boolean;
   allowEdit?: boolean;
-  debounce: string;
+  rebuild?: boolean;
+  debounce: number;
 }
 
 /** Syncs once, with progress if stderr is a terminal. */
-export async function syncShowingProgress(syncer: Syncer): Promise<SyncReport> {
-  if (!process.stderr.isTTY) return syncer.sync();
+export async function syncShowingProgress(syncer: Syncer, rebuild = false): Promise<SyncReport> {
+  if (!process.stderr.isTTY) return syncer.sync({ rebuild });
   const show = (text: string): boolean => process.stderr.write(`\r\x1b[K${text}`);
-  return syncer.sync((done, total) => show(`Parsing ${done}/${total}`)).finally(() => show(''));
+  return syncer
+    .sync({ rebuild, onProgress: (done, total) => show(`Parsing ${done}/${total}`) })
+    .finally(() => show(''));
+}
+
+/** A long list, as from a first sync, is only counted. */
+function named(verb: string, paths: string[]): string[] {
+  return paths.length > MOST_NAMED ? [] : paths.map((path) => `  ${verb} ${path}`);
 }
 
 export function describeSync({ project, files, changed, removed, skipped, parsed }: SyncReport): string {
@@ -24,44 +36,73 @@ export function describeSync({ project, files, changed, removed, skipped, parsed
   }
   return [
     `Synced ${counted(files, 'file')} to ${project}: ${changed.length} changed, ${parsed} parsed, ${removed.length} removed, ${skipped.length} skipped.`,
+    ...(changed.length < files ? named('changed', changed) : []),
+    ...named('removed', removed),
     ...skipped.map(({ path, reason }) => `  skipped ${path}: ${reason}`),
   ].join('\n');
 }
 
-async function holdLink({ checkout, project }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
-  const other = await takeLock(`link-${checkout.id}`, {
-    pid: process.pid,
-    root: checkout.root,
-    editable: flags.allowEdit,
-  });
-  if (other)
+function milliseconds(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= LONGEST_DEBOUNCE_MS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number of milliseconds, up to ${LONGEST_DEBOUNCE_MS}.`);
+}
+
+async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
+  const [other, { CheckoutLink }] = await Promise.all([
+    takeLock(`link-${checkout.id}`, { pid: process.pid, root: checkout.root, editable: flags.allowEdit }),
+    import('../checkout/link'),
+  ]);
+  if (other) {
     throw new SheafError(
       'conflict',
       `${checkout.root} is already linked (pid ${other.pid}). Run \`sheaf stop\` first.`,
     );
-  const { CheckoutLink } = await import('../checkout/link');
-  await new CheckoutLink(checkout, project, syncer, {
-    debounceMs: Number(flags.debounce),
-    allowEdit: Boolean(flags.allowEdit),
-    onSync: (report) =>
-      report.changed.length + report.removed.length > 0 && print(flags, report, describeSync(report)),
-    onError: (error) => console.error(`sheaf: ${(error as Error).message}`),
-  }).open();
+  }
+  let isFirst = !flags.rebuild;
+  let lastError = '';
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
+  await new CheckoutLink(checkout, syncer, {
+    debounceMs: flags.debounce,
+    allowEdit: Boolean(flags.allowEdit),
+    onSync(report) {
+      if (isFirst || report.changed.length + report.removed.length > 0)
+        print(flags, report, describeSync(report));
+      isFirst = false;
+      lastError = '';
+    },
+    onError(error) {
+      // A server that stays away is said once.
+      if (messageOf(error) !== lastError) console.error(`sheaf: ${messageOf(error)}`);
+      lastError = messageOf(error);
+    },
+    onEnd() {
+      console.error(`Stopped watching ${checkout.root}`);
+      process.exit();
+    },
+  }).open();
+  syncer.save();
   console.error(`Watching ${checkout.root}`);
   await reportStartup({ ready: true });
 }
 
 export const sync: CommandDefinition = (program) => {
-  addCommand(program, 'sync [dir]', "upload a folder's facts")
+  addCommand(program, 'sync [dir]', "upload a folder's facts, and report changed, removed and skipped files")
+    .option('--rebuild', 'read, parse and upload every file again')
     .option('--watch', 'keep it synced, and serve its source over the link')
     .option('--allow-edit', 'with --watch, let the edit tool write to this checkout')
-    .option('--debounce <ms>', 'with --watch, how long to wait after a write', '100')
+    .option(
+      '--debounce <ms>',
+      'with --watch, how long to wait after a write; a query never waits',
+      milliseconds,
+      100,
+    )
     .action(async (folder: string | undefined, flags: Flags) => {
       const workspace = await openWorkspace(folder ?? '.', flags.project);
       const syncer = new Syncer(workspace.checkout, workspace.project);
-      const report = await syncShowingProgress(syncer);
-      print(flags, report, describeSync(report));
+      if (!flags.watch || flags.rebuild) {
+        const report = await syncShowingProgress(syncer, flags.rebuild);
+        print(flags, report, describeSync(report));
+      }
       if (flags.watch) await holdLink(workspace, syncer, flags);
     });
 };

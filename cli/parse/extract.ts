@@ -1,23 +1,13 @@
-import { Language as Grammar, Parser } from 'web-tree-sitter';
 import { countTokens } from '../../worker/core/budget';
 import type { Facts } from '../../worker/core/facts';
-import { packageFile } from '../package-files';
 import { Extraction } from './extraction';
+import { parserFor } from './grammar';
 import { languageOf } from './languages';
 import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
 import { outlineOf } from './outlines/outline';
 
 const PARSE_DEADLINE_MS = 10_000;
-
-let runtime: Promise<void> | undefined;
-const parsers = new Map<string, Promise<Parser>>();
-
-async function loadParser(grammar: string): Promise<Parser> {
-  runtime ??= Parser.init();
-  await runtime;
-  return new Parser().setLanguage(await Grammar.load(packageFile('dist/grammars', `${grammar}.wasm`)));
-}
 
 /** The facts of a file that is listed and not parsed. */
 export function bareFacts(source: string): Facts {
@@ -49,9 +39,7 @@ export async function extractFacts(path: string, source: string): Promise<Facts>
   if (bare.nature === 'minified') return bare;
   if (!language) return outlined(path, source, bare);
 
-  const loading = parsers.get(language.grammar) ?? loadParser(language.grammar);
-  parsers.set(language.grammar, loading);
-  const parser = await loading;
+  const parser = await parserFor(language.grammar);
   const deadline = performance.now() + PARSE_DEADLINE_MS;
   const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
   if (!tree) {

@@ -1,26 +1,86 @@
-import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { SheafError } from '../../worker/core/errors';
 import { packageFile } from '../package-files';
-import type { Parsed, ParseJob } from './thread';
+import type { Parsed, ParseJob } from './job';
+import { type Casualty, ParseThread, type ThreadOptions } from './parse-thread';
 
-/** Set by the build from the extractor's own code, so facts of another extractor are never reused. */
-export const EXTRACTOR_VERSION: string =
-  (globalThis as { SHEAF_EXTRACTOR?: string }).SHEAF_EXTRACTOR ?? 'source';
+/** Longer than the parser's own deadline, which ends most hangs without the loss of a thread. */
+const DEADLINE_MS = 15_000;
+const MOST_THREADS = 6;
+/** A thread costs about as much to start as this much source costs to parse. */
+const BYTES_PER_THREAD = 300_000;
+const BATCH_BYTES = 200_000;
+const BATCH_FILES = 100;
 
-/** Threads that parse files. They start when first needed, and don't keep the process alive. */
+/** Threads that parse files. They start when first needed. One that crashes or hangs costs only that file. */
 export class ParsePool {
-  readonly size: number = Math.min(availableParallelism(), 8);
-  readonly #idle: Worker[] = [];
+  readonly #options: ThreadOptions;
+  readonly #idle: ParseThread[] = [];
 
-  /** The caller keeps at most `size` of these under way. */
-  async parse(job: ParseJob): Promise<Parsed> {
-    const thread = this.#idle.pop() ?? new Worker(packageFile('dist/cli/parse-thread.js'));
-    thread.ref();
-    thread.postMessage(job);
-    const [parsed] = await once(thread, 'message');
-    thread.unref();
-    this.#idle.push(thread);
-    return parsed;
+  constructor({ script = packageFile('dist/cli/parse-thread.js'), deadlineMs = DEADLINE_MS } = {}) {
+    this.#options = { script, deadlineMs, compileLock: new Int32Array(new SharedArrayBuffer(4)) };
   }
+
+  /** Starts a thread now, so that it is ready when the jobs are. */
+  prepare(): void {
+    if (this.#idle.length === 0) this.#idle.push(new ParseThread(this.#options));
+  }
+
+  /** Parses every job, and hands over the results in batches. A thread waits while `take` does. */
+  async parse(jobs: ParseJob[], take: (results: Parsed[]) => unknown): Promise<void> {
+    // The largest go first, so that the threads finish together.
+    const queue = jobs.toSorted((left, right) => left.size - right.size);
+    const bytes = jobs.reduce((sum, { size }) => sum + size, 1);
+    const count = Math.min(Math.ceil(bytes / BYTES_PER_THREAD), availableParallelism(), MOST_THREADS);
+    const work = async (): Promise<void> => {
+      try {
+        while (queue.length > 0) await take(await this.#run(nextBatch(queue)));
+      } finally {
+        queue.length = 0;
+      }
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: count }, work));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  /** Ends all threads but `kept`. WebAssembly memory never shrinks, so only this gives it back. */
+  release(kept = 0): void {
+    for (const thread of this.#idle.splice(kept)) thread.close();
+  }
+
+  async #run(batch: ParseJob[]): Promise<Parsed[]> {
+    if (batch.length === 0) return [];
+    const outcome = await this.#attempt(batch, this.#idle.pop());
+    if (Array.isArray(outcome)) return outcome;
+    const others = await this.#run(batch.filter((_, index) => index !== outcome.index));
+    return [...others, ...(await this.#settle(batch[outcome.index] as ParseJob, outcome))];
+  }
+
+  /** A crash may be the doing of an earlier file, so it counts only if it happens on a new thread too. */
+  async #settle(job: ParseJob, { cause }: Casualty): Promise<Parsed[]> {
+    const again = cause === 'crash' ? await this.#attempt([job]) : undefined;
+    if (Array.isArray(again)) return again;
+    const skip = cause === 'crash' ? 'it crashes the parser' : 'it makes the parser hang';
+    const listed = await this.#attempt([{ ...job, skip }], this.#idle.pop());
+    if (Array.isArray(listed)) return listed;
+    throw new SheafError('internal', `Can't read ${job.path}: ${skip}. Add it to "exclude" in .sheaf.json.`);
+  }
+
+  async #attempt(batch: ParseJob[], thread = new ParseThread(this.#options)): Promise<Parsed[] | Casualty> {
+    const outcome = await thread.run(batch);
+    if (Array.isArray(outcome)) this.#idle.push(thread);
+    return outcome;
+  }
+}
+
+function nextBatch(queue: ParseJob[]): ParseJob[] {
+  const batch: ParseJob[] = [];
+  let bytes = 0;
+  while (bytes < BATCH_BYTES && batch.length < BATCH_FILES) {
+    const job = queue.pop();
+    if (!job) break;
+    batch.push(job);
+    bytes += job.size;
+  }
+  return batch;
 }

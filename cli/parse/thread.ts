@@ -1,35 +1,16 @@
-import { parentPort } from 'node:worker_threads';
-import { messageOf } from '../../worker/core/errors';
-import { isCode } from '../../worker/core/file-roles';
-import { formatBytes, LIMITS } from '../../worker/core/limits';
-import { decodeText } from './decode';
-import { bareFacts, extractFacts } from './extract';
-import { searchTermsOf } from './search-terms';
+import { parentPort, workerData } from 'node:worker_threads';
+import { shareCompileLock } from './grammar';
+import { type Parsed, type ParseJob, runJob } from './job';
+import type { ThreadData } from './parse-thread';
 
-export interface ParseJob {
-  path: string;
-  bytes: Uint8Array;
-}
+const { position, compileLock }: ThreadData = workerData;
+shareCompileLock(compileLock);
 
-export interface Parsed {
-  /** As JSON, then a tab and the search terms. */
-  facts: string;
-  /** Why the file is only listed. */
-  skipped?: string;
-}
-
-async function parse({ path, bytes }: ParseJob): Promise<Parsed> {
-  const source = decodeText(Buffer.from(bytes));
-  if (source === undefined) return { facts: JSON.stringify({ ...bareFacts(''), nature: 'binary' }) };
-  try {
-    const extracted = await extractFacts(path, source);
-    const facts = `${JSON.stringify(extracted)}\t${searchTermsOf(path, source, extracted)}`;
-    if (extracted.nature === 'minified' && isCode(path)) return { facts, skipped: 'minified' };
-    if (Buffer.byteLength(facts) <= LIMITS.factsBytes) return { facts };
-    throw new Error(`its facts are over ${formatBytes(LIMITS.factsBytes)}`);
-  } catch (error) {
-    return { facts: JSON.stringify(bareFacts(source)), skipped: messageOf(error) };
+parentPort?.on('message', async (jobs: ParseJob[]) => {
+  const results: Parsed[] = [];
+  for (const job of jobs) {
+    Atomics.store(position, 0, results.length);
+    results.push(await runJob(job));
   }
-}
-
-parentPort?.on('message', async (job: ParseJob) => parentPort?.postMessage(await parse(job)));
+  parentPort?.postMessage(results);
+});

@@ -37,6 +37,15 @@ export class Space extends DurableObject<Env> {
     this.ctx.storage.sql.exec('INSERT OR REPLACE INTO roots VALUES (?, ?, ?)', person, root, project);
   }
 
+  removeRoot(person: string, root: string, project: string): void {
+    this.ctx.storage.sql.exec(
+      'DELETE FROM roots WHERE person = ? AND root = ? AND project = ?',
+      person,
+      root,
+      project,
+    );
+  }
+
   projectAt(person: string, cwd: string): string | undefined {
     const roots = this.ctx.storage.sql.exec<{ root: string; project: string }>(
       'SELECT root, project FROM roots WHERE person = ?',

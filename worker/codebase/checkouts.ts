@@ -1,5 +1,8 @@
+import { tooManyFiles } from '../core/crowding';
 import { SheafError } from '../core/errors';
-import type { SnapshotChange } from '../core/sync';
+import { LIMITS } from '../core/limits';
+import type { Difference, SnapshotChange } from '../core/sync';
+import { type FileChanges, SNAPSHOT_FILES_SCHEMA, SnapshotFiles } from './snapshot-files';
 
 export const CHECKOUTS_SCHEMA = `
   CREATE TABLE checkouts (
@@ -9,14 +12,21 @@ export const CHECKOUTS_SCHEMA = `
     branch TEXT,
     head TEXT,
     snapshot TEXT NOT NULL,
+    files INTEGER NOT NULL,
     synced_at INTEGER NOT NULL
   );
-  CREATE TABLE files (
-    checkout TEXT NOT NULL,
-    path TEXT NOT NULL,
-    key TEXT NOT NULL,
-    PRIMARY KEY (checkout, path)
-  ) WITHOUT ROWID`;
+  CREATE TABLE differences (
+    checkout TEXT PRIMARY KEY,
+    snapshot TEXT NOT NULL,
+    head TEXT,
+    json TEXT NOT NULL
+  );
+  ${SNAPSHOT_FILES_SCHEMA}`;
+
+const COLUMNS = 'id, person, root, branch, head, snapshot, files, synced_at AS syncedAt';
+
+/** Ages are told in minutes, so a finer time is not worth a write. */
+const AGE_STEP_MS = 60_000;
 
 export type Checkout = {
   id: string;
@@ -25,61 +35,106 @@ export type Checkout = {
   branch: string | null;
   head: string | null;
   snapshot: string;
+  files: number;
+  /** When the snapshot was last known to match the working tree. */
   syncedAt: number;
 };
 
-/** A project's checkouts, each with its latest whole snapshot. */
+/** A project's checkouts, each with its latest whole snapshot. Call what writes inside a transaction. */
 export class Checkouts {
   readonly #sql: SqlStorage;
+  readonly #files: SnapshotFiles;
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
+    this.#files = new SnapshotFiles(sql);
   }
 
   /** The most recently synced first. */
   all(): Checkout[] {
-    return this.#sql
-      .exec<Checkout>(
-        `SELECT id, person, root, branch, head, snapshot, synced_at AS syncedAt
-         FROM checkouts
-         ORDER BY synced_at DESC`,
-      )
-      .toArray();
+    return this.#sql.exec<Checkout>(`SELECT ${COLUMNS} FROM checkouts ORDER BY synced_at DESC`).toArray();
+  }
+
+  get(id: string): Checkout | undefined {
+    return this.#sql.exec<Checkout>(`SELECT ${COLUMNS} FROM checkouts WHERE id = ?`, id).toArray()[0];
+  }
+
+  /** The checkout, if there is one. Refuses another person's. */
+  own(id: string, person: string): Checkout | undefined {
+    const checkout = this.get(id);
+    if (!checkout || checkout.person === person) return checkout;
+    throw new SheafError('forbidden', "That checkout is another person's. Sync a clone of your own.");
   }
 
   files(id: string): Map<string, string> {
-    return new Map(
-      this.#sql.exec('SELECT path, key FROM files WHERE checkout = ?', id).raw<[string, string]>(),
-    );
+    return new Map(this.#files.entries(id));
   }
 
-  /** Call inside a transaction. */
-  apply(id: string, person: string, change: SnapshotChange): void {
-    const current = this.all().find((checkout) => checkout.id === id);
-    if (current && current.person !== person) {
-      throw new SheafError('forbidden', "That checkout is another person's. Sync a clone of your own.");
+  apply(id: string, person: string, change: SnapshotChange): FileChanges {
+    const { root, branch, commit, base, snapshot, set, remove } = change;
+    const current = this.own(id, person);
+    // Equal changes have equal names, so of two syncs at once the later one has nothing left to do.
+    if (current?.snapshot === snapshot && current.branch === branch && current.head === commit) {
+      this.confirm(current, this.all()[0]?.id !== id);
+      return new Map();
     }
-    if (change.base === null) {
-      this.#sql.exec('DELETE FROM files WHERE checkout = ?', id);
-    } else if (change.base !== current?.snapshot) {
+    if (base !== null && base !== current?.snapshot) {
       throw new SheafError(
         'conflict',
         'The server holds another snapshot of this checkout. Send the whole snapshot.',
       );
     }
-    for (const path of change.remove)
-      this.#sql.exec('DELETE FROM files WHERE checkout = ? AND path = ?', id, path);
-    for (const [path, key] of change.set)
-      this.#sql.exec('INSERT OR REPLACE INTO files VALUES (?, ?, ?)', id, path, key);
+    const { changes, growth } = this.#files.write(id, set, base === null ? 'others' : remove);
+    const files = (current?.files ?? 0) + growth;
+    if (files > LIMITS.filesPerCheckout) throw tooManyFiles(root);
     this.#sql.exec(
-      'INSERT OR REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)',
-      id,
-      person,
-      change.root,
-      change.branch,
-      change.commit,
-      change.snapshot,
-      Date.now(),
+      `INSERT INTO checkouts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+       ON CONFLICT DO UPDATE SET root = ?3, branch = ?4, head = ?5, snapshot = ?6, files = ?7, synced_at = ?8`,
+      ...[id, person, root, branch, commit, snapshot, files, Date.now()],
     );
+    return changes;
+  }
+
+  /** Notes that the snapshot still matches the working tree. */
+  confirm({ id, syncedAt }: Checkout, exactly = false): void {
+    if (!exactly && Date.now() - syncedAt < AGE_STEP_MS) return;
+    this.#sql.exec('UPDATE checkouts SET synced_at = ? WHERE id = ?', Date.now(), id);
+  }
+
+  remove(id: string): void {
+    this.#files.delete(id);
+    this.#sql.exec('DELETE FROM differences WHERE checkout = ?', id);
+    this.#sql.exec('DELETE FROM checkouts WHERE id = ?', id);
+  }
+
+  /** How the snapshot differs from HEAD, if the CLI has said so since either moved. */
+  difference(id: string): Difference | undefined {
+    const [row] = this.#sql
+      .exec<{ json: string }>(
+        `SELECT json
+         FROM differences AS known JOIN checkouts ON id = checkout
+         WHERE id = ? AND known.snapshot = checkouts.snapshot AND known.head IS checkouts.head`,
+        id,
+      )
+      .toArray();
+    return row && JSON.parse(row.json);
+  }
+
+  setDifference(id: string, difference: Difference): void {
+    this.#sql.exec(
+      `INSERT INTO differences VALUES (?1, ?2, ?3, ?4)
+       ON CONFLICT DO UPDATE SET snapshot = ?2, head = ?3, json = ?4`,
+      ...[id, difference.snapshot, difference.commit, JSON.stringify(difference)],
+    );
+  }
+
+  /** Every facts key that a snapshot or a stored difference names. */
+  keysInUse(): Set<string> {
+    const keys = new Set<string>();
+    for (const { id } of this.all()) {
+      for (const [, key] of this.#files.entries(id)) keys.add(key);
+      for (const [, key] of this.difference(id)?.files ?? []) if (key) keys.add(key);
+    }
+    return keys;
   }
 }

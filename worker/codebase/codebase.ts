@@ -1,88 +1,98 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
-import type { CheckoutStatus, SnapshotChange } from '../core/sync';
+import { CHECKOUT_REMOVED } from '../core/link';
+import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../env';
-import { Graph } from '../graph/graph';
 import { migrateObject } from '../object-schema';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
-import { type Choice, chooseCheckout, describeCheckout } from './choice';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
-import { type Link, Links } from './links';
+import { Graphs } from './graphs';
+import { Links } from './links';
 import { QUERIES, type QueryName } from './queries';
-import { StoredSnapshot } from './stored-snapshot';
-import type { Asker, Baseline, CodeView } from './view';
+import { DAY_MS, sweepUnusedFacts, UNUSED_FACTS_SCHEMA } from './unused-facts';
+import type { Asker, CodeView } from './view';
+import { Viewer } from './viewer';
 
-const SCHEMA = [`${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}`];
-
-function ageOf(time: number): string {
-  const minutes = Math.round((Date.now() - time) / 60_000);
-  if (minutes < 120) return `${minutes} min`;
-  return minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
-}
+const SCHEMA = [`${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}; ${UNUSED_FACTS_SCHEMA}`];
 
 /** One project's code: its facts, its checkouts' snapshots and their links. Code queries run here. */
 export class Codebase extends DurableObject<Env> {
   readonly #facts = new FactsStore(this.ctx.storage.sql);
   readonly #checkouts = new Checkouts(this.ctx.storage.sql);
   readonly #links = new Links(this.ctx);
-  readonly #graphs = new Map<string, Graph>();
+  readonly #graphs = new Graphs(this.#checkouts, this.#facts);
+  readonly #viewer = new Viewer(this.#checkouts, this.#links, this.#graphs);
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
   }
 
-  missingFacts(keys: string[]): string[] {
-    return this.#facts.missing(keys);
+  holdings(keys: string[]): Holdings {
+    return this.#facts.holdings(keys);
   }
 
-  addFacts(upload: string): void {
-    this.ctx.storage.transactionSync(() => {
-      for (const line of upload.split('\n').filter(Boolean)) this.#facts.add(line);
-    });
+  async addFacts(upload: string): Promise<void> {
+    if (this.ctx.storage.transactionSync(() => this.#facts.add(upload))) this.#graphs.dropAll();
+    await this.#planSweep();
   }
 
-  changeSnapshot(id: string, person: string, change: SnapshotChange): void {
-    if (this.#facts.missing(change.set.map(([, key]) => key)).length > 0) {
-      throw new SheafError(
-        'conflict',
-        'The snapshot names facts that were not uploaded. Run `sheaf sync` again.',
-      );
-    }
-    this.ctx.storage.transactionSync(() => this.#checkouts.apply(id, person, change));
-    this.#graphs.delete(id);
+  async changeSnapshot(id: string, person: string, change: SnapshotChange): Promise<SnapshotReceipt> {
+    this.#requireFacts(change.set);
+    const changes = this.ctx.storage.transactionSync(() => this.#checkouts.apply(id, person, change));
+    this.#graphs.note(id, changes);
+    if (changes.size > 0) await this.#planSweep();
+    const others = this.#checkouts.all().filter((other) => other.person === person && other.id !== id);
+    return {
+      others: others.map((other) => ({ id: other.id, root: other.root })),
+      wantsDifference: !this.#checkouts.difference(id),
+    };
+  }
+
+  /** Keeps how a snapshot differs from HEAD, for when there is no link to ask. */
+  setDifference(id: string, person: string, difference: Difference): void {
+    this.#requireFacts(difference.files);
+    if (this.#checkouts.own(id, person)?.snapshot !== difference.snapshot) return;
+    this.#checkouts.setDifference(id, difference);
+  }
+
+  /** Forgets a checkout and ends its link. Returns its root, if there was one. */
+  async removeCheckout(id: string, person: string): Promise<string | undefined> {
+    const checkout = this.#checkouts.own(id, person);
+    if (!checkout) return undefined;
+    this.ctx.storage.transactionSync(() => this.#checkouts.remove(id));
+    this.#graphs.drop(id);
+    this.#links.close(id, CHECKOUT_REMOVED, 'The checkout was removed.');
+    await this.#planSweep();
+    return checkout.root;
   }
 
   checkouts(): CheckoutStatus[] {
-    return this.#checkouts.all().map(({ id, root, branch, syncedAt }) => {
-      return {
-        id,
-        root,
-        branch,
-        syncedAt,
-        files: this.#checkouts.files(id).size,
-        linked: Boolean(this.#links.of(id)),
-        editable: Boolean(this.#links.of(id)?.editable),
-      };
-    });
+    return this.#checkouts.all().map(({ id, root, branch, files, syncedAt }) => ({
+      id,
+      root,
+      branch,
+      files,
+      syncedAt,
+      linked: this.#links.isLive(id),
+      editable: Boolean(this.#links.of(id)?.editable),
+    }));
   }
 
   /** Runs a query on the asker's checkout. `notices` are what the reply must say about its source. */
   async ask(asker: Asker, name: QueryName, args: unknown): Promise<{ json: string; notices: string[] }> {
-    const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => Boolean(this.#links.of(id)));
-    const view = await this.#view(asker, choice);
+    const { view, notices } = await this.#viewer.open(asker);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
-    const notices = view.link ? [] : [`(No link: from a snapshot ${ageOf(view.checkout.syncedAt)} old.)`];
-    if (choice.picked) notices.push(`(From ${describeCheckout(view.checkout)}.)`);
     return { json: JSON.stringify(await query(view, args)), notices };
   }
 
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */
   override fetch(request: Request): Response {
-    const { person, checkout, edit } = Object.fromEntries(new URL(request.url).searchParams);
-    const own = this.#checkouts.all().find((known) => known.id === checkout && known.person === person);
-    if (!own) throw new SheafError('not_found', 'You have no such checkout. Run `sheaf sync` in it first.');
-    return this.#links.accept(own.id, edit === 'true');
+    const { person = '', checkout = '', edit } = Object.fromEntries(new URL(request.url).searchParams);
+    if (this.#checkouts.get(checkout)?.person !== person) {
+      throw new SheafError('not_found', 'You have no such checkout. Run `sheaf sync` in it first.');
+    }
+    return this.#links.accept(checkout, edit === 'true');
   }
 
   /** Called when one of a person's tokens ends. */
@@ -96,35 +106,27 @@ export class Codebase extends DurableObject<Env> {
     if (typeof message === 'string') this.#links.receive(socket, message);
   }
 
-  async #view(asker: Asker, { checkout, candidates }: Choice): Promise<CodeView> {
-    let link = checkout.person === asker.person ? this.#links.of(checkout.id) : undefined;
-    try {
-      // The CLI may upload to this object while we wait, so nothing may be locked here.
-      await link?.call('barrier', {});
-    } catch {
-      link = undefined;
-    }
-    const graph =
-      this.#graphs.get(checkout.id) ??
-      new Graph(new StoredSnapshot(this.#checkouts.files(checkout.id), this.#facts));
-    this.#graphs.set(checkout.id, graph);
-    return { graph, checkout, candidates, link, baseline: (base) => this.#baseline(checkout.id, link, base) };
+  override webSocketClose(socket: WebSocket): void {
+    this.#links.closed(socket);
   }
 
-  async #baseline(id: string, link: Link | undefined, base?: string): Promise<Baseline> {
-    if (!link) {
-      throw new SheafError(
-        'unavailable',
-        'Comparing with a commit needs a link. Run `sheaf up` in the checkout.',
-      );
-    }
-    const { commit, files } = await link.call('baseline', { base });
-    const keys = this.#checkouts.files(id);
-    for (const [path, key] of files) {
-      if (key === null) keys.delete(path);
-      else keys.set(path, key);
-    }
-    const graph = new Graph(new StoredSnapshot(keys, this.#facts));
-    return { commit, graph, changed: files.map(([path]) => path).sort() };
+  override async alarm(): Promise<void> {
+    const { storage } = this.ctx;
+    const next = storage.transactionSync(() =>
+      sweepUnusedFacts(storage.sql, this.#facts, this.#checkouts.keysInUse()),
+    );
+    if (next !== undefined) await storage.setAlarm(next);
+  }
+
+  async #planSweep(): Promise<void> {
+    if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(Date.now() + DAY_MS);
+  }
+
+  #requireFacts(files: Difference['files']): void {
+    if (this.#facts.holdings(files.flatMap(([, key]) => key ?? [])).missing.length === 0) return;
+    throw new SheafError(
+      'conflict',
+      'The snapshot names facts that were not uploaded. Run `sheaf sync` again.',
+    );
   }
 }

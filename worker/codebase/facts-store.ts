@@ -1,14 +1,17 @@
 import { SheafError } from '../core/errors';
 import type { Facts } from '../core/facts';
-import { FactsKey } from '../core/sync';
+import { formatBytes, LIMITS } from '../core/limits';
+import { FactsKey, type Holdings } from '../core/sync';
 import { indexedNames } from '../graph/snapshot';
 import { factsHolding, indexTerms, TERMS_SCHEMA } from './term-index';
 
+// `json` comes last, so that SQLite reads the other columns without it.
 export const FACTS_SCHEMA = `
   CREATE TABLE facts (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
     tokens INTEGER NOT NULL,
+    skipped TEXT,
     json TEXT NOT NULL
   );
   ${TERMS_SCHEMA};
@@ -17,65 +20,107 @@ export const FACTS_SCHEMA = `
   )`;
 
 /** Parsed facts take several times the room of their JSON, and an object has 128 MB. */
-const CACHED_CHARACTERS = 8_000_000;
+const CACHED_CHARACTERS = 4_000_000;
+/** A bound value may hold 2 MB. */
+const KEYS_PER_QUERY = 20_000;
+
+/** One line of an upload: a key, a space, and with tabs between the JSON, the terms and why it was skipped. */
+interface UploadLine {
+  key: string;
+  json: string;
+  terms: string;
+  skipped: string | null;
+  tokens: number;
+  defined: string;
+  used: string;
+}
 
 /** The facts of every checkout of a project, by key, with an index from names to keys. */
 export class FactsStore {
   readonly #sql: SqlStorage;
-  readonly #cache = new Map<string, Facts>();
-  #cachedCharacters = 0;
+  // Two generations: what was not read while the recent one filled up is dropped.
+  #recent = new Map<string, { facts: Facts; size: number }>();
+  #older = new Map<string, { facts: Facts; size: number }>();
+  #recentCharacters = 0;
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
   }
 
-  missing(keys: string[]): string[] {
-    const missing: string[] = [];
-    // A bound value may hold 2 MB.
-    for (let start = 0; start < keys.length; start += 20_000) {
-      const rows = this.#sql.exec<{ value: string }>(
-        'SELECT value FROM json_each(?) WHERE value NOT IN (SELECT key FROM facts)',
-        JSON.stringify(keys.slice(start, start + 20_000)),
+  holdings(keys: string[]): Holdings {
+    const holdings: Holdings = { missing: [], skipped: [] };
+    for (let start = 0; start < keys.length; start += KEYS_PER_QUERY) {
+      const rows = this.#sql.exec<{ value: string; skipped: string | null }>(
+        `SELECT value, skipped
+         FROM json_each(?) LEFT JOIN facts ON facts.key = value
+         WHERE facts.id IS NULL OR skipped IS NOT NULL`,
+        JSON.stringify(keys.slice(start, start + KEYS_PER_QUERY)),
       );
-      for (const { value } of rows) missing.push(value);
+      for (const { value, skipped } of rows) {
+        if (skipped === null) holdings.missing.push(value);
+        else holdings.skipped.push([value, skipped]);
+      }
     }
-    return missing;
+    return holdings;
   }
 
-  /** Takes one line of an upload: a key, a space, the facts as JSON, and after a tab the search terms. */
-  add(line: string): void {
-    const { key, json, terms, tokens, defined, used } = readUploadLine(line);
-    const [row] = this.#sql
-      .exec<{ id: number }>(
-        'INSERT OR IGNORE INTO facts (key, tokens, json) VALUES (?, ?, ?) RETURNING id',
-        key,
-        tokens,
-        json,
-      )
-      .toArray();
-    if (!row) return;
-    indexTerms(this.#sql, row.id, terms);
-    this.#sql.exec(
-      'INSERT INTO facts_names (rowid, defined, used) VALUES (?, ?, ?)',
-      row.id,
-      defined.join(' '),
-      used.join(' '),
+  /** Stores an upload, and says whether it replaced other facts under the same key, as a rebuild may. */
+  add(upload: string): boolean {
+    const lines = new Map(
+      upload
+        .split('\n')
+        .filter(Boolean)
+        .map(readUploadLine)
+        .map((line) => [line.key, line]),
     );
+    const absent = new Set(this.holdings([...lines.keys()]).missing);
+    const replacing = [...lines.values()].filter(
+      ({ key, json }) => !absent.has(key) && this.#json(key) !== json,
+    );
+    for (const { key } of replacing) this.delete(key);
+
+    const added = [...lines.values()].filter(({ key }) => absent.has(key)).concat(replacing);
+    // One table after another: FTS5 writes a segment whenever a statement that can fail runs in between.
+    const rows = added.map((line) => ({ ...line, id: this.#insert(line) }));
+    for (const { id, terms } of rows) indexTerms(this.#sql, id, terms);
+    for (const { id, defined, used } of rows) {
+      if (!defined && !used) continue;
+      this.#sql.exec('INSERT INTO facts_names (rowid, defined, used) VALUES (?, ?, ?)', id, defined, used);
+    }
+    return replacing.length > 0;
+  }
+
+  delete(key: string): void {
+    const rows = this.#sql.exec<{ id: number }>('DELETE FROM facts WHERE key = ? RETURNING id', key);
+    for (const { id } of rows.toArray()) {
+      this.#sql.exec('DELETE FROM facts_names WHERE rowid = ?', id);
+      this.#sql.exec('DELETE FROM facts_terms WHERE rowid = ?', id);
+    }
+    this.#recent.delete(key);
+    this.#older.delete(key);
+  }
+
+  *keys(): Iterable<string> {
+    for (const { key } of this.#sql.exec<{ key: string }>('SELECT key FROM facts')) yield key;
   }
 
   get(key: string): Facts | undefined {
-    const cached = this.#cache.get(key);
-    if (cached) return cached;
-    const [row] = this.#sql.exec<{ json: string }>('SELECT json FROM facts WHERE key = ?', key).toArray();
-    if (!row) return undefined;
-    if (this.#cachedCharacters > CACHED_CHARACTERS) {
-      this.#cache.clear();
-      this.#cachedCharacters = 0;
+    const recent = this.#recent.get(key);
+    if (recent) return recent.facts;
+    let cached = this.#older.get(key);
+    if (!cached) {
+      const json = this.#json(key);
+      if (json === undefined) return undefined;
+      cached = { facts: JSON.parse(json), size: json.length };
     }
-    const facts: Facts = JSON.parse(row.json);
-    this.#cache.set(key, facts);
-    this.#cachedCharacters += row.json.length;
-    return facts;
+    if (this.#recentCharacters > CACHED_CHARACTERS) {
+      this.#older = this.#recent;
+      this.#recent = new Map();
+      this.#recentCharacters = 0;
+    }
+    this.#recent.set(key, cached);
+    this.#recentCharacters += cached.size;
+    return cached.facts;
   }
 
   holding(term: string): ReturnType<typeof factsHolding> {
@@ -89,26 +134,41 @@ export class FactsStore {
     );
     return rows.toArray().map(({ key }) => key);
   }
+
+  #json(key: string): string | undefined {
+    return this.#sql.exec<{ json: string }>('SELECT json FROM facts WHERE key = ?', key).toArray()[0]?.json;
+  }
+
+  #insert({ key, tokens, skipped, json }: UploadLine): number {
+    return this.#sql
+      .exec<{ id: number }>(
+        'INSERT INTO facts (key, tokens, skipped, json) VALUES (?, ?, ?, ?) RETURNING id',
+        ...[key, tokens, skipped, json],
+      )
+      .one().id;
+  }
 }
 
-function readUploadLine(line: string): {
-  key: string;
-  json: string;
-  terms: string;
-  tokens: number;
-  defined: string[];
-  used: string[];
-} {
+function readUploadLine(line: string): UploadLine {
+  if (line.length > LIMITS.factsBytes + 1024) {
+    throw new SheafError(
+      'too_large',
+      `The facts of one file are over ${formatBytes(LIMITS.factsBytes)}. Upload with \`sheaf sync\`.`,
+    );
+  }
   const split = line.indexOf(' ');
-  const [json = '', terms = ''] = line.slice(split + 1).split('\t');
+  const [json = '', terms = '', skipped] = line.slice(split + 1).split('\t');
   try {
     const facts: Facts = JSON.parse(json);
+    const { defined, used } = indexedNames(facts);
     return {
       key: FactsKey.parse(line.slice(0, split)),
       json,
       terms,
+      skipped: skipped || null,
       tokens: Number(facts.tokens) || 0,
-      ...indexedNames(facts),
+      defined: defined.join(' '),
+      used: used.join(' '),
     };
   } catch {
     throw new SheafError(

@@ -5,17 +5,20 @@ import type { FactsStore } from './facts-store';
 /** A map from path to facts key, read through the project's store. */
 export class StoredSnapshot implements Snapshot {
   readonly #keys: Map<string, string>;
-  readonly #paths: Map<string, string[]>;
   readonly #store: FactsStore;
+  /** Most keys have one path, and an array for each would double the room that this takes. */
+  #paths?: Map<string, string | string[]>;
+  #sorted?: string[];
 
   constructor(keys: Map<string, string>, store: FactsStore) {
     this.#keys = keys;
-    this.#paths = Map.groupBy(keys.keys(), (path) => keys.get(path) ?? '');
     this.#store = store;
   }
 
+  /** Every list of paths is sorted, so that no answer depends on the order in which files were synced. */
   paths(): Iterable<string> {
-    return this.#keys.keys();
+    this.#sorted ??= [...this.#keys.keys()].sort();
+    return this.#sorted;
   }
 
   has(path: string): boolean {
@@ -28,18 +31,39 @@ export class StoredSnapshot implements Snapshot {
   }
 
   defining(name: string): string[] {
-    return this.#store.keysWith('defined', name).flatMap((key) => this.#paths.get(key) ?? []);
+    return this.#store
+      .keysWith('defined', name)
+      .flatMap((key) => this.#pathsOf(key))
+      .sort();
+  }
+
+  using(name: string): string[] {
+    return this.#store
+      .keysWith('used', name)
+      .flatMap((key) => this.#pathsOf(key))
+      .sort();
   }
 
   holding(term: string): TermHolder[] {
     return this.#store
       .holding(term)
-      .flatMap(({ key, count, tokens }) =>
-        (this.#paths.get(key) ?? []).map((path) => ({ path, count, tokens })),
-      );
+      .flatMap(({ key, count, tokens }) => this.#pathsOf(key).map((path) => ({ path, count, tokens })))
+      .sort((left, right) => (left.path < right.path ? -1 : 1));
   }
 
-  using(name: string): string[] {
-    return this.#store.keysWith('used', name).flatMap((key) => this.#paths.get(key) ?? []);
+  #pathsOf(key: string): string[] {
+    this.#paths ??= inverted(this.#keys);
+    const paths = this.#paths.get(key) ?? [];
+    return typeof paths === 'string' ? [paths] : paths;
   }
+}
+
+function inverted(keys: Map<string, string>): Map<string, string | string[]> {
+  const paths = new Map<string, string | string[]>();
+  for (const [path, key] of keys) {
+    const known = paths.get(key);
+    if (Array.isArray(known)) known.push(path);
+    else paths.set(key, known === undefined ? path : [known, path]);
+  }
+  return paths;
 }

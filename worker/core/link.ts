@@ -1,9 +1,10 @@
+import type { ErrorCode } from './errors';
 import type { Difference } from './sync';
 
 /** What the Worker can ask of the CLI over a link. */
 export interface LinkMethods {
-  /** Returns once every write that finished before the call is in the snapshot. */
-  barrier(params: Record<string, never>): null;
+  /** Returns once every write that finished before the call is in the snapshot. `snapshot` is the one stored now. */
+  barrier(params: { snapshot: string }): null;
   /** How a commit differs from the snapshot. The facts that it names are uploaded by then. */
   baseline(params: { base?: string }): Difference;
   /** For each of the files, where the search terms stand in it. */
@@ -25,6 +26,13 @@ export interface LinkRequest {
 }
 
 /** `working` is sent while an answer takes long, so that silence means the link is gone. */
-export type LinkReply = { id: number } & ({ result: unknown } | { error: string } | { working: true });
+export type LinkReply = { id: number } & (
+  | { result: unknown }
+  | { error: string; code?: ErrorCode }
+  | { working: true }
+);
+
+/** The close code that tells the CLI to stop, and not to reconnect. */
+export const CHECKOUT_REMOVED = 4001;
 
 export const LINK_SILENCE_MS = 1500;

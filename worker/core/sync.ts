@@ -6,27 +6,45 @@ export const FactsKey = z.string().regex(/^[0-9a-f]{24}$/);
 export const CheckoutId = z.string().regex(/^[0-9a-f]{16}$/);
 
 const Path = z.string().min(1).max(4096);
+const SnapshotId = z.string().max(64);
+const Commit = z.string().max(64).nullable();
 
 export const FactsKeys = z.object({ keys: z.array(FactsKey).max(LIMITS.filesPerCheckout) });
+
+/** What a project holds of some facts keys. */
+export interface Holdings {
+  missing: string[];
+  /** Those that it holds for a file that could not be parsed. */
+  skipped: [key: string, reason: string][];
+}
 
 /** Moves a checkout from one whole snapshot to the next. */
 export const SnapshotChange = z.object({
   root: Path,
   branch: z.string().max(1024).nullable(),
-  commit: z.string().max(64).nullable(),
+  commit: Commit,
   /** The snapshot that this change applies to, or null to replace whatever is there. */
-  base: z.string().max(64).nullable(),
-  snapshot: z.string().max(64),
+  base: SnapshotId.nullable(),
+  snapshot: SnapshotId,
   set: z.array(z.tuple([Path, FactsKey])).max(LIMITS.filesPerCheckout),
   remove: z.array(Path).max(LIMITS.filesPerCheckout),
 });
 export type SnapshotChange = z.infer<typeof SnapshotChange>;
 
-/** A commit, as the files in which it differs from a snapshot. A null key is a file that the commit lacks. */
-export interface Difference {
-  commit: string | null;
-  files: [path: string, key: string | null][];
+export interface SnapshotReceipt {
+  /** The person's other checkouts of the project. Only their machine can tell if one was deleted. */
+  others: { id: string; root: string }[];
+  /** Whether the server lacks this snapshot's difference from HEAD. */
+  wantsDifference: boolean;
 }
+
+/** A commit, as the files in which it differs from a snapshot. A null key is a file that the commit lacks. */
+export const Difference = z.object({
+  snapshot: SnapshotId,
+  commit: Commit,
+  files: z.array(z.tuple([Path, FactsKey.nullable()])).max(2 * LIMITS.filesPerCheckout),
+});
+export type Difference = z.infer<typeof Difference>;
 
 export interface CheckoutStatus {
   id: string;

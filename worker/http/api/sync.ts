@@ -3,7 +3,7 @@ import { openRevocable } from '../../access/tokens';
 import type { Codebase } from '../../codebase/codebase';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { CheckoutId, FactsKeys, SnapshotChange } from '../../core/sync';
+import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sync';
 import { codebaseObject, spaceObject } from '../../objects';
 import { type App, bodyText, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
@@ -21,10 +21,10 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/projects/:project/facts/missing',
-    summary: 'Of the given facts keys, those that the project lacks.',
+    summary: 'Of the given facts keys, those that the project lacks, and those of files that were skipped.',
     body: FactsKeys,
     limit: LIMITS.uploadBytes,
-    handle: async (context, { keys }) => ({ missing: await (await codebaseFor(context)).missingFacts(keys) }),
+    handle: async (context, { keys }) => (await codebaseFor(context)).holdings(keys),
   }),
   defineRoute({
     method: 'POST',
@@ -48,8 +48,36 @@ export const syncRoutes: Route[] = [
     limit: LIMITS.uploadBytes,
     async handle(context, change) {
       const { env, space, project, person } = await scopeOf(context);
-      await codebaseObject(env, space, project).changeSnapshot(checkoutOf(context), person, change);
+      const receipt = await codebaseObject(env, space, project).changeSnapshot(
+        checkoutOf(context),
+        person,
+        change,
+      );
       if (change.base === null) await spaceObject(env, space).addRoot(person, change.root, project);
+      return receipt;
+    },
+  }),
+  defineRoute({
+    method: 'PUT',
+    path: '/projects/:project/checkouts/:checkout/difference',
+    summary: "Say how a checkout's snapshot differs from HEAD, for reviews without a link.",
+    body: Difference,
+    handle: async (context, difference) =>
+      (await codebaseFor(context)).setDifference(
+        checkoutOf(context),
+        context.get('caller').person,
+        difference,
+      ),
+  }),
+  defineRoute({
+    method: 'DELETE',
+    path: '/projects/:project/checkouts/:checkout',
+    summary: 'Forget one of your checkouts, and end its link.',
+    async handle(context) {
+      const { env, space, project, person } = await scopeOf(context);
+      const root = await codebaseObject(env, space, project).removeCheckout(checkoutOf(context), person);
+      if (root) await spaceObject(env, space).removeRoot(person, root, project);
+      return { removed: root !== undefined };
     },
   }),
   defineRoute({

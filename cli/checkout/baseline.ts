@@ -1,0 +1,53 @@
+import { SheafError } from '../../worker/core/errors';
+import type { Difference } from '../../worker/core/sync';
+import { keyOf } from '../parse/source';
+import type { Checkout } from './checkout';
+import { type CommitFiles, filesAt, readBlobs, resolveBase } from './history';
+import type { FileState, SyncState } from './state';
+import { type Supply, supplyFacts } from './upload';
+import { admits } from './walk';
+
+/** Bounds what is held in memory when the base is far away. */
+const BLOBS_AT_ONCE = 500;
+
+/** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
+export async function differenceFrom(
+  { root, isRepo, settings }: Checkout,
+  base: string,
+  { snapshot, files }: SyncState,
+  supply: Supply,
+): Promise<Difference> {
+  if (!isRepo) {
+    throw new SheafError(
+      'invalid',
+      `${root} is not a git repo, so it has no commit to compare with. Name the files.`,
+    );
+  }
+  const commit = await resolveBase(root, base);
+  const { blobs, changed, submodules }: CommitFiles = commit
+    ? await filesAt(root, commit)
+    : { blobs: new Map(), changed: [], submodules: [] };
+  const isNew = (path: string): boolean =>
+    !blobs.has(path) && !submodules.some((folder) => path.startsWith(`${folder}/`));
+  const difference: Difference = {
+    snapshot: snapshot ?? '',
+    commit,
+    files: [...files.keys()].filter(isNew).map((path) => [path, null]),
+  };
+
+  const edited = changed.filter(admits(settings)).flatMap((path): [string, string][] => {
+    const oid = blobs.get(path);
+    return oid ? [[path, oid]] : [];
+  });
+  for (let start = 0; start < edited.length; start += BLOBS_AT_ONCE) {
+    const contents = await readBlobs(root, edited.slice(start, start + BLOBS_AT_ONCE));
+    const older = new Map<string, FileState>();
+    for (const [path, bytes] of contents) {
+      const key = keyOf(path, { bytes, size: bytes.length });
+      if (key !== files.get(path)?.key) older.set(path, { key, size: bytes.length, stamp: '' });
+    }
+    await supplyFacts(older, { ...supply, contents });
+    for (const [path, { key }] of older) difference.files.push([path, key]);
+  }
+  return difference;
+}

@@ -1,0 +1,41 @@
+import { mkdirSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const COOKIE_TIMEOUT_MS = 500;
+
+/**
+ * Tells when a process has heard of every write so far. inotify delivers a process's events in order, so
+ * once the event of a file that we write arrives, so have those of every earlier write.
+ */
+export class CookieJar {
+  readonly #folder: string;
+  readonly #awaited = new Map<string, () => void>();
+  #next = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    watch(folder, (_, name) => this.#awaited.get(name ?? '')?.());
+    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  }
+
+  /** False if the cookie's event did not come, in which case others may be lost too. */
+  async flush(): Promise<boolean> {
+    const name = String(this.#next++);
+    const path = join(this.#folder, name);
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      return await new Promise<boolean>((resolve) => {
+        this.#awaited.set(name, () => resolve(true));
+        timer = setTimeout(resolve, COOKIE_TIMEOUT_MS, false);
+        writeFileSync(path, '');
+        rmSync(path);
+      });
+    } catch {
+      return false;
+    } finally {
+      clearTimeout(timer);
+      this.#awaited.delete(name);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs';
+import type { Checkout } from './checkout';
+import type { Syncer, SyncReport } from './sync';
+import { Watcher } from './watcher';
+
+/** How long after the last sync the work that can wait is done. */
+const SETTLE_MS = 1000;
+/** A file that is written without pause must not put the sync off for ever. */
+const LONGEST_DELAY_MS = 5000;
+/** After this many files, the parse threads have grown enough to be worth replacing. */
+const PARSED_PER_THREAD = 500;
+const WARM_UP_BYTES = 30_000;
+
+export interface FollowOptions {
+  debounceMs: number;
+  onSync(report: SyncReport): void;
+  onError(error: unknown): void;
+  /** Called when there is nothing more to follow: the folder is gone, or the server wants no more of it. */
+  onEnd(): void;
+}
+
+/** Keeps the server's snapshot of a checkout in step with its files. */
+export class Follower {
+  readonly #checkout: Checkout;
+  readonly #syncer: Syncer;
+  readonly #options: FollowOptions;
+  readonly #watcher: Watcher;
+  #queue: Promise<unknown> = Promise.resolve();
+  #debounce?: NodeJS.Timeout;
+  #dueSince = 0;
+  #settling?: NodeJS.Timeout;
+  #isInDoubt = true;
+  #parsed = Number.POSITIVE_INFINITY;
+
+  constructor(checkout: Checkout, syncer: Syncer, options: FollowOptions) {
+    this.#checkout = checkout;
+    this.#syncer = syncer;
+    this.#options = options;
+    this.#watcher = new Watcher(checkout, () => this.#schedule());
+  }
+
+  start(): Promise<void> {
+    process.once('exit', () => this.#syncer.save());
+    return this.#watcher.start();
+  }
+
+  /** Has the next catch-up look at every file, and check what the server holds. */
+  doubt(): void {
+    this.#isInDoubt = true;
+  }
+
+  /** Returns once every write from before the call is in the snapshot. */
+  catchUp(): Promise<void> {
+    return this.inTurn(() => this.#catchUp());
+  }
+
+  /** Runs `work` when no sync is under way. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #catchUp(): Promise<void> {
+    const { id, root } = this.#checkout;
+    clearTimeout(this.#debounce);
+    this.#debounce = undefined;
+    if (!existsSync(root)) return this.#syncer.remove(id).then(this.#options.onEnd);
+    const written = await this.#watcher.takeChanges();
+    const touched = this.#isInDoubt ? 'everything' : written;
+    this.#isInDoubt = false;
+    if (touched !== 'everything' && touched.size === 0) return;
+    try {
+      const report = await this.#syncer.update(touched);
+      this.#parsed += report.parsed;
+      this.#options.onSync(report);
+    } catch (error) {
+      this.doubt();
+      if (existsSync(root)) throw error;
+      return this.#catchUp();
+    }
+    clearTimeout(this.#settling);
+    const settle = (): unknown => this.inTurn(() => this.#settle()).catch(this.#options.onError);
+    this.#settling = setTimeout(settle, SETTLE_MS);
+    if (this.#watcher.cover(this.#syncer.paths())) await this.#catchUp();
+  }
+
+  #schedule(): void {
+    const { debounceMs, onError } = this.#options;
+    if (!this.#debounce) {
+      this.#dueSince = Date.now();
+      this.#debounce = setTimeout(() => this.catchUp().catch(onError), debounceMs);
+    } else if (Date.now() - this.#dueSince < LONGEST_DELAY_MS) {
+      this.#debounce.refresh();
+    }
+  }
+
+  async #settle(): Promise<void> {
+    await this.#syncer.settle();
+    const isGrown = this.#parsed >= PARSED_PER_THREAD;
+    this.#syncer.pool.release(isGrown ? 0 : 1);
+    if (isGrown) await this.#warmUp();
+  }
+
+  /** Readies one thread for the commonest kind of file, so that the next save does not wait for a grammar. */
+  async #warmUp(): Promise<void> {
+    this.#parsed = 0;
+    const { isCode } = await import('../../worker/core/file-roles');
+    await import('../parse/source');
+    const byExtension = new Map<string, { count: number; path: string; size: number }>();
+    for (const [path, { size, skipped }] of this.#syncer.state.files) {
+      if (skipped || size > WARM_UP_BYTES || !isCode(path)) continue;
+      const extension = path.slice(path.lastIndexOf('.'));
+      const known = byExtension.get(extension);
+      const largest = known && known.size > size ? known : { path, size };
+      byExtension.set(extension, { ...largest, count: (known?.count ?? 0) + 1 });
+    }
+    const [sample] = [...byExtension.values()].sort((left, right) => right.count - left.count);
+    if (sample) await this.#syncer.pool.parse([{ ...sample, root: this.#checkout.root }], () => {});
+  }
+}

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const SETTINGS_FILE = '.sheaf.json';
+
+/** `.sheaf.json`. Anyone can commit one, so it can't name a server or turn editing on. */
+export interface RepoSettings {
+  project?: string;
+  exclude: string[];
+  capture: boolean;
+}
+
+export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true };
+
+/** Most repos have no settings, and don't wait for their parser to load. */
+export async function settingsOf(root: string): Promise<RepoSettings> {
+  const path = join(root, SETTINGS_FILE);
+  return existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
+}

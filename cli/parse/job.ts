@@ -1,0 +1,79 @@
+import { asSheafError, messageOf } from '../../worker/core/errors';
+import { isCode } from '../../worker/core/file-roles';
+import { formatBytes, LIMITS } from '../../worker/core/limits';
+import { decodeText } from './decode';
+import { bareFacts, extractFacts } from './extract';
+import { searchTermsOf } from './search-terms';
+import { keyOf, readSource, type Source } from './source';
+
+const BYTES_PER_TOKEN = 4;
+
+export interface ParseJob {
+  root: string;
+  path: string;
+  size: number;
+  /** The content, for a file of another commit. Otherwise it is read from disk. */
+  bytes?: Uint8Array;
+  /** Why the file is to be listed and not parsed. */
+  skip?: string;
+}
+
+export interface Parsed {
+  path: string;
+  /** Of the content that was parsed, which may be newer than the scan. Absent if the file can't be read. */
+  key?: string;
+  /** The line to upload. */
+  line: string;
+  /** Why the file is only listed. */
+  skipped?: string;
+}
+
+interface Outcome {
+  json: string;
+  terms?: string;
+  skipped?: string;
+}
+
+function sourceOf({ root, path, size, bytes }: ParseJob): Source | undefined {
+  if (bytes) return { bytes: Buffer.from(bytes), size };
+  try {
+    return readSource(root, path);
+  } catch {
+    return undefined;
+  }
+}
+
+async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Promise<Outcome> {
+  const text = decodeText(bytes);
+  const tooLarge = size > LIMITS.sourceBytes ? `over ${formatBytes(LIMITS.sourceBytes)}` : undefined;
+  if (text === undefined)
+    return { json: JSON.stringify({ ...bareFacts(''), nature: 'binary' }), skipped: tooLarge };
+  if (tooLarge) {
+    const tokens = Math.ceil(size / BYTES_PER_TOKEN);
+    return { json: JSON.stringify({ ...bareFacts(text), lines: 0, tokens }), skipped: tooLarge };
+  }
+  const listed = (skipped: string): Outcome => ({ json: JSON.stringify(bareFacts(text)), skipped });
+  if (skip) return listed(skip);
+  try {
+    const facts = await extractFacts(path, text);
+    if (facts.nature === 'minified' && isCode(path)) return listed('minified');
+    const json = JSON.stringify(facts);
+    const terms = searchTermsOf(path, text, facts);
+    if (Buffer.byteLength(json) + Buffer.byteLength(terms) <= LIMITS.factsBytes) return { json, terms };
+    return listed(`its facts are over ${formatBytes(LIMITS.factsBytes)}`);
+  } catch (error) {
+    // A trap leaves the parser's memory unfit for the next file, and a SheafError is not this file's fault.
+    if (error instanceof WebAssembly.RuntimeError || asSheafError(error)) throw error;
+    return listed(error instanceof RangeError ? 'nested too deeply' : messageOf(error));
+  }
+}
+
+export async function runJob(job: ParseJob): Promise<Parsed> {
+  const { path } = job;
+  const source = sourceOf(job);
+  if (!source) return { path, line: '' };
+  const key = keyOf(path, source);
+  const outcome = await outcomeOf(job, source);
+  const skipped = outcome.skipped?.replace(/\s+/g, ' ').slice(0, 200);
+  return { path, key, skipped, line: `${key} ${outcome.json}\t${outcome.terms ?? ''}\t${skipped ?? ''}` };
+}

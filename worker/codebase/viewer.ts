@@ -1,0 +1,71 @@
+import { SheafError } from '../core/errors';
+import type { Checkout, Checkouts } from './checkouts';
+import { chooseCheckout, describeCheckout } from './choice';
+import type { Graphs } from './graphs';
+import type { Link, Links } from './links';
+import type { Asker, Baseline, CodeView } from './view';
+
+function ageOf(time: number): string {
+  const minutes = Math.round((Date.now() - time) / 60_000);
+  if (minutes < 120) return `${minutes} min`;
+  return minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
+}
+
+/** Gives each query the checkout that its asker means, as fresh as its link allows. */
+export class Viewer {
+  readonly #checkouts: Checkouts;
+  readonly #links: Links;
+  readonly #graphs: Graphs;
+
+  constructor(checkouts: Checkouts, links: Links, graphs: Graphs) {
+    this.#checkouts = checkouts;
+    this.#links = links;
+    this.#graphs = graphs;
+  }
+
+  /** `notices` are what the reply must say about its source. */
+  async open(asker: Asker): Promise<{ view: CodeView; notices: string[] }> {
+    const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
+    const link = choice.checkout.person === asker.person ? await this.#caughtUp(choice.checkout) : undefined;
+    const checkout = this.#checkouts.get(choice.checkout.id);
+    // The barrier may have found that the folder is gone.
+    if (!checkout) return this.open(asker);
+    if (link) this.#checkouts.confirm(checkout);
+
+    const notices = link ? [] : [`(No link: from a snapshot ${ageOf(checkout.syncedAt)} old.)`];
+    if (choice.picked) notices.push(`(From ${describeCheckout(checkout)}.)`);
+    const view: CodeView = {
+      graph: this.#graphs.of(checkout.id),
+      checkout,
+      candidates: choice.candidates,
+      link,
+      baseline: (base) => this.#baseline(checkout, link, base),
+    };
+    return { view, notices };
+  }
+
+  /** The checkout's link, once every write so far is in the snapshot. */
+  async #caughtUp({ id, snapshot }: Checkout): Promise<Link | undefined> {
+    const link = this.#links.of(id);
+    try {
+      // The CLI may upload to this object while we wait, so nothing may be locked here.
+      await link?.call('barrier', { snapshot });
+      return link;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async #baseline({ id }: Checkout, link: Link | undefined, base = 'HEAD'): Promise<Baseline> {
+    const stored = base === 'HEAD' && !link ? this.#checkouts.difference(id) : undefined;
+    const difference = stored ?? (await link?.call('baseline', { base }));
+    if (!difference) {
+      throw new SheafError(
+        'unavailable',
+        'Comparing with that commit needs a link. Run `sheaf up` in the checkout.',
+      );
+    }
+    const changed = difference.files.map(([path]) => path).sort();
+    return { commit: difference.commit, graph: this.#graphs.at(id, difference), changed };
+  }
+}
