@@ -3,6 +3,7 @@ import { SheafError } from '../worker/core/errors';
 import { type Checkout, findCheckout } from './checkout/checkout';
 import type { Server } from './client/connection';
 import { ProjectClient } from './client/project';
+import { whoAmI } from './client/tokens';
 import { ensureServer, runningServer } from './local/background';
 import { homePath, localToken } from './local/home';
 import { enrolmentOf, readLogins } from './local/logins';
@@ -32,12 +33,23 @@ export function serverUrl(given: string, what: string): string {
   );
 }
 
-export async function isLocalServer(url: string): Promise<boolean> {
+async function isLocalServer(url: string): Promise<boolean> {
   const running = await runningServer();
   if (!running) return false;
   const [given, local] = [new URL(url), new URL(running)];
   const isSameHost = given.hostname === local.hostname || given.hostname === 'localhost';
   return url === running || (given.port === local.port && isSameHost && isLoopback(local.hostname));
+}
+
+/** SHEAF_TOKEN, unless it is the local server's, which no other server may see. */
+export async function tokenInEnvironment(url: string): Promise<string | undefined> {
+  const token = process.env.SHEAF_TOKEN;
+  const local = await runningServer();
+  if (!token || !local || (await isLocalServer(url))) return token;
+  return whoAmI({ url: local, token }).then(
+    () => undefined,
+    () => token,
+  );
 }
 
 export async function localServer(): Promise<Server> {

@@ -4,7 +4,7 @@ import { paint } from '../terminal/colour';
 /** What `--help` shows for each command, as typed after `sheaf`. A test checks that each one parses. */
 export const EXAMPLES: Record<string, string[]> = {
   '': ['up', 'install', 'context "add rate limiting to the login route"', 'graph callers parseUrl'],
-  up: ['up', 'up ~/code/shop'],
+  up: ['up', 'up ~/code/shop', 'up --remote'],
   context: ['context "add rate limiting to the login route"'],
   remember: ['remember "Prices are stored in cents, to avoid rounding"'],
   search: ['search parseUrl'],
@@ -13,7 +13,7 @@ export const EXAMPLES: Record<string, string[]> = {
   sync: ['sync', 'sync --watch'],
   'ingest-transcript': ['ingest-transcript chat.jsonl'],
   status: ['status --json'],
-  serve: ['serve'],
+  serve: ['serve', 'serve --host 0.0.0.0'],
   stop: ['stop'],
   install: ['install', 'install claude-code codex --recall', 'install cursor --scope project --dry-run'],
   uninstall: ['uninstall cursor', 'uninstall --purge'],
@@ -22,6 +22,9 @@ export const EXAMPLES: Record<string, string[]> = {
   mcp: ['mcp', 'mcp ~/code/shop'],
   hook: ['hook < event.json'],
   completions: ['completions bash >> ~/.bashrc', 'completions fish > ~/.config/fish/completions/sheaf.fish'],
+  deploy: ['deploy', 'deploy --dry-run', 'deploy --set SHEAF_SUMMARY_MODEL SHEAF_SUMMARY_KEY'],
+  login: ['login https://sheaf.example.workers.dev'],
+  logout: ['logout'],
   token: [
     'token create alice --expires 30d',
     'token create --proxy-only',

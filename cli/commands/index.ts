@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
   serve: async () => (await import('./serve')).serve,
   stop: async () => (await import('./stop')).stop,
   uninstall: async () => (await import('./install')).install,
+  deploy: async () => (await import('./deploy')).deploy,
   login: async () => (await import('./login')).login,
   logout: async () => (await import('./login')).login,
   token: async () => (await import('./token')).token,

@@ -1,24 +1,12 @@
 import { isLoopback } from '../../worker/core/addresses';
 import { SheafError } from '../../worker/core/errors';
 import { whoAmI } from '../client/tokens';
-import { runningServer } from '../local/background';
 import { forgetLogin, readLogins, saveLogin, stopLinksOf } from '../local/logins';
-import { isLocalServer, serverUrl } from '../workspace';
+import { askSecret, pipedSecret } from '../terminal/secret-input';
+import { serverUrl, tokenInEnvironment } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
-/** SHEAF_TOKEN, unless it is the local server's, which no other server may see. */
-async function tokenInEnvironment(url: string): Promise<string | undefined> {
-  const token = process.env.SHEAF_TOKEN;
-  const local = await runningServer();
-  if (!token || !local || (await isLocalServer(url))) return token;
-  return whoAmI({ url: local, token }).then(
-    () => undefined,
-    () => token,
-  );
-}
-
 async function askForToken(url: string): Promise<string> {
-  const { askSecret, pipedSecret } = await import('./secret-input');
   const token = process.stdin.isTTY
     ? await askSecret(`Token for ${url}: `)
     : await pipedSecret(await tokenInEnvironment(url));

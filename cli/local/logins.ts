@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { SheafError } from '../../worker/core/errors';
 import { homePath, writePrivate } from './home';
-import { holderOf, stopHolder } from './lock';
+import { heldLinks, stopHolder } from './lock';
 import { realPath } from './places';
 
 /** The other servers that this machine knows. */
@@ -77,9 +77,7 @@ export function forgetLogin(url: string): string[] {
 
 /** A link stays with the server that it started on, so it must not outlive its repo's move to another. */
 export async function stopLinksOf(repos: string[]): Promise<void> {
-  const states = existsSync(homePath('checkouts')) ? readdirSync(homePath('checkouts')) : [];
-  for (const lock of states.map((file) => `link-${basename(file, '.json')}`)) {
-    const root = (await holderOf(lock))?.root;
-    if (root && repos.includes(repoOf(root))) await stopHolder(lock);
+  for (const { name, root } of await heldLinks()) {
+    if (root && repos.includes(repoOf(root))) await stopHolder(name);
   }
 }

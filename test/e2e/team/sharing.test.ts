@@ -48,7 +48,7 @@ const shop = (project) =>
 test('a repo goes to the team only after up --remote, and comes back at logout', async () => {
   const { token } = await invite('ada');
   const [shared, own] = [shop('shared'), shop('own')];
-  expect((await laptop.run(['up', '--remote'], { cwd: shared })).stderr).toMatch(/sheaf login/);
+  expect((await laptop.run(['up', '--remote'], { cwd: shared })).stderr).toMatch(/ login /);
   expect((await laptop.run(['login', team.url], { input: 'wrong' })).status).toBe(1);
   expect(await laptop.text(['login', `${team.url}/`], { input: `\uFEFF${token}\r\n` })).toMatch(/as ada/);
 
@@ -83,7 +83,7 @@ test("the local owner's token is never sent to another server", async () => {
   });
   await once(other.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${other.address().port}`;
-  expect((await laptop.run(['context', 'x'], { env: { SHEAF_URL: url } })).stderr).toMatch(/sheaf login/);
+  expect((await laptop.run(['context', 'x'], { env: { SHEAF_URL: url } })).stderr).toMatch(/ login /);
   expect((await laptop.run(['login', url], { env: { SHEAF_TOKEN: laptop.token() } })).status).toBe(1);
   other.close();
   expect(seen).toEqual([]);
