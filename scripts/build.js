@@ -45,6 +45,7 @@ async function buildCli(root, manifest) {
     entryPoints: {
       main: 'cli/main.ts',
       'parse-thread': 'cli/parse/thread.ts',
+      'embedder-thread': 'cli/local/embedder/thread.ts',
       'postgres-thread': 'cli/local/postgres-thread.ts',
     },
     outdir: 'dist/cli',
@@ -82,6 +83,13 @@ async function copyGrammars(root) {
   }
 }
 
+/** onnxruntime-web holds a build for every back end. The embedder needs only the one for the CPU. */
+async function copyOnnxRuntime(root) {
+  for (const file of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm']) {
+    await cp(join(root, 'node_modules/onnxruntime-web/dist', file), join(root, 'dist/onnx', file));
+  }
+}
+
 /** initdb in PGlite takes about 10 s and 1 GB. Done once here, a user's first start skips it. */
 async function packEmptyDatabase(root, manifest) {
   const version = manifest.dependencies['@electric-sql/pglite'];
@@ -106,6 +114,7 @@ export async function build(root) {
     buildWorker(root),
     buildCli(root, manifest),
     copyGrammars(root),
+    copyOnnxRuntime(root),
     packEmptyDatabase(root, manifest),
   ]);
 }

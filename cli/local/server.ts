@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SheafError } from '../../worker/core/errors';
+import { localEmbedder } from './embedder/service';
 import { homePath, localToken, openHome } from './home';
 import { type Holder, takeLock } from './lock';
 import { answerNeon, type Postgres } from './postgres';
@@ -79,11 +80,12 @@ export async function startServer(onCrash: () => void, host: string = LOOPBACK):
   await checkPortIsFree(host, port);
 
   const postgres = await openPostgres();
+  const embedder = localEmbedder();
   const worker = await runWorker({
     port: host === LOOPBACK ? port : 0,
     folder: homePath('objects'),
     variables: workerVariables(),
-    services: { DATABASE: (body) => answerNeon(postgres, body) },
+    services: { DATABASE: (body) => answerNeon(postgres, body), EMBEDDER: embedder.answer },
     onCrash,
   });
   self.url = urlOf(host, host === LOOPBACK ? worker.port : await relay(host, port, worker.port));
@@ -91,6 +93,7 @@ export async function startServer(onCrash: () => void, host: string = LOOPBACK):
     url: self.url,
     async stop() {
       await worker.stop();
+      await embedder.close();
       await postgres.close();
     },
   };

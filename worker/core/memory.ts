@@ -70,3 +70,12 @@ export interface MemoryStatus {
   /** Whether waiting would not help until something is put right. */
   stalled: boolean;
 }
+
+/** What the local server says of its embedding model. */
+export interface LocalModelState extends Pick<MemoryStatus, 'download'> {
+  ready: boolean;
+  failure?: string;
+}
+
+/** The status that the local embedder answers with while it fetches its model. */
+export const MODEL_DOWNLOADING = 425;

@@ -1,10 +1,13 @@
 import { DurableObject } from 'cloudflare:workers';
 import { messageOf } from '../core/errors';
+import { MODEL_DOWNLOADING } from '../core/memory';
 import type { Env } from '../env';
 import { logFailure } from '../log';
 import { fillVectors } from './fill';
+import { ModelError } from './models/call';
 
 const FIRST_RETRY_MS = 2000;
+const MODEL_POLL_MS = 1000;
 const LAST_RETRY_MS = 5 * 60_000;
 
 interface Failure {
@@ -36,6 +39,10 @@ export class Backfill extends DurableObject<Env> {
       storage.kv.delete('failure');
       if (pauseMs !== undefined) await storage.setAlarm(Date.now() + pauseMs);
     } catch (error) {
+      if (error instanceof ModelError && error.status === MODEL_DOWNLOADING) {
+        storage.kv.delete('failure');
+        return storage.setAlarm(Date.now() + MODEL_POLL_MS);
+      }
       // The platform gives up after six retries, and a provider may be away for longer.
       logFailure('memory.backfill', error);
       const count = storage.kv.get<Failure>('failure')?.count ?? 0;

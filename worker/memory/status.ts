@@ -1,7 +1,8 @@
 import { messageOf } from '../core/errors';
-import type { MemoryStatus } from '../core/memory';
+import type { LocalModelState, MemoryStatus } from '../core/memory';
 import { backfillObject } from '../objects';
 import type { Reach } from './database';
+import { callModel } from './models/call';
 import { embedderOf } from './models/embedder';
 import { embeddingModel } from './models/settings';
 import { embedLater } from './store';
@@ -15,9 +16,20 @@ type Health = Pick<MemoryStatus, 'search' | 'reason' | 'download' | 'stalled'>;
 
 const stalled = (reason: string): Health => ({ search: 'keyword', reason, stalled: true });
 
+function awaitingModel({ failure, download }: LocalModelState): Health {
+  if (failure) return stalled(failure);
+  const reason = `The embedding model is ${download ? 'being downloaded' : 'downloaded on first use'}.`;
+  return { search: 'keyword', reason, download, stalled: false };
+}
+
 async function healthOf({ env, space, project }: Reach, pending: number): Promise<Health> {
   try {
-    if (!embedderOf(env)) return { search: 'keyword', reason: 'No embedding model is set.', stalled: false };
+    const setting = embedderOf(env)?.setting;
+    if (!setting) return { search: 'keyword', reason: 'No embedding model is set.', stalled: false };
+    if (setting.api === 'local') {
+      const state = (await callModel(env, setting, '/state', { model: setting.model })) as LocalModelState;
+      if (!state.ready) return awaitingModel(state);
+    }
   } catch (error) {
     return stalled(messageOf(error));
   }
