@@ -10,6 +10,8 @@ export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
   tools: async () => (await import('./tools')).tools,
   sync: async () => (await import('./sync')).sync,
   'ingest-transcript': async () => (await import('./ingest-transcript')).ingestTranscript,
+  doc: async () => (await import('./doc')).doc,
+  memory: async () => (await import('./memory')).memory,
   status: async () => (await import('./status')).status,
   off: async () => (await import('./off')).off,
   on: async () => (await import('./off')).off,

@@ -3,6 +3,7 @@ import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
 import { openWorkspace, usesRemote } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { memoryStatusOf } from './memory-status';
 
 export const status: CommandDefinition = (program) => {
   addCommand(program, 'status', "show the server, and this folder's index and link").action(
@@ -21,13 +22,19 @@ export const status: CommandDefinition = (program) => {
         pid: usesRemote(checkout) ? undefined : (await holderOf('server'))?.pid,
       };
       const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
+      const memory = await memoryStatusOf(project);
       const lines = [
         `Server   ${server.url}${server.pid ? ` (pid ${server.pid})` : ''}`,
         `Project  ${project.name}`,
         `Index    ${synced ? counted(synced.files, 'file') : 'none: run `sheaf up`'}`,
         `Link     ${synced?.linked ? 'open' : 'closed'}`,
+        `Memory   ${memory.text}`,
       ];
-      print(flags, { project: project.name, server, checkout: synced ?? null }, lines.join('\n'));
+      print(
+        flags,
+        { project: project.name, server, checkout: synced ?? null, memory: memory.status },
+        lines.join('\n'),
+      );
     },
   );
 };

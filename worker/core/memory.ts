@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIMITS } from './limits';
 
 export const MemoryKind = z.enum(['note', 'passage', 'summary', 'document']);
 export type MemoryKind = z.output<typeof MemoryKind>;
@@ -32,15 +33,63 @@ export type Memory = z.output<typeof Memory>;
 
 export type NewMemory = Pick<Memory, 'id' | 'kind' | 'text' | 'saidAt'> & Partial<Memory>;
 
-/** A short id or a whole one. Models often send digits as a number. */
-export const MemoryId = z.preprocess(
-  (id) => (typeof id === 'number' ? String(id) : id),
-  z.string().trim().min(1).max(64),
+/** Short ids or whole ones. Models often send one id without a list, and digits as a number. */
+export const MemoryIds = z.preprocess(
+  (ids) => [ids].flat().map((id) => (typeof id === 'number' ? String(id) : id)),
+  z.array(z.string().trim().min(1).max(64)).max(LIMITS.memoryIds),
 );
 
 /** Nine digits of an id. They cost three tokens, where as many bits in hex cost five. */
 export function shortId(id: string): string {
   return String(100_000_000 + (Number.parseInt(id.slice(0, 12), 16) % 900_000_000));
+}
+
+/** Who said a memory or where it is from, in few words, for `person` to read. */
+export function sourceOf({ kind, speaker, author, document, details }: Memory, person?: string): string {
+  if (kind === 'document') return `${document}:${details.line ?? 1}`;
+  if (kind !== 'passage') return `${kind} by ${author}`;
+  return person === undefined || author === person
+    ? (speaker ?? author)
+    : `${speaker} in ${author}'s session`;
+}
+
+export interface ShownMemory extends Memory {
+  shortId: string;
+  /** Such as that the code it names has changed. */
+  remark?: string;
+}
+
+export interface MemoryHistory {
+  memory: Memory & Partial<ShownMemory>;
+  replaced: Memory[];
+  replacedBy: Memory[];
+  /** The first of the passages that it was derived from. */
+  sources: Memory[];
+  /** For a passage, the turns before and after it. */
+  around: Memory[];
+}
+
+export const Forgetting = z
+  .object({
+    ids: MemoryIds.optional(),
+    session: z.string().min(1).max(LIMITS.nameCharacters).optional().describe('One of your sessions'),
+    match: z
+      .string()
+      .max(LIMITS.queryCharacters)
+      .regex(/^[^\0]*$/, 'must not hold NUL')
+      .refine((text) => text.trim() !== '', 'must not be blank')
+      .optional()
+      .describe('Text that a memory holds, in any case'),
+    dryRun: z.boolean().optional().describe('Only list what would go'),
+  })
+  .refine(({ ids, session, match }) => ids || session || match, 'give ids, a session or a match');
+export type Forgetting = z.output<typeof Forgetting>;
+
+export interface Forgotten {
+  dryRun: boolean;
+  count: number;
+  /** The first of them. */
+  memories: Memory[];
 }
 
 export interface DocumentEntry {

@@ -84,3 +84,9 @@ export function countTokens(text: string, most: number = Number.POSITIVE_INFINIT
   }
   return count;
 }
+
+/** Where `text` stands in the vocabulary, which is roughly in order of frequency. NOT_A_TOKEN when it is several. */
+export function rankOfToken(text: string): number {
+  loaded ??= new Vocabulary();
+  return text.length > LONGEST_PIECE ? NOT_A_TOKEN : loaded.rankOf(bytes, 0, encode(text, 0, text.length));
+}

@@ -31,7 +31,7 @@ const LOCK: Statement = ['SELECT pg_advisory_xact_lock(hashtext($1), hashtext($2
 
 /** Postgres refuses a parameter whose type it can't tell, so every statement names the first three. */
 function withReach(text: string): string {
-  const reach = 'WITH reach AS (SELECT $1::text, $2::text, $3::text)';
+  const reach = 'WITH RECURSIVE reach AS (SELECT $1::text, $2::text, $3::text)';
   return /^\s*WITH\s/.test(text) ? text.replace('WITH', () => `${reach},`) : `${reach} ${text}`;
 }
 

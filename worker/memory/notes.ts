@@ -1,22 +1,105 @@
+import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
-import { shortId } from '../core/memory';
+import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
 import { spaceObject } from '../objects';
 import type { Scope } from '../scope';
-import { storeMemories } from './store';
+import { changeProject, type Reach } from './database';
+import { supersededWith, supersession } from './history';
+import { countShared, termSetOf } from './overlap';
+import { readingOf } from './reading';
+import { searchMemories } from './search';
+import { embedLater, insertion, memoriesById, resolveIds } from './store';
+
+export interface NewNote {
+  text: string;
+  /** Ids of memories of any kind that the note supersedes. */
+  replaces?: string[];
+  pin?: boolean;
+}
 
 export interface SavedNote {
   id: string;
   isNew: boolean;
+  pinned: boolean;
+  /** The ids of all that it superseded. */
+  replaced: string[];
+  /** Current notes on the same subject, which it may contradict. */
+  conflicts: { id: string; text: string; author: string; saidAt: string }[];
 }
 
-export async function saveNote(scope: Scope, written: string): Promise<SavedNote> {
-  const text = redact(written);
-  const id = await digest('note', text);
+const MOST_CONFLICTS = 3;
+const SAME_SUBJECT = { meaning: 0.55, words: 0.4 };
+
+async function conflictsOf(reach: Reach, text: string, except: Set<string>): Promise<Memory[]> {
+  const terms = termSetOf(text);
+  const { evidence } = await searchMemories(reach, { query: text, notesOnly: true, embeddingMs: 3000 }, 30);
+  return evidence
+    .filter(({ memory }) => !memory.supersededBy && !except.has(memory.id))
+    .map(({ memory, meaning = 0 }) => {
+      const others = termSetOf(memory.text);
+      const shared = countShared(terms, others);
+      // One word in common makes the same subject only for the shortest of notes.
+      const words = shared / Math.max(2, Math.min(terms.size, others.size));
+      return { memory, likeness: Math.max(meaning / SAME_SUBJECT.meaning, words / SAME_SUBJECT.words) };
+    })
+    .filter(({ likeness }) => likeness >= 1)
+    .sort((left, right) => right.likeness - left.likeness)
+    .slice(0, MOST_CONFLICTS)
+    .map(({ memory }) => memory);
+}
+
+/** Saving is on purpose, so it also brings back a note that was superseded or forgotten. */
+export async function saveNote(
+  scope: Scope,
+  { text: written, replaces = [], pin }: NewNote,
+): Promise<SavedNote> {
+  const text = redact(written).trim();
+  if (!text) throw new SheafError('invalid', 'The note is empty. Give it some text.');
+  const id = await digest(
+    'note',
+    text.normalize('NFC').replace(/\s+/g, ' ').replace(/\.$/, '').toLowerCase(),
+  );
+  const { reach, reader } = await readingOf(scope);
+  const named = (await resolveIds(reach, replaces)).filter((memory) => memory.id !== id);
+  const replaced = (await supersededWith(reach, named, text)).filter((other) => other !== id);
+  const [known] = await memoriesById(reach, [id]);
+  // A correction of a pinned note takes its place in the briefing.
+  const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
+  const conflicts = await conflictsOf(reach, text, new Set([id, ...replaced]));
+
   const saidAt = new Date().toISOString();
-  const stored = await storeMemories(scope, [
-    { id, kind: 'note', text, speaker: scope.person, session: scope.session ?? null, branch: null, saidAt },
-  ]);
+  const session = scope.session && redact(scope.session);
   await spaceObject(scope.env, scope.space).addProject(scope.project);
-  return { id: shortId(id), isNew: stored > 0 };
+  await changeProject(
+    { ...reach, everyone: true },
+    ['DELETE FROM tombstones WHERE space = $1 AND project = $2 AND id = $4', id],
+    // The same words in another case are the same note, and a correction of its spelling must be kept.
+    [
+      'DELETE FROM memories WHERE space = $1 AND project = $2 AND id = $4 AND text <> $5 AND $6',
+      id,
+      text,
+      replaces.length > 0,
+    ],
+    [
+      `UPDATE memories
+       SET pinned = $5, superseded_by = NULL, said_at = CASE WHEN superseded_by IS NULL THEN said_at ELSE $6 END
+       WHERE space = $1 AND project = $2 AND id = $4`,
+      id,
+      pinned,
+      saidAt,
+    ],
+    supersession(replaced, id),
+    insertion([
+      { id, kind: 'note', text, speaker: scope.person, session, branch: reader.branch, saidAt, pinned },
+    ]),
+  );
+  await embedLater(reach);
+  return {
+    id: shortId(id),
+    isNew: !known || known.supersededBy !== null,
+    pinned,
+    replaced: replaced.map(shortId),
+    conflicts: conflicts.map(({ id, text, author, saidAt }) => ({ id: shortId(id), text, author, saidAt })),
+  };
 }

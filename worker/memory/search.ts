@@ -1,39 +1,60 @@
-import type { Memory } from '../core/memory';
-import { termsOf } from '../core/terms';
-import { inProject, type Reach } from './database';
-import { MEMORY } from './store';
+import { logFailure } from '../log';
+import { type Among, findCandidates, readCorpus } from './candidates';
+import type { Reach } from './database';
+import { type Evidence, evidenceOf, inverseFrequency } from './evidence';
+import { embedderOf } from './models/embedder';
+import { embedQuery, type QueryVector } from './models/query-vector';
+import { embeddingModel } from './models/settings';
+import { queryOf } from './query';
+import { embedLater } from './store';
 
-export interface SearchRequest {
+export interface SearchRequest extends Among {
   query: string;
-  /** A session to leave out, because the reader is in it. */
-  exceptSession?: string;
-  /** Search only the chunks of these documents. */
-  documents?: string[];
-  /** Documents to leave out, because the reader has them whole. */
-  exceptDocuments?: string[];
+  /** How long to wait for the query's vector before searching by keyword alone. */
+  embeddingMs?: number;
 }
 
-const SEARCH = `
-  WITH counts AS (
-    SELECT term, sum(holders) AS holders
-    FROM term_counts
-    WHERE space = $1 AND project = $2 AND term = ANY ($4::text[] || ''::text)
-    GROUP BY term
-  ), matches AS (
-    SELECT memory, sum(impact * ln(1 + (SELECT holders FROM counts WHERE term = '') / holders)) AS score
-    FROM postings JOIN counts USING (term)
-    WHERE space = $1 AND project = $2
-    GROUP BY memory
-  )
-  SELECT ${MEMORY}
-  FROM matches JOIN memories ON serial = memory
-  WHERE superseded_by IS NULL AND session IS DISTINCT FROM $5
-    AND ($6::text[] IS NULL OR document = ANY ($6)) AND coalesce(document, '') <> ALL ($7)
-  ORDER BY score DESC
-  LIMIT 50`;
+export interface Found {
+  evidence: Evidence[];
+  /** Whether the embedder failed, so that the search was by keyword alone. */
+  degraded: boolean;
+}
 
-/** The memories that best match a query, best first. */
-export function searchMemories(reach: Reach, request: SearchRequest): Promise<Memory[]> {
-  const { query, exceptSession = null, documents = null, exceptDocuments = [] } = request;
-  return inProject<Memory>(reach, [SEARCH, termsOf(query), exceptSession, documents, exceptDocuments]);
+/** Long enough for the local model to load on a busy machine. */
+const EMBEDDING_MS = 10_000;
+/** A long prompt is searched by its most telling terms. */
+const MOST_TERMS = 32;
+
+async function vectorOf({ env }: Reach, request: SearchRequest): Promise<QueryVector | undefined> {
+  try {
+    const embedder = embedderOf(env);
+    return embedder && (await embedQuery(embedder, request.query, request.embeddingMs ?? EMBEDDING_MS));
+  } catch (error) {
+    logFailure('memory.query_vector', error);
+  }
+}
+
+/** The candidates for a query, each with its evidence. `depth` is about how many the caller could use. */
+export async function searchMemories(reach: Reach, request: SearchRequest, depth: number): Promise<Found> {
+  const query = queryOf(request.query, Date.now());
+  const corpus = await readCorpus(reach, [...query.terms.keys()], embeddingModel(reach.env));
+  if (corpus.size === 0) return { evidence: [], degraded: false };
+  // This is how a project that nobody writes to learns that the model has changed.
+  if (corpus.lacksVectors) await embedLater(reach);
+
+  const meaning = corpus.hasVectors ? await vectorOf(reach, request) : undefined;
+  const telling = (term: string): number => inverseFrequency(corpus, term) * (query.terms.get(term) ?? 0);
+  const terms = [...corpus.holders.keys()].sort((left, right) => telling(right) - telling(left));
+  const weights = new Map(terms.slice(0, MOST_TERMS).map((term) => [term, inverseFrequency(corpus, term)]));
+  const candidates = await findCandidates(reach, corpus, {
+    ...request,
+    weights,
+    meaning,
+    periods: query.periods,
+    depth,
+  });
+  return {
+    evidence: evidenceOf(query, corpus, candidates, meaning?.baseline ?? 0),
+    degraded: corpus.hasVectors && !meaning,
+  };
 }

@@ -43,6 +43,7 @@ const INSERT = `
     )
     WHERE (SELECT true FROM memories WHERE space = $1 AND project = $2 AND id = given.id) IS NULL
       AND (SELECT true FROM tombstones WHERE space = $1 AND project = $2 AND id = given.id) IS NULL
+      AND (SELECT true FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY (given.sources) LIMIT 1) IS NULL
     ORDER BY id, arrival
   )
   INSERT INTO memories (
@@ -242,4 +243,22 @@ export async function deleteProjectMemory(reach: Reach): Promise<void> {
     { ...reach, everyone: true },
     ...tables.map((table): Statement => [`DELETE FROM ${table} WHERE space = $1 AND project = $2`]),
   );
+}
+
+/** The two turns on either side of each passage among `memories`, in order and without those given. */
+export async function passagesAround(reach: Reach, memories: Memory[]): Promise<Memory[]> {
+  const passages = memories.filter(({ kind }) => kind === 'passage');
+  if (passages.length === 0) return [];
+  return inProject<Memory>(reach, [
+    `SELECT ${MEMORY}
+     FROM memories
+     WHERE id <> ALL ($4) AND serial IN (
+       SELECT near.serial
+       FROM memories AS hit JOIN memories AS near USING (space, project, session, author)
+       WHERE space = $1 AND project = $2 AND hit.id = ANY ($4) AND near.kind = 'passage'
+         AND near.position BETWEEN hit.position - 2 AND hit.position + 2
+     )
+     ORDER BY session, position`,
+    passages.map(({ id }) => id),
+  ]);
 }

@@ -13,7 +13,7 @@ export function sketchOf(vector: number[]): string {
 }
 
 /** The condition on a memory that lacks a vector of the model in $4. Two ranges can use the index, and <> can't. */
-export const IS_PENDING = 'space = $1 AND project = $2 AND (embedding_model < $4 OR embedding_model > $4)';
+const IS_PENDING = 'space = $1 AND project = $2 AND (embedding_model < $4 OR embedding_model > $4)';
 
 export interface Unembedded {
   /** Changes when a memory is rewritten, so a vector of its old text is never attached to the new. */

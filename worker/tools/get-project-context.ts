@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { countTokens } from '../core/budget';
+import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import { MemoryIds } from '../core/memory';
 import { findStartingPoints, renderStartingPoints } from './starting-points';
 import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
 
@@ -11,7 +13,8 @@ export const getProjectContext = defineTool({
   name: 'get_project_context',
   description: 'Start here: what is remembered about a task, and the files and symbols to start from.',
   input: z.object({
-    task: Query,
+    task: Query.optional(),
+    ids: MemoryIds.optional().describe('Memories to open in full'),
     files: z.array(Query).max(LIMITS.namedFiles).optional().describe('Files changed so far'),
     glob: Glob,
     detail: Detail,
@@ -21,7 +24,10 @@ export const getProjectContext = defineTool({
   readsCode: true,
   command: { name: 'context', words: ['task'], paths: ['files'] },
 
-  async run({ task, files, glob, detail, budget }, context) {
+  async run({ task, ids, files, glob, detail, budget }, context) {
+    if (ids?.length) return { ...(await context.memory.open(ids, budget)), start: undefined };
+    if (!task)
+      throw new SheafError('invalid', 'There is no task. Say what you are about to do, or give ids.');
     const start = await findStartingPoints({ task, files, glob, detail }, context);
     const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
     const taken = [...context.notices, code].filter(Boolean).map((text) => `${text}\n`);
@@ -33,7 +39,7 @@ export const getProjectContext = defineTool({
   },
 
   render({ text, start }, { detail, budget }) {
-    const code = renderStartingPoints(start, budget - countTokens(`${text}\n`), detail);
+    const code = start && renderStartingPoints(start, budget - countTokens(`${text}\n`), detail);
     return [text, code].filter(Boolean).join('\n') || 'Nothing is known about this.';
   },
 });

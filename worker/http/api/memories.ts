@@ -1,13 +1,84 @@
+import * as z from 'zod';
+import { validate } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
+import { SessionId } from '../../core/names';
+import { forget } from '../../memory/forget';
+import { historyOf } from '../../memory/history';
+import { rank } from '../../memory/ranking';
+import { type Reading, readingOf } from '../../memory/reading';
+import { relevantOf } from '../../memory/recall';
+import { searchMemories } from '../../memory/search';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/status';
+import { listMemories } from '../../memory/store';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
+
+const MOST_SEARCHED = 200;
+
+const Listing = z.object({
+  query: z.string().trim().max(LIMITS.queryCharacters).optional().describe('Search, and list the best first'),
+  kind: MemoryKind.optional(),
+  session: SessionId.optional(),
+  pinned: z.stringbool().optional(),
+  history: z.stringbool().optional().describe('List superseded memories too. Not with `query`'),
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  offset: z.coerce.number().int().min(0).default(0),
+});
+
+async function found({ reach }: Reading, listing: z.output<typeof Listing>): Promise<Memory[]> {
+  const { query, kind, session, pinned, limit, offset } = listing;
+  if (!query) return listMemories(reach, listing);
+  const { evidence } = await searchMemories(reach, { query, notesOnly: kind === 'note' }, MOST_SEARCHED);
+  return relevantOf(rank(evidence))
+    .filter((memory) => (kind ?? memory.kind) === memory.kind && (pinned ?? memory.pinned) === memory.pinned)
+    .filter((memory) => !session || memory.session === session)
+    .slice(offset, offset + limit);
+}
+
+async function shown({ remarksOn }: Reading, memories: Memory[]): Promise<ShownMemory[]> {
+  const remarks = await remarksOn(memories);
+  return memories.map((memory) => ({
+    ...memory,
+    shortId: shortId(memory.id),
+    remark: remarks.get(memory.id),
+  }));
+}
 
 export const memoriesRoutes: Route[] = [
   defineRoute({
     method: 'GET',
+    path: '/projects/:project/memories',
+    summary: 'List memories, the newest first, or search them.',
+    query: Listing,
+    async handle(context) {
+      const listing = validate(Listing, context.req.query(), 'query');
+      const reading = await readingOf(await scopeOf(context));
+      return { memories: await shown(reading, await found(reading, listing)) };
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/memories/:id',
+    summary: 'Show a memory with what it replaced, what replaced it, its sources and the turns around it.',
+    async handle(context) {
+      const reading = await readingOf(await scopeOf(context));
+      const history = await historyOf(reading.reach, context.req.param('id') ?? '');
+      return { ...history, memory: (await shown(reading, [history.memory]))[0] };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/memories/forget',
+    summary: 'Remove for good the memories that meet every given condition, and what was derived from them.',
+    body: Forgetting,
+    handle: async (context, forgetting) => forget(await scopeOf(context), forgetting),
+  }),
+  defineRoute({
+    method: 'GET',
     path: '/projects/:project/memory/status',
-    summary:
-      'Count memories and missing vectors, and say if search is by keyword only. With `?wait`, first wait a few seconds for the vectors.',
+    summary: 'Count memories and missing vectors, and say if search is by keyword only.',
+    query: z.object({ wait: z.string().optional().describe('First wait a few seconds for the vectors') }),
     async handle(context) {
       const scope = await scopeOf(context);
       return context.req.query('wait') === undefined ? memoryStatus(scope) : waitUntilEmbedded(scope);

@@ -1,0 +1,54 @@
+import type { AddedDocument, DocumentEntry } from '../../worker/core/memory';
+import { documentName, readDocument } from '../checkout/documents';
+import { openWorkspace } from '../workspace';
+import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { waitShowingProgress } from './memory-status';
+
+const OUTCOMES: Record<AddedDocument['outcome'], string> = {
+  added: 'added',
+  replaced: 'replaced the old version',
+  unchanged: 'unchanged',
+  duplicate: 'already stored as',
+};
+
+async function add(files: string[], flags: CommonFlags & { wait?: boolean }): Promise<void> {
+  const { checkout, project } = await openWorkspace('.', flags.project);
+  // All are checked first, so that one wrong path does not leave the job half done.
+  const documents = files.map((file) => readDocument(checkout.root, file));
+  for (const document of documents) {
+    const added = await project.request<AddedDocument>('POST', '/documents', { json: document });
+    const detail = added.outcome === 'duplicate' ? added.name : `(${counted(added.tokens, 'token')})`;
+    print(flags, added, `${document.name}: ${OUTCOMES[added.outcome]} ${detail}`);
+  }
+  if (flags.wait) await waitShowingProgress(project);
+}
+
+async function list(flags: CommonFlags): Promise<void> {
+  const { project } = await openWorkspace('.', flags.project);
+  const result = await project.request<{ documents: DocumentEntry[] }>('GET', '/documents');
+  const lines = result.documents.map(
+    ({ name, tokens, addedAt, author }) =>
+      `${name}  ${counted(tokens, 'token')}, added ${addedAt.slice(0, 10)} by ${author}`,
+  );
+  print(flags, result, lines.join('\n') || 'No documents. Add one with `sheaf doc add FILE`.');
+}
+
+async function remove(names: string[], flags: CommonFlags): Promise<void> {
+  const { checkout, project } = await openWorkspace('.', flags.project);
+  const { documents } = await project.request<{ documents: DocumentEntry[] }>('GET', '/documents');
+  for (const given of names) {
+    const fromHere = documentName(checkout.root, given);
+    const name = documents.some((document) => document.name === fromHere) ? fromHere : given;
+    await project.request('DELETE', `/documents/${encodeURIComponent(name)}`);
+    print(flags, { name, removed: true }, `${name}: removed`);
+  }
+}
+
+export const doc: CommandDefinition = (program) => {
+  const group = program.command('doc').description("manage the documents in a project's memory");
+  addCommand(group, 'add <files...>', 'add text, Markdown or source files, or replace their old versions')
+    .option('--wait', 'return when all is embedded')
+    .action(add);
+  addCommand(group, 'list', 'list the documents').action(list);
+  addCommand(group, 'remove <names...>', 'remove documents, by name or path').action(remove);
+};

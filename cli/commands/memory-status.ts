@@ -1,0 +1,43 @@
+import { messageOf, SheafError } from '../../worker/core/errors';
+import { formatBytes } from '../../worker/core/limits';
+import type { MemoryStatus } from '../../worker/core/memory';
+import { untilEmbedded } from '../client/memory';
+import type { ProjectClient } from '../client/project';
+
+/** One line on what is stored and how it is searched. */
+export function describeMemory({ memories, pending, model, search, reason, download }: MemoryStatus): string {
+  const count = `${memories.toLocaleString('en')} ${memories === 1 ? 'memory' : 'memories'}`;
+  const progress = download?.total
+    ? ` ${formatBytes(download.received)} of ${formatBytes(download.total)}`
+    : '';
+  if (search === 'keyword') return `${count}, searched by keyword only. ${reason}${progress}`;
+  const waiting = pending > 0 ? `, ${pending.toLocaleString('en')} still to embed` : '';
+  return `${count}, searched by keyword and with ${model}${waiting}`;
+}
+
+/** For `status`, which has the rest to show when the database is down. */
+export async function memoryStatusOf(
+  project: ProjectClient,
+): Promise<{ status: MemoryStatus | null; text: string }> {
+  try {
+    const status = await project.request<MemoryStatus>('GET', '/memory/status');
+    return { status, text: describeMemory(status) };
+  } catch (error) {
+    return { status: null, text: messageOf(error) };
+  }
+}
+
+/** Waits until all is embedded, with progress on a terminal. Throws when the embedder is failing. */
+export async function waitShowingProgress(project: ProjectClient): Promise<void> {
+  const show = (text: string): void => {
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
+  };
+  const status = await untilEmbedded(project, (progress) => show(describeMemory(progress))).finally(() =>
+    show(''),
+  );
+  if (status.pending === 0) return;
+  throw new SheafError(
+    'unavailable',
+    `All is stored and found by keyword, but not yet embedded. ${status.reason}`,
+  );
+}

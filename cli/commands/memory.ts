@@ -1,0 +1,53 @@
+import { type Command, Option } from 'commander';
+import type { Forgetting, Forgotten, Memory, MemoryHistory, ShownMemory } from '../../worker/core/memory';
+import { openWorkspace } from '../workspace';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
+import { describeForgotten, describeHistory, lineOf } from './memory-text';
+
+async function list(
+  query: string | undefined,
+  { json, project: chosen, ...filter }: CommonFlags,
+): Promise<void> {
+  const { project } = await openWorkspace('.', chosen);
+  const parameters = new URLSearchParams({ ...filter, ...(query && { query }) });
+  const result = await project.request<{ memories: ShownMemory[] }>('GET', `/memories?${parameters}`);
+  print({ json }, result, result.memories.map(lineOf).join('\n') || 'No memories.');
+}
+
+async function show(ids: string[], flags: CommonFlags): Promise<void> {
+  const { project } = await openWorkspace('.', flags.project);
+  for (const id of ids) {
+    const history = await project.request<MemoryHistory>('GET', `/memories/${encodeURIComponent(id)}`);
+    print(flags, history, describeHistory(history));
+  }
+}
+
+async function forget(ids: string[], flags: CommonFlags & Forgetting, command: Command): Promise<void> {
+  const { session, match, dryRun } = flags;
+  if (ids.length === 0 && !session && !match)
+    command.error('sheaf: Say what to forget: ids, --session or --match.');
+  const { project } = await openWorkspace('.', flags.project);
+  const json = { ids: ids.length > 0 ? ids : undefined, session, match, dryRun };
+  const forgotten = await project.request<Forgotten>('POST', '/memories/forget', { json });
+  print(flags, forgotten, describeForgotten(forgotten));
+}
+
+const KINDS: Memory['kind'][] = ['note', 'passage', 'summary', 'document'];
+
+export const memory: CommandDefinition = (program) => {
+  const group = program.command('memory').description('list, show and forget memories');
+  addCommand(group, 'list [query]', 'list memories, the newest first, or the best for a query')
+    .addOption(new Option('--kind <kind>', 'only this kind').choices(KINDS))
+    .option('--session <id>', 'only those of this session')
+    .option('--pinned', 'only pinned notes')
+    .option('--history', 'superseded memories too')
+    .option('--limit <count>', 'list at most this many (default: 50)')
+    .option('--offset <count>', 'skip this many')
+    .action(list);
+  addCommand(group, 'show <ids...>', 'show memories in full, with their history and source').action(show);
+  addCommand(group, 'forget [ids...]', 'remove memories for good, with what was derived from them')
+    .option('--session <id>', 'all of one of your sessions')
+    .option('--match <text>', 'those that hold this text, in any case')
+    .option('--dry-run', 'only list what would go')
+    .action(forget);
+};

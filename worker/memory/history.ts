@@ -1,0 +1,84 @@
+import type { Memory, MemoryHistory } from '../core/memory';
+import { inProject, type Reach, type Statement } from './database';
+import { countShared, statementsOf, termSetOf } from './overlap';
+import { MEMORY, passagesAround, resolveIds } from './store';
+
+/** The share of the shorter statement's terms that the other must hold for both to say the same. */
+const RESTATES = 0.6;
+const MOST_SHOWN = 50;
+
+/** Whether `memory` says what `old` said, and is not where the change to `fresh` was announced. */
+function restates(memory: Memory, old: string, fresh: string): boolean {
+  const oldTerms = termSetOf(old);
+  const news = new Set([...termSetOf(fresh)].filter((term) => !oldTerms.has(term)));
+  if (news.size > 0 && countShared(news, termSetOf(memory.text)) >= news.size * RESTATES) return false;
+  const enough = (statement: Set<string>): number =>
+    Math.max(Math.min(3, oldTerms.size), 1, RESTATES * Math.min(statement.size, oldTerms.size));
+  return statementsOf(memory.text).some((statement) => countShared(statement, oldTerms) >= enough(statement));
+}
+
+/**
+ * The ids that go when a note with the text `fresh` replaces these memories: their own, the passages that a
+ * summary was made from, and whatever says the same as a note or a passage in its session.
+ */
+export async function supersededWith(reach: Reach, memories: Memory[], fresh: string): Promise<string[]> {
+  const ids = new Set(memories.flatMap(({ id, sources }) => [id, ...sources]));
+  for (const { kind, author, session, text } of memories) {
+    if (kind === 'summary' || kind === 'document' || !session) continue;
+    const related = await inProject<Memory>(reach, [
+      `SELECT ${MEMORY}
+       FROM memories
+       WHERE space = $1 AND project = $2 AND session = $4 AND author = $5 AND superseded_by IS NULL
+         AND (kind = 'passage' OR (kind <> 'passage' AND kind = 'summary'))
+         AND (SELECT count(*) FROM unnest($6::text[]) AS term WHERE terms ? term) >= least(3, cardinality($6))`,
+      session,
+      author,
+      [...termSetOf(text)],
+    ]);
+    for (const memory of related) if (restates(memory, text, fresh)) ids.add(memory.id);
+  }
+  return [...ids];
+}
+
+/** What is already superseded keeps its successor, so that history stays a chain. */
+export function supersession(ids: string[], by: string): Statement {
+  return [
+    `UPDATE memories
+     SET superseded_by = $5
+     WHERE space = $1 AND project = $2 AND id = ANY ($4) AND superseded_by IS NULL`,
+    ids,
+    by,
+  ];
+}
+
+/** Follows `link` between the memory in hand, `known`, and `next`, for as long as it leads somewhere new. */
+function chain(reach: Reach, id: string, link: string): Promise<Memory[]> {
+  return inProject<Memory>(reach, [
+    `WITH chain AS (
+       SELECT id, superseded_by FROM memories WHERE space = $1 AND project = $2 AND id = $4
+       UNION
+       SELECT next.id, next.superseded_by
+       FROM chain AS known JOIN memories AS next ON next.space = $1 AND next.project = $2 AND ${link}
+     )
+     SELECT ${MEMORY}
+     FROM memories
+     WHERE space = $1 AND project = $2 AND id IN (SELECT id FROM chain) AND id <> $4
+     ORDER BY kind = 'passage', said_at, serial
+     LIMIT ${MOST_SHOWN}`,
+    id,
+  ]);
+}
+
+export async function historyOf(reach: Reach, id: string): Promise<MemoryHistory> {
+  const [memory] = (await resolveIds(reach, [id])) as [Memory];
+  const [replaced, replacedBy, sources, around] = await Promise.all([
+    chain(reach, memory.id, 'next.superseded_by = known.id'),
+    chain(reach, memory.id, 'next.id = known.superseded_by'),
+    inProject<Memory>(reach, [
+      `SELECT ${MEMORY} FROM memories WHERE space = $1 AND project = $2 AND id = ANY ($4) ORDER BY position`,
+      memory.sources.slice(0, MOST_SHOWN),
+    ]),
+    passagesAround(reach, [memory]),
+  ]);
+  return { memory, replaced, replacedBy, sources, around };
+}
