@@ -8,15 +8,17 @@ import { LIMITS } from './core/limits';
 import type { Env } from './env';
 import { Credits } from './ledger/entries';
 import { memoryOf, type ProjectMemory } from './memory';
-import { type Hints, resolveScope, type Scope } from './scope';
+import { type Hints, resolveSessionScope, type SessionScope } from './scope';
+import { controlsOf, type SessionControls } from './session/controls';
 import { TOOLS } from './tools';
 import type { Tool, ToolReply } from './tools/tool';
 
 /** All that a tool can reach. */
 export interface ToolContext {
-  scope: Scope;
+  scope: SessionScope;
   codebase: AskCodebase;
   memory: ProjectMemory;
+  session: SessionControls;
   /** Lines that will stand before the answer, and count against its budget. */
   notices: Set<string>;
   credits: Credits;
@@ -50,16 +52,19 @@ export async function callTool(
   }
   checkNeed(caller, needOfTool(tool));
   const input = validate(tool.input, args, `arguments for ${name}`);
-  const scope = await resolveScope(env, caller, {
+  const scope = await resolveSessionScope(env, caller, {
     ...hints,
     ...validate(Unlisted, args, `arguments for ${name}`),
   });
-  const notices = new Set<string>();
+  const notices = new Set<string>(
+    scope.isSwitched && name !== 'switch_project' ? [`(Project: ${scope.project})`] : [],
+  );
   const credits = new Credits();
   const data = await tool.run(input, {
     scope,
     codebase: codebaseOf(scope, notices),
     memory: memoryOf(scope),
+    session: controlsOf(scope),
     notices,
     credits,
   });

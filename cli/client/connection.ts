@@ -11,6 +11,7 @@ export interface RequestOptions {
   json?: unknown;
   text?: string;
   headers?: Record<string, string>;
+  signal?: AbortSignal;
 }
 
 /** What every request to a server carries. */
@@ -38,6 +39,7 @@ export async function request<Result>(
 ): Promise<Result> {
   const response = await fetch(`${url}/api${path}`, {
     method,
+    signal: options.signal,
     headers: { ...headersFor({ url, token }), ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
   }).catch((error: Error) => {

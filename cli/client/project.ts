@@ -5,12 +5,8 @@ import type {
   SnapshotChange,
   SnapshotReceipt,
 } from '../../worker/core/sync';
-import { type Ingested, writeTranscript } from '../../worker/core/transcripts';
-import type { Turn } from '../../worker/core/transcripts/format';
 import type { ToolReply } from '../../worker/tools/tool';
 import { type RequestOptions, request, type Server } from './connection';
-
-const TURNS_PER_UPLOAD = 500;
 
 /** One project on a server. */
 export class ProjectClient {
@@ -29,16 +25,6 @@ export class ProjectClient {
 
   call(tool: string, args: object): Promise<ToolReply> {
     return this.request('POST', `/tools/${tool}`, { json: args });
-  }
-
-  /** Returns how many passages were new. */
-  async ingest(turns: Turn[]): Promise<number> {
-    let stored = 0;
-    for (let start = 0; start < turns.length; start += TURNS_PER_UPLOAD) {
-      const text = writeTranscript(turns.slice(start, start + TURNS_PER_UPLOAD));
-      stored += (await this.request<Ingested>('POST', '/transcripts', { text })).stored;
-    }
-    return stored;
   }
 
   async checkouts(): Promise<CheckoutStatus[]> {

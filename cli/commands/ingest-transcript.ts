@@ -1,49 +1,84 @@
-import { readFile } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
-import * as z from 'zod';
-import { messageOf, parseJson, SheafError, validate } from '../../worker/core/errors';
-import { type Ingested, readTranscript } from '../../worker/core/transcripts';
-import type { ProjectClient } from '../client/project';
-import { decodeText } from '../parse/decode';
-import { openWorkspace } from '../workspace';
+import { Option } from 'commander';
+import { messageOf, parseJson, SheafError } from '../../worker/core/errors';
+import type { SessionEvent } from '../../worker/core/sessions';
+import { fieldsOf, stringOf } from '../../worker/core/transcripts/format';
+import type { HookCapture } from '../capture/hook';
+import type { Outcome } from '../capture/ingest';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
-const HookInput = z.object({ transcript_path: z.string(), cwd: z.string().default('.') });
+type Flags = CommonFlags & { wait?: boolean; end?: boolean; finish?: string };
 
-async function ingestFile(project: ProjectClient, path: string): Promise<Ingested> {
-  const bytes = await readFile(path).catch((error: unknown) => {
+const EVENTS = new Map<string, SessionEvent>([
+  ['precompact', 'compact'],
+  ['sessionend', 'end'],
+]);
+
+async function hookOnStdin(flags: Flags): Promise<HookCapture> {
+  const { text } = await import('node:stream/consumers');
+  const input = fieldsOf(parseJson((await text(process.stdin)).trim(), "hook's input"));
+  const path = stringOf(input.transcript_path);
+  const session = stringOf(input.session_id) ?? stringOf(input.conversation_id);
+  if (!path && !session) {
     throw new SheafError(
-      'not_found',
-      `Can't read ${path} (${messageOf(error)}). Give the path of a transcript.`,
+      'invalid',
+      "The hook's input has no transcript_path. Give one, or name the file as an argument.",
     );
-  });
-  const { turns, badLines } = readTranscript(decodeText(bytes) ?? bytes.toString());
-  return { turns: turns.length, stored: await project.ingest(turns), badLines };
+  }
+  const event = flags.end ? 'end' : (EVENTS.get(String(input.hook_event_name).toLowerCase()) ?? 'stop');
+  const cwd = stringOf(input.cwd) ?? stringOf(fieldsOf(input.workspace_roots)[0]) ?? '.';
+  return { path, session, event, cwd, project: flags.project };
 }
 
-/** A hook must never break its host, so every failure is only reported. */
-async function ingestFromHook(flags: CommonFlags): Promise<void> {
-  try {
-    const hook = validate(HookInput, parseJson(await text(process.stdin), "hook's input"), "hook's input");
-    const { checkout, project } = await openWorkspace(hook.cwd, flags.project);
-    if (checkout.settings.capture) await ingestFile(project, hook.transcript_path);
-  } catch (error) {
-    console.error(`sheaf: ${messageOf(error)}`);
+async function captureAndWait(hook: HookCapture): Promise<string[]> {
+  const { finishCapture } = await import('../capture/hook');
+  const { untilEmbedded } = await import('../client/memory');
+  const { openWorkspace } = await import('../workspace');
+  const { project } = await openWorkspace(hook.cwd, hook.project);
+  const problems = await finishCapture(hook, true);
+  await untilEmbedded(project);
+  return problems;
+}
+
+async function captureHook(flags: Flags): Promise<string[]> {
+  const { captureFromHook, finishCapture } = await import('../capture/hook');
+  if (flags.finish) return finishCapture(JSON.parse(flags.finish), false);
+  const hook = await hookOnStdin(flags);
+  return flags.wait ? captureAndWait(hook) : captureFromHook(hook);
+}
+
+function describe(outcome: Exclude<Outcome, { error: string }>): string {
+  if ('skipped' in outcome) return `${outcome.file}: skipped (${outcome.skipped})`;
+  const { file, project, turns, stored, badLines, queued } = outcome;
+  const passages = queued ? 'queued until the database is back' : counted(stored, 'new passage');
+  return `${file}: ${counted(turns, 'turn')}, ${passages}, ${counted(badLines, 'bad line')} (project ${project})`;
+}
+
+async function ingestFiles(paths: string[], flags: Flags): Promise<void> {
+  const { ingestAll } = await import('../capture/ingest');
+  const errors: string[] = [];
+  for await (const outcome of ingestAll(paths, flags)) {
+    if ('error' in outcome) errors.push(outcome.error);
+    else print(flags, outcome, describe(outcome));
   }
+  if (errors.length > 0) throw new SheafError('invalid', errors.join('\n'));
 }
 
 export const ingestTranscript: CommandDefinition = (program) => {
-  addCommand(
+  const command = addCommand(
     program,
     'ingest-transcript [files...]',
-    "store transcripts, or the one that a hook's JSON on stdin names",
-  ).action(async (files: string[], flags: CommonFlags) => {
-    if (files.length === 0) return ingestFromHook(flags);
-    const { project } = await openWorkspace('.', flags.project);
-    for (const file of files) {
-      const result = await ingestFile(project, file);
-      const summary = `${counted(result.turns, 'turn')}, ${counted(result.stored, 'new passage')}, ${counted(result.badLines, 'bad line')}`;
-      print(flags, { file, ...result }, `${file}: ${summary}`);
-    }
-  });
+    "store transcripts or folders of them, or the one that a hook's JSON on stdin names",
+  );
+  command
+    .option('--wait', 'return when all is embedded')
+    .option('--end', 'summarise and close the sessions, even recent ones')
+    .addOption(new Option('--finish <capture>').hideHelp())
+    .action(async (paths: string[], flags: Flags) => {
+      if (paths.length > 0) return ingestFiles(paths, flags);
+      if (process.stdin.isTTY)
+        command.error("sheaf: Name a transcript or a folder, or pipe in a hook's JSON.");
+      // A hook must never break its host, so every failure is only reported.
+      const problems = await captureHook(flags).catch((error: unknown) => [messageOf(error)]);
+      for (const problem of problems) console.error(`sheaf: ${problem}`);
+    });
 };

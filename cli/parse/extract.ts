@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { countTokens } from '../../worker/core/budget';
 import type { Facts } from '../../worker/core/facts';
 import { Extraction } from './extraction';
@@ -16,6 +17,7 @@ export function bareFacts(source: string): Facts {
     language: 'text',
     lines,
     tokens: countTokens(source),
+    hash: createHash('sha1').update(source).digest('base64url').slice(0, 12),
     nature: natureOf(source, lines),
     definitions: [],
     imports: [],

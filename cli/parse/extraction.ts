@@ -130,7 +130,7 @@ export class Extraction {
     this.#calls.push([name.startPosition.row + 1, name.text, callee, this.owner]);
   }
 
-  finish(): Omit<Facts, 'language' | 'lines' | 'tokens'> {
+  finish(): Omit<Facts, 'language' | 'lines' | 'tokens' | 'hash'> {
     const exported = this.#language.exportsAll ? this.#top.names : this.#exports;
     return {
       definitions: this.#definitions.map(({ definition, value, bases }) => ({

@@ -2,6 +2,13 @@ import { DurableObject } from 'cloudflare:workers';
 import { innermostAt } from '../core/folders';
 import type { Env } from '../env';
 import { migrateObject } from '../object-schema';
+import {
+  type BindingChange,
+  DIRECTORY_SCHEMA,
+  type Enquiry,
+  type Located,
+  SessionDirectory,
+} from '../session/directory';
 
 const SCHEMA = [
   `CREATE TABLE projects (
@@ -13,11 +20,14 @@ const SCHEMA = [
      root TEXT NOT NULL,
      project TEXT NOT NULL,
      PRIMARY KEY (person, root)
-   )`,
+   );
+   ${DIRECTORY_SCHEMA}`,
 ];
 
 /** One tenant: its projects, and which folder of whose machine belongs to which. */
 export class Space extends DurableObject<Env> {
+  readonly #directory = new SessionDirectory(this.ctx.storage.sql);
+
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
@@ -44,6 +54,15 @@ export class Space extends DurableObject<Env> {
       root,
       project,
     );
+  }
+
+  locate(enquiry: Enquiry): Located {
+    const { person, project, cwd } = enquiry;
+    return this.#directory.locate(enquiry, cwd && !project ? this.projectAt(person, cwd) : undefined);
+  }
+
+  changeSession(person: string, id: string, change: BindingChange): void {
+    this.#directory.change(person, id, change);
   }
 
   projectAt(person: string, cwd: string): string | undefined {

@@ -12,7 +12,7 @@ export type AskCodebase = <Name extends QueryName>(
 /** Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`. */
 export function codebaseOf({ env, space, project, person, cwd }: Scope, notices: Set<string>): AskCodebase {
   return async (name, args) => {
-    const answer = await codebaseObject(env, space, project).ask({ person, project, cwd }, name, args);
+    const answer = await codebaseObject(env, space, project).ask({ space, person, project, cwd }, name, args);
     for (const notice of answer.notices) notices.add(notice);
     return JSON.parse(answer.json);
   };

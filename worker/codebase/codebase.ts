@@ -4,6 +4,7 @@ import { CHECKOUT_REMOVED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../env';
 import { migrateObject } from '../object-schema';
+import { projectObject } from '../objects';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
 import { Graphs } from './graphs';
@@ -83,7 +84,8 @@ export class Codebase extends DurableObject<Env> {
   async ask(asker: Asker, name: QueryName, args: unknown): Promise<{ json: string; notices: string[] }> {
     const { view, notices } = await this.#viewer.open(asker);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
-    return { json: JSON.stringify(await query(view, args)), notices };
+    const project = projectObject(this.env, asker.space, asker.project);
+    return { json: JSON.stringify(await query({ ...view, project, person: asker.person }, args)), notices };
   }
 
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */

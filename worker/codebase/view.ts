@@ -1,4 +1,5 @@
 import type { Graph } from '../graph/graph';
+import type { Project } from '../project/project';
 import type { Checkout } from './checkouts';
 import type { Link } from './links';
 
@@ -18,12 +19,16 @@ export interface CodeView {
   /** The checkouts that could be meant, if the request leaves that open. See `requireOneCheckout`. */
   candidates: Checkout[];
   link?: Link;
+  /** Who asks, and the object that has the project's notes by symbol. */
+  person: string;
+  project: DurableObjectStub<Project>;
   /** `base` is any git ref, HEAD by default. A branch stands for the commit where it last met HEAD. */
   baseline(base?: string): Promise<Baseline>;
 }
 
 /** Who asks, and from where. It decides the checkout. */
 export interface Asker {
+  space: string;
   person: string;
   project: string;
   cwd?: string;

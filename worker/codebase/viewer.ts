@@ -24,7 +24,7 @@ export class Viewer {
   }
 
   /** `notices` are what the reply must say about its source. */
-  async open(asker: Asker): Promise<{ view: CodeView; notices: string[] }> {
+  async open(asker: Asker): Promise<{ view: Omit<CodeView, 'person' | 'project'>; notices: string[] }> {
     const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
     const link = choice.checkout.person === asker.person ? await this.#caughtUp(choice.checkout) : undefined;
     const checkout = this.#checkouts.get(choice.checkout.id);
@@ -34,12 +34,12 @@ export class Viewer {
 
     const notices = link ? [] : [`(No link: from a snapshot ${ageOf(checkout.syncedAt)} old.)`];
     if (choice.picked) notices.push(`(From ${describeCheckout(checkout)}.)`);
-    const view: CodeView = {
+    const view = {
       graph: this.#graphs.of(checkout.id),
       checkout,
       candidates: choice.candidates,
       link,
-      baseline: (base) => this.#baseline(checkout, link, base),
+      baseline: (base?: string) => this.#baseline(checkout, link, base),
     };
     return { view, notices };
   }

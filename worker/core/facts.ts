@@ -5,6 +5,8 @@ export interface Facts {
   lines: number;
   /** The size of the whole file. */
   tokens: number;
+  /** Of the text. It tells whether a file that a memory names has changed. */
+  hash: string;
   /** Absent for a file that a person wrote. Binary and minified files are not parsed. */
   nature?: 'binary' | 'generated' | 'minified';
   /** Parents come before their members. */

@@ -27,6 +27,13 @@ export const LIMITS = {
   globCharacters: 1_000,
   /** A project's name or a session's id. */
   nameCharacters: 200,
+  pathCharacters: 4096,
+  /** The sessions in one upload of a transcript. */
+  sessionsPerUpload: 200,
+  /** One line of a transcript on disk. A longer one is skipped and counted. */
+  transcriptLineBytes: 64 * MB,
+  /** Captures that wait on disk. Past this, new turns wait in their transcripts. */
+  spooledCaptures: 10_000,
   /** Claude Code and Codex cut a tool's reply near 48,000 characters. */
   budgetTokens: 12_000,
   /** Arrays and objects inside one another, in a JSON body. */

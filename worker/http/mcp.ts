@@ -6,6 +6,7 @@ import { VERSION } from '../core/version';
 import { callTool } from '../tool-call';
 import { type Offer, offerOf } from '../tools/listing';
 import { failureOf } from './failure';
+import { withMeta } from './mcp-hints';
 import { type App, bodyJson, hintsOf } from './request';
 
 function serverFor(context: Context<App>, { instructions, tools }: Offer): McpServer {
@@ -17,7 +18,7 @@ function serverFor(context: Context<App>, { instructions, tools }: Offer): McpSe
       const reply = await callTool(
         context.env,
         context.get('caller'),
-        hintsOf(context),
+        withMeta(hintsOf(context), params._meta),
         params.name,
         params.arguments ?? {},
       );

@@ -1,55 +1,57 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { LedgerRow } from '../core/ledger';
+import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
+import type { SessionEntry } from '../core/sessions';
 import type { Env } from '../env';
 import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
 import { migrateObject } from '../object-schema';
+import { SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
+import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
 
 const SCHEMA = [
-  `CREATE TABLE sessions (
-     person TEXT NOT NULL,
-     id TEXT NOT NULL,
-     cwd TEXT,
-     started_at INTEGER NOT NULL,
-     active_at INTEGER NOT NULL,
-     PRIMARY KEY (person, id)
-   );
-   ${LEDGER_SCHEMA}`,
+  [
+    // One line for each module's tables.
+    SESSION_INDEX_SCHEMA,
+    TIES_SCHEMA,
+    LEDGER_SCHEMA,
+  ].join(';'),
 ];
 
-export type SessionEntry = { id: string; cwd: string | null; startedAt: number; activeAt: number };
-
-/** One project's index of sessions. */
+/** One project's settings, its index of sessions, its notes by symbol and its ledger. */
 export class Project extends DurableObject<Env> {
+  readonly #sessions = new SessionIndex(this.ctx.storage.sql);
   readonly #book = new Book(this.ctx.storage.sql);
+  readonly #ties = new Ties(this.ctx.storage.sql);
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
   }
 
-  touchSession(person: string, id: string, cwd: string | undefined): void {
-    this.ctx.storage.sql.exec(
-      `INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?4)
-       ON CONFLICT DO UPDATE SET active_at = ?4, cwd = coalesce(?3, cwd)`,
-      person,
-      id,
-      cwd ?? null,
-      Date.now(),
-    );
+  settings(): ProjectSettings {
+    return { ...DEFAULT_SETTINGS, ...this.ctx.storage.kv.get<SettingsChange>('settings') };
   }
 
-  /** A person's sessions, the most recently active first. */
-  sessions(person: string): SessionEntry[] {
-    return this.ctx.storage.sql
-      .exec<SessionEntry>(
-        `SELECT id, cwd, started_at AS startedAt, active_at AS activeAt
-         FROM sessions
-         WHERE person = ?
-         ORDER BY active_at DESC
-         LIMIT 200`,
-        person,
-      )
-      .toArray();
+  changeSettings(change: SettingsChange): ProjectSettings {
+    const { kv } = this.ctx.storage;
+    kv.put('settings', { ...kv.get<SettingsChange>('settings'), ...change });
+    return this.settings();
+  }
+
+  putSession(person: string, entry: SessionEntry): void {
+    this.#sessions.put(person, entry);
+  }
+
+  sessions(person: string, filter: SessionFilter = {}): SessionEntry[] {
+    return this.#sessions.of(person, filter);
+  }
+
+  replaceTies(memories: string[], ties: MemoryTie[]): void {
+    this.#ties.replace(memories, ties);
+  }
+
+  tiesNear(paths: string[], anchors: string[]): MemoryTie[] {
+    return this.#ties.near(paths, anchors);
   }
 
   addToLedger(account: Account, entries: Entry[]): void {

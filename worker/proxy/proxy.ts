@@ -4,6 +4,7 @@ import { redact } from '../core/redact';
 import type { Turn } from '../core/transcripts/format';
 import { type App, bodyText, scopeOf } from '../http/request';
 import { sessionObject } from '../objects';
+import { identityOf } from '../scope';
 import { userTurnsOf, withInsertions } from './conversation';
 import { FORMATS } from './formats';
 import { anthropic } from './formats/anthropic';
@@ -20,7 +21,7 @@ export async function serveProxy(context: Context<App>): Promise<Response> {
   }
 
   const scope = await scopeOf(context);
-  const { env, ...caller } = scope;
+  const { env } = scope;
   const body = await bodyText(request, LIMITS.proxyBytes);
   const turns = await userTurnsOf(body);
   const [opening] = turns;
@@ -36,7 +37,10 @@ export async function serveProxy(context: Context<App>): Promise<Response> {
       ...turn,
       text: redact(turn.text),
     }));
-    return sessionObject(env, scope.space, scope.person, session).record({ ...caller, session }, said);
+    return sessionObject(env, scope.space, scope.person, session).record(
+      identityOf({ ...scope, session }),
+      said,
+    );
   };
   const response = new Response(observe(upstream, format, record), upstream);
   response.headers.set('x-sheaf-project', encodeURIComponent(scope.project));

@@ -1,25 +1,21 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Turn } from '../core/transcripts/format';
 import type { Env } from '../env';
+import { JOBS_SCHEMA, Jobs } from '../jobs';
 import { logFailure } from '../log';
-import { captureTurns } from '../memory/capture';
 import { migrateObject } from '../object-schema';
-import type { Scope } from '../scope';
+import type { Identity } from '../scope';
+import { Lifecycle, type LifecycleJobs, type Recording } from './lifecycle';
+import { TURN_LOG_SCHEMA } from './turn-log';
 
 const SCHEMA = [
-  `CREATE TABLE insertions (
-     history TEXT PRIMARY KEY,
-     text TEXT NOT NULL,
-     memories TEXT NOT NULL
-   );
-   CREATE TABLE outbox (
-     id INTEGER PRIMARY KEY,
-     scope TEXT NOT NULL,
-     turns TEXT NOT NULL
-   )`,
+  [
+    // One line for each module's tables.
+    JOBS_SCHEMA,
+    TURN_LOG_SCHEMA,
+    'CREATE TABLE insertions (history TEXT PRIMARY KEY, text TEXT NOT NULL, memories TEXT NOT NULL)',
+  ].join(';'),
 ];
-
-const RETRY_MS = 5000;
 
 /** What the proxy added to one user turn. An empty text records that it added nothing. */
 export interface Insertion {
@@ -29,8 +25,15 @@ export interface Insertion {
   memories: string[];
 }
 
-/** One run of an agent or chat: what was inserted into it, and its turns on their way to Postgres. */
+/** One run of an agent or chat: its turns on their way to Postgres, and its summary. */
 export class Session extends DurableObject<Env> {
+  readonly #jobs: Jobs<LifecycleJobs> = new Jobs<LifecycleJobs>(this.ctx.storage, {
+    deliver: () => this.#lifecycle.deliver(),
+    summarise: (project, failures) => this.#lifecycle.summarise(project, failures),
+    idle: () => this.#lifecycle.endIfIdle(),
+  });
+  readonly #lifecycle = new Lifecycle(this.ctx.storage, this.env, this.#jobs);
+
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
@@ -58,28 +61,35 @@ export class Session extends DurableObject<Env> {
     return this.insertions([history])[0] ?? insertion;
   }
 
-  async record(scope: Omit<Scope, 'env'>, turns: Turn[]): Promise<void> {
-    this.ctx.storage.sql.exec(
-      'INSERT INTO outbox (scope, turns) VALUES (?, ?)',
-      JSON.stringify(scope),
-      JSON.stringify(turns),
-    );
-    await this.ctx.storage.setAlarm(Date.now());
+  /** Takes turns for good. The alarm stores and summarises them, so this never waits on Postgres. */
+  record(identity: Identity, turns: Turn[], recording: Recording = {}): Promise<void> {
+    return this.#lifecycle.record(identity, turns, recording);
   }
 
-  override async alarm(): Promise<void> {
-    const { sql } = this.ctx.storage;
+  /**
+   * Like `record`, and also waits until the turns can be recalled and any summary is written. Returns how many
+   * passages were new, or null if that is left to the alarm.
+   */
+  async recordAndWait(identity: Identity, turns: Turn[], recording: Recording): Promise<number | null> {
+    // The alarm may get to the passages first, so they are counted whoever stores them.
+    const before = this.#lifecycle.stored;
+    await this.#lifecycle.record(identity, turns, recording);
+    let stored: number | null = null;
     try {
-      for (const row of sql
-        .exec<{ id: number; scope: string; turns: string }>('SELECT * FROM outbox ORDER BY id')
-        .toArray()) {
-        await captureTurns({ ...JSON.parse(row.scope), env: this.env }, JSON.parse(row.turns));
-        sql.exec('DELETE FROM outbox WHERE id = ?', row.id);
-      }
+      await this.#lifecycle.deliver();
+      stored = this.#lifecycle.stored - before;
+      if (recording.event !== 'stop') await this.#lifecycle.summarise(identity.project);
     } catch (error) {
-      // The platform gives up after six retries, and the database may be away for longer.
-      logFailure('session.outbox', error);
-      await this.ctx.storage.setAlarm(Date.now() + RETRY_MS);
+      logFailure('session.capture', error);
     }
+    return stored;
+  }
+
+  dropProject(project: string): void {
+    this.#lifecycle.dropProject(project);
+  }
+
+  override alarm(): Promise<void> {
+    return this.#jobs.runDue();
   }
 }

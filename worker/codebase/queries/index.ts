@@ -1,8 +1,10 @@
 import { startingPoints } from './context';
+import { decisionsAbout } from './decisions';
 import { read } from './read';
 import { related } from './related';
 import { review } from './review';
 import { search } from './search';
+import { tiesOfText, whereabouts } from './ties';
 
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
@@ -10,6 +12,9 @@ export const QUERIES = {
   related,
   review,
   search,
+  decisionsAbout,
+  tiesOfText,
+  whereabouts,
   startingPoints,
 };
 

@@ -1,14 +1,26 @@
 import { SheafError } from '../errors';
 import { redact } from '../redact';
 import { claudeCode } from './claude-code';
-import type { TranscriptFormat, TranscriptRecord, Turn } from './format';
+import { codex } from './codex';
+import { cursor } from './cursor';
+import { relativeTo } from './edits';
+import {
+  fieldsOf,
+  type ReadingState,
+  type TranscriptFormat,
+  type TranscriptRecord,
+  type Turn,
+} from './format';
+import { type KeyedTurn, withKeys } from './keys';
 import { plain } from './plain';
 
-const FORMATS: TranscriptFormat[] = [claudeCode, plain];
+const FORMATS: TranscriptFormat[] = [claudeCode, codex, cursor, plain];
 
 export interface Transcript {
   /** Redacted. */
-  turns: Turn[];
+  turns: KeyedTurn[];
+  /** Lines in a known format, whether or not anything was said in them. */
+  goodLines: number;
   /** Lines that are not JSON, or are in no known format. */
   badLines: number;
 }
@@ -18,41 +30,66 @@ export interface Ingested {
   /** The passages that were new. A long turn is several. */
   stored: number;
   badLines: number;
+  /** Set when the turns are safe with their session, and not yet searchable. */
+  queued?: true;
 }
 
-function recordOf(line: string): TranscriptRecord | undefined {
+function parsed(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(line);
-    return typeof value === 'object' && value !== null ? (value as TranscriptRecord) : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
 }
 
-export function readTranscript(text: string): Transcript {
-  const lines = text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
+/** One record a line. People also save a chat as one JSON list, or as a request with `messages`. */
+function* recordsOf(text: string): Generator<TranscriptRecord> {
+  const whole = /^\s*(?:\[|\{\s*\n|\{\s*"(?:messages|model)")/.test(text) ? parsed(text.trim()) : undefined;
+  if (whole) {
+    const list = Array.isArray(whole) ? whole : fieldsOf(whole).messages;
+    yield* (Array.isArray(list) ? list : [whole]).map(fieldsOf);
+    return;
+  }
+  for (const line of text.split(/[\r\n]/)) {
+    // `trim` takes a byte order mark too.
+    const json = line.trim();
+    if (json) yield fieldsOf(json.startsWith('{') ? parsed(json) : undefined);
+  }
+}
+
+/** Reads whole lines of any known format. To read a transcript in parts, pass the same `state` to each. */
+export async function readTranscript(text: string, state: ReadingState = {}): Promise<Transcript> {
   const turns: Turn[] = [];
-  let badLines = 0;
-  for (const line of lines) {
-    const record = recordOf(line);
-    const format = record && FORMATS.find((candidate) => candidate.recognises(record));
-    if (!record || !format) {
-      badLines += 1;
-      continue;
+  const counts = { goodLines: 0, badLines: 0 };
+  let lastMessage: string | undefined;
+  for (const record of recordsOf(text)) {
+    const format = FORMATS.find((candidate) => candidate.recognises(record));
+    counts[format ? 'goodLines' : 'badLines'] += 1;
+    const found = format?.turnOf(record, state);
+    if (!found?.text && !found?.files?.length) continue;
+    const { message, files: edited = [], ...turn } = found;
+    const files = edited.map((file) => redact(relativeTo(state.cwd, file)));
+    const last = turns.at(-1);
+    if (last && message && message === lastMessage) {
+      last.text = [last.text, turn.text].filter(Boolean).join('\n\n');
+      if (files.length > 0) last.files = [...(last.files ?? []), ...files];
+    } else {
+      turns.push(files.length > 0 ? { ...turn, files } : turn);
     }
-    const turn = format.turnOf(record);
-    if (turn?.text) turns.push({ ...turn, text: redact(turn.text) });
+    lastMessage = message;
   }
-  if (badLines > 0 && badLines === lines.length) {
-    throw new SheafError(
-      'invalid',
-      'No line of this transcript is in a known format. Send a Claude Code transcript, or one {"role", "content"} object per line.',
-    );
-  }
-  return { turns, badLines };
+  const keyed = await withKeys(turns, state.lastKey);
+  state.lastKey = keyed.findLast((turn) => turn.text)?.key ?? state.lastKey;
+  return { turns: keyed, ...counts };
+}
+
+/** Refuses what is no transcript at all. A few bad lines among good ones are only counted. */
+export function requireKnownFormat({ goodLines, badLines }: Omit<Transcript, 'turns'>, what: string): void {
+  if (goodLines > 0 || badLines === 0) return;
+  throw new SheafError(
+    'invalid',
+    `No line of ${what} is in a known format. Send a Claude Code, Codex or Cursor transcript, or one {"role", "content"} object per line.`,
+  );
 }
 
 /** Turns in the plain format, which is all that the CLI uploads of a transcript. */

@@ -1,19 +1,46 @@
-import { stringOf, type TranscriptFormat } from './format';
+import { editedFiles } from './edits';
+import { stringOf, type TranscriptFormat, type Turn } from './format';
 import { spokenText } from './spoken';
 
-/** One `{"role", "content", "name"?, "timestamp"?}` per line. The CLI adds `session` and `branch`. */
+const ROLES = new Map<string, Turn['role']>([
+  ['user', 'user'],
+  ['human', 'user'],
+  ['assistant', 'assistant'],
+  ['ai', 'assistant'],
+  ['model', 'assistant'],
+]);
+
+/** Counts of seconds stay below this until the year 5138, and counts of milliseconds passed it in 1973. */
+const LEAST_MILLISECONDS = 1e11;
+
+function timestampOf(value: unknown): string | undefined {
+  if (typeof value !== 'number') return stringOf(value);
+  return new Date(value < LEAST_MILLISECONDS ? value * 1000 : value).toJSON() ?? undefined;
+}
+
+/**
+ * One `{"role", "content", "name"?, "timestamp"?}` per line. The CLI uploads every format as this one, and adds
+ * `session`, `branch`, `files` and `key`.
+ */
 export const plain: TranscriptFormat = {
-  recognises: (record) => typeof record.role === 'string' && 'content' in record,
+  recognises: (record) =>
+    typeof record.role === 'string' &&
+    ('content' in record || 'tool_calls' in record || typeof record.message === 'string'),
 
   turnOf(record) {
-    if (record.role !== 'user' && record.role !== 'assistant') return;
+    const role = ROLES.get(String(record.role).trim().toLowerCase());
+    if (!role) return;
     return {
-      role: record.role,
-      text: spokenText(record.content),
+      role,
+      text: spokenText(record.content ?? record.message),
       name: stringOf(record.name),
-      timestamp: stringOf(record.timestamp),
+      timestamp: timestampOf(record.timestamp ?? record.created_at),
       session: stringOf(record.session),
       branch: stringOf(record.branch),
+      files: Array.isArray(record.files)
+        ? record.files.flatMap((file) => stringOf(file) ?? [])
+        : editedFiles(record.content),
+      key: /^[0-9a-f]{32}$/.exec(stringOf(record.key) ?? '')?.[0],
     };
   },
 };

@@ -3,16 +3,18 @@ import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
 import { documentRoutes } from './documents';
 import { memoriesRoutes } from './memories';
-import { memoryRoutes } from './memory';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
 import { serverRoutes } from './server';
+import { sessionRoutes } from './sessions';
+import { settingsRoutes } from './settings';
 import { syncRoutes } from './sync';
 import { tokenRoutes } from './tokens';
 
 export const ROUTES: Route[] = [
   // One line for each file of routes.
-  ...memoryRoutes,
+  ...sessionRoutes,
+  ...settingsRoutes,
   ...memoriesRoutes,
   ...documentRoutes,
   ...projectRoutes,

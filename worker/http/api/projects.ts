@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { mayOpen } from '../../access/permissions';
-import { projectObject, spaceObject } from '../../objects';
+import { spaceObject } from '../../objects';
 import { callTool } from '../../tool-call';
-import { hintsOf, scopeOf } from '../request';
+import { hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
 
 export const projectRoutes: Route[] = [
@@ -15,15 +15,6 @@ export const projectRoutes: Route[] = [
       const caller = context.get('caller');
       const projects = await spaceObject(context.env, caller.space).projects();
       return { projects: projects.filter((project) => mayOpen(caller, project)) };
-    },
-  }),
-  defineRoute({
-    method: 'GET',
-    path: '/projects/:project/sessions',
-    summary: 'List your sessions in a project, the most recently active first.',
-    async handle(context) {
-      const { env, space, project, person } = await scopeOf(context);
-      return { sessions: await projectObject(env, space, project).sessions(person) };
     },
   }),
   defineRoute({

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '../../worker/core/limits';
+import type { SessionEvent } from '../../worker/core/sessions';
+import { findCheckout } from '../checkout/checkout';
+import { homePath, openHome } from '../local/home';
+import { mayCapture } from '../local/off';
+import { packageFile } from '../package-files';
+import { loadBookmark, saveBookmark } from './bookmarks';
+import { readParts } from './reader';
+import { destinationOf, spool, waitingCaptures } from './spool';
+import { sessionOfFile, uploadsOf } from './uploads';
+import { sendWaiting } from './waiting';
+
+/** Codex gives a SessionEnd hook one second unless told otherwise, and three at most. */
+const TIME_LIMIT_MS: Record<SessionEvent, number> = { stop: 2500, compact: 2500, end: 700 };
+const BACKGROUND_LIMIT_MS = 10 * 60_000;
+
+/** What a hook knows. */
+export interface HookCapture {
+  /** The transcript. It need not exist yet. */
+  path?: string;
+  cwd: string;
+  session?: string;
+  event: SessionEvent;
+  /** From `--project`. */
+  project?: string;
+}
+
+/** Moves the transcript's new turns to the spool, and says whether it got to the end. */
+async function spoolNewTurns(hook: HookCapture, signal: AbortSignal): Promise<boolean> {
+  const { path, cwd, event } = hook;
+  const { root, project } = await findCheckout(cwd, hook.project);
+  const target = { destination: destinationOf(root), root, project, cwd };
+  if (!path || !existsSync(path)) {
+    if (hook.session && event !== 'stop') spool({ ...target, session: hook.session, event, lines: '' });
+    return true;
+  }
+  const route = { ...target, path };
+  for await (const { turns, bookmark, isLast } of readParts(path, loadBookmark(route), true)) {
+    const session = hook.session ?? bookmark.state.session ?? sessionOfFile(path);
+    for (const upload of uploadsOf(turns, { session }, isLast ? event : 'stop'))
+      spool({ ...upload, ...target });
+    saveBookmark(route, bookmark);
+    // Lets the time limit's timer fire.
+    await sleep(0);
+    if (signal.aborted && !isLast) return false;
+  }
+  return true;
+}
+
+async function capture(hook: HookCapture, wait: boolean, signal: AbortSignal): Promise<string[]> {
+  openHome();
+  const isFull = waitingCaptures().length >= LIMITS.spooledCaptures;
+  if (!isFull && !(await spoolNewTurns(hook, signal))) return [];
+  const problems = await sendWaiting({ wait, signal });
+  const full = `${LIMITS.spooledCaptures} captures wait in ${homePath('spool')}, which is the limit. Run \`sheaf up\`.`;
+  return isFull ? [full, ...problems] : problems;
+}
+
+/** A capture with time to spare: the rest of one that outlasted its hook, or one that was told to `wait`. */
+export function finishCapture(hook: HookCapture, wait: boolean): Promise<string[]> {
+  if (!mayCapture(hook.cwd)) return Promise.resolve([]);
+  return capture(hook, wait, AbortSignal.timeout(BACKGROUND_LIMIT_MS));
+}
+
+/**
+ * Captures what is new in a transcript, and returns what went wrong. Turns go to disk first and to the server
+ * from there, so nothing is lost when it is away or the host kills the hook. It starts no server, and leaves
+ * what it can't do in time to a process in the background.
+ */
+export async function captureFromHook(
+  given: HookCapture,
+  limitMs = TIME_LIMIT_MS[given.event],
+): Promise<string[]> {
+  const hook = { ...given, cwd: resolve(given.cwd), path: given.path && resolve(given.path) };
+  if (!mayCapture(hook.cwd)) return [];
+  const signal = AbortSignal.timeout(limitMs);
+  // A summary may take a model's time, but after a plain turn the next prompt should find it stored.
+  const work = capture(hook, hook.event === 'stop', signal);
+  const late = new Promise<string[]>((done) => signal.addEventListener('abort', () => done([])));
+  const problems = await Promise.race([work, late]);
+  if (!signal.aborted) return problems;
+  const args = [packageFile('dist/cli/main.js'), 'ingest-transcript', '--finish', JSON.stringify(hook)];
+  const env = { ...process.env, SHEAF_HOME: homePath() };
+  spawn(process.execPath, args, { env, detached: true, windowsHide: true, stdio: 'ignore' }).unref();
+  return [];
+}

@@ -1,0 +1,111 @@
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { isLoopback } from '../../worker/core/addresses';
+import { asSheafError, messageOf } from '../../worker/core/errors';
+import type { Server } from '../client/connection';
+import { ProjectClient } from '../client/project';
+import { type Upload, uploadTurns } from '../client/sessions';
+import { homePath, writePrivate } from '../local/home';
+import { enrolmentOf } from '../local/logins';
+import { mayCapture } from '../local/off';
+
+const LOCAL = 'local';
+
+/** Redacted turns that wait on disk. It holds no token. */
+export interface Capture extends Upload {
+  destination: string;
+  root: string;
+  project: string;
+  cwd: string;
+}
+
+/** The server that a checkout's captures go to. The local one has no fixed URL. */
+export function destinationOf(root: string): string {
+  return process.env.SHEAF_URL || enrolmentOf(root) || LOCAL;
+}
+
+function isOnThisMachine(destination: string): boolean {
+  try {
+    return destination === LOCAL || isLoopback(new URL(destination).hostname);
+  } catch {
+    return false;
+  }
+}
+
+/** What was said while a folder used one server never goes to another, unless both are on this machine. */
+function mayGo({ destination, root }: Capture): boolean {
+  const now = destinationOf(root);
+  return now === destination || (isOnThisMachine(now) && isOnThisMachine(destination));
+}
+
+/** The oldest first. */
+export function waitingCaptures(): string[] {
+  const folder = homePath('spool');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.sort().map((name) => homePath('spool', name));
+}
+
+let spooled = 0;
+
+export function spool(capture: Capture): void {
+  spooled += 1;
+  const name = `${Date.now()}-${process.pid}-${String(spooled).padStart(6, '0')}.json`;
+  writePrivate(homePath('spool', name), JSON.stringify(capture));
+}
+
+/** Keeps a capture that can never be sent out of the way of the others, and for the user to look at. */
+function setAside(path: string): void {
+  if (existsSync(path)) renameSync(path, `${path}.refused`);
+}
+
+function captureIn(path: string): Capture | undefined {
+  try {
+    const capture = JSON.parse(readFileSync(path, 'utf8'));
+    if (typeof capture.root === 'string' && typeof capture.cwd === 'string') return capture;
+  } catch {
+    // It is broken, or another process has just sent it.
+  }
+  setAside(path);
+  return undefined;
+}
+
+export interface Sending {
+  /** The server of a checkout, or nothing if it should not be tried now. */
+  serverOf(root: string): Promise<Server | undefined>;
+  /** Whether to wait until the turns can be recalled. */
+  wait: boolean;
+  signal?: AbortSignal;
+}
+
+/**
+ * Sends what waits, in order, and returns why any of it could not go. Several processes may do so at once,
+ * because the server stores each turn once.
+ */
+export async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]> {
+  const problems = new Set<string>();
+  const blocked = new Set<string>();
+  for (const path of waitingCaptures()) {
+    if (signal?.aborted) break;
+    const capture = captureIn(path);
+    if (!capture) continue;
+    if (!mayCapture(capture.cwd)) {
+      rmSync(path, { force: true });
+      continue;
+    }
+    const queue = `${capture.destination} ${capture.project}`;
+    if (blocked.has(queue) || !mayGo(capture)) continue;
+    try {
+      const server = await serverOf(capture.root);
+      if (server) {
+        await uploadTurns(new ProjectClient(server, capture.project), capture, { wait, signal });
+        rmSync(path, { force: true });
+      } else {
+        blocked.add(queue);
+      }
+    } catch (error) {
+      problems.add(messageOf(error));
+      if (['invalid', 'too_large'].includes(asSheafError(error)?.code ?? '')) setAside(path);
+      else blocked.add(queue);
+    }
+  }
+  return [...problems];
+}

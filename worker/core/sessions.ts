@@ -1,0 +1,29 @@
+import * as z from 'zod';
+
+/** A session ends after this long without a turn or a call. It can be resumed. */
+export const IDLE_MS = 30 * 60_000;
+
+export const BRIEFING_TOKENS = 600;
+
+/** Why turns are sent. `compact` also summarises the session, and `end` summarises and closes it. */
+export const SessionEvent = z.enum(['stop', 'compact', 'end']);
+export type SessionEvent = z.infer<typeof SessionEvent>;
+
+/** A session as its project lists it. Times are in milliseconds since 1970. */
+export type SessionEntry = {
+  id: string;
+  cwd: string | null;
+  branch: string | null;
+  startedAt: number;
+  activeAt: number;
+  /** Null while the session is open. */
+  endedAt: number | null;
+  turns: number;
+};
+
+export interface Briefing {
+  /** Empty when there is nothing to tell. */
+  text: string;
+  /** The ids of the memories in it. */
+  memories: string[];
+}

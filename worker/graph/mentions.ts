@@ -1,0 +1,117 @@
+import type { CodeSymbol, Graph } from './graph';
+
+const WORD = /[\p{L}\p{N}_$@./\\#:-]{2,300}/gu;
+const IDENTIFIERS = /^[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
+/** No word of prose has a hump, an underscore or a dot inside it. */
+const CODE_LIKE = /[_$.]|.\p{Lu}|\p{L}\d/u;
+const TYPE_KINDS = ['class', 'interface', 'enum', 'type'];
+const UNTIED_KINDS = ['test', 'heading', 'key'];
+
+/** A name that fits more places than this says nothing about any of them. */
+const MOST_MEANINGS = 3;
+const MOST_WORDS = 2000;
+
+/** Code that a text names at `offset`. */
+export interface Mention {
+  offset: number;
+  path: string;
+  symbol?: CodeSymbol;
+}
+
+interface Word {
+  text: string;
+  offset: number;
+  /** In backticks, or called. */
+  isMarked: boolean;
+}
+
+function wordsOf(text: string): Word[] {
+  return [...text.matchAll(WORD)].slice(0, MOST_WORDS).map(({ 0: raw, index: offset }) => ({
+    text: raw
+      .replaceAll('\\', '/')
+      .replaceAll('::', '.')
+      .replace(/^(?:\.\/|@)|[.:-]{1,5}$/g, ''),
+    offset,
+    isMarked: text[offset - 1] === '`' || text[offset + raw.length] === '(',
+  }));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function leafOf(qualifiedName: string): string {
+  return qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);
+}
+
+/** Finds files by their whole path, its end, or a longer path that ends with it. */
+function fileFinder({ snapshot }: Graph): (written: string) => string[] {
+  let byName: Map<string, string[]> | undefined;
+  return (written) => {
+    if (!/[./]|file$/.test(written)) return [];
+    if (snapshot.has(written)) return [written];
+    byName ??= Map.groupBy(snapshot.paths(), baseName);
+    const named = byName.get(baseName(written)) ?? [];
+    const within = named.filter((path) => written.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
+    return within.length > 0 ? within.slice(0, 1) : named.filter((path) => path.endsWith(`/${written}`));
+  };
+}
+
+function symbolsNamed(graph: Graph, name: string, paths: string[]): CodeSymbol[] {
+  return paths
+    .flatMap((path) => graph.symbolsIn(path))
+    .filter(({ kind }) => !UNTIED_KINDS.includes(kind))
+    .filter(({ qualifiedName }) => qualifiedName === name || qualifiedName.endsWith(`.${name}`));
+}
+
+function symbolsMeant(graph: Graph, { text, isMarked }: Word, namedFiles: string[]): CodeSymbol[] {
+  if (!IDENTIFIERS.test(text)) return [];
+  const isCode = isMarked || CODE_LIKE.test(text);
+  const nearby = symbolsNamed(graph, text, namedFiles).filter(({ kind }) => isCode || kind !== 'field');
+  if (nearby.length > 0 && (isCode || text.length > 3)) return nearby;
+  // A plain word is taken for a type only, and only by its capital.
+  if (!isCode && !/^\p{Lu}/u.test(text)) return [];
+  const paths = graph.snapshot.defining(leafOf(text));
+  if (paths.length > 10 * MOST_MEANINGS) return [];
+  const exact = symbolsNamed(graph, text, paths);
+  if (!isCode) return exact.filter(({ kind }) => TYPE_KINDS.includes(kind));
+  if (exact.length > 0 || !text.includes('.')) return exact;
+  // `mailer.send` and `billing.charge` go through a variable or a module.
+  const owner = leafOf(text.slice(0, text.lastIndexOf('.'))).toLowerCase();
+  return symbolsNamed(graph, leafOf(text), paths).filter(
+    ({ path, qualifiedName }) =>
+      qualifiedName.toLowerCase().startsWith(`${owner}.`) || path.toLowerCase().split(/[/.]/).includes(owner),
+  );
+}
+
+/** The files and symbols that a text names beyond doubt, in its order. */
+export function mentionsIn(graph: Graph, text: string): Mention[] {
+  const findFiles = fileFinder(graph);
+  const mentions: Mention[] = [];
+  const rest: Word[] = [];
+  for (const word of wordsOf(text)) {
+    const [, file = '', name, line] = /^(.*?)(?:[#:](\D.*)|:(\d+)[\d:-]*)?$/.exec(word.text) ?? [];
+    const [path, ...rivals] = findFiles(file);
+    if (!path) rest.push({ ...word, text: word.text.replace('#', '.') });
+    if (!path || rivals.length > 0) continue;
+    const atLine = line
+      ? graph.symbolsIn(path).findLast(({ start, end }) => start <= Number(line) && Number(line) <= end)
+      : undefined;
+    mentions.push({
+      offset: word.offset,
+      path,
+      symbol: name ? symbolsNamed(graph, name, [path])[0] : atLine,
+    });
+  }
+  const namedFiles = [...new Set(mentions.map(({ path }) => path))];
+  const meanings = new Map<string, CodeSymbol[]>();
+  for (const word of rest) {
+    const key = `${word.isMarked} ${word.text}`;
+    const symbols = meanings.get(key) ?? symbolsMeant(graph, word, namedFiles);
+    meanings.set(key, symbols);
+    if (new Set(symbols.map(({ path, qualifiedName }) => `${path}#${qualifiedName}`)).size > MOST_MEANINGS)
+      continue;
+    mentions.push(...symbols.map((symbol) => ({ offset: word.offset, path: symbol.path, symbol })));
+  }
+  return mentions.sort((left, right) => left.offset - right.offset);
+}

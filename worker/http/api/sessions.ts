@@ -1,0 +1,133 @@
+import type { Context } from 'hono';
+import * as z from 'zod';
+import { SheafError, validate } from '../../core/errors';
+import { digest } from '../../core/hash';
+import { LIMITS } from '../../core/limits';
+import { shortId } from '../../core/memory';
+import { SessionId } from '../../core/names';
+import { redact } from '../../core/redact';
+import { type Briefing, SessionEvent } from '../../core/sessions';
+import { type Ingested, readTranscript, requireKnownFormat } from '../../core/transcripts';
+import type { ReadingState, Turn } from '../../core/transcripts/format';
+import { logFailure } from '../../log';
+import { briefingOf } from '../../memory/briefing';
+import { memoriesById } from '../../memory/store';
+import { summaryId } from '../../memory/summaries/session-summary';
+import { projectObject, sessionObject } from '../../objects';
+import { identityOf, resolveSessionScope } from '../../scope';
+import { markBriefed } from '../../session/controls';
+import { type App, bodyText, hintsOf, scopeOf } from '../request';
+import { defineRoute, type Route } from './route';
+
+const TURNS_PER_CALL = 2000;
+
+const CaptureQuery = z.object({
+  event: SessionEvent.default('stop').describe('`compact` summarises the session, and `end` closes it too'),
+  wait: z
+    .stringbool()
+    .default(true)
+    .describe('`false` answers once the turns are safe, before they can be recalled'),
+});
+
+const ListQuery = z.object({
+  id: SessionId.optional(),
+  before: z.coerce.number().optional().describe('For the next page, the last `activeAt` of this one'),
+  limit: z.coerce.number().int().min(1).max(200).default(200),
+});
+
+/** Turns by session: the one sent, else the one that each names, else one made from how they begin. */
+async function bySession(turns: Turn[], sent: string | undefined): Promise<Map<string, Turn[]>> {
+  if (sent) return new Map([[sent, turns]]);
+  const unnamed = (await digest(turns[0]?.key ?? '', turns[0]?.timestamp ?? '')).slice(0, 12);
+  const named = (turn: Turn): string | undefined => SessionId.safeParse(redact(turn.session ?? '')).data;
+  const groups = Map.groupBy(turns, (turn) => named(turn) ?? `transcript-${unnamed}`);
+  if (groups.size <= LIMITS.sessionsPerUpload) return groups;
+  throw new SheafError(
+    'too_large',
+    `This transcript holds over ${LIMITS.sessionsPerUpload} sessions, the limit for one request. Send it in parts.`,
+  );
+}
+
+async function capture(context: Context<App>): Promise<Ingested> {
+  const { event, wait } = validate(CaptureQuery, context.req.query(), 'query');
+  const state: ReadingState = {};
+  const { turns, ...counts } = await readTranscript(
+    await bodyText(context.req.raw, LIMITS.uploadBytes),
+    state,
+  );
+  requireKnownFormat(counts, 'this transcript');
+  const hints = hintsOf(context);
+  const result: Ingested = {
+    turns: turns.filter(({ text }) => text).length,
+    stored: 0,
+    badLines: counts.badLines,
+  };
+  for (const [session, own] of await bySession(turns, hints.session)) {
+    const cwd = hints.cwd ?? state.cwd?.slice(0, LIMITS.pathCharacters);
+    const scope = await resolveSessionScope(context.env, context.get('caller'), { ...hints, session, cwd });
+    const object = sessionObject(scope.env, scope.space, scope.person, scope.session);
+    for (let start = 0; start === 0 || start < own.length; start += TURNS_PER_CALL) {
+      const part = own.slice(start, start + TURNS_PER_CALL);
+      const recording = {
+        source: 'hook',
+        event: start + TURNS_PER_CALL < own.length ? 'stop' : event,
+      } as const;
+      const stored = await (wait
+        ? object.recordAndWait(identityOf(scope), part, recording)
+        : object.record(identityOf(scope), part, recording));
+      if (typeof stored === 'number') result.stored += stored;
+      else result.queued = true;
+    }
+  }
+  return result;
+}
+
+async function listSessions(context: Context<App>): Promise<object> {
+  const scope = await scopeOf(context);
+  const { env, space, project, person } = scope;
+  const entries = await projectObject(env, space, project).sessions(
+    person,
+    validate(ListQuery, context.req.query(), 'query'),
+  );
+  const ids = await Promise.all(entries.map(({ id }) => summaryId(person, id)));
+  const summaries = await memoriesById(scope, ids).catch((error: unknown) => {
+    logFailure('sessions.summaries', error);
+    return [];
+  });
+  return {
+    sessions: entries.map((entry) => {
+      const found = summaries.find(({ session, supersededBy }) => session === entry.id && !supersededBy);
+      return { ...entry, summary: found ? { id: shortId(found.id), text: found.text } : null };
+    }),
+  };
+}
+
+export const sessionRoutes: Route[] = [
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/transcripts',
+    summary:
+      'Store a Claude Code, Codex, Cursor or plain transcript, sent as JSON lines. Each turn is stored once.',
+    query: CaptureQuery,
+    lines: true,
+    handle: capture,
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/sessions',
+    summary: 'List your sessions in a project with their summaries, the most recently active first.',
+    query: ListQuery,
+    handle: listSessions,
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/briefing',
+    summary: 'What a session starts with, in at most 600 tokens: pinned notes, and where the work was left.',
+    async handle(context): Promise<Briefing> {
+      const scope = await scopeOf(context);
+      const briefing = await briefingOf(scope);
+      if (scope.session) await markBriefed({ ...scope, session: scope.session });
+      return briefing;
+    },
+  }),
+];

@@ -1,0 +1,52 @@
+import type { Turn } from '../../core/transcripts/format';
+
+/** One sentence or list item of a turn, without its Markdown. */
+export interface Sentence {
+  text: string;
+  /** Which of the turns it is from, and its place among that turn's sentences. */
+  turn: number;
+  place: number;
+  isListed: boolean;
+  /** The heading or lead-in that it stands under. */
+  under: string;
+}
+
+const LONGEST_LINE = 4000;
+const BULLET = /^\s{0,12}(?:[-*+•]|\d{1,3}[.)])\s+/;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|Mr|Ms|Dr)\.)(?<=[.!?]["')]?)\s+(?=[^\p{Ll}])|(?<=[。！？])/u;
+
+function plain(line: string): string {
+  return line
+    .replace(BULLET, '')
+    .replace(/^[#>\s]+|\*\*|\p{Extended_Pictographic}\uFE0F?|[✓✗]/gu, '')
+    .replace(/\[([^[\]]{1,200})\]\([^()\s]{1,500}\)/g, '$1')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** The prose of turns. Code blocks and tables are left out: a line of either means nothing alone. */
+export function sentencesOf(turns: Turn[]): Sentence[] {
+  return turns.flatMap(({ text }, turn) => {
+    const sentences: Sentence[] = [];
+    let inCode = false;
+    let under = '';
+    for (const whole of text.split('\n')) {
+      const line = whole.slice(0, LONGEST_LINE);
+      const isFence = /^\s*(?:```|~~~)/.test(line);
+      if (isFence) inCode = !inCode;
+      if (isFence || inCode || /^\s*(?:\||[-=_*]{3,}\s*$)/.test(line)) continue;
+      const words = plain(line);
+      if (!words) continue;
+      const isListed = BULLET.test(line);
+      if (/^#|^\*\*[^*]+\*\*:?\s*$/.test(line)) {
+        under = words;
+        continue;
+      }
+      for (const part of words.split(SENTENCE_END)) {
+        sentences.push({ text: part, turn, place: sentences.length, isListed, under });
+      }
+      if (!isListed && words.endsWith(':')) under = words;
+    }
+    return sentences;
+  });
+}

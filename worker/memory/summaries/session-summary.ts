@@ -1,0 +1,128 @@
+import { countTokens, fits, largestFitting } from '../../core/budget';
+import { digest } from '../../core/hash';
+import type { Memory, NewMemory } from '../../core/memory';
+import type { Turn } from '../../core/transcripts/format';
+import type { SessionScope } from '../../scope';
+import { memoriesById, putMemory, sessionPassages } from '../store';
+import { indexTies, tiesFor } from '../ties/tie';
+import { extractSummary } from './extractive';
+import { readSummary } from './layout';
+import { type Spend, summarise } from './summarise';
+
+export const SUMMARY_TOKENS = 400;
+const EDITED_TOKENS = 50;
+/** The summary is stored after each page, so a long session that fails half way goes on from there. */
+const PASSAGES_PER_PAGE = 500;
+
+export interface SessionWork {
+  branch: string | null;
+  /** The latest first. */
+  files: string[];
+  /** Makes a stand-in by extraction, which the next summary by a model redoes. */
+  isStandIn?: boolean;
+  onSpend?(spend: Spend): unknown;
+}
+
+export function summaryId(person: string, session: string): Promise<string> {
+  return digest('summary', person, session);
+}
+
+/** Passages as the turns that they were cut from. */
+export function turnsOf(passages: Memory[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const { text, speaker, details } of passages) {
+    const last = turns.at(-1);
+    if (last && details.continues) last.text += `\n${text}`;
+    else
+      turns.push({
+        role: details.role === 'assistant' ? 'assistant' : 'user',
+        name: speaker ?? undefined,
+        text,
+      });
+  }
+  return turns;
+}
+
+function editedLine(files: string[]): string {
+  const lineOf = (count: number): string => {
+    const more = count < files.length ? ` and ${files.length - count} more` : '';
+    return count === 0 ? '' : `\nEdited: ${files.slice(0, count).join(', ')}${more}`;
+  };
+  return lineOf(largestFitting(files.length, (count) => fits(lineOf(count), EDITED_TOKENS)));
+}
+
+/** The position of the last passage that a summary covers. */
+export function coveredBy(summary: NewMemory | undefined): number {
+  return Number(summary?.details?.position ?? 0);
+}
+
+async function extended(
+  scope: SessionScope,
+  before: NewMemory | undefined,
+  passages: Memory[],
+  work: SessionWork,
+): Promise<NewMemory> {
+  const { branch, files, isStandIn, onSpend } = work;
+  const edited = editedLine(files);
+  const budget = SUMMARY_TOKENS - countTokens(edited);
+  const previous = before?.text.replace(/\n?Edited: .*$/, '') ?? '';
+  const turns = turnsOf(passages);
+  const body = isStandIn
+    ? extractSummary(turns, previous, budget)
+    : (await summarise(scope, turns, previous, budget, { onSpend })).text;
+  const last = passages.at(-1);
+  const memory = { kind: 'summary', text: (body + edited).trim() } as const;
+  return {
+    ...memory,
+    id: await summaryId(scope.person, scope.session),
+    speaker: scope.person,
+    session: scope.session,
+    branch,
+    files,
+    saidAt: last?.saidAt ?? new Date().toISOString(),
+    sources: [...(before?.sources ?? []), ...passages.map(({ id }) => id)],
+    ties: await tiesFor(scope, memory),
+    details: { position: last?.position, isStandIn },
+  };
+}
+
+/** Whether nothing that went into a summary was forgotten or replaced while the model wrote it. */
+async function stillStands(scope: SessionScope, inputs: NewMemory[]): Promise<boolean> {
+  const found = await memoriesById(
+    scope,
+    inputs.map(({ id }) => id),
+  );
+  return found.filter(({ supersededBy }) => !supersededBy).length === inputs.length;
+}
+
+/**
+ * Brings a session's one summary up to date with its passages. It reads them from the store,
+ * so what was forgotten or replaced is never summarised.
+ */
+export async function summariseSession(scope: SessionScope, work: SessionWork): Promise<void> {
+  const id = await summaryId(scope.person, scope.session);
+  let [stored]: (NewMemory | undefined)[] = await memoriesById(scope, [id]);
+  // What a replaced summary said is history, so the next starts after it with a clean sheet.
+  let position =
+    stored?.details?.isStandIn && !work.isStandIn && !stored.supersededBy ? 0 : coveredBy(stored);
+  if (stored?.supersededBy) stored = undefined;
+  for (;;) {
+    const passages = await sessionPassages(scope, scope.session, {
+      after: position,
+      limit: PASSAGES_PER_PAGE,
+    });
+    if (passages.length === 0) return;
+    const before = position === 0 ? undefined : stored;
+    position = passages.at(-1)?.position ?? Infinity;
+
+    const summary = await extended(scope, before, passages, work);
+    if (readSummary(summary.text).length === 0) continue;
+    if (!(await stillStands(scope, before ? [before, ...passages] : passages)))
+      return summariseSession(scope, work);
+    await putMemory(scope, summary);
+    // Read back, because a summary that was forgotten is not stored again.
+    [stored] = await memoriesById(scope, [id]);
+    if (!stored) return;
+    await indexTies(scope, [stored]);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Tie } from '../core/ties';
+
+export const TIES_SCHEMA = `
+  CREATE TABLE ties (
+    memory TEXT NOT NULL,
+    path TEXT NOT NULL,
+    -- The symbol's own name, or for a file that of its first symbol. It finds the tie after a move.
+    anchor TEXT,
+    tie TEXT NOT NULL
+  );
+  CREATE INDEX ties_by_memory ON ties (memory);
+  CREATE INDEX ties_by_path ON ties (path);
+  CREATE INDEX ties_by_anchor ON ties (anchor)`;
+
+/** A tie with what a line about it needs of its memory. */
+export interface MemoryTie extends Tie {
+  memory: string;
+  kind: string;
+  author: string;
+  /** ISO 8601. */
+  saidAt: string;
+}
+
+const MOST_DECISIONS = 500;
+
+/** What memories say about which code. It is kept here so that code tools never wait on Postgres. */
+export class Ties {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  /** Drops the ties of `memories`, then adds `ties`. */
+  replace(memories: string[], ties: MemoryTie[]): void {
+    this.#sql.exec(
+      'DELETE FROM ties WHERE memory IN (SELECT value FROM json_each(?))',
+      JSON.stringify(memories),
+    );
+    for (const tie of ties.filter(({ decision }) => decision)) {
+      this.#sql.exec(
+        'INSERT INTO ties VALUES (?, ?, ?, ?)',
+        ...[tie.memory, tie.path, tie.anchor ?? null, JSON.stringify(tie)],
+      );
+    }
+  }
+
+  /** The ties to code that was at one of `paths`, or had one of `anchors` as its name. The newest first. */
+  near(paths: string[], anchors: string[]): MemoryTie[] {
+    return this.#sql
+      .exec<{ tie: string }>(
+        `SELECT tie FROM ties
+         WHERE rowid IN (
+           SELECT rowid FROM ties WHERE path IN (SELECT value FROM json_each(?))
+           UNION
+           SELECT rowid FROM ties WHERE anchor IN (SELECT value FROM json_each(?))
+         )
+         ORDER BY rowid DESC
+         LIMIT ${MOST_DECISIONS}`,
+        JSON.stringify(paths),
+        JSON.stringify(anchors),
+      )
+      .toArray()
+      .map(({ tie }) => JSON.parse(tie));
+  }
+}

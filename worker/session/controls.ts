@@ -1,0 +1,85 @@
+import { checkProject } from '../access/permissions';
+import { shortId } from '../core/memory';
+import type { Briefing } from '../core/sessions';
+import type { Turn } from '../core/transcripts/format';
+import { logFailure } from '../log';
+import { briefingOf } from '../memory/briefing';
+import { memoriesById } from '../memory/store';
+import { CLOSING_NOTES } from '../memory/summaries/layout';
+import { summaryId } from '../memory/summaries/session-summary';
+import { sessionObject, spaceObject } from '../objects';
+import { identityOf, requireOneSession, type SessionScope } from '../scope';
+
+/** Clients give up on a tool call after a minute. The alarm finishes what takes longer. */
+const PATIENCE_MS = 25_000;
+
+export interface Ended {
+  session: string;
+  summary?: { id: string; text: string };
+  /** Set when the summary will be written later. */
+  pending?: true;
+}
+
+export interface Switched {
+  project: string;
+  session: string;
+  /** Nothing is stored under that name yet, so it may be a slip. */
+  isNew: boolean;
+}
+
+/** The caller's session, as the tools see it. */
+export interface SessionControls {
+  end(notes?: string): Promise<Ended>;
+  switchTo(project: string): Promise<Switched>;
+  /** The briefing, for an MCP client that no hook has given it to. Otherwise, and ever after, nothing. */
+  firstBriefing(budget: number): Promise<Briefing>;
+}
+
+async function end(scope: SessionScope, notes: string | undefined): Promise<Ended> {
+  requireOneSession(scope);
+  const { env, space, person, session } = scope;
+  const turns: Turn[] = notes ? [{ role: 'assistant', name: CLOSING_NOTES, text: notes }] : [];
+  const object = sessionObject(env, space, person, session);
+  // Recorded by itself first, so that the reply never acknowledges what is not yet safe.
+  await object.record(identityOf(scope), turns, { source: 'hook', event: 'end' });
+  const written = object.recordAndWait(identityOf(scope), [], { event: 'compact' });
+  if ((await Promise.race([written, scheduler.wait(PATIENCE_MS).then(() => null)])) === null) {
+    return { session, pending: true };
+  }
+  const [summary] = await memoriesById(scope, [await summaryId(person, session)]);
+  if (!summary || summary.supersededBy) return { session };
+  return { session, summary: { id: shortId(summary.id), text: summary.text } };
+}
+
+async function switchTo(scope: SessionScope, project: string): Promise<Switched> {
+  checkProject(scope, project);
+  requireOneSession(scope);
+  const space = spaceObject(scope.env, scope.space);
+  await space.changeSession(scope.person, scope.session, { switchedTo: project });
+  return { project, session: scope.session, isNew: !(await space.projects()).includes(project) };
+}
+
+export function markBriefed({ env, space, person, session }: SessionScope): Promise<void> {
+  return spaceObject(env, space).changeSession(person, session, { isBriefed: true });
+}
+
+async function firstBriefing(scope: SessionScope, budget: number): Promise<Briefing> {
+  const nothing = { text: '', memories: [] };
+  if (!scope.overMcp || scope.isBriefed || scope.candidates) return nothing;
+  try {
+    const briefing = await briefingOf(scope, budget);
+    await markBriefed(scope);
+    return briefing;
+  } catch (error) {
+    logFailure('briefing', error);
+    return nothing;
+  }
+}
+
+export function controlsOf(scope: SessionScope): SessionControls {
+  return {
+    end: (notes) => end(scope, notes),
+    switchTo: (project) => switchTo(scope, project),
+    firstBriefing: (budget) => firstBriefing(scope, budget),
+  };
+}

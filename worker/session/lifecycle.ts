@@ -1,0 +1,162 @@
+import type { NewMemory } from '../core/memory';
+import { IDLE_MS, type SessionEvent } from '../core/sessions';
+import type { Turn } from '../core/transcripts/format';
+import { contentKey, withKeys } from '../core/transcripts/keys';
+import type { Env } from '../env';
+import type { Jobs } from '../jobs';
+import { recordSummarySpend } from '../ledger/entries';
+import { logFailure } from '../log';
+import { grownBy, passagesOf } from '../memory/capture';
+import { storeMemories } from '../memory/store';
+import { summariseSession } from '../memory/summaries/session-summary';
+import { projectObject, spaceObject } from '../objects';
+import type { Identity, SessionScope } from '../scope';
+import { type Source, TurnLog } from './turn-log';
+
+/** A model that has failed this often, over about half an hour, leaves the stand-in until the session grows. */
+const MOST_MODEL_FAILURES = 12;
+
+export type LifecycleJobs = { deliver: null; summarise: string; idle: null };
+
+export interface Recording {
+  source?: Source;
+  event?: SessionEvent;
+}
+
+type Owner = Pick<Identity, 'space' | 'person' | 'session'>;
+
+/** Runs work one at a time. A Durable Object lets other calls in whenever one waits on the network. */
+function inTurn(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+/** A session from its first turn to its summary. */
+export class Lifecycle {
+  readonly #storage: DurableObjectStorage;
+  readonly #env: Env;
+  readonly #jobs: Pick<Jobs<LifecycleJobs>, 'schedule'>;
+  readonly #log: TurnLog;
+  readonly #recording = inTurn();
+  readonly #delivering = inTurn();
+  readonly #summarising = inTurn();
+  #stored = 0;
+
+  constructor(storage: DurableObjectStorage, env: Env, jobs: Pick<Jobs<LifecycleJobs>, 'schedule'>) {
+    this.#storage = storage;
+    this.#env = env;
+    this.#jobs = jobs;
+    this.#log = new TurnLog(storage.sql);
+  }
+
+  /** Once this returns the turns are safe, and the alarm does the rest. */
+  record(identity: Identity, turns: Turn[], { source = 'proxy', event = 'stop' }: Recording): Promise<void> {
+    return this.#recording(async () => {
+      const { space, person, session, project } = identity;
+      const keyed = await withKeys(turns);
+      const passages: NewMemory[] = [];
+      let added = 0;
+      for (const turn of keyed.filter(({ text }) => text)) {
+        const { storedAs, isNew } = this.#log.admit(project, turn.key, await contentKey(turn), source);
+        added += Number(isNew);
+        // A turn that the session knows is sent on all the same: the store decides, and may have been restored.
+        passages.push(...(await passagesOf(identity, { ...turn, key: storedAs })));
+      }
+      const before = this.#log.part(project);
+      if (before || keyed.length > 0) this.#log.putPart(grownBy(before, identity, keyed, added));
+      this.#log.enqueue(project, passages);
+      this.#storage.kv.put('owner', { space, person, session } satisfies Owner);
+      this.#storage.kv.put('heardAt', Date.now());
+      await this.#jobs.schedule('deliver', null);
+      await this.#jobs.schedule('idle', null, Date.now() + IDLE_MS);
+      if (event === 'compact') await this.#jobs.schedule('summarise', project);
+      if (event === 'end') await this.#end();
+    });
+  }
+
+  /** How many passages have been new to Postgres since the object woke. */
+  get stored(): number {
+    return this.#stored;
+  }
+
+  /** Moves waiting passages to Postgres. */
+  deliver(): Promise<void> {
+    return this.#delivering(async () => {
+      await this.#announce();
+      for (let row = this.#log.oldestWaiting(); row; row = this.#log.oldestWaiting()) {
+        const stored = await storeMemories(this.#scopeOf(row.project), row.passages);
+        this.#stored += stored;
+        this.#log.delivered(row.id);
+      }
+    });
+  }
+
+  /** When the model fails, extraction stands in for it, and the error is thrown so that the alarm tries again. */
+  summarise(project: string, failures = 0): Promise<void> {
+    return this.#summarising(async () => {
+      await this.deliver();
+      const part = this.#log.part(project);
+      if (!part) return;
+      const scope = this.#scopeOf(project);
+      try {
+        await summariseSession(scope, { ...part, onSpend: (spend) => recordSummarySpend(scope, spend) });
+      } catch (error) {
+        await summariseSession(scope, { ...part, isStandIn: true });
+        if (failures < MOST_MODEL_FAILURES) throw error;
+        logFailure('session.summariser', error);
+      }
+    });
+  }
+
+  /** Ends the session if it has been idle for long enough. Otherwise returns when it will have been. */
+  async endIfIdle(): Promise<number | undefined> {
+    const due = (this.#storage.kv.get<number>('heardAt') ?? 0) + IDLE_MS;
+    if (due > Date.now()) return due;
+    await this.#endParts();
+    return undefined;
+  }
+
+  dropProject(project: string): void {
+    this.#log.dropProject(project);
+    this.#storage.kv.delete(`announced ${project}`);
+  }
+
+  async #end(): Promise<void> {
+    await this.#endParts();
+    const { space, person, session } = this.#owner();
+    await spaceObject(this.#env, space).changeSession(person, session, { hasEnded: true });
+  }
+
+  async #endParts(): Promise<void> {
+    for (const part of this.#log.parts()) {
+      this.#log.putPart({ ...part, endedAt: part.endedAt ?? part.activeAt });
+      await this.#jobs.schedule('summarise', part.project);
+    }
+  }
+
+  /** Keeps the projects' lists of sessions current. */
+  async #announce(): Promise<void> {
+    const { kv } = this.#storage;
+    for (const { project, files: _, ...entry } of this.#log.parts()) {
+      const { space, person } = this.#owner();
+      const announced = kv.get<string>(`announced ${project}`);
+      if (announced === JSON.stringify(entry)) continue;
+      await spaceObject(this.#env, space).addProject(project);
+      await projectObject(this.#env, space, project).putSession(person, entry);
+      kv.put(`announced ${project}`, JSON.stringify(entry));
+    }
+  }
+
+  #owner(): Owner {
+    return this.#storage.kv.get('owner') as Owner;
+  }
+
+  #scopeOf(project: string): SessionScope {
+    const part = this.#log.part(project);
+    return { ...this.#owner(), env: this.#env, project, cwd: part?.cwd ?? undefined };
+  }
+}

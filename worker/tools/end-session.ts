@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import { LIMITS } from '../core/limits';
+import { defineTool } from './tool';
+
+export const endSession = defineTool({
+  name: 'end_session',
+  description: 'Summarise and close this session.',
+  input: z.object({
+    notes: z
+      .string()
+      .trim()
+      .max(LIMITS.noteCharacters)
+      .optional()
+      .describe('What the next session should know'),
+  }),
+  readOnly: false,
+  readsCode: false,
+  command: { name: 'end-session', words: ['notes'] },
+  run: ({ notes }, { session }) => session.end(notes),
+  render({ summary, pending }) {
+    if (summary) return `Session ended. Summary ${summary.id}:\n${summary.text}`;
+    return `Session ended. ${pending ? 'Its summary will be written shortly.' : 'There was nothing to summarise.'}`;
+  },
+});
