@@ -71,7 +71,7 @@ export const codex: Host = {
   program: 'codex',
   traces: () => [folderOf()],
   // Codex takes a provider only from the user's own settings.
-  userParts: () => [...partsIn(), proxyPart(join(folderOf(), 'config.toml'), baseUrl)],
+  userParts: () => [proxyPart(join(folderOf(), 'config.toml'), baseUrl), ...partsIn()],
   projectParts: partsIn,
   afterwards: 'Start a new Codex session. `/mcp` there lists sheaf.',
   obstacle: (root) =>
