@@ -101,11 +101,12 @@ export class Draft {
 
   /** Undoes `appendBlock` for the lines from `start` to `end`, which is before their last line end. */
   removeBlock(start: number, end: number): void {
-    const { newline } = this;
-    const hasLineEnd = this.text.startsWith(newline, end);
-    const followsBlank = this.text.endsWith(newline + newline, start) || start === newline.length;
-    const before = followsBlank ? newline.length * (hasLineEnd ? 1 : 2) : 0;
-    this.splice(Math.max(0, start - before), hasLineEnd ? end + newline.length : end);
+    const lineEnd = /^(\r\n|\n|\r)?/.exec(this.text.slice(end))?.[0] ?? '';
+    const gap = /(\r\n|\n|\r){0,2}$/.exec(this.text.slice(Math.max(0, start - 4), start))?.[0] ?? '';
+    const ends = gap.match(/\r\n|\n|\r/g) ?? [];
+    const followsBlank = ends.length === 2 || gap.length === start;
+    const before = followsBlank ? ends.slice(lineEnd ? -1 : -2).join('') : '';
+    this.splice(start - before.length, end + lineEnd.length);
   }
 
   save(): void {

@@ -138,6 +138,14 @@ describe('TOML', () => {
     );
   });
 
+  test('a file with mixed line ends gets its own back', () => {
+    const draft = draftOf('a = 1\r\nb = 2\n');
+    const settings = new TomlSettings(draft);
+    settings.set(['s', 'sheaf'], ENTRY);
+    settings.remove(['s', 'sheaf']);
+    expect(draft.text).toBe('a = 1\r\nb = 2\n');
+  });
+
   test('what was added after the entry stays, with its comment', () => {
     const draft = draftOf('a = 1\n\n[s.sheaf]\nurl = "u"\n\n# trusted\n[hooks.state]\nx = 1\n');
     new TomlSettings(draft).remove(['s', 'sheaf']);
