@@ -41,7 +41,8 @@ export function baseName(path: string): string {
 }
 
 export function leafOf(qualifiedName: string): string {
-  return qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);
+  const dot = qualifiedName.lastIndexOf('.');
+  return qualifiedName.slice(dot + 1);
 }
 
 /** Finds files by their whole path, its end, or a longer path that ends with it. */
