@@ -1,14 +1,137 @@
+// Every pattern starts at a literal and looks a bounded way ahead, so the time taken is linear in the text.
+
 const MARK = '[redacted]';
 
-const SECRETS: [pattern: RegExp, replacement: string][] = [
-  [/<private>[\s\S]*?(?:<\/private>|$)/gi, MARK],
-  [/-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g, MARK],
-  [/(:\/\/[^\s:/@]*:)[^\s/]{1,256}@/g, `$1${MARK}@`],
-  [/\b(?:sk-|sheaf_|gh[pousr]_|github_pat_|xox[abprs]-|AIza)[\w-]{20,}|\bAKIA[A-Z0-9]{16}\b/g, MARK],
+/** Keys that their issuers made recognisable. */
+const ISSUED = [
+  /(?:(?:sk|xai|pplx|nvapi|csk|tvly)-|(?:sk|gsk|pcsk|r8|hf)_)(?=[\w-]{0,40}[A-Za-z\d]{16})[\w-]{20,}|sk-(?=[\w-]{0,40}\d)[\w-]{20,}/,
+  /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{8,}/,
+  /(?:[sr]k_(?:live|test)|whsec|gh[pousr]|github_pat|dckr_pat|shp(?:at|ss|ca|pa)|do[por]_v1|lin_api|sntry[su]|sbp|sb_secret|figd|lsv2|glsa|glc)_[\w-]{16,}/,
+  /sheaf_(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}|(?:npm|ntn|napi|secret)_[A-Za-z\d]{30,}|npg_[A-Za-z\d]{12,}/,
+  /(?:gl(?:pat|dt|rt|ptt)|xox[abeoprs]|xapp|pypi(?=-Ag)|GOCSPX|PMAK|AGE-SECRET-KEY)-[\w-]{10,}/,
+  /(?:AIza|ya29\.|hv[sb]\.|ATATT3)[\w=-]{20,}|SG\.[\w-]{16,100}\.[\w-]{16,}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:SK|dapi|key-)[a-f\d]{32}\b/,
+  /eyJ[\w-]{8,1000}\.[\w-]{2,16000}(?:\.[\w-]*){1,3}/,
 ];
 
-/** Takes out secrets, and the characters that Postgres cannot store. */
+/** A key starts a word, or follows an escape. Inside a word, `sk-` is the end of `task-` or `disk-`. */
+const ISSUED_KEY = new RegExp(
+  `(?:\\b|(?<=\\\\[nt]|%3D|%20|_))(?:${ISSUED.map(({ source }) => source).join('|')})`,
+  'g',
+);
+
+const SECRET_NAME =
+  'pass(?:word|wd|phrase|code)|(?<=_)pass|pwd|secret|token|credentials?|(?:api|access|private|auth|account|signing|encryption|master|license|subscription)[_ -]?key|(?<=[A-Z]_)key';
+const VALUE = `"(?<double>[^"\\n]{1,4000})"|'(?<single>[^'\\n]{1,4000})'|\`(?<ticked>[^\`\\n]{1,4000})\`|(?<bare>[^\\s"'\`,;&<>()[\\]{}\\\\]{1,4000})`;
+
+const ASSIGNED = new RegExp(
+  `(?<name>${SECRET_NAME})(?:[_-]?(?:key|base|value|\\d{1,2})){0,2}` +
+    `(?<sign>(?:\\\\?["'\`]|\\*\\*)?\\]?(?:: ?(?:string|str|&str))? {0,3}(?::=|=>|[:=](?![:=]))(?:\\*\\*)?[ \\t]{0,8}| (?:is|was|to):? |(?<=--[\\w-]{1,30}) )` +
+    `\\\\?(?:${VALUE})`,
+  'gi',
+);
+
+/** Stands for a secret and is none: `$TOKEN`, `<your key>`, `{{ secrets.X }}`, `****`. */
+const PLACEHOLDER = /^(?:\$[{(]|\$[A-Z_]+$|[<{[]|%\w+%$|[*x.…•]+$|(?:true|false|null|none|nil|undefined)$)/i;
+/** `config.apiKey`, `MAX_TOKEN_2`, `Base64String`, `./certs/tls.key`. */
+const REFERENCE =
+  /^(?:[a-z_$]\w{0,24}(?:\??\.[a-z_$]\w{0,40})+!?|[A-Z]+(?:_[A-Z\d]+)+|~?\.{0,2}\/[a-z][\w.-]{0,24}\/.*)$/;
+const TYPE_NAME =
+  /^(?:[A-Z][a-z]{2,}|u?int|[uif]|bytes)\d{1,3}(?:[A-Z][a-z]{2,})+$|^[a-z]+(?:[A-Z][a-z]{2,})*(?:8|16|32|64|256)$/;
+
+function isSecret(name: string, sign: string, value: string, isQuoted: boolean): boolean {
+  if (PLACEHOLDER.test(value) || value.includes(MARK) || REFERENCE.test(value)) return false;
+  const isPassword = /^(?:pass|pwd)/i.test(name);
+  const isProse = !/[:=]/.test(sign);
+  if (isPassword && isQuoted && !isProse) return value.length > 2;
+  if (/\s/.test(value)) return isPassword && !isProse;
+  if (TYPE_NAME.test(value)) return false;
+  // A line of an environment file, where even a plain word is the secret itself.
+  if (sign === '=' && /^(?:PASS|SECRET|TOKEN|API_?KEY)/.test(name) && value.length > 3) return true;
+  const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
+  if (isPassword)
+    return (
+      value.length > 5 && (isQuoted || /\d|[!@#%^*+]./.test(value) || (!isProse && /\w-\w+-\w/.test(value)))
+    );
+  // Some keys happen to have no digit, but no name changes case so often.
+  return (
+    (isMixed && value.length >= (isProse ? 12 : 8)) ||
+    (value.length >= 20 && /(?:[A-Z]{2}[a-z].{0,12}){2}/.test(value))
+  );
+}
+
+function withoutAssigned(text: string): string {
+  let kept = '';
+  let from = 0;
+  ASSIGNED.lastIndex = 0;
+  for (let match = ASSIGNED.exec(text); match; match = ASSIGNED.exec(text)) {
+    const { name = '', sign = '', double, single, ticked, bare } = match.groups ?? {};
+    const written = double ?? single ?? ticked ?? bare ?? '';
+    const start = ASSIGNED.lastIndex - written.length - (bare ? 0 : 1);
+    const value = written.replace(bare ? /[.:]$/ : /\\$/, '');
+    const isCalled = bare !== undefined && text[ASSIGNED.lastIndex] === '(';
+    if (!isCalled && isSecret(name, sign, value, !bare)) {
+      kept += text.slice(from, start) + MARK;
+      from = start + value.length;
+    } else if (!bare) {
+      // A quoted text that is no secret may still hold one.
+      ASSIGNED.lastIndex = start;
+    }
+  }
+  return kept + text.slice(from);
+}
+
+/** From an opening tag to its own closing one, or to the end. A tag in backticks is only being talked about. */
+function withoutPrivate(text: string): string {
+  let kept = '';
+  let from = 0;
+  let depth = 0;
+  for (const { 0: tag, 1: slash, index } of text.matchAll(/<(\/?)private(?:\s[^<>]{0,100})?>/gi)) {
+    if (depth === 0 && (slash || (text[index - 1] === '`' && text[index + tag.length] === '`'))) continue;
+    if (depth === 0) kept += text.slice(from, index) + MARK;
+    depth += slash ? -1 : 1;
+    from = index + tag.length;
+  }
+  return depth > 0 ? kept : kept + text.slice(from);
+}
+
+/** Replaces what follows the pattern's first group. */
+function masking(pattern: RegExp): (text: string) => string {
+  return (text) => text.replace(pattern, `$1${MARK}`);
+}
+
+const RULES: ((text: string) => string)[] = [
+  withoutPrivate,
+  // A key that was cut short has no last line.
+  masking(
+    /()-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,50}-----|(?:(?:[\s"'+>]|\\[nr]){0,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info): \S+)){1,400})/g,
+  ),
+  masking(/(Private-Lines: \d{1,3}\s{1,2})(?:[A-Za-z\d+/=]{4,100}\s{1,2}(?!\[redacted)){1,200}/g),
+  // `host:8080/@scope` is a port and a path.
+  masking(
+    /(:\/\/[^\s:/]{0,128}:)(?!\d{1,5}[/?#]|\$\{|\[redacted\]@)(?:[^\s/"'`]{1,256}|[^\s@"'`]{1,256})(?=@[\w[$])/g,
+  ),
+  masking(/(:\/\/)[\w-]{20,200}(?=:?@)/g),
+  masking(
+    /(hooks\.slack\.com\/(?:services|workflows)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]{16,}/g,
+  ),
+  masking(
+    /(Authorization["']?[:=,] ?["']?(?:Bearer|Basic|Token) |\bBearer (?=[\w.~+/-]{0,200}\d))(?![a-z]+_(?:token|key)\b)[\w.~+/=-]{12,}/gi,
+  ),
+  masking(/([?&](?:sig|signature|key|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]{20,}/g),
+  masking(
+    /(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,64}:|\bmysql(?:dump)? [^\n]{0,200}? -p["']?)(?![$[])[^\s"']{3,256}/g,
+  ),
+  withoutAssigned,
+];
+
+/** Each rule needs one of these. Most signatures have none, and cost only this search and that for a key. */
+const ANY_HINT =
+  /private|:\/\/|\.(?:com|org)\/|Bearer |Authorization|sig(?:nature)?=|curl |mysql|pass|pwd|secret|token|credential|key/i;
+
+/** Takes out secrets, and the characters that Postgres cannot store. Doing so twice changes nothing more. */
 export function redact(text: string): string {
   const storable = text.toWellFormed().replaceAll('\0', '');
-  return SECRETS.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), storable);
+  const keyless = storable.replace(ISSUED_KEY, MARK);
+  return ANY_HINT.test(keyless) ? RULES.reduce((result, rule) => rule(result), keyless) : keyless;
 }

@@ -1,5 +1,5 @@
 /** A summary's sections, in order. Every summariser writes this layout, so any can carry on another's. */
-export const SECTIONS = ['Goal', 'Notes', 'Decided', 'Done', 'Open', 'Edited'] as const;
+export const SECTIONS = ['Notes', 'Asked', 'Decided', 'Done', 'Learned', 'Open', 'Edited'] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** The speaker of what was passed to `end_session`. */

@@ -1,4 +1,5 @@
 import type { Turn } from '../../core/transcripts/format';
+import { EXPLANATION, FILLER } from './cues';
 
 /** One sentence or list item of a turn, without its Markdown. */
 export interface Sentence {
@@ -24,6 +25,20 @@ function plain(line: string): string {
     .trim();
 }
 
+/** A line's sentences. One that only gives the reason for the last stays with it. */
+function statementsOf(line: string): string[] {
+  const statements: string[] = [];
+  let canGrow = false;
+  for (const part of line.split(SENTENCE_END)) {
+    const sentence = part.replace(FILLER, '');
+    if (!sentence) continue;
+    const explains: boolean = canGrow && EXPLANATION.test(sentence);
+    statements.push(explains ? `${statements.pop()} ${sentence}` : sentence);
+    canGrow = !explains && !sentence.endsWith('?');
+  }
+  return statements;
+}
+
 /** The prose of turns. Code blocks and tables are left out: a line of either means nothing alone. */
 export function sentencesOf(turns: Turn[]): Sentence[] {
   return turns.flatMap(({ text }, turn) => {
@@ -42,9 +57,8 @@ export function sentencesOf(turns: Turn[]): Sentence[] {
         under = words;
         continue;
       }
-      for (const part of words.split(SENTENCE_END)) {
-        sentences.push({ text: part, turn, place: sentences.length, isListed, under });
-      }
+      for (const text of statementsOf(words))
+        sentences.push({ text, turn, place: sentences.length, isListed, under });
       if (!isListed && words.endsWith(':')) under = words;
     }
     return sentences;
