@@ -2,6 +2,8 @@
 export interface Inputs {
   /** A scratch copy of a pinned repo at its commit, which the benchmark may change. */
   repo(name: string): string;
+  /** The large repo given as `--large`. Throws when there is none. */
+  large(): string;
   /** A path in the data folder. Throws when no `--data` was given. */
   data(...segments: string[]): string;
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER]
+// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER]
 import { cpus, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,11 +11,16 @@ import { copyOfRepo } from './repos';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repos: { type: 'string' }, data: { type: 'string' } },
+  options: { repos: { type: 'string' }, data: { type: 'string' }, large: { type: 'string' } },
 });
 
 const inputs: Inputs = {
   repo: (name) => copyOfRepo(resolve(values.repos ?? join(ROOT, 'node_modules/.cache/sheaf/repos')), name),
+  large() {
+    if (!values.large)
+      throw new Error('This benchmark needs --large FOLDER: a repo of 20,000 source files or more.');
+    return resolve(values.large);
+  },
   data(...segments) {
     if (!values.data)
       throw new Error('This benchmark needs --data FOLDER. docs/figures.md says what it holds.');

@@ -70,19 +70,22 @@ export class Follower {
     const touched = this.#isInDoubt ? 'everything' : written;
     this.#isInDoubt = false;
     if (touched !== 'everything' && touched.size === 0) return;
+    let report: SyncReport;
     try {
-      const report = await this.#syncer.update(touched);
-      this.#parsed += report.parsed;
-      this.#options.onSync(report);
+      report = await this.#syncer.update(touched);
     } catch (error) {
       this.doubt();
       if (existsSync(root)) throw error;
       return this.#catchUp();
     }
+    this.#parsed += report.parsed;
+    this.#options.onSync(report);
     clearTimeout(this.#settling);
     const settle = (): unknown => this.inTurn(() => this.#settle()).catch(this.#options.onError);
     this.#settling = setTimeout(settle, SETTLE_MS);
-    if (this.#watcher.cover(this.#syncer.paths())) await this.#catchUp();
+    if (!this.#watcher.cover(this.#syncer.paths(), report.changed)) return;
+    this.doubt();
+    await this.#catchUp();
   }
 
   #schedule(): void {

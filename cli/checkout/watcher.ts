@@ -22,6 +22,7 @@ export class Watcher {
   readonly #watches = new Map<string, FSWatcher>();
   /** Absent where events can't be trusted to be complete. Every barrier then looks at every file. */
   #cookies?: CookieJar;
+  #isCovered = false;
   #touched = new Set<string>();
   #events = Number.POSITIVE_INFINITY;
 
@@ -64,17 +65,20 @@ export class Watcher {
     return isComplete ? touched : 'everything';
   }
 
-  /** Watches the folders of files that git tracks in spite of an ignore rule. Says whether any was new. */
-  cover(paths: Iterable<string>): boolean {
-    if (!this.#cookies) return false;
-    const before = this.#touched.size;
-    for (const path of paths) {
+  /**
+   * Watches the folders of files that git tracks in spite of an ignore rule, given all files and those just
+   * synced. Says whether it found one, in which case writes there may have been missed.
+   */
+  cover(all: Iterable<string>, synced: string[]): boolean {
+    const before = this.#watches.size;
+    const paths = this.#isCovered ? synced : all;
+    this.#isCovered = true;
+    for (const path of this.#cookies ? paths : []) {
       for (let folder = folderOf(path); folder && !this.#watches.has(folder); folder = folderOf(folder)) {
-        // What was written there before the watch began has to be looked at.
-        if (this.#watchFolder(folder)) this.#touched.add(folder);
+        this.#watchFolder(folder);
       }
     }
-    return this.#touched.size > before;
+    return this.#watches.size > before;
   }
 
   /** A watch follows its folder when that is moved, and ends when it is deleted, so a touched one starts anew. */
@@ -91,15 +95,15 @@ export class Watcher {
       watcher.close();
       this.#watches.delete(folder);
     }
+    this.#isCovered = false;
     walkFolder(this.#checkout, { folder: (path) => this.#watchFolder(path.slice(0, -1)) });
   }
 
-  #watchFolder(folder: string): boolean {
-    if (this.#watches.has(folder)) return false;
+  #watchFolder(folder: string): void {
+    if (this.#watches.has(folder)) return;
     const prefix = folder && `${folder}/`;
     const watcher = this.#listen(join(this.#checkout.root, folder), (name) => this.#note(prefix + name));
     if (watcher) this.#watches.set(folder, watcher);
-    return watcher !== undefined;
   }
 
   #note(path: string): void {

@@ -1,6 +1,7 @@
 import { type ErrorCode, messageOf, SheafError } from '../../worker/core/errors';
 import { headerSafe } from '../../worker/core/header-safe';
 import { VERSION_HEADERS } from '../../worker/core/version';
+import { exchange, type Reply } from './exchange';
 
 export interface Server {
   url: string;
@@ -19,10 +20,16 @@ export function headersFor({ token }: Server): Record<string, string> {
   return { authorization: `Bearer ${headerSafe(token)}`, ...VERSION_HEADERS };
 }
 
-async function errorOf(response: Response, url: string): Promise<SheafError> {
-  const body = (await response.json().catch(() => undefined)) as
-    | { error?: { type: ErrorCode; message?: string } }
-    | undefined;
+function jsonOf({ type, body }: Reply): unknown {
+  try {
+    return type.includes('json') ? JSON.parse(body) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function errorOf(response: Reply, url: string): SheafError {
+  const body = jsonOf(response) as { error?: { type: ErrorCode; message?: string } } | undefined;
   if (body?.error?.message) return new SheafError(body.error.type, body.error.message);
   return new SheafError(
     'unavailable',
@@ -37,18 +44,18 @@ export async function request<Result>(
   path: string,
   options: RequestOptions = {},
 ): Promise<Result> {
-  const response = await fetch(`${url}/api${path}`, {
+  const response = await exchange(`${url}/api${path}`, {
     method,
     signal: options.signal,
     headers: { ...headersFor({ url, token }), ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
-  }).catch((error: Error) => {
+  }).catch((error: NodeJS.ErrnoException) => {
     throw new SheafError(
       'unavailable',
-      `Can't reach the Sheaf server at ${url} (${messageOf(error.cause ?? error)}). Start it with \`sheaf up\`, or check SHEAF_URL.`,
+      `Can't reach the Sheaf server at ${url} (${messageOf(error) || error.code}). Start it with \`sheaf up\`, or check SHEAF_URL.`,
     );
   });
-  if (response.ok && response.headers.get('content-type')?.includes('json'))
-    return (await response.json()) as Result;
-  throw await errorOf(response, url);
+  const json = response.status < 300 ? jsonOf(response) : undefined;
+  if (json === undefined) throw errorOf(response, url);
+  return json as Result;
 }

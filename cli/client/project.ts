@@ -1,4 +1,5 @@
 import type {
+  Census,
   CheckoutStatus,
   Difference,
   Holdings,
@@ -29,6 +30,10 @@ export class ProjectClient {
 
   async checkouts(): Promise<CheckoutStatus[]> {
     return (await this.request<{ checkouts: CheckoutStatus[] }>('GET', '/checkouts')).checkouts;
+  }
+
+  census(root: string): Promise<Census> {
+    return this.request('GET', '/census', { headers: { 'x-sheaf-cwd': encodeURIComponent(root) } });
   }
 
   holdings(keys: string[]): Promise<Holdings> {

@@ -1,40 +1,85 @@
+import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { findCheckout } from '../checkout/checkout';
 import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
-import { openWorkspace, usesRemote } from '../workspace';
+import { openWorkspace, usesRemote, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 import { memoryStatusOf } from './memory-status';
 
-export const status: CommandDefinition = (program) => {
-  addCommand(program, 'status', "show the server, and this folder's index and link").action(
-    async (flags: CommonFlags) => {
-      if (!usesRemote(await findCheckout('.', flags.project)) && !(await runningServer())) {
-        const { project } = await findCheckout('.', flags.project);
-        return print(
-          flags,
-          { project, server: null },
-          'The server is not running. Start it with `sheaf up`.',
-        );
-      }
-      const { checkout, project } = await openWorkspace('.', flags.project);
-      const server = {
-        url: project.server.url,
-        pid: usesRemote(checkout) ? undefined : (await holderOf('server'))?.pid,
-      };
-      const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
-      const memory = await memoryStatusOf(project);
-      const lines = [
-        `Server   ${server.url}${server.pid ? ` (pid ${server.pid})` : ''}`,
-        `Project  ${project.name}`,
-        `Index    ${synced ? counted(synced.files, 'file') : 'none: run `sheaf up`'}`,
-        `Link     ${synced?.linked ? 'open' : 'closed'}`,
-        `Memory   ${memory.text}`,
-      ];
-      print(
-        flags,
-        { project: project.name, server, checkout: synced ?? null, memory: memory.status },
-        lines.join('\n'),
-      );
-    },
+/** A part of the status: its fields under `--json`, and its lines otherwise. */
+interface Section {
+  data: object;
+  lines: [label: string, text: string][];
+}
+
+async function serverSection({ checkout, project }: Workspace): Promise<Section> {
+  const { url } = project.server;
+  const pid = usesRemote(checkout) ? undefined : (await holderOf('server'))?.pid;
+  return {
+    data: { project: project.name, server: { url, pid } },
+    lines: [
+      ['Server', pid ? `${url} (pid ${pid})` : url],
+      ['Project', project.name],
+    ],
+  };
+}
+
+function describeIndex({ files, nodes, edges, edgesEstimated, tests }: Census): string {
+  const about = edgesEstimated ? 'about ' : '';
+  return [
+    counted(files, 'file'),
+    counted(nodes, 'node'),
+    about + counted(edges, 'edge'),
+    counted(tests, 'test'),
+  ].join(', ');
+}
+
+function describeLink({ linked, editable, syncedAt }: CheckoutStatus): string {
+  if (linked) return editable ? 'open, with editing allowed' : 'open';
+  return `closed, last synced ${new Date(syncedAt).toLocaleString()}. Open it with \`sheaf up\`.`;
+}
+
+async function codeSection({ checkout, project }: Workspace): Promise<Section> {
+  const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
+  if (!synced) return { data: { checkout: null, index: null }, lines: [['Index', 'none: run `sheaf up`']] };
+  const index = await project.census(checkout.root);
+  const languages = Object.entries(index.languages).map(
+    ([name, files]) => `${name} ${files.toLocaleString('en')}`,
   );
+  return {
+    data: { checkout: { ...synced, files: index.files }, index },
+    lines: [
+      ['Checkout', synced.branch ? `${synced.root} on ${synced.branch}` : synced.root],
+      ['Index', describeIndex(index)],
+      ['Languages', languages.join(', ') || 'none'],
+      ['Link', describeLink(synced)],
+    ],
+  };
+}
+
+async function memorySection({ project }: Workspace): Promise<Section> {
+  const { status, text } = await memoryStatusOf(project);
+  return { data: { memory: status }, lines: [['Memory', text]] };
+}
+
+const SECTIONS: ((workspace: Workspace) => Promise<Section>)[] = [serverSection, codeSection, memorySection];
+
+export const status: CommandDefinition = (program) => {
+  addCommand(
+    program,
+    'status',
+    "count this folder's files, nodes, edges, tests and languages, and show its link",
+  ).action(async (flags: CommonFlags) => {
+    const checkout = await findCheckout('.', flags.project);
+    if (!usesRemote(checkout) && !(await runningServer())) {
+      const data = { project: checkout.project, server: null };
+      return print(flags, data, 'The server is not running. Start it with `sheaf up`.');
+    }
+    const workspace = await openWorkspace('.', flags.project);
+    const sections = await Promise.all(SECTIONS.map((section) => section(workspace)));
+    const lines = sections
+      .flatMap((section) => section.lines)
+      .map(([label, text]) => label.padEnd(11) + text);
+    print(flags, Object.assign({}, ...sections.map(({ data }) => data)), lines.join('\n'));
+  });
 };

@@ -90,6 +90,7 @@ export async function runWorker({
     host: '127.0.0.1',
     port,
     cf: false,
+    inspectorPort: Number(process.env.SHEAF_INSPECTOR_PORT) || undefined,
     handleRuntimeStdio: passOnLogs,
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,

@@ -100,7 +100,7 @@ export class Codebase extends DurableObject<Env> {
   /** Called when one of a person's tokens ends. */
   closeLinksOf(person: string): void {
     for (const { id } of this.#checkouts.all().filter((checkout) => checkout.person === person)) {
-      for (const socket of this.ctx.getWebSockets(id)) socket.close(4001, 'A token has ended.');
+      this.#links.close(id, 4001, 'A token has ended.');
     }
   }
 

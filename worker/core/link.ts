@@ -33,6 +33,6 @@ export type LinkReply = { id: number } & (
 );
 
 /** The close code that tells the CLI to stop, and not to reconnect. */
-export const CHECKOUT_REMOVED = 4001;
+export const CHECKOUT_REMOVED = 4410;
 
 export const LINK_SILENCE_MS = 1500;

@@ -56,3 +56,17 @@ export interface CheckoutStatus {
   editable: boolean;
   syncedAt: number;
 }
+
+/** The size of a checkout's graph. */
+export interface Census {
+  files: number;
+  /** Files and their definitions. */
+  nodes: number;
+  /** CONTAINS, IMPORTS, CALLS, REFERENCES and INHERITS. */
+  edges: number;
+  /** Whether `edges` was scaled up from a sample of the files. */
+  edgesEstimated: boolean;
+  tests: number;
+  /** How many files each has, the commonest first. */
+  languages: Record<string, number>;
+}

@@ -1,3 +1,4 @@
+import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
 import { read } from './read';
@@ -8,6 +9,7 @@ import { tiesOfText, whereabouts } from './ties';
 
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
+  census,
   read,
   related,
   review,

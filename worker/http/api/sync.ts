@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import { openRevocable } from '../../access/tokens';
+import { codebaseOf } from '../../codebase/ask';
 import type { Codebase } from '../../codebase/codebase';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
@@ -39,6 +40,12 @@ export const syncRoutes: Route[] = [
     path: '/projects/:project/checkouts',
     summary: "List a project's checkouts.",
     handle: async (context) => ({ checkouts: await (await codebaseFor(context)).checkouts() }),
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/census',
+    summary: 'Count the files, nodes, edges, tests and languages of the checkout at X-Sheaf-Cwd.',
+    handle: async (context) => codebaseOf(await scopeOf(context), new Set())('census', {}),
   }),
   defineRoute({
     method: 'PUT',

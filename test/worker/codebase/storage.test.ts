@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { Miniflare } from 'miniflare';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { bareFacts } from '../../../cli/parse/extract';
+import { chooseCheckout, requireOneCheckout } from '../../../worker/codebase/choice';
+import { ROOT } from '../../support/sheaf';
+
+// The real object in workerd, with a clock that a test can set and a count of the rows that it writes.
+const WORKER = `
+  import { Codebase } from './codebase';
+  export class Probe extends Codebase {
+    async probe(days, method, args) {
+      const changes = () => this.ctx.storage.sql.exec('SELECT total_changes() AS rows').one().rows;
+      const before = changes();
+      Date.now = () => Date.UTC(2100, 0) + days * 86_400_000;
+      if (method === 'alarm') await this.ctx.storage.deleteAlarm();
+      const result = await this[method](...args);
+      return { result, rows: changes() - before, hasAlarm: (await this.ctx.storage.getAlarm()) !== null };
+    }
+  }
+  export default {
+    async fetch(request, env) {
+      const [name, ...call] = await request.json();
+      return Response.json(await env.PROBE.getByName(name).probe(...call));
+    },
+  };`;
+
+let miniflare;
+
+beforeAll(async () => {
+  const { outputFiles } = await build({
+    stdin: { contents: WORKER, resolveDir: join(ROOT, 'worker/codebase') },
+    bundle: true,
+    write: false,
+    format: 'esm',
+    external: ['cloudflare:*', 'node:*'],
+  });
+  miniflare = new Miniflare({
+    modules: [{ type: 'ESModule', path: 'index.js', contents: outputFiles[0].text }],
+    cf: false,
+    compatibilityDate: '2026-04-26',
+    compatibilityFlags: ['nodejs_compat'],
+    durableObjects: { PROBE: { className: 'Probe', useSQLite: true } },
+  });
+});
+
+afterAll(() => miniflare.dispose());
+
+const keyOf = (number) => number.toString(16).padStart(24, '0');
+
+function codebase(name) {
+  const on = async (day, method, ...args) => {
+    const body = JSON.stringify([name, day, method, args]);
+    return JSON.parse(
+      await (await miniflare.dispatchFetch('http://probe/', { method: 'POST', body })).text(),
+    );
+  };
+  const upload = (day, numbers) =>
+    on(
+      day,
+      'addFacts',
+      numbers.map((number) => `${keyOf(number)} ${JSON.stringify(bareFacts(''))}\tword=1`).join('\n'),
+    );
+  const change = (day, base, snapshot, files) =>
+    on(day, 'changeSnapshot', 'checkout', 'ann', {
+      ...{ root: '/repo', branch: 'main', commit: null, base, snapshot, remove: [] },
+      set: Object.entries(files).map(([path, number]) => [path, keyOf(number)]),
+    });
+  const missing = async (day, numbers) => (await on(day, 'holdings', numbers.map(keyOf))).result.missing;
+  return { on, upload, change, missing };
+}
+
+test('facts are dropped after seven days out of use, unless they come back into use', async () => {
+  const { on, upload, change, missing } = codebase('sweep');
+  expect((await upload(0, [1, 2, 3])).hasAlarm).toBe(true);
+  await change(0, null, 'first', { 'a.ts': 1 });
+  expect((await on(1, 'alarm')).hasAlarm).toBe(true);
+  await change(2, 'first', 'second', { 'b.ts': 2 });
+  await on(7, 'alarm');
+  expect(await missing(7, [1, 2, 3])).toEqual([]);
+  expect((await on(8, 'alarm')).hasAlarm).toBe(false);
+  expect(await missing(8, [1, 2, 3])).toEqual([keyOf(3)]);
+
+  await on(9, 'removeCheckout', 'checkout', 'ann');
+  await on(10, 'alarm');
+  await on(17, 'alarm');
+  expect(await missing(17, [1, 2])).toHaveLength(2);
+});
+
+test('a snapshot of any size writes 65 rows, a saved file 2, and no change none', async () => {
+  const { upload, change } = codebase('rows');
+  await upload(0, [1, 2]);
+  const files = Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`src/file${at}.ts`, 1]));
+  expect((await change(0, null, 'first', files)).rows).toBe(65);
+  expect((await change(0, 'first', 'second', { 'src/file7.ts': 2 })).rows).toBe(2);
+  expect((await change(0, 'second', 'second', {})).rows).toBe(0);
+  expect((await upload(0, [1, 2])).rows).toBe(0);
+});
+
+test.each([
+  ['the one at the directory', { cwd: '/b/src' }, ['a'], 'b', false],
+  ['the only linked one', {}, ['b'], 'b', false],
+  ['the latest of two linked ones', {}, ['a', 'b'], 'a', true],
+  ['the latest when none is linked', {}, [], 'a', true],
+  ['the linked one from a directory outside both', { cwd: '/c' }, ['b'], 'b', true],
+])('a query gets %s', (_, hints, linked, chosen, editRefuses) => {
+  const all = [
+    { id: 'theirs', person: 'bob', root: '/b/src', branch: 'main' },
+    { id: 'a', person: 'ann', root: '/a', branch: 'main' },
+    { id: 'b', person: 'ann', root: '/b', branch: 'topic' },
+  ];
+  const choice = chooseCheckout(all, { person: 'ann', project: 'shop', ...hints }, ({ id }) =>
+    linked.includes(id),
+  );
+  expect(choice.checkout.id).toBe(chosen);
+  const edit = expect(() => requireOneCheckout(choice));
+  if (editRefuses) edit.toThrow(/branch main in \/a\n {2}branch topic in \/b/);
+  else edit.not.toThrow();
+});
