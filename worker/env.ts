@@ -19,6 +19,8 @@ export interface Env {
   EMBEDDER?: Fetcher;
   /** Answers Neon's HTTP protocol in Neon's place. */
   DATABASE?: Fetcher;
+  /** Takes a deleted project out of the backups, where the server keeps some. */
+  BACKUPS?: Fetcher;
 
   SHEAF_TOKEN?: string;
   SHEAF_LOG?: string;

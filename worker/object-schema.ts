@@ -16,3 +16,10 @@ export function migrateObject(storage: DurableObjectStorage, steps: string[]): v
     storage.kv.put('schema', steps.length);
   });
 }
+
+/** Takes a Durable Object's storage back to how it began. */
+export async function eraseObject(storage: DurableObjectStorage, steps: string[]): Promise<void> {
+  await storage.deleteAlarm();
+  await storage.deleteAll();
+  migrateObject(storage, steps);
+}

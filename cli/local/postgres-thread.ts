@@ -29,7 +29,7 @@ async function open(folder: string): Promise<PGlite> {
   const major = readFileSync(join(folder, 'PG_VERSION'), 'utf8').trim();
   if (major !== POSTGRES_MAJOR) {
     throw new Error(
-      `${folder} is from Postgres ${major} and this Sheaf has ${POSTGRES_MAJOR}; open it with the Sheaf that wrote it`,
+      `${folder} is from Postgres ${major} and this Sheaf has ${POSTGRES_MAJOR}; move it aside, restart, and \`sheaf import\` the newest file in the backups folder beside it`,
     );
   }
   return PGlite.create(folder, { extensions: { vector } });

@@ -2,11 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SheafError } from '../../worker/core/errors';
+import { openDatabase } from './database';
 import { localEmbedder } from './embedder/service';
 import { homePath, localToken, openHome } from './home';
 import { type Holder, takeLock } from './lock';
-import { answerNeon, type Postgres } from './postgres';
-import { embeddedPostgres } from './postgres-embedded';
 import { relay } from './relay';
 import { runWorker } from './workerd';
 
@@ -46,13 +45,6 @@ async function checkPortIsFree(host: string, port: number, tries = 5): Promise<v
   }
 }
 
-async function openPostgres(): Promise<Postgres> {
-  const url = process.env.SHEAF_DB_URL;
-  return url
-    ? (await import('./postgres-external')).externalPostgres(url)
-    : embeddedPostgres(homePath('postgres'));
-}
-
 function workerVariables(): Record<string, string> {
   const settings = Object.entries(process.env).filter(([name, value]) => name.startsWith('SHEAF_') && value);
   return { ...Object.fromEntries(settings), SHEAF_TOKEN: localToken(), SHEAF_DB_URL: BINDING_DB_URL };
@@ -79,13 +71,13 @@ export async function startServer(onCrash: () => void, host: string = LOOPBACK):
   }
   await checkPortIsFree(host, port);
 
-  const postgres = await openPostgres();
+  const database = await openDatabase();
   const embedder = localEmbedder();
   const worker = await runWorker({
     port: host === LOOPBACK ? port : 0,
     folder: homePath('objects'),
     variables: workerVariables(),
-    services: { DATABASE: (body) => answerNeon(postgres, body), EMBEDDER: embedder.answer },
+    services: { ...database.services, EMBEDDER: embedder.answer },
     onCrash,
   });
   self.url = urlOf(host, host === LOOPBACK ? worker.port : await relay(host, port, worker.port));
@@ -94,7 +86,7 @@ export async function startServer(onCrash: () => void, host: string = LOOPBACK):
     async stop() {
       await worker.stop();
       await embedder.close();
-      await postgres.close();
+      await database.close();
     },
   };
 }

@@ -69,6 +69,10 @@ export class Keyring extends DurableObject<Env> {
     return rows.toArray().map(({ name }) => name);
   }
 
+  addSpace(name: string): void {
+    this.#sql.exec('INSERT OR IGNORE INTO spaces VALUES (?)', name);
+  }
+
   find(hash: string): TokenRecord | undefined {
     return this.#live('AND hash = ?', hash)[0];
   }
@@ -89,7 +93,7 @@ export class Keyring extends DurableObject<Env> {
         `${person} is at the limit of ${LIMITS.tokensPerPerson} tokens. Revoke some with \`sheaf token revoke\`.`,
       );
     }
-    this.#sql.exec('INSERT OR IGNORE INTO spaces VALUES (?)', space);
+    this.addSpace(space);
     this.#sql.exec(
       'INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[hash, id, space, person, role, JSON.stringify(projects), label, parent, createdAt, expiresAt],

@@ -42,6 +42,12 @@ export class Space extends DurableObject<Env> {
     return rows.toArray().map(({ name }) => name);
   }
 
+  removeProject(name: string): void {
+    this.ctx.storage.sql.exec('DELETE FROM projects WHERE name = ?', name);
+    this.ctx.storage.sql.exec('DELETE FROM roots WHERE project = ?', name);
+    this.#directory.removeProject(name);
+  }
+
   addRoot(person: string, root: string, project: string): void {
     this.addProject(project);
     this.ctx.storage.sql.exec('INSERT OR REPLACE INTO roots VALUES (?, ?, ?)', person, root, project);

@@ -1,9 +1,9 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
-import { CHECKOUT_REMOVED } from '../core/link';
+import { CHECKOUT_REMOVED, TOKEN_ENDED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../env';
-import { migrateObject } from '../object-schema';
+import { eraseObject, migrateObject } from '../object-schema';
 import { projectObject } from '../objects';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
@@ -68,6 +68,14 @@ export class Codebase extends DurableObject<Env> {
     return checkout.root;
   }
 
+  /** Forgets everything. The links are told to end, or they would upload it again. */
+  async erase(): Promise<void> {
+    for (const { id } of this.#checkouts.all())
+      this.#links.close(id, CHECKOUT_REMOVED, 'The project was deleted.');
+    await eraseObject(this.ctx.storage, SCHEMA);
+    this.#graphs.dropAll();
+  }
+
   checkouts(): CheckoutStatus[] {
     return this.#checkouts.all().map(({ id, root, branch, files, syncedAt }) => ({
       id,
@@ -100,7 +108,7 @@ export class Codebase extends DurableObject<Env> {
   /** Called when one of a person's tokens ends. */
   closeLinksOf(person: string): void {
     for (const { id } of this.#checkouts.all().filter((checkout) => checkout.person === person)) {
-      this.#links.close(id, 4001, 'A token has ended.');
+      this.#links.close(id, TOKEN_ENDED, 'A token has ended.');
     }
   }
 

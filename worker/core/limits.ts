@@ -46,6 +46,10 @@ export const LIMITS = {
   tokenSeconds: 10 * 366 * 86_400,
   /** The tokens that one person holds at a time. */
   tokensPerPerson: 1000,
+  /** The records in one request of an import. The CLI sends a file of any size in parts. */
+  importRecords: 500,
+  /** The documents among them. Each takes several queries, and a free Worker gets 50. */
+  importDocuments: 5,
   /** The body of an OAuth request. */
   oauthBytes: 32 * KB,
   /** The OAuth clients that are registered at a time. */

@@ -36,3 +36,6 @@ export type LinkReply = { id: number } & (
 export const CHECKOUT_REMOVED = 4410;
 
 export const LINK_SILENCE_MS = 1500;
+
+/** The close code when one of a person's tokens ends. The CLI reconnects, and learns whether it was its own. */
+export const TOKEN_ENDED = 4003;

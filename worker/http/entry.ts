@@ -1,11 +1,11 @@
 import type { Context, Next } from 'hono';
 import { authenticate, type Caller, type Exchange } from '../access/caller';
-import { checkNeed } from '../access/permissions';
+import { checkNeed, checkProject } from '../access/permissions';
 import { countRequest } from '../access/rate';
 import type { Need } from '../core/access';
 import { SheafError } from '../core/errors';
 import { tokenBehind } from './oauth/provider';
-import type { App } from './request';
+import { type App, hintsOf } from './request';
 
 // The three ways in which a request carries its token.
 
@@ -24,6 +24,18 @@ async function admit(
   return caller;
 }
 
+/** Some requests pass through with no project resolved, and one that names another's is refused all the same. */
+async function admitToProxy(
+  context: Context<App>,
+  token: string | undefined,
+  where: string,
+): Promise<Caller> {
+  const caller = await admit(context, token, where, 'proxy');
+  const { project } = hintsOf(context);
+  if (project) checkProject(caller, project.trim());
+  return caller;
+}
+
 export async function bearerToken(context: Context<App>, next: Next): Promise<void> {
   const token = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
   await admit(context, token, 'the header "Authorization: Bearer TOKEN"', 'read');
@@ -32,13 +44,13 @@ export async function bearerToken(context: Context<App>, next: Next): Promise<vo
 
 /** On the proxy, the usual headers carry the provider's key. */
 export async function proxyTokenInHeader(context: Context<App>, next: Next): Promise<void> {
-  await admit(context, context.req.header('x-sheaf-token'), 'the X-Sheaf-Token header', 'proxy');
+  await admitToProxy(context, context.req.header('x-sheaf-token'), 'the X-Sheaf-Token header');
   await next();
 }
 
 /** Takes the token off `/k/{token}/v1/…`, so that the proxy sees a request to `/v1/…` and can't pass it on. */
 export async function proxyTokenInPath(context: Context<App>, next: Next): Promise<void> {
-  const { grant } = await admit(context, context.req.param('token'), 'the path /k/TOKEN/v1', 'proxy');
+  const { grant } = await admitToProxy(context, context.req.param('token'), 'the path /k/TOKEN/v1');
   if (grant?.role !== 'proxy') {
     throw new SheafError(
       'forbidden',

@@ -1,24 +1,9 @@
-import * as z from 'zod';
-import { LIMITS } from '../core/limits';
-import { Memory } from '../core/memory';
+import type { Memory } from '../core/memory';
 import { redact } from '../core/redact';
+import type { MemoryRecord } from '../core/transfer';
 import { changeProject, inProject, type Reach } from './database';
 import { addDocument, listDocuments } from './documents';
 import { isoOf, MEMORY, storeMemories } from './store';
-
-/** One line of an export. Chunks, search terms and vectors are left out, and made again on import. */
-export const MemoryRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('tombstone'), id: Memory.shape.id, author: z.string() }),
-  z.object({
-    type: z.literal('document'),
-    name: z.string().min(1).max(LIMITS.documentNameCharacters),
-    text: z.string().max(LIMITS.documentCharacters),
-    author: z.string(),
-    addedAt: Memory.shape.saidAt,
-  }),
-  Memory.extend({ type: z.literal('memory') }),
-]);
-export type MemoryRecord = z.output<typeof MemoryRecord>;
 
 /** In the order of export. Each takes the key to start after as $4. */
 const PAGES = [
@@ -77,11 +62,23 @@ export async function importMemory(reach: Reach, given: MemoryRecord[]): Promise
     const isStale = held.some(({ name, addedAt }) => name === document.name && addedAt >= document.addedAt);
     if (!isStale && ['added', 'replaced'].includes((await addDocument(reach, document)).outcome)) stored += 1;
   }
-  return (
-    stored +
-    (await storeMemories(
-      reach,
-      records.filter((record) => record.type === 'memory'),
-    ))
-  );
+  const memories = records.filter((record) => record.type === 'memory');
+  await supersedeAsIn(reach, memories);
+  return stored + (await storeMemories(reach, memories));
+}
+
+/** A note that was replaced since an earlier import must not stay current beside its replacement. */
+async function supersedeAsIn(reach: Reach, memories: Memory[]): Promise<void> {
+  const replaced = memories.flatMap(({ id, supersededBy }) => (supersededBy ? { id, by: supersededBy } : []));
+  if (replaced.length === 0) return;
+  await changeProject(reach, [
+    `UPDATE memories SET superseded_by = given.by
+     FROM jsonb_to_recordset($4::jsonb) AS given (id text, by text)
+     WHERE space = $1 AND project = $2 AND memories.id = given.id AND superseded_by IS NULL
+       AND NOT EXISTS (SELECT FROM tombstones WHERE space = $1 AND project = $2 AND id = given.by)
+       AND NOT EXISTS (
+         SELECT FROM memories WHERE space = $1 AND project = $2 AND id = given.by AND superseded_by = given.id
+       )`,
+    JSON.stringify(replaced),
+  ]);
 }

@@ -4,8 +4,8 @@ import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../
 import type { SessionEntry } from '../core/sessions';
 import type { Env } from '../env';
 import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
-import { migrateObject } from '../object-schema';
-import { SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
+import { eraseObject, migrateObject } from '../object-schema';
+import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
 import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
 
 const SCHEMA = [
@@ -44,6 +44,25 @@ export class Project extends DurableObject<Env> {
 
   sessions(person: string, filter: SessionFilter = {}): SessionEntry[] {
     return this.#sessions.of(person, filter);
+  }
+
+  sessionPage(person: string | undefined, offset: number, limit: number): PersonsSession[] {
+    return this.#sessions.page(person, offset, limit);
+  }
+
+  restoreSessions(sessions: PersonsSession[]): void {
+    for (const { person, ...entry } of sessions) {
+      const [known] = this.#sessions.of(person, { id: entry.id });
+      if (!known || known.activeAt < entry.activeAt) this.#sessions.put(person, entry);
+    }
+  }
+
+  removeSessions(sessions: PersonsSession[]): void {
+    for (const { person, id } of sessions) this.#sessions.remove(person, id);
+  }
+
+  erase(): Promise<void> {
+    return eraseObject(this.ctx.storage, SCHEMA);
   }
 
   replaceTies(memories: string[], ties: MemoryTie[]): void {

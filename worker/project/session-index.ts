@@ -13,6 +13,8 @@ export const SESSION_INDEX_SCHEMA = `
     PRIMARY KEY (person, id)
   ) WITHOUT ROWID`;
 
+export type PersonsSession = SessionEntry & { person: string };
+
 export interface SessionFilter {
   id?: string;
   /** Only sessions last active before this time, for the next page. */
@@ -33,6 +35,24 @@ export class SessionIndex {
       'INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       ...[person, id, cwd, branch, startedAt, activeAt, endedAt, turns],
     );
+  }
+
+  remove(person: string, id: string): void {
+    this.#sql.exec('DELETE FROM sessions WHERE person = ? AND id = ?', person, id);
+  }
+
+  /** One person's sessions or everybody's, in an order that holds from page to page. */
+  page(person: string | undefined, offset: number, limit: number): PersonsSession[] {
+    return this.#sql
+      .exec<PersonsSession>(
+        `SELECT person, id, cwd, branch, started_at AS startedAt, active_at AS activeAt, ended_at AS endedAt, turns
+         FROM sessions
+         WHERE ?1 IS NULL OR person = ?1
+         ORDER BY person, id
+         LIMIT ?2 OFFSET ?3`,
+        ...[person ?? null, limit, offset],
+      )
+      .toArray();
   }
 
   /** A person's sessions, the most recently active first. */

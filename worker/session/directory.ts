@@ -111,6 +111,11 @@ export class SessionDirectory {
     );
   }
 
+  removeProject(project: string): void {
+    this.#sql.exec('DELETE FROM bindings WHERE home = ?', project);
+    this.#sql.exec('UPDATE bindings SET switched_to = NULL WHERE switched_to = ?', project);
+  }
+
   #binding(person: string, id: string): Binding | undefined {
     return this.#sql
       .exec<Binding>('SELECT * FROM bindings WHERE person = ? AND id = ?', person, id)

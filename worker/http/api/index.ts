@@ -10,6 +10,7 @@ import { sessionRoutes } from './sessions';
 import { settingsRoutes } from './settings';
 import { syncRoutes } from './sync';
 import { tokenRoutes } from './tokens';
+import { transferRoutes } from './transfer';
 
 export const ROUTES: Route[] = [
   // One line for each file of routes.
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   ...syncRoutes,
   ...serverRoutes,
   ...tokenRoutes,
+  ...transferRoutes,
 ];
 
 export const api = new Hono<App>();

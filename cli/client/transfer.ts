@@ -1,0 +1,43 @@
+import type { ExportPage, ExportRecord } from '../../worker/core/transfer';
+import { request, type Server } from './connection';
+
+/** A project on a server. Only the owner may name a space, and otherwise it is the token's. */
+export interface Destination {
+  space?: string;
+  project: string;
+}
+
+function pathOf({ space, project }: Destination): string {
+  return `${space ? `/spaces/${encodeURIComponent(space)}` : ''}/projects/${encodeURIComponent(project)}`;
+}
+
+export async function listProjects(server: Server): Promise<string[]> {
+  return (await request<{ projects: string[] }>(server, 'GET', '/projects')).projects;
+}
+
+/** Removes a project from every store. A large one takes several requests. */
+export async function deleteProject(server: Server, project: string): Promise<void> {
+  let done = false;
+  while (!done) ({ done } = await request<{ done: boolean }>(server, 'DELETE', pathOf({ project })));
+}
+
+/** All of a project that the token may read. */
+export async function* exportRecords(server: Server, project: string): AsyncGenerator<ExportRecord> {
+  let cursor: string | undefined = '';
+  while (cursor !== undefined) {
+    const path = `${pathOf({ project })}/export?${new URLSearchParams({ cursor })}`;
+    const page: ExportPage = await request(server, 'GET', path);
+    yield* page.records;
+    cursor = page.next;
+  }
+}
+
+/** Returns how many of the records were new. */
+export async function importRecords(
+  server: Server,
+  to: Destination,
+  records: ExportRecord[],
+): Promise<number> {
+  const json = { records };
+  return (await request<{ stored: number }>(server, 'POST', `${pathOf(to)}/import`, { json })).stored;
+}

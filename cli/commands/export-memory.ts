@@ -1,0 +1,46 @@
+import { createWriteStream, renameSync, rmSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { SheafError } from '../../worker/core/errors';
+import { listProjects } from '../client/transfer';
+import { exportLines } from '../transfer/export-file';
+import { addCommand, counted, print } from './command';
+import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+
+/** An export that fails half way must not replace an earlier one. */
+async function writeWhole(path: string, lines: AsyncIterable<string>): Promise<void> {
+  const draft = `${path}.${process.pid}`;
+  try {
+    await pipeline(lines, createWriteStream(draft, { mode: 0o600 }));
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+async function runExport(flags: ServerFlags & { output?: string }): Promise<void> {
+  const server = await chosenServer(flags);
+  const known = await listProjects(server);
+  if (flags.project && !known.includes(flags.project)) {
+    throw new SheafError(
+      'not_found',
+      `There is no project "${flags.project}". \`sheaf project list\` names them.`,
+    );
+  }
+  const projects = flags.project ? [flags.project] : known;
+  const lines = exportLines(server, projects);
+  if (!flags.output) return pipeline(lines, process.stdout, { end: false });
+  await writeWhole(flags.output, lines);
+  print(
+    flags,
+    { file: flags.output, projects },
+    `Wrote ${counted(projects.length, 'project')} to ${flags.output}.`,
+  );
+}
+
+export function addExportMemory(group: Command): void {
+  const description = 'all the memory that you can read as JSON lines, of every project or of --project';
+  addServerFlags(addCommand(group, 'memory', description))
+    .option('-o, --output <file>', 'write to this file in place of stdout')
+    .action(runExport);
+}

@@ -1,0 +1,69 @@
+import { createInterface } from 'node:readline/promises';
+import { type Command, Option } from 'commander';
+import { SheafError } from '../../worker/core/errors';
+import type { ProjectSettings } from '../../worker/core/project-settings';
+import { findCheckout } from '../checkout/checkout';
+import { ProjectClient } from '../client/project';
+import { deleteProject, listProjects } from '../client/transfer';
+import { addCommand, type CommandDefinition, print } from './command';
+import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+
+async function confirm(project: string, url: string): Promise<void> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const question = `This deletes everybody's memory and index of ${project} on ${url}, backups included.\nType its name to go on: `;
+  const answer = await lines.question(question).finally(() => lines.close());
+  if (answer.trim() !== project)
+    throw new SheafError('invalid', 'That is not its name. Nothing was deleted.');
+}
+
+async function runList(flags: ServerFlags): Promise<void> {
+  const projects = await listProjects(await chosenServer(flags));
+  print(flags, { projects }, projects.join('\n') || 'No projects. Start one with `sheaf up` in its folder.');
+}
+
+async function runDelete(
+  name: string | undefined,
+  flags: ServerFlags & { yes?: boolean },
+  command: Command,
+): Promise<void> {
+  const project = name ?? flags.project ?? command.error('sheaf: Name the project to delete.');
+  const server = await chosenServer(flags);
+  if (!(await listProjects(server)).includes(project)) {
+    throw new SheafError('not_found', `There is no project "${project}". \`sheaf project list\` names them.`);
+  }
+  if (process.stdin.isTTY && !flags.yes) await confirm(project, server.url);
+  await deleteProject(server, project);
+  print(flags, { deleted: project }, `Deleted ${project} from ${server.url}.`);
+}
+
+interface SettingsFlags extends ServerFlags {
+  sharePassages?: boolean;
+  proxyMode?: string;
+}
+
+async function runSettings({ sharePassages, proxyMode, ...flags }: SettingsFlags): Promise<void> {
+  const { project: name } = await findCheckout('.', flags.project);
+  const client = new ProjectClient(await chosenServer(flags), name);
+  const json = { sharePassages, proxyMode: proxyMode === 'default' ? null : proxyMode };
+  const settings = await (sharePassages === undefined && proxyMode === undefined
+    ? client.request<ProjectSettings>('GET', '/settings')
+    : client.request<ProjectSettings>('PATCH', '/settings', { json }));
+  const text = `Project     ${name}
+Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
+Proxy mode  ${settings.proxyMode ?? 'default'}`;
+  print(flags, { project: name, ...settings }, text);
+}
+
+export const project: CommandDefinition = (program) => {
+  const group = program.command('project').description('list, set up and delete projects');
+  const mode = new Option('--proxy-mode <mode>', "the proxy's mode for requests that name none");
+  addServerFlags(addCommand(group, 'settings', "show a project's settings, or change them as an admin"))
+    .option('--share-passages', "let teammates recall each other's verbatim passages, past ones too")
+    .option('--no-share-passages', "keep each person's passages their own")
+    .addOption(mode.choices(['memory', 'window', 'off', 'default']))
+    .action(runSettings);
+  addServerFlags(addCommand(group, 'list', 'list the projects that you can open')).action(runList);
+  addServerFlags(addCommand(group, 'delete [name]', 'remove a project from every store, backups included'))
+    .option('-y, --yes', 'do not ask first, as without a terminal')
+    .action(runDelete);
+};

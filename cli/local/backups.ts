@@ -1,0 +1,122 @@
+import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { messageOf } from '../../worker/core/errors';
+import { linesOf } from '../transfer/lines';
+import { column, dumpLines } from './dump';
+import type { Postgres } from './postgres';
+
+const KEPT_LATEST = 3;
+const KEPT_DAYS = 7;
+const NAME = /^\d{4}-\d\d-\d\dT[\d-]+Z(-before-migration)?\.jsonl\.gz$/;
+
+/** Of backups' names, those to keep: the latest few, the last of each recent day, and of a migration. */
+export function backupsToKeep(names: string[]): Set<string> {
+  const oldestFirst = names.toSorted();
+  const lastOfDay = new Map(oldestFirst.map((name) => [name.slice(0, 10), name]));
+  return new Set([
+    ...oldestFirst.slice(-KEPT_LATEST),
+    ...[...lastOfDay.values()].slice(-KEPT_DAYS),
+    ...oldestFirst.filter((name) => name.includes('before-migration')).slice(-1),
+  ]);
+}
+
+async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const line of lines) yield `${line}\n`;
+}
+
+async function* without(path: string, space: string, project: string): AsyncGenerator<string> {
+  for await (const line of linesOf(path)) {
+    const record = JSON.parse(line);
+    if (record.space !== space || record.project !== project) yield line;
+  }
+}
+
+/** Recent exports of all memory. PGlite does not fsync, and its folder opens only in one Postgres version. */
+export class Backups {
+  readonly #postgres: Postgres;
+  readonly #folder: string;
+  readonly #migrations: number;
+  #busy: Promise<unknown> = Promise.resolve();
+  #guarded?: Promise<void>;
+  #savedAt?: string;
+
+  /** `migrations` is how many the Worker brings. */
+  constructor(postgres: Postgres, folder: string, migrations: number) {
+    this.#postgres = postgres;
+    this.#folder = folder;
+    this.#migrations = migrations;
+  }
+
+  /** Must resolve before the Worker may reach the database, since its first query migrates. */
+  guardMigration(): Promise<void> {
+    this.#guarded ??= this.#inTurn(() => this.#saveIfOutdated()).catch((error: unknown) => {
+      this.#guarded = undefined;
+      throw error;
+    });
+    return this.#guarded;
+  }
+
+  /** Makes a backup, unless nothing was written since the last. */
+  async saveIfChanged(): Promise<void> {
+    if (!this.#guarded) return;
+    await this.#inTurn(async () => {
+      const [now] = await column(this.#postgres, 'SELECT pg_snapshot_xmax(pg_current_snapshot())');
+      if (now !== this.#savedAt) await this.#save('');
+      this.#savedAt = now;
+    });
+  }
+
+  /** Takes a deleted project out of every backup. */
+  dropProject(space: string, project: string): Promise<void> {
+    return this.#inTurn(async () => {
+      for (const name of this.#names())
+        await this.#write(name, without(join(this.#folder, name), space, project));
+    });
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#busy.then(work);
+    this.#busy = done.catch(() => {});
+    return done;
+  }
+
+  async #hasTables(): Promise<boolean> {
+    return (await column(this.#postgres, `SELECT to_regclass('memories')`))[0] !== null;
+  }
+
+  async #saveIfOutdated(): Promise<void> {
+    if (!(await this.#hasTables())) return;
+    const [version] = await column(this.#postgres, 'SELECT max(version) FROM sheaf_migrations');
+    if (Number(version) >= this.#migrations) return;
+    await this.#save('-before-migration').catch((error: unknown) => {
+      throw new Error(`it is not migrated until a backup is written to ${this.#folder}: ${messageOf(error)}`);
+    });
+  }
+
+  async #save(suffix: string): Promise<void> {
+    // An empty database may be a lost one, and must not push out the backups that would bring it back.
+    if (!(await this.#hasTables())) return;
+    if ((await column(this.#postgres, 'SELECT 1 FROM memories LIMIT 1')).length === 0) return;
+    const time = new Date().toISOString().replace(/[:.]/g, '-');
+    await this.#write(`${time}${suffix}.jsonl.gz`, dumpLines(this.#postgres));
+    const kept = backupsToKeep(this.#names());
+    for (const name of this.#names()) if (!kept.has(name)) rmSync(join(this.#folder, name));
+  }
+
+  #names(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => NAME.test(name)) : [];
+  }
+
+  /** Whole and on the disk, or not at all. */
+  async #write(name: string, lines: AsyncIterable<string>): Promise<void> {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    const draft = join(this.#folder, '.draft');
+    await pipeline(terminated(lines), createGzip(), createWriteStream(draft, { mode: 0o600 }));
+    const file = await open(draft, 'r+');
+    await file.sync().finally(() => file.close());
+    renameSync(draft, join(this.#folder, name));
+  }
+}

@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { LedgerRow } from './ledger';
+import { LIMITS } from './limits';
+import { Memory } from './memory';
+import { Directory, PersonName, SessionId } from './names';
+import { SettingsChange } from './project-settings';
+
+/** What an export holds of Postgres. Chunks, search terms and vectors are left out, and made again on import. */
+export const MemoryRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('tombstone'), id: Memory.shape.id, author: z.string() }),
+  z.object({
+    type: z.literal('document'),
+    name: z.string().min(1).max(LIMITS.documentNameCharacters),
+    text: z.string().max(LIMITS.documentCharacters),
+    author: z.string(),
+    addedAt: Memory.shape.saidAt,
+  }),
+  Memory.extend({ type: z.literal('memory') }),
+]);
+export type MemoryRecord = z.output<typeof MemoryRecord>;
+
+const SessionRecord = z.object({
+  type: z.literal('session'),
+  person: PersonName,
+  id: SessionId,
+  cwd: Directory.nullable(),
+  branch: z.string().max(LIMITS.nameCharacters).nullable(),
+  startedAt: z.number(),
+  activeAt: z.number(),
+  endedAt: z.number().nullable(),
+  turns: z.int(),
+});
+
+/** Whether passages are shared is left out: no file may decide that for the people on another server. */
+const SettingsRecord = z.object({ type: z.literal('settings'), proxyMode: SettingsChange.shape.proxyMode });
+
+/** One line of an export. */
+export const ExportRecord = z.discriminatedUnion('type', [
+  ...MemoryRecord.options,
+  SessionRecord,
+  SettingsRecord,
+  LedgerRow.extend({ type: z.literal('ledger') }),
+]);
+export type ExportRecord = z.output<typeof ExportRecord>;
+
+export const ExportPage = z.object({
+  records: z.array(ExportRecord),
+  next: z.string().optional().describe('The cursor of the next page, if there is one.'),
+});
+export type ExportPage = z.output<typeof ExportPage>;

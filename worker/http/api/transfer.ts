@@ -1,0 +1,78 @@
+import type { Context } from 'hono';
+import * as z from 'zod';
+import { may } from '../../access/permissions';
+import { validate } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { ProjectName, SpaceName } from '../../core/names';
+import { ExportPage, ExportRecord } from '../../core/transfer';
+import type { Reach } from '../../memory/database';
+import { keyringObject } from '../../objects';
+import { deleteProject } from '../../project/deletion';
+import { exportProject, importProject } from '../../project/transfer';
+import type { App } from '../request';
+import { defineRoute, type Route } from './route';
+
+const ExportQuery = z.object({
+  cursor: z
+    .string()
+    .regex(/^[^\0]*$/)
+    .default(''),
+});
+const Import = z.object({ records: z.array(ExportRecord).max(LIMITS.importRecords) });
+const Imported = z.object({
+  stored: z.int().describe('How many memories, documents and tombstones were new.'),
+});
+
+/** The project in the path, whatever a session has switched to: these routes must never act on another. */
+function reachOf(context: Context<App>): Reach {
+  const { space, person } = context.get('caller');
+  const project = validate(ProjectName, context.req.param('project'), 'project name');
+  return { env: context.env, space, person, project };
+}
+
+export const transferRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/export',
+    summary:
+      "A page of a project's notes, documents and summaries, and of your own passages, sessions and ledger.",
+    query: ExportQuery,
+    returns: ExportPage,
+    handle: (context) =>
+      exportProject(reachOf(context), validate(ExportQuery, context.req.query(), 'query').cursor),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/import',
+    summary: 'Add exported records. Sending them again changes nothing. Only an admin keeps their authors.',
+    body: Import,
+    limit: LIMITS.uploadBytes,
+    returns: Imported,
+    async handle(context, { records }) {
+      const everyone = may(context.get('caller'), 'admin');
+      return { stored: await importProject({ ...reachOf(context), everyone }, records) };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/spaces/:space/projects/:project/import',
+    summary: 'Restore records from a backup to any space.',
+    needs: 'owner',
+    body: Import,
+    limit: LIMITS.uploadBytes,
+    returns: Imported,
+    async handle(context, { records }) {
+      const space = validate(SpaceName, context.req.param('space'), 'space name');
+      await keyringObject(context.env).addSpace(space);
+      return { stored: await importProject({ ...reachOf(context), space, everyone: true }, records) };
+    },
+  }),
+  defineRoute({
+    method: 'DELETE',
+    path: '/projects/:project',
+    summary: 'Remove a project from every store. Call again until it is done.',
+    needs: 'admin',
+    returns: z.object({ done: z.boolean() }),
+    handle: async (context) => ({ done: await deleteProject(reachOf(context)) }),
+  }),
+];
