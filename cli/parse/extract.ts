@@ -4,11 +4,14 @@ import type { Facts } from '../../worker/core/facts';
 import { Extraction } from './extraction';
 import { parserFor } from './grammar';
 import { languageOf } from './languages';
+import { manifestFormatOf } from './manifests';
 import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
 import { outlineOf } from './outlines/outline';
+import { SourceText } from './syntax';
+import { TreeReader } from './tree-reader';
 
-const PARSE_DEADLINE_MS = 10_000;
+const readers = new Map<string, TreeReader>();
 
 /** The facts of a file that is listed and not parsed. */
 export function bareFacts(source: string): Facts {
@@ -21,8 +24,6 @@ export function bareFacts(source: string): Facts {
     nature: natureOf(source, lines),
     definitions: [],
     imports: [],
-    exports: [],
-    reexports: [],
     calls: [],
     references: [],
     expressions: [],
@@ -39,20 +40,11 @@ export async function extractFacts(path: string, source: string): Promise<Facts>
   const language = languageOf(path);
   const bare = bareFacts(source);
   if (bare.nature === 'minified') return bare;
-  if (!language) return outlined(path, source, bare);
+  if (!language) return { ...outlined(path, source, bare), manifest: manifestFormatOf(path)?.read(source) };
 
-  const parser = await parserFor(language.grammar);
-  const deadline = performance.now() + PARSE_DEADLINE_MS;
-  const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
-  if (!tree) {
-    parser.reset();
-    throw new Error(`parsing took over ${PARSE_DEADLINE_MS / 1000} s`);
-  }
-  try {
-    const file = new Extraction(source, language);
-    for (const node of tree.rootNode.descendantsOfType(Object.keys(language.rules))) file.visit(node);
-    return { ...bare, language: language.name, ...file.finish() };
-  } finally {
-    tree.delete();
-  }
+  const reader = readers.get(language.grammar) ?? new TreeReader(await parserFor(language.grammar));
+  readers.set(language.grammar, reader);
+  const file = new Extraction(language, reader);
+  file.visit(reader.parse(language.prepare?.(source) ?? source, new SourceText(source)));
+  return { ...bare, language: language.name, ...file.finish() };
 }

@@ -1,176 +1,313 @@
-import { createHash } from 'node:crypto';
-import type { Node } from 'web-tree-sitter';
-import {
-  type Definition,
-  type DefinitionKind,
-  type Expression,
-  type ExpressionId,
-  type Facts,
-  type Import,
-  NONE,
-} from '../../worker/core/facts';
+import { type DefinitionKind, NONE, type ReferenceKind } from '../../worker/core/facts';
 import { redact } from '../../worker/core/redact';
+import { type Anatomy, describe } from './description';
+import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
+import { type Declared, type Extracted, Findings, type Typing } from './findings';
 import type { Language } from './language';
+import { type Binding, Lookup, Scope } from './scope';
+import type { SyntaxNode } from './syntax';
+import type { TreeReader } from './tree-reader';
 
-/** An expression whose names are not looked up yet, since a name may be declared after its use. */
-export type Draft =
-  | Extract<Expression, { 0: 'name' | 'definition' | 'import' }>
-  | [kind: 'lookup', name: string, scope: Scope]
-  | [kind: 'member', of: Draft, name: string]
-  | [kind: 'call' | 'instance' | 'super', operand: Draft]
-  | undefined;
-
-interface Scope {
-  end: number;
-  outer?: Scope;
-  /** The definition whose body this is, or NONE. */
-  owner: number;
-  names: Map<string, Draft>;
-}
-
-export interface DefinitionParts {
+export interface DefinitionParts extends Anatomy, Typing {
   kind: DefinitionKind;
-  name: Node;
-  /** The node with its decorators and modifiers. */
-  range: Node;
-  body?: Node | null;
-  parent?: number;
-  value?: Draft;
-  bases?: Draft[];
+  /** The definition to hold it, if not the one being read. */
+  parent?: Declared;
+  /** Its name is not in scope. Members, tests and what has a `receiver` never are. */
+  unbound?: boolean;
 }
 
-const LONGEST_SIGNATURE = 200;
-const DEEPEST_EXPRESSION = 64;
+/** Nodes below this depth are left out, before the stack overflows. */
+const DEEPEST_NODE = 400;
+const TYPE_KINDS = new Set<DefinitionKind>(['class', 'interface', 'enum']);
+const NEVER_BOUND = new Set<DefinitionKind>(['test', 'suite', 'heading', 'key']);
 
-/** Collects one file's facts as a language's rules report them, and keeps track of lexical scope. */
+/** What a language's rules report to. It keeps track of lexical scope. */
 export class Extraction {
-  readonly #source: string;
   readonly #language: Language;
-  readonly #top: Scope = { end: Number.POSITIVE_INFINITY, owner: NONE, names: new Map() };
-  #scope: Scope = this.#top;
-  readonly #definitions: { definition: Definition; value: Draft; bases: Draft[] }[] = [];
-  readonly #imports: Import[] = [];
-  readonly #exports = new Map<string, Draft>();
-  readonly #reexports: number[] = [];
-  readonly #calls: [line: number, name: string, callee: Draft, owner: number][] = [];
-  readonly #expressions: Expression[] = [];
-  readonly #expressionIds = new Map<string, ExpressionId>();
+  readonly #reader: TreeReader;
+  readonly #found = new Findings();
+  readonly #top = new Scope();
+  readonly #importIndexes = new Map<string, number>();
+  #scope = this.#top;
+  #owner: Declared | undefined;
+  #returns: { values: Draft[]; expected: Draft } = { values: [], expected: undefined };
+  #time = 0;
+  #depth = 0;
 
-  constructor(source: string, language: Language) {
-    this.#source = source;
+  constructor(language: Language, reader: TreeReader) {
     this.#language = language;
+    this.#reader = reader;
+    if (language.sharing === 'namespace') this.#top.namespace = '';
   }
 
-  /** The definition being read, or NONE. */
-  get owner(): number {
-    return this.#scope.owner;
+  get language(): string {
+    return this.#language.name;
   }
 
-  definitionAt(index: number): Definition | undefined {
-    return this.#definitions[index]?.definition;
+  /** The definition being read. */
+  get owner(): Declared | undefined {
+    return this.#owner;
   }
 
-  visit(node: Node): void {
-    while (this.#scope.outer && node.startIndex >= this.#scope.end) this.#scope = this.#scope.outer;
-    this.#language.rules[node.type]?.(node, this);
+  /** Whether the code being read stands directly in a type's body. */
+  get inType(): boolean {
+    return this.#scope.body === 'type';
   }
 
-  /** Opens a scope that lasts to the end of `node`. */
-  open(node: Node, owner: number = this.owner): void {
-    this.#scope = { end: node.endIndex, outer: this.#scope, owner, names: new Map() };
+  /** Whether it runs in a function or a lambda, where a variable is local. */
+  get inFunction(): boolean {
+    let scope: Scope | undefined = this.#scope;
+    while (scope && !scope.body) scope = scope.outer;
+    return scope?.body === 'function';
   }
 
-  /** Declares a name in the current scope. The first declaration stands. */
-  bind(name: string, value: Draft): void {
-    if (!this.#scope.names.has(name)) this.#scope.names.set(name, value);
+  /** The nearest class, interface or enum around the code being read. */
+  get enclosingType(): Declared | undefined {
+    let type = this.#owner;
+    while (type && !TYPE_KINDS.has(type.definition.kind))
+      type = this.#found.definitions[type.definition.parent];
+    return type;
   }
 
-  lookup(name: string): Draft {
-    return ['lookup', name, this.#scope];
+  /** The value of `this` in a type. */
+  thisOf(type: Declared | undefined = this.enclosingType): Draft {
+    return type && selfType(instance(type.draft));
   }
 
-  define({ kind, name, range, body, parent = this.owner, value, bases = [] }: DefinitionParts): number {
-    let first = range;
-    while (
-      first.previousSibling?.type === 'comment' &&
-      first.previousSibling.endPosition.row === first.startPosition.row - 1
-    ) {
-      first = first.previousSibling;
+  /** Applies the node's rule, and returns its value. Visit each node once. */
+  visit(node: SyntaxNode | undefined, expected?: Draft): Draft {
+    if (!node || this.#depth > DEEPEST_NODE) return undefined;
+    const rule = this.#language.rules[node.type];
+    this.#depth++;
+    const value = rule ? rule(node, this, expected) : this.visitChildren(node);
+    this.#depth--;
+    return value as Draft;
+  }
+
+  visitAll(nodes: SyntaxNode[] | undefined): Draft[] {
+    return nodes?.map((node) => this.visit(node)) ?? [];
+  }
+
+  visitChildren(node: SyntaxNode | undefined): void {
+    if (node) for (const child of node.children) this.visit(child);
+  }
+
+  /** Parses a node's text on its own, with `suffix` after it. It is for what the grammar leaves as tokens. */
+  reparse(node: SyntaxNode, suffix = ''): SyntaxNode {
+    return this.#reader.parse(node.text + suffix, node.source, node.start);
+  }
+
+  /** Reads a block in a scope of its own. */
+  scoped<Result>(read: () => Result): Result {
+    const outer = this.#scope;
+    this.#scope = new Scope(outer);
+    const result = read();
+    this.#scope = outer;
+    return result;
+  }
+
+  /** Reads a branch of a language without block scope: what it declares outlives it. */
+  branch(read: () => void): void {
+    const inner = this.scoped(() => {
+      read();
+      return this.#scope;
+    });
+    for (const [name, bindings] of inner.names) {
+      for (const binding of bindings) if (binding.kind === 'declaration') this.#scope.add(name, binding);
     }
-    const head = this.#source.slice(name.startIndex, body?.startIndex ?? name.endIndex);
-    const text = this.#source.slice(range.startIndex, range.endIndex);
-    const definition: Definition = {
-      name: name.text,
-      kind,
-      line: name.startPosition.row + 1,
-      start: first.startPosition.row + 1,
-      end: range.endPosition.row + 1,
-      parent,
-      signature: redact(head).replace(/\s+/g, ' ').trim().slice(0, LONGEST_SIGNATURE),
-      hash: createHash('sha1').update(text).digest('hex').slice(0, 8),
-    };
-    return this.#definitions.push({ definition, value, bases }) - 1;
   }
 
-  import(from: string, name: string, at: Node): Draft {
-    return ['import', this.#imports.push({ from: redact(from), name, line: at.startPosition.row + 1 }) - 1];
+  /**
+   * Reads a definition's signature and body, or with no definition a lambda's. A function that has no `value`
+   * by the end gets what its `return`s gave, which is also the result.
+   */
+  inside(declared: Declared | undefined, read: () => void): Draft {
+    const [owner, returns] = [this.#owner, this.#returns];
+    const kind = declared?.definition.kind;
+    this.#owner = declared ?? owner;
+    this.#returns = { values: [], expected: undefined };
+    this.scoped(() => {
+      if (kind !== 'module') this.#scope.body = kind && TYPE_KINDS.has(kind) ? 'type' : 'function';
+      if (this.inType && this.#language.implicitThis) this.#scope.opened = [this.thisOf(declared)];
+      read();
+    });
+    const returned = this.#returns.expected ?? either(this.#returns.values);
+    if (declared && (kind === 'function' || kind === 'method')) declared.value ??= returned;
+    [this.#owner, this.#returns] = [owner, returns];
+    return returned;
+  }
+
+  /** States the return type of the function being read. */
+  returnType(type: Draft): void {
+    this.#returns.expected = type;
+  }
+
+  /** Visits what the function being read returns. */
+  returns(node: SyntaxNode | undefined): void {
+    this.returnsValue(this.visit(node, this.#returns.expected));
+  }
+
+  returnsValue(value: Draft): void {
+    this.#returns.values.push(value);
+  }
+
+  /** Puts the rest of the current scope in a namespace, whose dotted name continues the enclosing one. */
+  enterNamespace(name: string): void {
+    const outer = this.#scope.outer?.enclosingNamespace;
+    this.#scope.namespace = [outer, name].filter(Boolean).join('.');
+  }
+
+  /** Lets the current scope use every member of a module, namespace or type unqualified. */
+  open(scope: Draft): void {
+    if (!scope) return;
+    if (this.#scope === this.#top) this.#found.opens.push(scope);
+    else this.#scope.opened = [...(this.#scope.opened ?? []), scope];
+  }
+
+  /** Declares a local variable from here on. Binding a name again shadows or narrows it. */
+  bind(name: string | undefined, value: Draft, kind: Binding['kind'] = 'variable'): void {
+    if (name) this.#scope.add(name, { value, kind, time: ++this.#time });
+  }
+
+  /** Declares a name for the whole scope, such as an import or an alias. Its uses count as references. */
+  declare(name: string | undefined, value: Draft): void {
+    this.bind(name, value, 'declaration');
+  }
+
+  /** Declares a type parameter of the definition being read. */
+  typeParameter(name: string, bound?: Draft): void {
+    this.declare(name, typeVariable(name, bound));
+    if (this.#owner) this.#owner.generics = [...(this.#owner.generics ?? []), name];
+  }
+
+  /**
+   * Gives an untyped variable a new value. After the current block it may hold the old one or the new. If no
+   * scope has the name, or with `isLocal` none within the function, the function gets a new variable.
+   */
+  assign(name: string, value: Draft, isLocal = false): void {
+    let home = this.#scope;
+    while (home.outer && !home.names.has(name) && !(isLocal && home.body)) home = home.outer;
+    const old = home.at(name, this.#time);
+    if (old?.kind === 'declaration' && home !== this.#scope) return;
+    for (let scope = this.#scope; scope !== home && scope.outer; scope = scope.outer) {
+      const before = scope === this.#scope ? undefined : (scope.at(name, this.#time) ?? old)?.value;
+      scope.add(name, { value: either([value, before]), kind: 'variable', time: ++this.#time });
+    }
+    const merged = home === this.#scope ? value : either([value, old?.value]);
+    home.add(name, { value: merged, kind: 'hoisted', time: ++this.#time });
+  }
+
+  /** What a name stands for here. With `skipsVariables` it is a type's or a method's name, which no local hides. */
+  lookup(name: string, skipsVariables = false): Draft {
+    return new Lookup(name, this.#scope, this.#time, skipsVariables);
+  }
+
+  /** Whether a scope around the code being read has bound a name so far. */
+  isBound(name: string): boolean {
+    let scope: Scope | undefined = this.#scope;
+    while (scope && !scope.names.has(name)) scope = scope.outer;
+    return scope !== undefined;
+  }
+
+  define(parts: DefinitionParts): Declared {
+    const { kind, parent = this.#owner, unbound, name, title, range, first, body, doc, ...typing } = parts;
+    const index = this.#found.definitions.length;
+    const definition = { kind, parent: parent?.index ?? NONE, ...describe(parts) };
+    const declared: Declared = { ...typing, index, draft: ['definition', index], definition };
+    this.#found.definitions.push(declared);
+    if (unbound || parts.receiver || parts.parent || this.inType || NEVER_BOUND.has(kind)) return declared;
+    if (this.#scope.namespace !== undefined) {
+      declared.definition.namespace = this.#scope.namespace;
+      return declared;
+    }
+    const earlier = this.#scope.names.get(definition.name)?.at(-1);
+    if (earlier && Array.isArray(earlier.value) && isKind(earlier.value, 'definition')) {
+      earlier.value = ['definition', ...earlier.value.slice(1), index];
+    } else {
+      this.declare(definition.name, declared.draft);
+    }
+    return declared;
+  }
+
+  /** A member that has been defined so far. */
+  memberOf(type: Declared, name: string): Declared | undefined {
+    const { definitions } = this.#found;
+    for (let index = type.index + 1; index < definitions.length; index++) {
+      const definition = definitions[index]?.definition;
+      if (definition?.parent === type.index && definition.name === name) return definitions[index];
+    }
+    return undefined;
+  }
+
+  /** Records that a type has a supertype, away from the type's own declaration. */
+  conform(type: Draft, base: Draft, at: SyntaxNode): void {
+    if (type && base) this.#found.conformances.push({ line: at.line, type, base });
+  }
+
+  /** Records an import of one name, or with `*` of the module, and returns its value. It binds nothing. */
+  import(from: string, name: string, at: SyntaxNode): Draft {
+    const key = `${from}\0${name}`;
+    const index =
+      this.#importIndexes.get(key) ??
+      this.#found.imports.push({ from: redact(from), name, line: at.line }) - 1;
+    this.#importIndexes.set(key, index);
+    return ['import', index];
   }
 
   export(name: string, value: Draft): void {
-    this.#exports.set(name, value);
+    this.#found.exports.set(name, value);
   }
 
   /** Passes on every name of a module. */
-  reexport(from: string, at: Node): void {
-    this.#reexports.push(this.#imports.length);
-    this.import(from, '*', at);
+  reexport(module: Draft): void {
+    if (module) this.#found.reexports.push(module);
   }
 
-  call(name: Node, callee: Draft): void {
-    this.#calls.push([name.startPosition.row + 1, name.text, callee, this.owner]);
+  /** Records a use of a name that is not a call, and returns `value`. */
+  mention(name: SyntaxNode | undefined, value: Draft, kind: ReferenceKind = 'read'): Draft {
+    if (name && value) this.#found.mentions.push({ name, value, owner: this.#owner?.index ?? NONE, kind });
+    return value;
   }
 
-  finish(): Omit<Facts, 'language' | 'lines' | 'tokens' | 'hash'> {
-    const exported = this.#language.exportsAll ? this.#top.names : this.#exports;
-    return {
-      definitions: this.#definitions.map(({ definition, value, bases }) => ({
-        ...definition,
-        ...(value && { value: this.#intern(value) }),
-        ...(bases.length > 0 && { bases: bases.map((base) => this.#intern(base)) }),
-      })),
-      imports: this.#imports,
-      exports: [...exported].map(([name, value]) => [name, this.#intern(value)]),
-      reexports: this.#reexports,
-      calls: this.#calls.map(([line, name, callee, owner]) => [line, name, this.#intern(callee), owner]),
-      references: [],
-      expressions: this.#expressions,
-    };
+  /** Visits the target of an assignment. */
+  written(node: SyntaxNode | undefined): Draft {
+    const value = this.visit(node);
+    const last = this.#found.mentions.at(-1);
+    if (last && last.name.end === node?.end) last.kind = 'write';
+    return value;
   }
 
-  #intern(draft: Draft, depth = 0): ExpressionId {
-    if (!draft || depth > DEEPEST_EXPRESSION) return NONE;
-    switch (draft[0]) {
-      case 'lookup': {
-        let scope: Scope | undefined = draft[2];
-        while (scope && !scope.names.has(draft[1])) scope = scope.outer;
-        return this.#intern(scope ? scope.names.get(draft[1]) : ['name', draft[1]], depth + 1);
-      }
-      case 'name':
-      case 'definition':
-      case 'import':
-        return this.#store(draft);
-      default: {
-        const operand = this.#intern(draft[1], depth + 1);
-        if (operand === NONE) return NONE;
-        return this.#store(draft[0] === 'member' ? ['member', operand, draft[2]] : [draft[0], operand]);
-      }
+  /**
+   * Records a call at the token `name`, in place of its mention, visits the arguments and returns the result.
+   * A call with no name, such as `f()()`, only gives its result.
+   */
+  call(
+    name: SyntaxNode | undefined,
+    callee: Draft,
+    args: SyntaxNode[] = [],
+    kind: 'call' | 'new' = 'call',
+  ): Draft {
+    const { mentions, calls } = this.#found;
+    let at = mentions.length - 1;
+    while (name && (mentions[at]?.name.start ?? -1) > name.start) at--;
+    if (name && mentions[at]?.name === name) mentions.splice(at, 1);
+    const site = name && name.end > name.start && { name, callee, owner: this.#owner?.index ?? NONE };
+    if (site) calls.push(site);
+    const values = args.map((argument, position) => this.visit(argument, parameterOf(callee, position)));
+    const result: Draft = callee && [kind, callee, ...values];
+    if (site && this.#language.overloads) site.callee = result;
+    return result;
+  }
+
+  /** The names that the current scope declares. */
+  declarations(): [name: string, value: Draft][] {
+    return [...this.#scope.names.keys()].map((name) => [name, this.#scope.at(name, this.#time)?.value]);
+  }
+
+  finish(): Extracted {
+    if (this.#language.sharing === 'all') {
+      for (const [name, value] of this.declarations()) if (value) this.export(name, value);
     }
-  }
-
-  #store(expression: Expression): ExpressionId {
-    const key = expression.join(' ');
-    const id = this.#expressionIds.get(key) ?? this.#expressions.push(expression) - 1;
-    this.#expressionIds.set(key, id);
-    return id;
+    return this.#found.toFacts(this.#language);
   }
 }

@@ -10,6 +10,9 @@ const LOCK_PATIENCE_MS = 2000;
 /** The Worker's types, which the CLI sees too, declare it abstract. */
 const WasmModule = WebAssembly.Module as unknown as new (bytes: Uint8Array) => WebAssembly.Module;
 
+/** The runtime's options, to which Emscripten adds its exports. */
+export const runtimeModule: object = {};
+
 let compileLock: Int32Array = new Int32Array(new SharedArrayBuffer(4));
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -42,7 +45,7 @@ function startRuntime(): Promise<void> {
     imports: WebAssembly.Imports,
     done: (instance: WebAssembly.Instance, compiled: WebAssembly.Module) => void,
   ): void => done(new WebAssembly.Instance(module, imports), module);
-  return Parser.init({ instantiateWasm } as Parameters<typeof Parser.init>[0]);
+  return Parser.init(Object.assign(runtimeModule, { instantiateWasm }) as Parameters<typeof Parser.init>[0]);
 }
 
 async function loadParser(grammar: string): Promise<Parser> {

@@ -1,5 +1,17 @@
-import type { Node } from 'web-tree-sitter';
+import type { Manifest } from '../../worker/core/facts';
+import type { Draft } from './drafts';
 import type { Extraction } from './extraction';
+import type { SyntaxNode } from './syntax';
+
+/**
+ * Records what a node declares and uses, visits the children that matter, and returns the node's value if it
+ * has one. `expected` is the type that the context wants, from which a lambda learns its parameters' types.
+ */
+// biome-ignore lint/suspicious/noConfusingVoidType: a rule for a statement returns nothing.
+export type Rule = (node: SyntaxNode, file: Extraction, expected: Draft) => Draft | void;
+
+/** By type of node. Where there is no rule, the children are visited. */
+export type Rules = Record<string, Rule>;
 
 /** How to draw facts from one language's syntax tree. */
 export interface Language {
@@ -7,8 +19,24 @@ export interface Language {
   /** A key of grammars.json. */
   grammar: string;
   extensions: string[];
-  /** What to record at each type of node. Nodes are visited in source order, parents first. */
-  rules: Record<string, (node: Node, file: Extraction) => void>;
-  /** Whether every top-level name can be imported, with no `export`. */
-  exportsAll?: boolean;
+  rules: Rules;
+  /**
+   * How other files see top-level names: those given to `export` (the default), `all` of them by import, or
+   * through the `namespace` that they are declared in, with no import.
+   */
+  sharing?: 'all' | 'namespace';
+  /** Inside a type, a bare name may be a member. */
+  implicitThis?: boolean;
+  /** Arguments choose among functions of one name. */
+  overloads?: boolean;
+  /** Rewrites what the grammar can't read. Every offset must stay. */
+  prepare?(source: string): string;
+}
+
+/** A file that says how imports resolve. */
+export interface ManifestFormat {
+  name: string;
+  /** Tested on the file's name. */
+  files: RegExp;
+  read(source: string): Manifest;
 }

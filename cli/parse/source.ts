@@ -3,6 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { LIMITS } from '../../worker/core/limits';
 import { languageOf } from './languages';
+import { manifestFormatOf } from './manifests';
 import { outlineFormatOf } from './outlines';
 import { EXTRACTOR_VERSION } from './version';
 
@@ -36,7 +37,7 @@ export function readSource(root: string, path: string): Source {
 export function keyOf(path: string, { bytes, size }: Source): string {
   return createHash('sha256')
     .update(
-      `${EXTRACTOR_VERSION} ${languageOf(path)?.name} ${outlineFormatOf(path)?.name} ${extname(path)} ${size} `,
+      `${EXTRACTOR_VERSION} ${languageOf(path)?.name} ${outlineFormatOf(path)?.name} ${manifestFormatOf(path)?.name} ${extname(path)} ${size} `,
     )
     .update(bytes)
     .digest('hex')

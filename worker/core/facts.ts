@@ -12,14 +12,19 @@ export interface Facts {
   /** Parents come before their members. */
   definitions: Definition[];
   imports: Import[];
-  /** What other files can import, by name. */
-  exports: [name: string, value: ExpressionId][];
-  /** Imports whose every name this file passes on. */
-  reexports: number[];
   calls: Call[];
   references: Use[];
-  /** Each distinct expression once. */
+  /** Each distinct expression once. Operands come before what uses them. */
   expressions: Expression[];
+  /** What other files can import, by name. */
+  exports?: [name: string, value: ExpressionId][];
+  /** Modules whose every name this file passes on. */
+  reexports?: ExpressionId[];
+  /** Modules, namespaces and types whose every name this file can use unqualified. */
+  opens?: ExpressionId[];
+  /** Supertypes that are declared away from the type, as by a Rust `impl` or a Swift `extension`. */
+  conformances?: Conformance[];
+  manifest?: Manifest;
 }
 
 export type DefinitionKind =
@@ -34,9 +39,28 @@ export type DefinitionKind =
   | 'constant'
   | 'heading'
   | 'key'
+  | 'suite'
   | 'test';
 
-export interface Definition {
+/** What a definition's declaration says about it, apart from types. */
+export interface Traits {
+  /** A `setup` block runs for each test beside it. A `fixture` runs for the tests that ask for it. */
+  role?: 'constructor' | 'setup' | 'fixture';
+  /** The names of its type parameters. */
+  generics?: string[];
+  /** How many arguments a call must give, if fewer than `parameters`. */
+  required?: number;
+  /** The last parameter takes any number of arguments, each of its type. */
+  variadic?: boolean;
+  /** Chosen only when nothing else has the name: a prototype, or a variant that the default build omits. */
+  fallback?: boolean;
+  /** One of several parts of a type, as with a partial or reopened class. */
+  partial?: boolean;
+  /** Not seen from other files of its namespace, as with `static` in C. */
+  hidden?: boolean;
+}
+
+export interface Definition extends Traits {
   name: string;
   kind: DefinitionKind;
   /** The line of the name. */
@@ -51,9 +75,14 @@ export interface Definition {
   doc?: string;
   /** A hash of the body. */
   hash: string;
-  /** What a function returns, or what a field or constant holds. */
+  /** The dotted name of the namespace that holds it directly. The global one is the empty string. */
+  namespace?: string;
+  /** What a function returns, what a field or constant holds, or what an alias stands for. */
   value?: ExpressionId;
   bases?: ExpressionId[];
+  parameters?: ExpressionId[];
+  /** For a member that is declared outside its type: that type. */
+  receiver?: ExpressionId;
 }
 
 export interface Import {
@@ -64,7 +93,22 @@ export interface Import {
   line: number;
 }
 
-/** `owner` is the definition that holds the call, or NONE at the top of the file. */
+/** What a tsconfig.json, package.json, go.mod, Cargo.toml or pyproject.toml says about imports. */
+export interface Manifest {
+  /** The name under which others import the package. */
+  name?: string;
+  /** Other manifests, as written. */
+  extends?: string[];
+  /** Folders or files where modules start, relative to the manifest. */
+  roots?: string[];
+  /** From a specifier, which may hold one `*`, to the places to try. */
+  paths?: [specifier: string, targets: string[]][];
+}
+
+/**
+ * `owner` is the definition that holds the call, or NONE at the top of the file. `callee` is a `call` or
+ * `new` expression in a language where the arguments choose among overloads.
+ */
 export type Call = [line: number, name: string, callee: ExpressionId, owner: number];
 
 export type ReferenceKind = 'read' | 'write' | 'type' | 'value';
@@ -72,16 +116,48 @@ export type ReferenceKind = 'read' | 'write' | 'type' | 'value';
 /** A mention of a name that is not a call. */
 export type Use = [line: number, name: string, value: ExpressionId, owner: number, kind: ReferenceKind];
 
+export type Conformance = [line: number, type: ExpressionId, base: ExpressionId];
+
 /** An index into `Facts.expressions`, or NONE where nothing is known. */
 export type ExpressionId = number;
 export const NONE = -1;
 
+/** Members that no source spells out: an item of a loop, an index, what `await` gives, a call of an object. */
+export const ELEMENT = '[each]';
+export const INDEXED = '[at]';
+export const AWAITED = '[await]';
+export const CALLED = '[call]';
+/** The type parameter that stands for the receiver's own type. */
+export const SELF = 'Self';
+/** The export that a module is as a whole, as with `module.exports = …`. */
+export const WHOLE_MODULE = '=';
+
 /** How to find a value, in a form that all languages share. Local variables are already replaced. */
 export type Expression =
-  | [kind: 'name', unboundName: string]
-  | [kind: 'definition', index: number]
+  /** A name that the file's scopes don't bind, as seen from a namespace. */
+  | [kind: 'name', name: string, namespace: string]
+  /** A member of `scope` if it has one of that name, as with an implicit `this`. */
+  | [kind: 'within', scope: ExpressionId, name: string, otherwise: ExpressionId]
+  /** A name that a framework supplies, such as a pytest fixture. */
+  | [kind: 'provided', name: string]
+  /** Several indexes are overloads, or a type and a value of one name. */
+  | [kind: 'definition', ...indexes: number[]]
   | [kind: 'import', index: number]
+  | [kind: 'file']
+  | [kind: 'namespace', name: string]
   | [kind: 'member', of: ExpressionId, name: string]
-  | [kind: 'call', callee: ExpressionId]
-  | [kind: 'instance', ofType: ExpressionId]
-  | [kind: 'super', ofClass: ExpressionId];
+  | [kind: 'call', callee: ExpressionId, ...args: ExpressionId[]]
+  | [kind: 'new', type: ExpressionId, ...args: ExpressionId[]]
+  /** A value of a type. */
+  | [kind: 'instance', type: ExpressionId, ...typeArguments: ExpressionId[]]
+  /** A value of one of the language's own types. */
+  | [kind: 'builtin', name: string, ...typeArguments: ExpressionId[]]
+  | [kind: 'super', ofType: ExpressionId]
+  | [kind: 'variable', typeParameter: string, bound: ExpressionId]
+  | [kind: 'function', result: ExpressionId, ...parameters: ExpressionId[]]
+  /** What a function takes at a position. It types the parameters of a lambda that is passed there. */
+  | [kind: 'parameter', of: ExpressionId, position: string]
+  /** A union, an intersection, or a variable that was assigned on several paths. */
+  | [kind: 'either', ...options: ExpressionId[]]
+  /** An object literal or type: `keys` has a space between names, and one value follows for each. */
+  | [kind: 'record', keys: string, ...values: ExpressionId[]];

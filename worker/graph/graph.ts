@@ -1,8 +1,15 @@
 import { type Definition, NONE, type ReferenceKind } from '../core/facts';
-import { Resolver, type SymbolId } from './resolver';
+import { type CoveringTest, testsOf } from './coverage';
+import { type Dependent, dependentsOf, type ImportEdge, importsOf } from './dependencies';
+import { type Edge, Edges } from './edges';
+import { Hierarchy } from './hierarchy';
+import { Incoming } from './incoming';
+import { receiverName } from './names';
+import { keyOf, type SymbolId, sameSymbol } from './resolve/values';
 import type { Snapshot } from './snapshot';
 
-export type { SymbolId };
+export type { CoveringTest, Dependent, ImportEdge, SymbolId };
+export { sameSymbol };
 
 /** A definition with its place. `qualifiedName` is `Class.name`. */
 export interface CodeSymbol extends SymbolId, Definition {
@@ -34,53 +41,51 @@ export interface Reference {
   target: SymbolId;
 }
 
-/** A file that imports or uses another. `symbols` are the qualified names that it uses. */
-export interface Dependent {
-  path: string;
-  line: number;
-  symbols: string[];
+function byPlace(left: { path: string; line: number }, right: { path: string; line: number }): number {
+  if (left.path === right.path) return left.line - right.line;
+  return left.path < right.path ? -1 : 1;
 }
 
-/** `distance` is the number of calls from the test to the symbol, from 1 to 3. */
-export interface CoveringTest {
-  test: CodeSymbol;
-  distance: number;
-}
-
-export interface ImportEdge {
-  path: string;
-  line: number;
-  specifier: string;
-  names: string[];
-  /** The imported file. Absent for an outside package. */
-  target?: string;
-}
-
-export function sameSymbol(left: SymbolId | undefined, right: SymbolId | undefined): boolean {
-  return left !== undefined && left.path === right?.path && left.index === right.index;
+/** Two calls of one function on one line are one edge, whatever their arguments. */
+function distinct(edges: Edge[]): Edge[] {
+  const keyed = edges.map((edge): [string, Edge] => {
+    const { path, line, name, kind, target } = edge;
+    return [`${path} ${line} ${name} ${kind} ${typeof target === 'object' ? keyOf(target) : target}`, edge];
+  });
+  return [...new Map(keyed).values()].sort(byPlace);
 }
 
 /** The edges of one snapshot, derived from its facts as they are asked for. */
 export class Graph {
   readonly snapshot: Snapshot;
-  readonly #resolver: Resolver;
+  readonly edges: Edges;
+  readonly #incoming: Incoming;
+  readonly #hierarchy: Hierarchy;
 
-  constructor(snapshot: Snapshot) {
+  constructor(snapshot: Snapshot, edges = new Edges(snapshot)) {
     this.snapshot = snapshot;
-    this.#resolver = new Resolver(snapshot);
+    this.edges = edges;
+    this.#incoming = new Incoming(snapshot, edges);
+    this.#hierarchy = new Hierarchy(this, this.#incoming);
   }
 
   /** The graph of the next snapshot. `changed` has every path that was added, edited or removed. */
-  next(snapshot: Snapshot, _changed: Iterable<string>): Graph {
-    return new Graph(snapshot);
+  next(snapshot: Snapshot, changed: Iterable<string>): Graph {
+    return new Graph(snapshot, this.edges.next(snapshot, changed));
   }
 
   symbol({ path, index }: SymbolId): CodeSymbol | undefined {
-    const definition = this.snapshot.facts(path)?.definitions[index];
-    if (!definition) return undefined;
-    const parent = definition.parent === NONE ? undefined : this.symbol({ path, index: definition.parent });
-    const qualifiedName = parent ? `${parent.qualifiedName}.${definition.name}` : definition.name;
-    return { ...definition, path, index, qualifiedName };
+    const facts = index === NONE ? undefined : this.snapshot.facts(path);
+    const definition = facts?.definitions[index];
+    if (!facts || !definition) return undefined;
+    const owner =
+      receiverName(facts, definition) || this.symbol({ path, index: definition.parent })?.qualifiedName;
+    return {
+      ...definition,
+      path,
+      index,
+      qualifiedName: owner ? `${owner}.${definition.name}` : definition.name,
+    };
   }
 
   symbolsIn(path: string): CodeSymbol[] {
@@ -90,123 +95,102 @@ export class Graph {
   }
 
   callsIn(path: string): CallSite[] {
-    return (this.snapshot.facts(path)?.calls ?? []).map(([line, name, callee, owner]) => {
-      const site = { path, line, name, caller: this.symbol({ path, index: owner }) };
-      const value = this.#resolver.evaluate(path, callee);
-      if (value?.kind === 'definition') {
-        return { ...site, status: 'resolved', target: { path: value.path, index: value.index } };
-      }
-      return { ...site, status: value?.kind === 'outside' ? 'outside' : 'unknown' };
-    });
+    return this.#calls(this.edges.inFile(path, ({ kind }) => kind === 'call'));
+  }
+
+  /** The calls in a symbol's body, those of its inner functions included. */
+  callees({ path, index, start, end }: CodeSymbol): CallSite[] {
+    const definitions = this.snapshot.facts(path)?.definitions ?? [];
+    const isInside = (owner: number): boolean =>
+      owner === index || (owner > index && isInside(definitions[owner]?.parent ?? NONE));
+    const inRange = this.edges.inFile(
+      path,
+      ({ kind, line }) => kind === 'call' && line >= start && line <= end,
+    );
+    return this.#calls(inRange.filter(({ owner }) => isInside(owner)));
   }
 
   /** `possible` are the calls of the same name that could not be followed. They are not edges. */
   callers(symbol: CodeSymbol): { calls: CallSite[]; possible: CallSite[] } {
-    // A default export is imported under any name.
-    const exportedAs = (this.snapshot.facts(symbol.path)?.exports ?? [])
-      .filter(([, value]) => {
-        const exported = this.#resolver.evaluate(symbol.path, value);
-        return exported?.kind === 'definition' && sameSymbol(exported, symbol);
-      })
-      .map(([name]) => name);
-    const paths = new Set([symbol.name, ...exportedAs].flatMap((name) => this.snapshot.using(name)));
-    const sites = [...paths].sort().flatMap((path) => this.callsIn(path));
+    const callsTo = (target: CodeSymbol): Edge[] =>
+      this.#incoming.to(target).filter(({ kind }) => kind === 'call');
+    const direct = this.#calls(this.#hierarchy.calledAs(symbol).flatMap(callsTo));
     const indirect = this.overridden(symbol).flatMap((via) =>
-      sites.filter((site) => sameSymbol(site.target, via)).map((site) => ({ ...site, via })),
+      // `super.run()` names the base's method and can't reach an override.
+      this.#calls(
+        callsTo(via).filter(({ isStatic }) => !isStatic),
+        via,
+      ),
     );
-    return {
-      calls: [...sites.filter((site) => sameSymbol(site.target, symbol)), ...indirect],
-      possible: sites.filter((site) => site.status === 'unknown' && site.name === symbol.name),
-    };
+    return { calls: [...direct, ...indirect], possible: this.#calls(this.#incoming.unresolved(symbol)) };
   }
 
-  /** The calls in a symbol's body, those of its inner functions included. */
-  callees(symbol: CodeSymbol): CallSite[] {
-    return this.callsIn(symbol.path).filter(({ line }) => line >= symbol.start && line <= symbol.end);
+  /** Every call, mention and derivation of a symbol. */
+  edgesTo(symbol: CodeSymbol): Edge[] {
+    return this.#incoming.to(symbol);
   }
 
   referencesIn(path: string): Reference[] {
-    return (this.snapshot.facts(path)?.references ?? []).flatMap(([line, name, id, owner, kind]) => {
-      const target = this.#resolver.evaluate(path, id);
-      const user = this.symbol({ path, index: owner });
-      return target?.kind === 'definition' ? { path, line, name, kind, user, target } : [];
-    });
+    return this.#references(this.edges.inFile(path, ({ kind }) => kind !== 'call' && kind !== 'inherits'));
   }
 
   references(symbol: CodeSymbol): Reference[] {
-    return this.snapshot
-      .using(symbol.name)
-      .flatMap((path) => this.referencesIn(path))
-      .filter(({ target }) => sameSymbol(target, symbol));
+    return this.#references(this.#incoming.to(symbol));
   }
 
   /** What a type extends or implements directly, within the repo. */
   supertypes(type: CodeSymbol): CodeSymbol[] {
-    return (type.bases ?? []).flatMap((id) => {
-      const base = this.#resolver.evaluate(type.path, id);
-      return (base?.kind === 'definition' && this.symbol(base)) || [];
-    });
+    return this.#hierarchy.supertypes(type);
   }
 
   /** The types that extend or implement a type directly. */
   subtypes(type: CodeSymbol): CodeSymbol[] {
-    return [...new Set([type.path, ...this.snapshot.using(type.name)])]
-      .flatMap((path) => this.symbolsIn(path))
-      .filter((symbol) => this.supertypes(symbol).some((base) => sameSymbol(base, type)));
+    return this.#hierarchy.subtypes(type);
   }
 
   /** The methods of supertypes that a method overrides or implements. */
   overridden(method: CodeSymbol): CodeSymbol[] {
-    const type = this.symbol({ path: method.path, index: method.parent });
-    return (type ? this.supertypes(type) : []).flatMap((base) => this.#members(base, method.name));
+    return this.#hierarchy.overridden(method);
   }
 
   /** For a type, its subtypes at any depth. For a method, the methods that override it. */
   implementations(symbol: CodeSymbol): CodeSymbol[] {
-    if (symbol.kind !== 'method') return this.subtypes(symbol);
-    const type = this.symbol({ path: symbol.path, index: symbol.parent });
-    return (type ? this.subtypes(type) : []).flatMap((subtype) => this.#members(subtype, symbol.name));
-  }
-
-  #members({ path, index }: SymbolId, name: string): CodeSymbol[] {
-    return this.symbolsIn(path).filter((member) => member.parent === index && member.name === name);
+    return this.#hierarchy.implementations(symbol);
   }
 
   /** The tests that reach a symbol within three calls, nearest first. */
   tests(symbol: CodeSymbol): CoveringTest[] {
-    const found = new Map<string, CoveringTest>();
-    let reached = [symbol];
-    for (let distance = 1; distance <= 3; distance++) {
-      reached = reached.flatMap((callee) => this.callers(callee).calls.flatMap(({ caller }) => caller ?? []));
-      for (const test of reached) {
-        const key = `${test.path}:${test.index}`;
-        if (test.kind === 'test' && !found.has(key)) found.set(key, { test, distance });
-      }
-    }
-    return [...found.values()];
+    return testsOf(this, symbol);
   }
 
   dependents(path: string): Dependent[] {
-    return [...this.snapshot.paths()].flatMap((importer) =>
-      this.importsOf(importer)
-        .filter(({ target }) => target === path)
-        .map(({ line, names }) => ({ path: importer, line, symbols: names })),
-    );
+    return dependentsOf(this, path);
   }
 
   importsOf(path: string): ImportEdge[] {
-    const edges = new Map<string, ImportEdge>();
-    for (const { from, name, line } of this.snapshot.facts(path)?.imports ?? []) {
-      const edge = edges.get(from) ?? {
-        path,
-        line,
-        specifier: from,
-        names: [],
-        target: this.#resolver.locate(path, from),
-      };
-      if (name !== '*') edge.names.push(name);
-      edges.set(from, edge);
-    }
-    return [...edges.values()];
+    return importsOf(this, path);
+  }
+
+  #calls(edges: Edge[], via?: CodeSymbol): CallSite[] {
+    const symbol = (id: SymbolId): CodeSymbol | undefined => this.symbol(id);
+    return distinct(edges).map(({ path, line, name, owner, target }) => ({
+      path,
+      line,
+      name,
+      // Read on demand, so that counting thousands of callers loads none of their files.
+      get caller(): CodeSymbol | undefined {
+        return symbol({ path, index: owner });
+      },
+      status: typeof target === 'object' ? 'resolved' : (target ?? 'unknown'),
+      target: typeof target === 'object' ? target : undefined,
+      via,
+    }));
+  }
+
+  #references(edges: Edge[]): Reference[] {
+    return distinct(edges).flatMap(({ path, line, name, owner, kind, target }) => {
+      if (kind === 'call' || kind === 'inherits' || typeof target !== 'object') return [];
+      return { path, line, name, kind, target, user: this.symbol({ path, index: owner }) };
+    });
   }
 }

@@ -17,3 +17,17 @@ export function foldersAbove(path: string): string[] {
   const folder = folderOf(path);
   return folder === '' ? [''] : [folder, ...foldersAbove(folder)];
 }
+
+function sharedLength(left: string, right: string): number {
+  let length = 0;
+  for (let at = 0; at < left.length && left[at] === right[at]; at++) if (left[at] === '/') length = at + 1;
+  return left === right ? left.length : length;
+}
+
+/** `items` in order of how much of their path they share with `path`. */
+export function nearest<Item>(items: Item[], path: string, pathOf: (item: Item) => string): Item[] {
+  if (items.length < 2) return items;
+  return items.toSorted(
+    (left, right) => sharedLength(pathOf(right), path) - sharedLength(pathOf(left), path),
+  );
+}

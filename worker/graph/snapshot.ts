@@ -1,5 +1,7 @@
 import type { Facts } from '../core/facts';
 
+export { indexedNames } from './names';
+
 /** The one way that the graph reads facts. It is synchronous, and loads a file only when asked. */
 export interface Snapshot {
   paths(): Iterable<string>;
@@ -7,7 +9,7 @@ export interface Snapshot {
   facts(path: string): Facts | undefined;
   /** Files that may define `name`, in any letter case. */
   defining(name: string): string[];
-  /** Files that may call or import `name`, in any letter case. */
+  /** Files that may call, mention or import `name`, in any letter case. */
   using(name: string): string[];
   /** Files whose identifiers or comments hold a search term, as `termsOf` gives it. */
   holding(term: string): TermHolder[];
@@ -18,10 +20,4 @@ export interface TermHolder {
   count: number;
   /** The size of the file. */
   tokens: number;
-}
-
-/** The names under which a snapshot must index a file. */
-export function indexedNames(facts: Facts): { defined: string[]; used: string[] } {
-  const used = [...facts.calls.map(([, name]) => name), ...facts.imports.map(({ name }) => name)];
-  return { defined: [...new Set(facts.definitions.map(({ name }) => name))], used: [...new Set(used)] };
 }

@@ -1,9 +1,49 @@
-import type { Snapshot } from '../snapshot';
+import type { Reader } from '../reader';
+
+/** What a specifier names: a file, a folder whose files share a namespace, or a namespace by its dotted name. */
+export type Located = string | { folder: string } | { namespace: string };
+
+/**
+ * What the language's own types do with the repo's, so that a chain can be followed through them. A key is
+ * one or more types, such as `List<T> Set<T>`, or `*` for every type, or the empty string for free functions.
+ * Under it, a key is one or more members, and the value is a type such as `Option<T>` or `(T, (T) => U) => U`.
+ * One capital letter is a type parameter, `Self` is the receiver, and `?` is unknown. A key `...` names a type
+ * whose members it also has.
+ */
+export type Library = Record<string, Record<string, string>>;
 
 /** What the resolver must be told about a language. */
-export interface ImportRules {
-  /** The file that `specifier` names when `importer` imports it, if it is in the snapshot. */
-  locate(specifier: string, importer: string, snapshot: Snapshot): string | undefined;
+export interface LanguageRules {
+  /** Languages of one family see each other's namespaces. */
+  family: string;
+  /** What `specifier` names when `importer` imports it. Undefined is outside the repo. */
+  locate(specifier: string, importer: string, reader: Reader): Located | undefined;
   /** A module that is reached as a member of another without being exported by it. */
-  submodule?(module: string, name: string, snapshot: Snapshot): string | undefined;
+  submodule?(module: string, name: string, reader: Reader): string | undefined;
+  /** The specifier of a submodule, for a package that is only a folder. */
+  joinSpecifier?(specifier: string, name: string): string;
+  /** A module that a bare name stands for with no import, such as another crate. */
+  ambient?(name: string, user: string, reader: Reader): string | undefined;
+  /** The files whose exports supply a file's `provided` names, nearest first. */
+  providers?(user: string): string[];
+  /** Set where a file sees its namespace's other files with no import. It may narrow which, by path. */
+  sees?(user: string, definer: string): boolean;
+  /** A namespace also sees those that enclose it. */
+  nestedNamespaces?: boolean;
+  /** Members can be declared outside their type. */
+  attachedMembers?: boolean;
+  /** Arguments choose among functions of one name. */
+  overloads?: boolean;
+  /** A type implements an interface by having its methods. */
+  structural?: boolean;
+  /** The method whose result is searched for a member that a type lacks, such as `deref`. */
+  delegate?: string;
+  /** The method that runs when an object is called, and the one that runs when a class is. */
+  callMethod?: string;
+  initializer?: string;
+  library?: Library;
+  /** Outside types that stand for their first type argument, such as `Box` or `Optional`. */
+  transparent?: string[];
+  /** For types that nothing can extend, such as `int`: the other types that take them, best first. */
+  conversions?: Record<string, string[]>;
 }

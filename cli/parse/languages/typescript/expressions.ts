@@ -1,83 +1,163 @@
-import type { Node } from 'web-tree-sitter';
-import type { Draft, Extraction } from '../../extraction';
+import { AWAITED, ELEMENT, INDEXED } from '../../../../worker/core/facts';
+import { builtin, type Draft, either, instance, member, record } from '../../drafts';
+import type { Extraction } from '../../extraction';
+import type { Rule, Rules } from '../../language';
+import { firstChild, forTypes, ignored, lastChild, literal, memberAccess, variable } from '../../rules';
+import type { SyntaxNode } from '../../syntax';
+import { readFunction } from './functions';
+import { FUNCTION_VALUES, keyOf, stringValue, unwrapped } from './names';
+import { narrowed } from './narrowing';
+import { testBlock } from './tests';
 
-/** The value or the type that a node names. */
-export function expressionOf(node: Node | null | undefined, file: Extraction): Draft {
-  if (!node) return undefined;
-  const field = (name: string): Draft => expressionOf(node.childForFieldName(name), file);
-  switch (node.type) {
-    case 'identifier':
-    case 'type_identifier':
-    case 'shorthand_property_identifier':
-    case 'this':
-    case 'super':
-      return file.lookup(node.text);
-    case 'member_expression':
-      return ['member', field('object'), node.childForFieldName('property')?.text ?? ''];
-    case 'nested_type_identifier':
-      return ['member', field('module'), node.childForFieldName('name')?.text ?? ''];
-    case 'call_expression':
-      return required(node, file) ?? ['call', field('function')];
-    case 'new_expression':
-      return ['instance', field('constructor')];
-    case 'as_expression':
-      return instanceOf(node.namedChild(1), file) ?? expressionOf(node.firstNamedChild, file);
-    case 'generic_type':
-      return field('name');
-    case 'await_expression':
-    case 'non_null_expression':
-    case 'parenthesized_expression':
-    case 'satisfies_expression':
-    case 'type_annotation':
-      return expressionOf(node.firstNamedChild, file);
-    default:
-      return undefined;
+/** The token that names a callee. */
+function nameOf(callee: SyntaxNode | undefined): SyntaxNode | undefined {
+  const inner = unwrapped(callee);
+  if (inner?.type === 'member_expression') return inner.field('property');
+  return inner?.type === 'identifier' || inner?.type === 'super' ? inner : undefined;
+}
+
+/** The module that a `require` or an `import()` names. */
+export function required(node: SyntaxNode | undefined): string | undefined {
+  const callee = node?.type === 'call_expression' ? node.field('function') : undefined;
+  const argument = node?.field('arguments')?.first;
+  const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
+  return isImport && argument?.type === 'string' ? stringValue(argument) : undefined;
+}
+
+const call: Rule = (node, file) => {
+  const module = required(node);
+  if (module !== undefined) return file.import(module, '*', node);
+  if (testBlock(node, file)) return undefined;
+  // The grammar reads `await f<T>(x)` and `!f<T>(x)` with the operator inside the callee.
+  const outer = node.field('function');
+  const isMisplaced = outer?.type === 'await_expression' || outer?.type === 'unary_expression';
+  const callee = isMisplaced ? outer.last : outer;
+  const list = node.field('arguments');
+  const args = list?.type === 'arguments' ? list.children : node.fields('arguments');
+  const name = nameOf(callee);
+  const object = callee?.field('object');
+  if (object && /^(call|apply|bind)$/.test(name?.text ?? '') && nameOf(object) && object.type !== 'super') {
+    return indirectCall(object, name as SyntaxNode, args, file);
   }
+  const target = file.visit(callee);
+  file.visit(node.field('type_arguments'));
+  const result = file.call(name, target, args);
+  return outer?.type === 'await_expression' ? member(result, AWAITED) : result;
+};
+
+/** `f.call(…)` runs `f`, unless `f` is an object with such a method. */
+function indirectCall(object: SyntaxNode, method: SyntaxNode, args: SyntaxNode[], file: Extraction): Draft {
+  const target = file.visit(object);
+  const result = file.call(
+    method,
+    ['within', target, method.text, method.text === 'bind' ? builtin('Function') : target],
+    args,
+  );
+  return method.text === 'bind' ? target : result;
 }
 
-/** A value of the type that a node names. */
-export function instanceOf(type: Node | null | undefined, file: Extraction): Draft {
-  const named = expressionOf(type, file);
-  return named && ['instance', named];
-}
+const construction: Rule = (node, file) => {
+  const callee = node.field('constructor');
+  const type = file.visit(callee);
+  const typeArguments = file.visitAll(node.field('type_arguments')?.children);
+  const created = file.call(nameOf(callee), type, node.field('arguments')?.children, 'new');
+  return typeArguments.length > 0 ? instance(type, typeArguments) : created;
+};
 
-export function stringValue(node: Node): string {
-  return node.text.slice(1, -1);
-}
-
-function required(call: Node, file: Extraction): Draft {
-  const argument = call.childForFieldName('arguments')?.firstNamedChild;
-  if (
-    argument?.type !== 'string' ||
-    !/^(require|import)$/.test(call.childForFieldName('function')?.text ?? '')
-  )
-    return;
-  return file.import(stringValue(argument), '*', call);
-}
-
-/** Declares the names of a pattern, each as its part of `value`. */
-export function bindPattern(pattern: Node | null, value: Draft, file: Extraction): void {
-  if (!pattern) return;
-  if (pattern.type === 'identifier') {
-    file.bind(pattern.text, value);
-    return;
-  }
-  if (pattern.type === 'assignment_pattern') {
-    bindPattern(pattern.childForFieldName('left'), value, file);
-    return;
-  }
-  for (const part of pattern.namedChildren) {
-    const short = part.type === 'object_assignment_pattern' ? part.childForFieldName('left') : part;
-    if (short?.type === 'shorthand_property_identifier_pattern') {
-      file.bind(short.text, ['member', value, short.text]);
-    } else if (part.type === 'pair_pattern') {
-      bindPattern(
-        part.childForFieldName('value'),
-        ['member', value, part.childForFieldName('key')?.text ?? ''],
-        file,
-      );
-    } else {
-      bindPattern(part, undefined, file);
+const object: Rule = (node, file, expected) => {
+  const spread: Draft[] = [];
+  const entries: [string, Draft][] = [];
+  file.scoped(() => {
+    for (const part of node.children) {
+      const name = part.field('key') ?? part.field('name') ?? part;
+      const key = keyOf(name);
+      const callable = part.type === 'pair' ? part.field('value') : part;
+      if (name.type === 'computed_property_name') file.visit(name);
+      if (part.type === 'spread_element') spread.push(file.visit(part.first));
+      else if (part.type !== 'method_definition' && !FUNCTION_VALUES.has(callable?.type))
+        entries.push([key, file.visit(callable, member(expected, key))]);
+      else if (callable) {
+        const kind = part.has('get') || part.has('set') ? 'field' : 'method';
+        // A callback among a call's options is part of its caller.
+        const isNamed = key !== '' && !(file.inFunction && node.parent?.type === 'arguments');
+        const declared = isNamed
+          ? file.define({ kind, name, title: key, range: part, body: callable.field('body'), unbound: true })
+          : undefined;
+        readFunction(callable, file, declared, {
+          expected: member(expected, key),
+          self: file.lookup('[object]'),
+        });
+        entries.push([key, declared?.draft]);
+      }
     }
-  }
-}
+    file.bind('[object]', record(entries), 'hoisted');
+  });
+  return either([record(entries), ...spread]);
+};
+
+const binary: Rule = (node, file, expected) => {
+  const operator = node.field('operator')?.type;
+  const left = file.visit(node.field('left'), expected);
+  if (operator === '&&')
+    return narrowed(node.field('left'), file, () => file.visit(node.field('right'), expected));
+  const right = file.visit(node.field('right'), expected);
+  return operator === '||' || operator === '??' ? either([left, right]) : undefined;
+};
+
+const element: Rule = (node, file) => {
+  const name = node.field('name');
+  // A tag in lower case is the host's own.
+  if (name && !/^[a-z][^.]*$/.test(name.text)) file.call(nameOf(name), file.visit(name));
+  file.visitAll(node.fields('attribute'));
+};
+
+export const expressionRules: Rules = {
+  ...forTypes('identifier shorthand_property_identifier', variable),
+  ...forTypes('this super', (node, file) => file.lookup(node.type)),
+  ...forTypes('member_expression nested_identifier', memberAccess('object', 'property')),
+  subscript_expression(node, file) {
+    const [owner, index] = [file.visit(node.field('object')), node.field('index')];
+    file.visit(index);
+    const item = member(owner, INDEXED);
+    return index?.type === 'number' && index.text.length === 1
+      ? either([member(owner, index.text), item])
+      : item;
+  },
+  call_expression: call,
+  new_expression: construction,
+  await_expression: (node, file) => member(file.visit(node.first), AWAITED),
+  ...forTypes('parenthesized_expression non_null_expression instantiation_expression', firstChild),
+  sequence_expression: lastChild,
+  ...forTypes('as_expression satisfies_expression type_assertion', (node, file) => {
+    const [operand, written] =
+      node.type === 'type_assertion' ? [node.last, node.first?.first] : node.children;
+    const type = file.visit(written);
+    const value = file.visit(operand, type);
+    return node.type === 'satisfies_expression' || !written ? value : type;
+  }),
+  binary_expression: binary,
+  ternary_expression(node, file, expected) {
+    file.visit(node.field('condition'));
+    const consequence = narrowed(node.field('condition'), file, () =>
+      file.visit(node.field('consequence'), expected),
+    );
+    return either([consequence, file.visit(node.field('alternative'), expected)]);
+  },
+  object,
+  array(node, file, expected) {
+    const items = node.children.map((item) =>
+      item.type === 'spread_element'
+        ? member(file.visit(item.first), ELEMENT)
+        : file.visit(item, member(expected, ELEMENT)),
+    );
+    return builtin('Array', either(items));
+  },
+  ...forTypes('string template_string', literal('string')),
+  regex: () => builtin('RegExp'),
+  ...forTypes('jsx_opening_element jsx_self_closing_element', element),
+  jsx_closing_element: ignored,
+  decorator: (node, file) =>
+    node.first?.type === 'call_expression'
+      ? file.visit(node.first)
+      : file.call(nameOf(node.first), file.visit(node.first)),
+};

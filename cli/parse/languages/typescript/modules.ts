@@ -1,74 +1,85 @@
-import type { Node } from 'web-tree-sitter';
+import { WHOLE_MODULE } from '../../../../worker/core/facts';
+import type { Draft } from '../../drafts';
 import type { Extraction } from '../../extraction';
-import type { Language } from '../../language';
-import { expressionOf, stringValue } from './expressions';
+import type { Rule, Rules } from '../../language';
+import type { SyntaxNode } from '../../syntax';
+import { readFunction } from './functions';
+import { FUNCTION_VALUES, keyOf, stringValue } from './names';
 
-function specifiers(statement: Node, type: string): { name: string; alias: string }[] {
-  return statement.descendantsOfType(type).map((specifier) => {
-    const name = specifier.childForFieldName('name')?.text ?? '';
-    return { name, alias: specifier.childForFieldName('alias')?.text ?? name };
+function specifiers(list: SyntaxNode | undefined): { name: string; alias: string }[] {
+  return (list?.children ?? []).map((specifier) => {
+    const [name = '', alias = name] = [specifier.field('name'), specifier.field('alias')].map(
+      (part) => part && (keyOf(part) || part.text),
+    );
+    return { name, alias };
   });
 }
 
-function importStatement(node: Node, file: Extraction): void {
-  const source = node.childForFieldName('source');
+const importStatement: Rule = (node, file) => {
+  const legacy = node.child('import_require_clause');
+  const source = (legacy ?? node).field('source');
   if (!source) return;
   const from = stringValue(source);
-  const clause = node.namedChildren.find((child) => child.type === 'import_clause');
-  if (!clause) file.import(from, '*', node);
-  for (const part of clause?.namedChildren ?? []) {
-    if (part.type === 'identifier') file.bind(part.text, file.import(from, 'default', node));
-    if (part.type === 'namespace_import') file.bind(part.lastChild?.text ?? '', file.import(from, '*', node));
+  const parts = node.child('import_clause')?.children ?? [];
+  if (parts.length === 0) file.declare(legacy?.first?.text, file.import(from, '*', node));
+  for (const part of parts) {
+    if (part.type === 'identifier') file.declare(part.text, file.import(from, 'default', node));
+    else if (part.type === 'namespace_import') file.declare(part.last?.text, file.import(from, '*', node));
+    else for (const { name, alias } of specifiers(part)) file.declare(alias, file.import(from, name, node));
   }
-  for (const { name, alias } of specifiers(node, 'import_specifier'))
-    file.bind(alias, file.import(from, name, node));
+};
+
+function declaredNames(node: SyntaxNode): string[] {
+  if (/identifier(_pattern)?$/.test(node.type)) return [node.text];
+  const inner =
+    node.field('name') ??
+    node.field('left') ??
+    (node.type === 'pair_pattern' ? node.field('value') : undefined);
+  return (inner ? [inner] : node.children).flatMap(declaredNames);
 }
 
-function exportStatement(node: Node, file: Extraction): void {
-  const declaration = node.childForFieldName('declaration');
+/** A default export that is a function with no name is known as `default`. */
+function exportedValue(statement: SyntaxNode, value: SyntaxNode, file: Extraction): Draft {
+  if (!FUNCTION_VALUES.has(value.type)) return file.visit(value);
+  const name = value.field('name');
+  const body = value.field('body');
+  const declared = file.define({
+    kind: 'function',
+    name: name ?? value,
+    title: name?.text ?? 'default',
+    range: statement,
+    body,
+    unbound: !name,
+  });
+  readFunction(value, file, declared);
+  return declared.draft;
+}
+
+const exportStatement: Rule = (node, file) => {
+  const declaration = node.field('declaration');
   if (declaration) {
-    const isDefault = node.children.some((child) => child.type === 'default');
-    const declarators = declaration.namedChildren.filter((child) => child.type === 'variable_declarator');
-    for (const declared of [declaration, ...declarators]) {
-      const name = declared.childForFieldName('name')?.text;
-      if (name) file.export(isDefault ? 'default' : name, file.lookup(name));
-    }
+    file.visit(declaration);
+    // What a namespace exports is its member, and not the file's.
+    for (const name of file.owner ? [] : declaredNames(declaration))
+      file.export(node.has('default') ? 'default' : name, file.lookup(name));
     return;
   }
-  const value = node.childForFieldName('value');
-  if (value) {
-    file.export('default', expressionOf(value, file));
-    return;
-  }
+  const value = node.field('value') ?? (node.has('=') ? node.first : undefined);
+  if (value) return file.export(node.has('=') ? WHOLE_MODULE : 'default', exportedValue(node, value, file));
 
-  const source = node.childForFieldName('source');
+  const source = node.field('source');
   const from = source && stringValue(source);
-  const named = specifiers(node, 'export_specifier');
-  for (const { name, alias } of named)
+  const clause = node.child('export_clause');
+  for (const { name, alias } of specifiers(clause))
     file.export(alias, from ? file.import(from, name, node) : file.lookup(name));
-  if (!from || named.length > 0) return;
-  const namespace = node.namedChildren.find((child) => child.type === 'namespace_export');
-  if (namespace) file.export(namespace.lastChild?.text ?? '', file.import(from, '*', node));
-  else file.reexport(from, node);
-}
+  if (!from || clause) return;
+  const namespace = node.child('namespace_export');
+  if (namespace) file.export(namespace.last?.text ?? 'default', file.import(from, '*', node));
+  else file.reexport(file.import(from, '*', node));
+};
 
-function commonJsExport(node: Node, file: Extraction): void {
-  const [isExport, name] =
-    /^(?:module\.)?exports(?:\.(\w+))?$/.exec(node.childForFieldName('left')?.text ?? '') ?? [];
-  const value = node.childForFieldName('right');
-  if (!isExport || !value) return;
-  if (name) {
-    file.export(name, expressionOf(value, file));
-    return;
-  }
-  for (const member of value.type === 'object' ? value.namedChildren : []) {
-    const key = member.childForFieldName('key') ?? member;
-    file.export(key.text, expressionOf(member.childForFieldName('value') ?? member, file));
-  }
-}
-
-export const moduleRules: Language['rules'] = {
+export const moduleRules: Rules = {
   import_statement: importStatement,
   export_statement: exportStatement,
-  assignment_expression: commonJsExport,
+  import_alias: (node, file) => file.declare(node.first?.text, file.visit(node.last)),
 };

@@ -1,0 +1,55 @@
+import { AWAITED, INDEXED } from '../../../../worker/core/facts';
+import { builtin, either, instance, member, superOf } from '../../drafts';
+import type { Rule, Rules } from '../../language';
+import { firstChild, forTypes, literal, memberAccess, variable } from '../../rules';
+import { lastName, typeOf } from './types';
+
+const call: Rule = (node, file) => {
+  const callee = node.field('function');
+  const list = node.field('arguments');
+  const args = list?.type === 'argument_list' ? list.children : node.fields('arguments');
+  const name = callee?.type === 'identifier' ? callee : callee?.field('attribute');
+  if (callee?.text === 'super') return superOf(file.enclosingType?.draft);
+  if (lastName(callee) === 'cast' && args.length === 2)
+    return [typeOf(args[0], file), file.visit(args[1])][0];
+  return file.call(name, file.visit(callee), args);
+};
+
+/** Its clauses come after its body and bind the body's names. */
+const comprehension: Rule = (node, file) => {
+  const element = file.inside(undefined, () => {
+    file.visitAll(node.children.slice(1));
+    file.returns(node.first);
+  });
+  return node.type === 'dictionary_comprehension' ? builtin('dict') : builtin('list', element);
+};
+
+export const expressionRules: Rules = {
+  identifier: variable,
+  attribute: memberAccess('object', 'attribute'),
+  call,
+  keyword_argument: (node, file) => void file.visit(node.field('value')),
+  subscript(node, file) {
+    const [owner] = file.visitAll(node.children);
+    if (node.last?.type === 'slice') return owner;
+    // A capital marks a generic class, as in `Box[int]()`.
+    return /^[A-Z][a-z]/.test(lastName(node.first))
+      ? either([owner, member(instance(owner), INDEXED)])
+      : member(owner, INDEXED);
+  },
+  await: (node, file) => member(file.visit(node.first), AWAITED),
+  parenthesized_expression: firstChild,
+  boolean_operator: (node, file) => either(file.visitAll(node.children)),
+  conditional_expression: (node, file) => either(file.visitAll(node.children).filter((_, at) => at !== 1)),
+  ...forTypes('list set', (node, file) => builtin('list', either(file.visitAll(node.children)))),
+  ...forTypes('tuple expression_list', (node, file) =>
+    builtin('tuple', ...file.visitAll(node.children).slice(0, 8)),
+  ),
+  ...forTypes(
+    'list_comprehension set_comprehension dictionary_comprehension generator_expression',
+    comprehension,
+  ),
+  dictionary: literal('dict'),
+  ...forTypes('string concatenated_string', literal('str')),
+  type: (node, file) => typeOf(node, file),
+};

@@ -1,0 +1,15 @@
+import type { Language } from '../../language';
+import { expressionRules } from './expressions';
+import { itemRules } from './items';
+import { moduleRules } from './modules';
+import { patternRules } from './patterns';
+import { typeRules } from './types';
+
+export const rust: Language = {
+  name: 'rust',
+  grammar: 'rust',
+  extensions: ['.rs'],
+  sharing: 'all',
+  overloads: true,
+  rules: { ...typeRules, ...itemRules, ...moduleRules, ...patternRules, ...expressionRules },
+};

@@ -1,0 +1,43 @@
+import { builtin, member } from './drafts';
+import type { Rule, Rules } from './language';
+
+// Rules that most languages share.
+
+/** One rule for several types of node, which are given with spaces between. */
+export function forTypes(types: string, rule: Rule): Rules {
+  return Object.fromEntries(types.split(' ').map((type) => [type, rule]));
+}
+
+export const ignored: Rule = () => undefined;
+
+/** A node with a scope of its own. */
+export const block: Rule = (node, file) => file.scoped(() => file.visitChildren(node));
+
+/** A node whose value is its first child's, such as parentheses. */
+export const firstChild: Rule = (node, file, expected) =>
+  node.children.map((child) => file.visit(child, expected))[0];
+
+export const lastChild: Rule = (node, file, expected) =>
+  node.children.map((child) => file.visit(child, expected)).at(-1);
+
+/** A name that is read. */
+export const variable: Rule = (node, file) => file.mention(node, file.lookup(node.text));
+
+export const returnStatement: Rule = (node, file) => file.returns(node.first);
+
+/** A node whose value is of a type of the language. */
+export function literal(type: string): Rule {
+  const value = builtin(type);
+  return (node, file) => {
+    file.visitChildren(node);
+    return value;
+  };
+}
+
+/** `object.name`, by the names of those two fields. */
+export function memberAccess(objectField: string, nameField: string): Rule {
+  return (node, file) => {
+    const name = node.field(nameField);
+    return file.mention(name, member(file.visit(node.field(objectField)), name?.text));
+  };
+}

@@ -1,0 +1,221 @@
+import { type Expression, type ExpressionId, type Facts, NONE, type ReferenceKind } from '../core/facts';
+import { append } from './file-index';
+import { LANGUAGE_RULES } from './languages';
+import { aliasesIn, finalName, indexedNames } from './names';
+import { Lookups, Reader, SharedAnswers } from './reader';
+import { callTarget, mentionTarget, type Target } from './resolve/calls';
+import { Resolver } from './resolve/resolver';
+import { HOLDER_KINDS, instanceOf } from './resolve/types';
+import type { SymbolId } from './resolve/values';
+import type { Snapshot } from './snapshot';
+
+/** One use of a name in a file, and where it leads. */
+export interface Edge {
+  kind: 'call' | 'inherits' | ReferenceKind;
+  path: string;
+  line: number;
+  /** As written. */
+  name: string;
+  /** The definition that holds it. */
+  owner: number;
+  target: Target;
+  /** A call through `super`, which no override can take. */
+  isStatic?: boolean;
+  /** For `inherits`: the subtype. */
+  subtype?: SymbolId;
+}
+
+/** A file's uses of one name, and the other names under which the file passes it on. */
+export interface Uses {
+  edges: Edge[];
+  aliases: { alias: string; target: SymbolId }[];
+  /** The family of the file's language. */
+  family?: string;
+}
+
+interface Site extends Omit<Edge, 'path' | 'target' | 'subtype'> {
+  value: ExpressionId;
+  /** For a conformance: the type that conforms. */
+  subject?: ExpressionId;
+}
+
+interface FileEdges {
+  byName: Map<string, Uses>;
+  lookups: Lookups;
+  weight: number;
+}
+
+/** Edges and lookups that may be cached. Each takes about 80 bytes. */
+const MOST_CACHED = 250_000;
+const WEIGHT_OF_ENTRY = 4;
+/** Past this many changed files, comparing costs more than resolving again. */
+const MOST_COMPARED = 1000;
+
+interface SiteTable {
+  sites: Map<string, Site[]>;
+  aliases: Map<string, [alias: string, value: ExpressionId][]>;
+}
+
+const siteTables = new WeakMap<Facts, SiteTable>();
+
+/** A file's sites by the name that they end in. */
+function sitesOf(facts: Facts): SiteTable {
+  const known = siteTables.get(facts);
+  if (known) return known;
+  const table: SiteTable = { sites: new Map(), aliases: new Map() };
+  const add = (site: Site): void => append(table.sites, finalName(facts, site.value) ?? site.name, site);
+  for (const [line, name, value, owner] of facts.calls) add({ kind: 'call', line, name, value, owner });
+  for (const [line, name, value, owner, kind] of facts.references) add({ kind, line, name, value, owner });
+  for (const [owner, { line, kind, bases = [] }] of facts.definitions.entries()) {
+    if (kind === 'module') continue;
+    for (const value of bases)
+      add({ kind: 'inherits', line, name: finalName(facts, value) ?? '', value, owner });
+  }
+  for (const [line, subject, value] of facts.conformances ?? []) {
+    add({ kind: 'inherits', line, name: finalName(facts, value) ?? '', value, owner: NONE, subject });
+  }
+  for (const [name, alias, value] of aliasesIn(facts)) append(table.aliases, name, [alias, value]);
+  siteTables.set(facts, table);
+  return table;
+}
+
+function plain(target: Target): Target {
+  return typeof target === 'object' ? { path: target.path, index: target.index } : target;
+}
+
+function isThroughSuper(expressions: Expression[], id: ExpressionId): boolean {
+  const expression = expressions[id];
+  const callee = expression?.[0] === 'call' ? expressions[expression[1]] : expression;
+  return callee?.[0] === 'member' && expressions[callee[1]]?.[0] === 'super';
+}
+
+function resolveSite(
+  resolver: Resolver,
+  path: string,
+  { value, subject, kind, line, name, owner }: Site,
+): Edge[] {
+  if (kind === 'call') {
+    const isStatic = isThroughSuper(resolver.reader.facts(path)?.expressions ?? [], value);
+    return [{ kind, path, line, name, owner, target: plain(callTarget(resolver, path, value)), isStatic }];
+  }
+  if (kind === 'inherits') {
+    const typeAt = (id: ExpressionId): SymbolId | undefined => {
+      const type = instanceOf(resolver, resolver.evaluate(path, id), []);
+      return type?.kind === 'instance' ? { path: type.type.path, index: type.type.index } : undefined;
+    };
+    const [subtype, target] = [
+      subject === undefined ? { path, index: owner } : typeAt(subject),
+      typeAt(value),
+    ];
+    return subtype && target ? [{ kind, path, line, name, owner, target, subtype }] : [];
+  }
+  const target = plain(mentionTarget(resolver, resolver.evaluate(path, value), kind === 'type'));
+  if (typeof target !== 'object') return [];
+  const isValue = kind === 'read' && !HOLDER_KINDS.has(resolver.definition(target)?.kind);
+  return [{ kind: isValue ? 'value' : kind, path, line, name, owner, target }];
+}
+
+/** What an alias names, and what that in turn stands for. */
+function aliasTargets(resolver: Resolver, path: string, id: ExpressionId): SymbolId[] {
+  const value = resolver.evaluate(path, id);
+  const direct = value?.kind === 'instance' ? value.type : mentionTarget(resolver, value, false);
+  return [direct, callTarget(resolver, path, id)].map(plain).filter((target) => typeof target === 'object');
+}
+
+function intersects(few: Set<string>, many: Set<string>): boolean {
+  if (few.size > many.size) return intersects(many, few);
+  for (const item of few) if (many.has(item)) return true;
+  return false;
+}
+
+/** Resolves edges one file and name at a time, and caches them with the lookups that they used. */
+export class Edges {
+  /** How many sites have been resolved rather than found in the cache. */
+  resolvedSites = 0;
+  readonly #snapshot: Snapshot;
+  readonly #shared = new SharedAnswers();
+  /** The least recently used first. */
+  #files = new Map<string, FileEdges>();
+  #weight = 0;
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  /** Moves the edges that the change leaves alone to the next snapshot's cache. */
+  next(snapshot: Snapshot, changed: Iterable<string>): Edges {
+    const next = new Edges(snapshot);
+    const files = this.#files;
+    this.#files = new Map();
+    this.#weight = 0;
+    const paths = new Set(changed);
+    if (paths.size > MOST_COMPARED || files.size === 0) return next;
+    // A name that a file has lost needs no check, since whoever found it there has read the file.
+    const names = new Set<string>();
+    for (const path of paths) {
+      const facts = snapshot.facts(path);
+      for (const name of facts ? indexedNames(facts).defined : []) names.add(name);
+    }
+    for (const [path, file] of files) {
+      if (intersects(paths, file.lookups.paths) || intersects(names, file.lookups.names)) continue;
+      next.#files.set(path, file);
+      next.#weight += file.weight;
+    }
+    return next;
+  }
+
+  /** A reader whose lookups are not kept. */
+  reader(): Reader {
+    return new Reader(this.#snapshot, this.#shared);
+  }
+
+  /** A resolver for questions asked from a file, if its language has rules. */
+  resolver(path: string, reader = this.reader()): Resolver | undefined {
+    const rules = LANGUAGE_RULES[reader.facts(path)?.language ?? ''];
+    return rules && new Resolver(reader, rules, path);
+  }
+
+  /** The edges of a file for which `isWanted` holds, in order of line. */
+  inFile(path: string, isWanted: (site: Pick<Edge, 'kind' | 'line'>) => boolean): Edge[] {
+    const facts = this.#snapshot.facts(path);
+    return [...(facts ? sitesOf(facts).sites : [])]
+      .filter(([, sites]) => sites.some(isWanted))
+      .flatMap(([name]) => this.uses(path, name).edges.filter(isWanted))
+      .sort((left, right) => left.line - right.line);
+  }
+
+  uses(path: string, name: string): Uses {
+    const file = this.#files.get(path) ?? { byName: new Map(), lookups: new Lookups(), weight: 0 };
+    this.#files.delete(path);
+    this.#files.set(path, file);
+    const known = file.byName.get(name);
+    if (known) return known;
+
+    const before = file.lookups.size;
+    const reader = new Reader(this.#snapshot, this.#shared, file.lookups);
+    const facts = reader.facts(path);
+    const resolver = this.resolver(path, reader);
+    const table = facts && sitesOf(facts);
+    const sites = table?.sites.get(name) ?? [];
+    const edges = resolver ? sites.flatMap((site) => resolveSite(resolver, path, site)) : [];
+    const aliases = (table?.aliases.get(name) ?? []).flatMap(([alias, value]) =>
+      resolver ? aliasTargets(resolver, path, value).map((target) => ({ alias, target })) : [],
+    );
+    const uses = { edges, aliases, family: resolver?.rules.family };
+    this.resolvedSites += sites.length;
+    file.byName.set(name, uses);
+    this.#grow(file, WEIGHT_OF_ENTRY + 2 * edges.length + file.lookups.size - before);
+    return uses;
+  }
+
+  #grow(file: FileEdges, weight: number): void {
+    file.weight += weight;
+    this.#weight += weight;
+    if (this.#weight <= MOST_CACHED) return;
+    for (const [path, oldest] of this.#files) {
+      if (this.#weight <= 0.9 * MOST_CACHED) break;
+      this.#files.delete(path);
+      this.#weight -= oldest.weight;
+    }
+  }
+}

@@ -1,0 +1,194 @@
+import { NONE } from '../core/facts';
+import { CONSTRUCTOR } from './file-index';
+import type { CodeSymbol, Graph } from './graph';
+import type { Incoming } from './incoming';
+import { memberOf, ownMembers } from './resolve/members';
+import { sameParameters } from './resolve/overloads';
+import type { Resolver } from './resolve/resolver';
+import { basesOf, CALLABLE_KINDS, instanceOf, lineageOf, TYPE_KINDS } from './resolve/types';
+import {
+  type Bound,
+  type Instance,
+  keyOf,
+  type SymbolId,
+  sameSymbol,
+  symbols,
+  type Value,
+} from './resolve/values';
+
+function plainInstance({ path, index }: SymbolId): Instance {
+  return { kind: 'instance', type: { path, index }, args: [] };
+}
+
+function instancesIn(values: Value[]): Instance[] {
+  return values.filter((value) => value?.kind === 'instance');
+}
+
+/** Which types extend which, and which methods override which. */
+export class Hierarchy {
+  readonly #graph: Graph;
+  readonly #incoming: Incoming;
+
+  constructor(graph: Graph, incoming: Incoming) {
+    this.#graph = graph;
+    this.#incoming = incoming;
+  }
+
+  supertypes(type: CodeSymbol): CodeSymbol[] {
+    const resolver = this.#graph.edges.resolver(type.path);
+    if (!resolver || type.kind === 'module') return [];
+    const declared = instancesIn(basesOf(resolver, plainInstance(type))).map((base) => base.type);
+    if (!resolver.rules.structural || type.kind === 'interface') return this.#symbols(declared);
+    const methods = this.#symbolsOfPackage(resolver, type).filter((method) =>
+      sameSymbol(this.#typeOf(resolver, method), type),
+    );
+    return this.#symbols([
+      ...declared,
+      ...methods.flatMap(({ name }) => this.#satisfied(resolver, type, name)),
+    ]);
+  }
+
+  subtypes(type: CodeSymbol): CodeSymbol[] {
+    const declared = this.#incoming.to(type).flatMap(({ subtype }) => subtype ?? []);
+    const resolver = this.#graph.edges.resolver(type.path);
+    if (!resolver?.rules.structural || type.kind !== 'interface') return this.#symbols(declared);
+    const [rarest] = this.#required(resolver, type)
+      .map(({ name }) => this.#methodsNamed(name))
+      .sort((left, right) => left.length - right.length);
+    const implementers = (rarest ?? [])
+      .flatMap((method) => this.#typeOf(resolver, method) ?? [])
+      .filter(
+        (candidate) =>
+          resolver.definition(candidate)?.kind !== 'interface' && this.#implements(resolver, candidate, type),
+      );
+    return this.#symbols([...declared, ...implementers]);
+  }
+
+  overridden(method: CodeSymbol): CodeSymbol[] {
+    const resolver = this.#graph.edges.resolver(method.path);
+    const isMember = (method.kind === 'method' || method.kind === 'field') && method.role !== 'constructor';
+    const type = resolver && isMember ? this.#typeOf(resolver, method) : undefined;
+    if (!resolver || !type) return [];
+    const bases = instancesIn(lineageOf(resolver, plainInstance(type)).slice(1));
+    if (resolver.rules.structural) {
+      // Embedding promotes methods and overrides none.
+      const interfaces =
+        resolver.definition(type)?.kind === 'interface' ? [] : this.#satisfied(resolver, type, method.name);
+      bases.splice(0, bases.length, ...interfaces.map(plainInstance));
+    }
+    const members = bases.flatMap((base) => ownMembers(resolver, base, method.name));
+    return this.#symbols(
+      members.filter((member) => !resolver.rules.overloads || sameParameters(resolver, method, member)),
+    );
+  }
+
+  implementations(symbol: CodeSymbol): CodeSymbol[] {
+    if (TYPE_KINDS.has(symbol.kind)) return this.#descendants(symbol);
+    const resolver = this.#graph.edges.resolver(symbol.path);
+    const type = resolver && this.#typeOf(resolver, symbol);
+    if (!resolver || !type) return [];
+    const members = this.#symbols([type])
+      .flatMap((base) => this.#descendants(base))
+      .flatMap((subtype) => ownMembers(resolver, plainInstance(subtype), symbol.name));
+    return this.#symbols(members).filter((member) =>
+      this.overridden(member).some((base) => sameSymbol(base, symbol)),
+    );
+  }
+
+  /** The symbols whose calls are calls of this one: itself, and a type and its constructors for each other. */
+  calledAs(symbol: CodeSymbol): CodeSymbol[] {
+    const resolver = this.#graph.edges.resolver(symbol.path);
+    if (!resolver) return [symbol];
+    const { overloads, initializer } = resolver.rules;
+    if (overloads && TYPE_KINDS.has(symbol.kind)) {
+      const named = [CONSTRUCTOR, symbol.name].flatMap((name) =>
+        ownMembers(resolver, plainInstance(symbol), name),
+      );
+      return [symbol, ...this.#symbols(named).filter(({ role }) => role === 'constructor')];
+    }
+    const isInitializer = !overloads && (symbol.role === 'constructor' || symbol.name === initializer);
+    const type = isInitializer ? this.#typeOf(resolver, symbol) : undefined;
+    return [symbol, ...this.#symbols(type ? [type] : [])];
+  }
+
+  #symbols(ids: SymbolId[]): CodeSymbol[] {
+    return [...new Map(ids.map((id) => [keyOf(id), id])).values()].flatMap(
+      (id) => this.#graph.symbol(id) ?? [],
+    );
+  }
+
+  #descendants(type: CodeSymbol): CodeSymbol[] {
+    const found = new Map([[keyOf(type), type]]);
+    for (const base of found.values()) {
+      for (const subtype of this.subtypes(base))
+        if (!found.has(keyOf(subtype))) found.set(keyOf(subtype), subtype);
+    }
+    return [...found.values()].slice(1);
+  }
+
+  /** The type that a member belongs to. */
+  #typeOf(resolver: Resolver, member: CodeSymbol): SymbolId | undefined {
+    const { path, parent, receiver } = member;
+    const isInType = parent !== NONE && TYPE_KINDS.has(resolver.definition({ path, index: parent })?.kind);
+    const declared = isInType ? symbols([{ path, index: parent }]) : undefined;
+    const type = instanceOf(
+      resolver,
+      receiver === undefined ? declared : resolver.evaluate(path, receiver),
+      [],
+    );
+    return type?.kind === 'instance' ? type.type : undefined;
+  }
+
+  #methodsNamed(name: string): CodeSymbol[] {
+    const reader = this.#graph.edges.reader();
+    const ids = reader.defining(name).flatMap(
+      (path) =>
+        this.#graph.edges
+          .resolver(path, reader)
+          ?.index(path)
+          ?.named(name)
+          .map((index) => ({ path, index })) ?? [],
+    );
+    return this.#symbols(ids).filter(({ kind }) => kind === 'method');
+  }
+
+  /** The attached methods in the files that use a type's name and share its package. */
+  #symbolsOfPackage({ rules }: Resolver, type: CodeSymbol): CodeSymbol[] {
+    return this.#graph.snapshot
+      .using(type.name)
+      .filter((path) => rules.sees?.(type.path, path))
+      .sort()
+      .flatMap((path) => this.#graph.symbolsIn(path))
+      .filter(({ receiver }) => receiver !== undefined);
+  }
+
+  /** The methods of an interface and of those that it embeds. */
+  #required(resolver: Resolver, contract: SymbolId): CodeSymbol[] {
+    return instancesIn(lineageOf(resolver, plainInstance(contract))).flatMap(({ type }) =>
+      this.#graph
+        .symbolsIn(type.path)
+        .filter(({ parent, kind }) => parent === type.index && kind === 'method'),
+    );
+  }
+
+  #implements(resolver: Resolver, type: SymbolId, contract: SymbolId): boolean {
+    return this.#required(resolver, contract).every((required) => {
+      const fits = (member: Bound): boolean => {
+        const { kind, parameters } = resolver.definition(member) ?? {};
+        return CALLABLE_KINDS.has(kind) && parameters?.length === required.parameters?.length;
+      };
+      const found = memberOf(resolver, plainInstance(type), required.name);
+      return found?.kind === 'symbols' ? found.symbols.some(fits) : found?.kind === 'outside';
+    });
+  }
+
+  /** The interfaces with a method of this name that a type implements by its methods alone. */
+  #satisfied(resolver: Resolver, type: SymbolId, name: string): SymbolId[] {
+    return this.#methodsNamed(name)
+      .map(({ path, parent }) => ({ path, index: parent }))
+      .filter(
+        (owner) =>
+          resolver.definition(owner)?.kind === 'interface' && this.#implements(resolver, type, owner),
+      );
+  }
+}

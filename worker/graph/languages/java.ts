@@ -1,0 +1,103 @@
+import type { LanguageRules, Library } from './rules';
+
+const library: Library = {
+  '*': { toString: '() => String', equals: '() => boolean', hashCode: '() => int', getClass: '() => Class' },
+  'Array<T>': { '[each] [at]': 'T', length: 'int', clone: '() => Self' },
+  'Iterable<T>': { '[each]': 'T', iterator: '() => Iterator<T>', forEach: '((T) => ?) => ?' },
+  'Iterator<T> ListIterator<T> Enumeration<T>': {
+    'next previous nextElement': '() => T',
+    hasNext: '() => boolean',
+  },
+  'Collection<T> List<T> ArrayList<T> LinkedList<T> AbstractList<T> Set<T> HashSet<T> TreeSet<T> LinkedHashSet<T> Queue<T> Deque<T> ArrayDeque<T> Stack<T> ImmutableList<T> ImmutableSet<T>':
+    {
+      '...': 'Iterable<T>',
+      'get getFirst getLast first last peek poll pop remove removeFirst removeLast': '() => T',
+      'stream parallelStream': '() => Stream<T>',
+      size: '() => int',
+      'isEmpty contains': '() => boolean',
+      removeIf: '((T) => ?) => boolean',
+      sort: '((T, T) => ?) => ?',
+      subList: '() => Self',
+      of: '(U) => List<U>',
+    },
+  'Map<K, V> HashMap<K, V> TreeMap<K, V> LinkedHashMap<K, V> ConcurrentMap<K, V> ConcurrentHashMap<K, V> ImmutableMap<K, V>':
+    {
+      'get getOrDefault put putIfAbsent remove computeIfAbsent': '() => V',
+      values: '() => Collection<V>',
+      keySet: '() => Set<K>',
+      entrySet: '() => Set<Entry<K, V>>',
+      forEach: '((K, V) => ?) => ?',
+      size: '() => int',
+    },
+  'Entry<K, V>': { getKey: '() => K', getValue: '() => V' },
+  'Stream<T>': {
+    'filter peek sorted distinct limit skip': '((T) => ?) => Self',
+    'forEach anyMatch allMatch noneMatch flatMap mapToInt': '((T) => ?) => ?',
+    map: '((T) => U) => Stream<U>',
+    'findFirst findAny min max': '() => Optional<T>',
+    toList: '() => List<T>',
+  },
+  'Optional<T>': {
+    'get orElse orElseGet orElseThrow': '() => T',
+    'ifPresent flatMap': '((T) => ?) => ?',
+    filter: '((T) => ?) => Self',
+    map: '((T) => U) => Optional<U>',
+    'of ofNullable': '(U) => Optional<U>',
+  },
+  'Supplier<T> Callable<T> Future<T> CompletableFuture<T> ThreadLocal<T> AtomicReference<T> WeakReference<T>':
+    {
+      'get call join': '() => T',
+    },
+  'Function<T, R>': { '[call] apply': '(T) => R' },
+  'BiFunction<T, U, R>': { '[call] apply': '(T, U) => R' },
+  'Consumer<T> Predicate<T> UnaryOperator<T>': { '[call]': '(T) => ?' },
+  'BiConsumer<T, U>': { '[call]': '(T, U) => ?' },
+  'Comparator<T>': { '[call]': '(T, T) => int' },
+  'Class<T>': { 'cast newInstance': '() => T', 'getName getSimpleName': '() => String' },
+  'Enum<T>': { name: '() => String', ordinal: '() => int', valueOf: '() => T', values: '() => Array<T>' },
+  Objects: { requireNonNull: '(T) => T' },
+  Arrays: { asList: '(T) => List<T>', stream: '(Array<T>) => Stream<T>' },
+  String: {
+    'substring trim replace toLowerCase toUpperCase format valueOf join': '() => String',
+    'length indexOf': '() => int',
+    charAt: '() => char',
+  },
+  'Number Integer Long Double Float Short Byte BigDecimal BigInteger AtomicInteger AtomicLong': {
+    'intValue parseInt': '() => int',
+    'longValue parseLong': '() => long',
+    'doubleValue parseDouble': '() => double',
+    floatValue: '() => float',
+    shortValue: '() => short',
+    byteValue: '() => byte',
+  },
+  Throwable: { getMessage: '() => String' },
+};
+
+export const java: LanguageRules = {
+  family: 'jvm',
+  locate: (specifier) => ({ namespace: specifier }),
+  sees: () => true,
+  overloads: true,
+  library,
+  conversions: {
+    byte: ['short', 'int', 'long', 'float', 'double', 'Byte', 'Number'],
+    short: ['int', 'long', 'float', 'double', 'Short', 'Number'],
+    char: ['int', 'long', 'float', 'double', 'Character'],
+    int: ['long', 'float', 'double', 'Integer', 'Number'],
+    long: ['float', 'double', 'Long', 'Number'],
+    float: ['double', 'Float', 'Number'],
+    double: ['Double', 'Number'],
+    boolean: ['Boolean'],
+    Byte: ['Number', 'byte', 'int', 'long'],
+    Short: ['Number', 'short', 'int', 'long'],
+    Integer: ['Number', 'int', 'long', 'double'],
+    Long: ['Number', 'long', 'double'],
+    Float: ['Number', 'float', 'double'],
+    Double: ['Number', 'double'],
+    Boolean: ['boolean'],
+    Character: ['char'],
+    String: ['CharSequence', 'Comparable', 'Serializable'],
+    Class: ['Type', 'AnnotatedElement'],
+    Array: [],
+  },
+};

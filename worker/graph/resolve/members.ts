@@ -1,0 +1,220 @@
+import { AWAITED, SELF } from '../../core/facts';
+import { attachedKey } from '../names';
+import { nearest } from '../paths';
+import { resultOf } from './calls';
+import { libraryMember } from './library';
+import { exported, inFolder, inNamespace } from './modules';
+import type { Resolver } from './resolver';
+import {
+  CALLABLE_KINDS,
+  HOLDER_KINDS,
+  held,
+  inferred,
+  instanceOf,
+  lineageOf,
+  type Nominal,
+  nameOfType,
+  ofKinds,
+  partsOf,
+  sameType,
+  TYPE_KINDS,
+  typesOf,
+} from './types';
+import {
+  type Bound,
+  either,
+  isFound,
+  keyOf,
+  outside,
+  sameSymbol,
+  substitute,
+  symbols,
+  type Value,
+} from './values';
+
+const ANY_TYPE = outside('*');
+
+function attachedCandidates(resolver: Resolver, type: string, name: string): Bound[] {
+  if (!resolver.rules.attachedMembers) return [];
+  const paths = nearest(resolver.reader.defining(attachedKey(type, name)), resolver.user, (path) => path);
+  return paths.flatMap(
+    (path) =>
+      resolver
+        .index(path)
+        ?.attached(type, name)
+        .map((index) => ({ path, index })) ?? [],
+  );
+}
+
+/** Members that are declared outside the type: Go methods, Rust impls, extensions, prototypes. */
+function attachedMembers(resolver: Resolver, type: Nominal, name: string, self: Value): Bound[] {
+  return attachedCandidates(resolver, nameOfType(resolver, type), name).flatMap((member) => {
+    const named = resolver.evaluate(member.path, resolver.definition(member)?.receiver);
+    const isSame =
+      named?.kind === 'symbols' && type.kind === 'instance' && sameSymbol(named.symbols[0], type.type);
+    const receiver = isSame ? type : instanceOf(resolver, named, []);
+    if (!sameType(receiver, type)) return [];
+    return { ...member, types: inferred(resolver, [receiver], [type]).set(SELF, self) };
+  });
+}
+
+/** Extensions of a type parameter, which apply to every type within its bound. */
+function blanketMembers(resolver: Resolver, lineage: Value[], name: string, self: Value): Bound[] {
+  return attachedCandidates(resolver, '', name).flatMap((member) => {
+    const receiver = resolver.evaluate(member.path, resolver.definition(member)?.receiver);
+    if (receiver?.kind !== 'variable') return [];
+    const bound = receiver.bound();
+    if (bound && !lineage.some((type) => sameType(type, bound))) return [];
+    return { ...member, types: new Map([[receiver.name, self]]) };
+  });
+}
+
+/** The members of one type, without those that it inherits. */
+export function ownMembers(resolver: Resolver, type: Nominal, name: string, self: Value = type): Bound[] {
+  const attached = attachedMembers(resolver, type, name, self);
+  if (type.kind === 'outside') return attached;
+  const types = typesOf(resolver, type).set(SELF, self);
+  const declared = partsOf(resolver, type.type).flatMap(
+    ({ path, index }) =>
+      resolver
+        .index(path)
+        ?.members(index, name)
+        .map((member) => ({ path, index: member, types })) ?? [],
+  );
+  return [...declared, ...attached];
+}
+
+function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Value, isProbe: boolean): Value {
+  const { library, overloads, delegate } = resolver.rules;
+  const found = ownMembers(resolver, type, name, self);
+  const isSettled = (): boolean => !overloads && ofKinds(resolver, found, CALLABLE_KINDS).length > 0;
+  if (isSettled()) return symbols(found);
+  const lineage = lineageOf(resolver, type);
+  for (const base of lineage.slice(1)) {
+    if (base?.kind === 'instance' || base?.kind === 'outside')
+      found.push(...ownMembers(resolver, base, name, self));
+    if (isSettled()) break;
+  }
+  if (found.length > 0) return symbols(found);
+  for (const base of [...lineage, ANY_TYPE]) {
+    const isOpen = base?.kind === 'record' || base?.kind === 'function';
+    const member = isOpen ? memberOf(resolver, base, name, true) : undefined;
+    const known = base?.kind === 'outside' ? libraryMember(library, base, name, self) : member;
+    if (known) return known;
+  }
+  if (isProbe) return undefined;
+  const blanket = symbols(blanketMembers(resolver, lineage, name, self));
+  if (blanket) return blanket;
+  if (name === AWAITED) return self;
+  if (delegate && type.kind === 'instance' && name !== delegate) {
+    const target = resultOf(resolver, memberOfType(resolver, type, delegate, self, true), () => []);
+    if (target)
+      return resolver.once(`delegate ${name} ${keyOf(type.type)}`, () => memberOf(resolver, target, name));
+  }
+  // What an outside container holds may well be the repo's.
+  return /^[[\d]/.test(name) || !lineage.some((base) => base?.kind === 'outside')
+    ? undefined
+    : { ...outside(name), isGuess: true };
+}
+
+/** A module within a file. Its `value` has what it imports, and its `bases` what it passes on whole. */
+function memberOfModule(resolver: Resolver, module: Bound, name: string): Value {
+  const own = resolver.index(module.path)?.members(module.index, name) ?? [];
+  if (own.length > 0) return symbols(own.map((index) => ({ path: module.path, index })));
+  const { value, bases = [] } = resolver.definition(module) ?? {};
+  return resolver.once(`module ${name} ${keyOf(module)}`, () =>
+    [value, ...bases]
+      .map((id) => memberOf(resolver, resolver.evaluate(module.path, id), name, true))
+      .find(isFound),
+  );
+}
+
+function memberOfSymbols(resolver: Resolver, found: Bound[], name: string, isProbe: boolean): Value {
+  const owner = symbols(found);
+  const [holder] = ofKinds(resolver, found, HOLDER_KINDS);
+  if (holder) {
+    const content = held(resolver, owner);
+    // Code can hang members on a constant that holds a plain object.
+    const own = ownMembers(resolver, { kind: 'instance', type: holder, args: [] }, name, content);
+    return (
+      symbols(own.filter((each) => resolver.definition(each)?.receiver !== undefined)) ??
+      memberOf(resolver, content, name, isProbe)
+    );
+  }
+  const module = found.find((symbol) => resolver.definition(symbol)?.kind === 'module');
+  const inModule = module && memberOfModule(resolver, module, name);
+  if (inModule) return inModule;
+  const type = instanceOf(resolver, owner, []);
+  if (type?.kind !== 'instance' || ofKinds(resolver, found, TYPE_KINDS).length > 0) {
+    return memberOf(resolver, type, name, isProbe);
+  }
+  // A function's inner functions are not its members.
+  return symbols(attachedMembers(resolver, type, name, type));
+}
+
+/**
+ * The member `name` of any value. A probe asks only whether the member is there, and gets no guess that it
+ * lies outside.
+ */
+export function memberOf(
+  resolver: Resolver,
+  owner: Value,
+  name: string,
+  isProbe = false,
+  self = owner,
+): Value {
+  return resolver.bounded((): Value => {
+    switch (owner?.kind) {
+      case 'symbols':
+        return memberOfSymbols(resolver, owner.symbols, name, isProbe);
+      case 'outside':
+        if (owner.name === 'tuple' && /^\d+$/.test(name)) return owner.args[Number(name)];
+        return memberOfType(resolver, owner, name, self, isProbe);
+      case 'instance':
+        return memberOfType(resolver, owner, name, self, isProbe);
+      case 'variable': {
+        const bound = owner.bound();
+        const isCircular = bound?.kind === 'variable' && bound.name === owner.name;
+        return isCircular ? undefined : memberOf(resolver, bound, name, isProbe, self);
+      }
+      case 'module':
+        return exported(resolver, owner.path, name);
+      case 'folder':
+        return inFolder(resolver, owner.path, name);
+      case 'namespace':
+        return memberOfNamespace(resolver, owner.name, name);
+      case 'record': {
+        if (name === AWAITED) return owner;
+        const value = resolver.evaluate(owner.path, owner.values[owner.keys.lastIndexOf(name)]);
+        return substitute(value, owner.types);
+      }
+      case 'either': {
+        // A variable may be bounded by itself, so the options go no deeper than one variable.
+        const options =
+          self?.kind === 'variable'
+            ? owner.options.filter((option) => option?.kind !== 'variable')
+            : owner.options;
+        const members = options.map((option) =>
+          memberOf(resolver, option, name, isProbe, self === owner ? option : self),
+        );
+        return owner.isOrdered ? (members.find(isFound) ?? members.find(Boolean)) : either(members);
+      }
+      case 'function':
+        return name === AWAITED ? owner : undefined;
+      default:
+        return undefined;
+    }
+  });
+}
+
+/** A name that is not defined here may be an inner namespace, or a member of an outside type of this name. */
+function memberOfNamespace(resolver: Resolver, namespace: string, name: string): Value {
+  const type = outside(namespace.split('.').at(-1));
+  return (
+    inNamespace(resolver, namespace, name) ??
+    (type.name ? memberOfType(resolver, type, name, type, true) : undefined) ?? {
+      kind: 'namespace',
+      name: namespace ? `${namespace}.${name}` : name,
+    }
+  );
+}

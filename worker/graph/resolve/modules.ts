@@ -1,0 +1,159 @@
+import { WHOLE_MODULE } from '../../core/facts';
+import { LANGUAGE_RULES } from '../languages';
+import type { Located } from '../languages/rules';
+import { namespaceKey } from '../names';
+import { folderOf, nearest } from '../paths';
+import type { Reader } from '../reader';
+import { libraryMember } from './library';
+import { memberOf } from './members';
+import type { Resolver } from './resolver';
+import { type Bound, isFound, outside, symbols, type Value } from './values';
+
+export function locate(reader: Reader, importer: string, specifier: string): Located | undefined {
+  const rules = LANGUAGE_RULES[reader.facts(importer)?.language ?? ''];
+  return reader.remember(`locate ${importer}\0${specifier}`, (own) => {
+    own.has(importer);
+    return rules?.locate(specifier, importer, own);
+  });
+}
+
+function moduleAt(resolver: Resolver, located: Located | undefined): Value {
+  if (located === undefined) return undefined;
+  if (typeof located === 'string') return { kind: 'module', path: located };
+  if ('folder' in located) return { kind: 'folder', path: located.folder };
+  // The name may end in a type, as in a static import.
+  return located.namespace
+    .split('.')
+    .filter(Boolean)
+    .reduce<Value>((owner, name) => memberOf(resolver, owner, name), { kind: 'namespace', name: '' });
+}
+
+export function imported(resolver: Resolver, path: string, index: number): Value {
+  const { from = '', name = '*' } = resolver.reader.facts(path)?.imports[index] ?? {};
+  const module = moduleAt(resolver, locate(resolver.reader, path, from));
+  if (!module) {
+    const joined = name === '*' ? undefined : resolver.rules.joinSpecifier?.(from, name);
+    const submodule =
+      joined === undefined ? undefined : moduleAt(resolver, locate(resolver.reader, path, joined));
+    return submodule ?? outside(name === '*' ? from.split(/[/.:]/).at(-1) : name);
+  }
+  if (name === '*') return module;
+  const value = memberOf(resolver, module, name);
+  return name === 'default' && !isFound(value) ? module : value;
+}
+
+/** What a module is when it is called or extended. */
+export function wholeModule(resolver: Resolver, path: string): Value {
+  const exports = resolver.index(path)?.exports;
+  return resolver.evaluate(path, exports?.get(WHOLE_MODULE) ?? exports?.get('default'));
+}
+
+/** Finds a name through `export *` and its kin, which often form cycles. */
+function passedOn(resolver: Resolver, path: string, name: string, seen: Set<string>): Value {
+  seen.add(path);
+  const exports = resolver.index(path)?.exports;
+  const own = resolver.evaluate(path, exports?.get(name));
+  if (own || name === 'default') return own;
+  const whole = exports?.get(WHOLE_MODULE);
+  for (const id of [
+    ...(whole === undefined ? [] : [whole]),
+    ...(resolver.reader.facts(path)?.reexports ?? []),
+  ]) {
+    const source = resolver.evaluate(path, id);
+    if (source?.kind === 'module' && seen.has(source.path)) continue;
+    const value =
+      source?.kind === 'module'
+        ? resolver.bounded(() => passedOn(resolver, source.path, name, seen))
+        : memberOf(resolver, source, name, true);
+    if (isFound(value) || (source?.kind === 'module' && value)) return value;
+  }
+  return undefined;
+}
+
+export function exported(resolver: Resolver, path: string, name: string): Value {
+  const value = resolver.once(`export ${name} ${path}`, () => passedOn(resolver, path, name, new Set()));
+  const submodule = value ? undefined : resolver.rules.submodule?.(path, name, resolver.reader);
+  return submodule ? { kind: 'module', path: submodule } : value;
+}
+
+/** The definitions of a name that stand directly in `namespace`, or without it in any. */
+function definitionsIn(resolver: Resolver, paths: string[], name: string, namespace?: string): Bound[] {
+  return paths.flatMap((path) => {
+    const facts = resolver.reader.facts(path);
+    if (!facts || LANGUAGE_RULES[facts.language]?.family !== resolver.rules.family) return [];
+    return (resolver.index(path)?.named(name) ?? [])
+      .filter((index) => {
+        const declaredIn = facts.definitions[index]?.namespace;
+        return declaredIn !== undefined && (namespace ?? declaredIn) === declaredIn;
+      })
+      .map((index) => ({ path, index }));
+  });
+}
+
+/** Where a name is defined more than once, as in two programs of one repo, the nearest comes first. */
+function visibleFrom(resolver: Resolver, user: string, found: Bound[]): Value {
+  const visible = found.filter((symbol) => symbol.path === user || !resolver.definition(symbol)?.hidden);
+  return symbols(nearest(visible, user, ({ path }) => path));
+}
+
+export function inNamespace(
+  resolver: Resolver,
+  namespace: string,
+  name: string,
+  user = resolver.user,
+): Value {
+  return resolver.once(`in ${namespace} ${name} ${user}`, () => {
+    const paths = resolver.reader.defining(
+      namespaceKey(namespace, name),
+      (path) => resolver.rules.sees?.(user, path) ?? true,
+    );
+    return visibleFrom(resolver, user, definitionsIn(resolver, paths, name, namespace));
+  });
+}
+
+export function inFolder(resolver: Resolver, folder: string, name: string): Value {
+  const paths = resolver.reader.defining(name, (path) => folderOf(path) === folder);
+  return visibleFrom(resolver, resolver.user, definitionsIn(resolver, paths, name));
+}
+
+function inEnclosingNamespaces(resolver: Resolver, path: string, name: string, namespace: string): Value {
+  const { nestedNamespaces } = resolver.rules;
+  for (let at = namespace; at !== ''; at = nestedNamespaces ? at.replace(/\.?[^.]*$/, '') : '') {
+    const value = inNamespace(resolver, at, name, path);
+    if (value) return value;
+    const inner = `${at}.${name}`;
+    if (nestedNamespaces && resolver.reader.namespaceMember(inner)) return { kind: 'namespace', name: inner };
+  }
+  return undefined;
+}
+
+/** A name that no scope of its file binds. */
+export function freeName(resolver: Resolver, path: string, name: string, namespace: string): Value {
+  const { rules, reader } = resolver;
+  const near = rules.sees && inEnclosingNamespaces(resolver, path, name, namespace);
+  if (near) return near;
+  for (const id of reader.facts(path)?.opens ?? []) {
+    const value = memberOf(resolver, resolver.evaluate(path, id), name, true);
+    if (isFound(value)) return value;
+  }
+  const global = rules.sees && inNamespace(resolver, '', name, path);
+  if (global) return global;
+  const builtin = libraryMember(rules.library, outside(), name, undefined);
+  if (builtin) return builtin;
+  const ambient = rules.ambient?.(name, path, reader);
+  if (ambient) return { kind: 'module', path: ambient };
+  return rules.sees ? { kind: 'namespace', name } : outside(name);
+}
+
+export function provided(resolver: Resolver, path: string, name: string): Value {
+  for (const provider of resolver.rules.providers?.(path) ?? []) {
+    const value = resolver.reader.has(provider) ? exported(resolver, provider, name) : undefined;
+    if (
+      value?.kind === 'symbols' &&
+      value.symbols.some((symbol) => resolver.definition(symbol)?.role === 'fixture')
+    ) {
+      return value;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,139 @@
+import { type Definition, type Expression, type ExpressionId, NONE } from '../../core/facts';
+import { type FileIndex, indexOf } from '../file-index';
+import type { LanguageRules } from '../languages/rules';
+import type { Reader } from '../reader';
+import { parameterOf, resultOf } from './calls';
+import { memberOf } from './members';
+import { freeName, imported, provided } from './modules';
+import { basesOf, constructed, instanceOf } from './types';
+import {
+  type Bound,
+  either,
+  isFound,
+  outside,
+  type SymbolId,
+  substitute,
+  symbols,
+  type Value,
+} from './values';
+
+const DEEPEST_QUESTION = 300;
+
+/**
+ * Follows expressions through imports, members and types. The same code serves every language.
+ *
+ * A cycle is cut where it is met, so an answer can depend on what was asked before it. A resolver therefore
+ * serves one fixed list of questions and is then dropped, which keeps edges apart from the order of queries.
+ */
+export class Resolver {
+  readonly reader: Reader;
+  readonly rules: LanguageRules;
+  /** The file that asks. */
+  readonly user: string;
+  readonly #answers = new Map<string, unknown>();
+  #depth = 0;
+
+  constructor(reader: Reader, rules: LanguageRules, user: string) {
+    this.reader = reader;
+    this.rules = rules;
+    this.user = user;
+  }
+
+  /** Answers a question once. Meeting it again while it is open is a cycle, and has no answer. */
+  once<Answer>(question: string, answer: () => Answer): Answer | undefined {
+    if (this.#answers.has(question)) return this.#answers.get(question) as Answer;
+    this.#answers.set(question, undefined);
+    const result = this.bounded(answer);
+    this.#answers.set(question, result);
+    return result;
+  }
+
+  /** Runs a step that may recur without end in code that does not compile. */
+  bounded<Answer>(answer: () => Answer): Answer | undefined {
+    if (this.#depth > DEEPEST_QUESTION) return undefined;
+    this.#depth++;
+    const result = answer();
+    this.#depth--;
+    return result;
+  }
+
+  definition({ path, index }: SymbolId): Definition | undefined {
+    return this.reader.facts(path)?.definitions[index];
+  }
+
+  index(path: string): FileIndex | undefined {
+    const facts = this.reader.facts(path);
+    return facts && indexOf(facts);
+  }
+
+  /** An expression in a definition's declaration, as seen through the receiver that it was reached by. */
+  declared(symbol: Bound, id: ExpressionId | undefined): Value {
+    return substitute(this.evaluate(symbol.path, id), symbol.types);
+  }
+
+  evaluate(path: string, id: ExpressionId | undefined): Value {
+    if (id === undefined || id === NONE) return undefined;
+    return this.once(`${id} ${path}`, () => {
+      const expression = this.reader.facts(path)?.expressions[id];
+      return expression && this.#evaluate(path, expression);
+    });
+  }
+
+  #evaluate(path: string, expression: Expression): Value {
+    const value = (id: ExpressionId): Value => this.evaluate(path, id);
+    const values = (from: number): Value[] => (expression.slice(from) as ExpressionId[]).map(value);
+    switch (expression[0]) {
+      case 'name':
+        return freeName(this, path, expression[1], expression[2]);
+      case 'within': {
+        const member = memberOf(this, value(expression[1]), expression[2], true);
+        // Names in brackets are the library's to give.
+        return isFound(member) || (member && expression[2].startsWith('['))
+          ? member
+          : (value(expression[3]) ?? member);
+      }
+      case 'provided':
+        return provided(this, path, expression[1]);
+      case 'definition':
+        return symbols((expression.slice(1) as number[]).map((index) => ({ path, index })));
+      case 'import':
+        return imported(this, path, expression[1]);
+      case 'file':
+        return { kind: 'module', path };
+      case 'namespace':
+        return expression[1]
+          .split('.')
+          .reduce<Value>((owner, name) => memberOf(this, owner, name), { kind: 'namespace', name: '' });
+      case 'member':
+        return memberOf(this, value(expression[1]), expression[2]);
+      case 'call':
+        return resultOf(this, value(expression[1]), () => values(2));
+      case 'new':
+        return constructed(this, instanceOf(this, value(expression[1]), []), () => values(2));
+      case 'instance':
+        return instanceOf(this, value(expression[1]), values(2));
+      case 'builtin':
+        return outside(expression[1], values(2));
+      case 'super': {
+        const type = instanceOf(this, value(expression[1]), []);
+        const bases = type?.kind === 'instance' ? basesOf(this, type) : [];
+        return bases.length > 0 ? { kind: 'either', options: bases, isOrdered: true } : outside();
+      }
+      case 'variable':
+        return { kind: 'variable', name: expression[1], bound: () => value(expression[2]) };
+      case 'function':
+        return { kind: 'function', result: () => value(expression[1]), parameters: () => values(2) };
+      case 'parameter':
+        return parameterOf(this, value(expression[1]), Number(expression[2]));
+      case 'either':
+        return either(values(1));
+      case 'record':
+        return {
+          kind: 'record',
+          path,
+          keys: expression[1].split(' '),
+          values: expression.slice(2) as ExpressionId[],
+        };
+    }
+  }
+}

@@ -1,0 +1,244 @@
+import { type DefinitionKind, SELF } from '../../core/facts';
+import { CONSTRUCTOR } from '../file-index';
+import { attachedKey, finalName } from '../names';
+import { wholeModule } from './modules';
+import type { Resolver } from './resolver';
+import {
+  type Bound,
+  either,
+  type Instance,
+  keyOf,
+  type Outside,
+  outside,
+  type SymbolId,
+  sameSymbol,
+  substitute,
+  type Types,
+  type Value,
+} from './values';
+
+export const TYPE_KINDS = new Set<DefinitionKind | undefined>(['class', 'interface', 'enum', 'type']);
+export const CALLABLE_KINDS = new Set<DefinitionKind | undefined>(['function', 'method', 'test']);
+export const HOLDER_KINDS = new Set<DefinitionKind | undefined>(['field', 'constant']);
+
+const LONGEST_LINEAGE = 40;
+
+/** A type, with its type arguments. */
+export type Nominal = Instance | Outside;
+
+/** Those of `found` that are of these kinds, with fallbacks last. */
+export function ofKinds(resolver: Resolver, found: Bound[], kinds: Set<DefinitionKind | undefined>): Bound[] {
+  const matching = found.filter((symbol) => kinds.has(resolver.definition(symbol)?.kind));
+  const isFallback = (symbol: Bound): number => Number(resolver.definition(symbol)?.fallback ?? false);
+  return matching.length > 1
+    ? matching.sort((left, right) => isFallback(left) - isFallback(right))
+    : matching;
+}
+
+/** Every part of a partial or reopened type, the one that stands for it first. */
+export function partsOf(resolver: Resolver, type: SymbolId): SymbolId[] {
+  const definition = resolver.definition(type);
+  if (!definition?.partial) return [type];
+  const fullName = ({ path, index }: SymbolId): string => {
+    const { name, parent = -1, namespace = '' } = resolver.definition({ path, index }) ?? {};
+    return `${parent < 0 ? namespace : fullName({ path, index: parent })}.${name}`;
+  };
+  const parts = resolver.once(`parts ${fullName(type)}`, () =>
+    resolver.reader
+      .defining(definition.name)
+      .flatMap(
+        (path) =>
+          resolver
+            .index(path)
+            ?.named(definition.name)
+            .map((index) => ({ path, index })) ?? [],
+      )
+      .filter((part) => resolver.definition(part)?.partial && fullName(part) === fullName(type)),
+  );
+  return parts?.length ? parts : [type];
+}
+
+export function typesOf(resolver: Resolver, { type, args }: Instance): Map<string, Value> {
+  return new Map(resolver.definition(type)?.generics?.map((name, at) => [name, args[at]]));
+}
+
+/** Looks through a field or constant to what it holds. */
+export function held(resolver: Resolver, value: Value): Value {
+  if (value?.kind !== 'symbols') return value;
+  const holders = ofKinds(resolver, value.symbols, HOLDER_KINDS);
+  for (const holder of holders) {
+    const content = resolver.once(`held ${keyOf(holder)}`, () =>
+      held(resolver, resolver.evaluate(holder.path, resolver.definition(holder)?.value)),
+    );
+    if (content) return substitute(content, holder.types);
+  }
+  return holders.length > 0 ? undefined : value;
+}
+
+/** A value of the type that `type` names. */
+export function instanceOf(resolver: Resolver, type: Value, typeArguments: Value[]): Value {
+  const args = typeArguments.map((argument) => held(resolver, argument));
+  switch (type?.kind) {
+    case 'symbols': {
+      const [named] = ofKinds(resolver, type.symbols, TYPE_KINDS);
+      if (named) return instanceOfDefinition(resolver, named, args);
+      const content = held(resolver, type);
+      if (content !== type) return resolver.bounded(() => instanceOf(resolver, content, args));
+      // A function can be a constructor.
+      return type.symbols[0] && { kind: 'instance', type: type.symbols[0], args };
+    }
+    case 'namespace':
+      return instanceOf(resolver, outside(type.name.split('.').at(-1)), args);
+    case 'outside':
+      if (args.length === 0) return outside(type.name, type.args);
+      return resolver.rules.transparent?.includes(type.name) ? args[0] : outside(type.name, args);
+    case 'module':
+      return resolver.once(`whole ${type.path}`, () =>
+        instanceOf(resolver, wholeModule(resolver, type.path), args),
+      );
+    case 'either':
+      return type.isOrdered
+        ? type.options[0]
+        : either(type.options.map((option) => instanceOf(resolver, option, args)));
+    case 'instance':
+      return args.length > 0 ? { ...type, args } : type;
+    default:
+      return type;
+  }
+}
+
+function instanceOfDefinition(resolver: Resolver, named: Bound, args: Value[]): Value {
+  const definition = resolver.definition(named);
+  const instance: Instance = { kind: 'instance', type: partsOf(resolver, named)[0] ?? named, args };
+  if (definition?.kind !== 'type' || definition.value === undefined) return instance;
+  const types = new Map([...(named.types ?? []), ...typesOf(resolver, instance)]);
+  return substitute(resolver.evaluate(named.path, definition.value), types);
+}
+
+export function sameType(left: Value, right: Value): boolean {
+  if (left?.kind === 'instance') return right?.kind === 'instance' && sameSymbol(left.type, right.type);
+  return left?.kind === 'outside' && right?.kind === 'outside' && left.name === right.name;
+}
+
+export function nameOfType(resolver: Resolver, type: Nominal): string {
+  return type.kind === 'outside' ? type.name : (resolver.definition(type.type)?.name ?? '');
+}
+
+/** Supertypes that are declared away from the type. */
+function conformancesOf(resolver: Resolver, type: Nominal): Value[] {
+  const name = nameOfType(resolver, type);
+  if (!resolver.rules.attachedMembers || !name) return [];
+  return resolver.reader.defining(attachedKey(name)).flatMap((path) => {
+    const facts = resolver.reader.facts(path);
+    return (facts?.conformances ?? []).flatMap(([, subject, base]) => {
+      if (!facts || finalName(facts, subject) !== name) return [];
+      const declared = instanceOf(resolver, resolver.evaluate(path, subject), []);
+      if (!sameType(declared, type)) return [];
+      return [substitute(resolver.evaluate(path, base), inferred(resolver, [declared], [type]))];
+    });
+  });
+}
+
+/** What a type extends or implements directly. */
+export function basesOf(resolver: Resolver, type: Nominal): Value[] {
+  const declared =
+    type.kind === 'outside'
+      ? []
+      : partsOf(resolver, type.type).flatMap((part) => {
+          const types = typesOf(resolver, type);
+          return (
+            resolver.definition(part)?.bases?.map((id) => resolver.declared({ ...part, types }, id)) ?? []
+          );
+        });
+  return [...declared, ...conformancesOf(resolver, type)]
+    .map((base) => instanceOf(resolver, base, []))
+    .flatMap((base) => (base?.kind === 'either' ? base.options : [base]));
+}
+
+/** A type and all its supertypes, each before its own bases. An unknown base is left undefined. */
+export function lineageOf(resolver: Resolver, type: Nominal): Value[] {
+  const generics = type.kind === 'instance' ? (resolver.definition(type.type)?.generics ?? []) : [];
+  const names = Array.from({ length: Math.max(generics.length, type.args.length) }, (_, at) => `^${at}`);
+  const key = type.kind === 'instance' ? keyOf(type.type) : type.name;
+  const ancestors = resolver.once(`lineage ${names.length} ${key}`, () => {
+    const args = names.map((name): Value => ({ kind: 'variable', name, bound: () => undefined }));
+    const all = basesOf(resolver, { ...type, args }).flatMap((base) =>
+      base?.kind === 'instance' ? lineageOf(resolver, base) : [base],
+    );
+    return all
+      .filter((base, at) => !all.slice(at + 1).some((later) => sameType(later, base)))
+      .slice(0, LONGEST_LINEAGE);
+  });
+  const types = new Map(names.map((name, at) => [name, type.args[at]]));
+  return [type, ...(ancestors ?? []).map((ancestor) => substitute(ancestor, types))];
+}
+
+function unify(
+  resolver: Resolver,
+  pattern: Value,
+  given: Value,
+  types: Map<string, Value>,
+  depth: number,
+): void {
+  if (!pattern || depth > 4) return;
+  const actual = held(resolver, given);
+  const inner = (part: Value, other: Value): void => unify(resolver, part, other, types, depth + 1);
+  if (!actual) return;
+  if (pattern.kind === 'variable') {
+    if (!types.get(pattern.name) && pattern.name !== SELF) types.set(pattern.name, actual);
+  } else if (pattern.kind === 'either') {
+    // A bare type parameter would match anything, so the other options go first.
+    const isBare = (option: Value): number => Number(option?.kind === 'variable');
+    for (const option of pattern.options.toSorted((left, right) => isBare(left) - isBare(right)))
+      inner(option, actual);
+  } else if (pattern.kind === 'function' && actual.kind === 'function') {
+    inner(pattern.result(), actual.result());
+  } else if (pattern.kind === 'function' && actual.kind === 'symbols') {
+    const [callable] = ofKinds(resolver, actual.symbols, CALLABLE_KINDS);
+    inner(
+      pattern.result(),
+      callable
+        ? resolver.declared(callable, resolver.definition(callable)?.value)
+        : instanceOf(resolver, actual, []),
+    );
+  } else if (pattern.kind === 'outside' && actual.kind === 'symbols') {
+    // A class passed for a `type[T]`.
+    inner(pattern.args[0], instanceOf(resolver, actual, []));
+  } else if ('args' in pattern && 'args' in actual && pattern.args.length > 0) {
+    const match = sameType(pattern, actual)
+      ? actual
+      : lineageOf(resolver, actual).find((base) => sameType(base, pattern));
+    // Outside containers are taken to agree on their element, as a list and an iterable do.
+    const source = match ?? (pattern.kind === 'outside' && actual.kind === 'outside' ? actual : undefined);
+    if (source && 'args' in source)
+      for (const [at, arg] of pattern.args.entries()) inner(arg, source.args[at]);
+  }
+}
+
+/** What the type parameters in `patterns` must be for `given` to fit them. */
+export function inferred(resolver: Resolver, patterns: Value[], given: Value[]): Map<string, Value> {
+  const types = new Map<string, Value>();
+  for (const [at, pattern] of patterns.entries()) unify(resolver, pattern, given[at], types, 0);
+  return types;
+}
+
+export function parametersOf(
+  resolver: Resolver,
+  symbol: Bound,
+  types: Types | undefined = symbol.types,
+): Value[] {
+  return (resolver.definition(symbol)?.parameters ?? []).map((id) =>
+    resolver.declared({ ...symbol, types }, id),
+  );
+}
+
+/** A new object. Type arguments that were left out are inferred from the constructor's. */
+export function constructed(resolver: Resolver, type: Value, args: () => Value[]): Value {
+  if (type?.kind !== 'instance' || type.args.length > 0) return type;
+  const { path, index } = type.type;
+  const generics = resolver.definition(type.type)?.generics;
+  const [initializer] = resolver.index(path)?.members(index, resolver.rules.initializer ?? CONSTRUCTOR) ?? [];
+  if (!generics || initializer === undefined) return type;
+  const types = inferred(resolver, parametersOf(resolver, { path, index: initializer }), args());
+  return { ...type, args: generics.map((name) => types.get(name)) };
+}
