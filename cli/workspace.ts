@@ -69,8 +69,8 @@ export function loggedInServer(url: string | undefined = readLogins().current): 
 }
 
 /** The local owner's token goes to the local server alone, whatever SHEAF_URL says. */
-async function namedServer(given: string): Promise<Server> {
-  const url = serverUrl(given, 'SHEAF_URL');
+export async function namedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
+  const url = serverUrl(given, what);
   if (process.env.SHEAF_TOKEN) return { url, token: process.env.SHEAF_TOKEN };
   return (await isLocalServer(url)) ? { url, token: localToken() } : loggedInServer(url);
 }

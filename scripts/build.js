@@ -5,6 +5,7 @@ import { chmod, cp, mkdir, readdir, readFile, rename, rm, stat, writeFile } from
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
+import { buildLibrary, libraryDefines } from './build-library.js';
 
 const run = promisify(execFile);
 const readJson = async (path) => JSON.parse(await readFile(path, 'utf8'));
@@ -39,11 +40,12 @@ async function extractorVersion(root, manifest) {
     .slice(0, 12);
 }
 
-async function buildCli(root, manifest) {
+async function buildCli(root, manifest, defines) {
   await esbuild.build({
     absWorkingDir: root,
     entryPoints: {
       main: 'cli/main.ts',
+      library: 'cli/client/library/node.ts',
       'parse-thread': 'cli/parse/thread.ts',
       'embedder-thread': 'cli/local/embedder/thread.ts',
       'postgres-thread': 'cli/local/postgres-thread.ts',
@@ -57,7 +59,10 @@ async function buildCli(root, manifest) {
     mainFields: ['module', 'main'],
     // zod is a dependency for its types. Bundled, it loads in a third of the time.
     external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-    define: { 'globalThis.SHEAF_EXTRACTOR': JSON.stringify(await extractorVersion(root, manifest)) },
+    define: {
+      ...defines,
+      'globalThis.SHEAF_EXTRACTOR': JSON.stringify(await extractorVersion(root, manifest)),
+    },
     // Bundled CommonJS packages call require().
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
@@ -110,9 +115,11 @@ export async function build(root) {
   const manifest = await readJson(join(root, 'package.json'));
   await rm(join(root, 'dist'), { recursive: true, force: true });
   await mkdir(join(root, 'dist'));
+  const defines = await libraryDefines(root);
   await Promise.all([
     buildWorker(root),
-    buildCli(root, manifest),
+    buildCli(root, manifest, defines),
+    buildLibrary(root, defines),
     copyGrammars(root),
     copyOnnxRuntime(root),
     packEmptyDatabase(root, manifest),

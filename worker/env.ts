@@ -3,6 +3,7 @@ import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
 import type { Backfill } from './memory/backfill';
 import type { Project } from './project/project';
+import type { Threads } from './proxy/threads/threads';
 import type { Session } from './session/session';
 
 /** The Worker's bindings: all that differs between a laptop and Cloudflare. */
@@ -11,6 +12,7 @@ export interface Env {
   SPACE: DurableObjectNamespace<Space>;
   PROJECT: DurableObjectNamespace<Project>;
   SESSION: DurableObjectNamespace<Session>;
+  THREADS: DurableObjectNamespace<Threads>;
   CODEBASE: DurableObjectNamespace<Codebase>;
   BACKFILL: DurableObjectNamespace<Backfill>;
   /** Workers AI. Models are named by a setting, so their inputs have no static type. */
@@ -29,6 +31,7 @@ export interface Env {
   SHEAF_PROJECT?: string;
   SHEAF_ANTHROPIC_URL?: string;
   SHEAF_OPENAI_URL?: string;
+  SHEAF_CACHE_SECONDS?: string;
   SHEAF_EMBEDDING_MODEL?: string;
   SHEAF_EMBEDDING_URL?: string;
   SHEAF_EMBEDDING_KEY?: string;

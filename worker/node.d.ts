@@ -18,3 +18,12 @@ declare module 'node:zlib' {
   export const brotliDecompressSync: Decompress;
   export const zstdDecompressSync: Decompress;
 }
+
+declare module 'node:crypto' {
+  interface Hash {
+    update(text: string): Hash;
+    copy(): Hash;
+    digest(encoding: 'hex'): string;
+  }
+  export function createHash(algorithm: 'sha256'): Hash;
+}

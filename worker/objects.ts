@@ -4,6 +4,7 @@ import type { Codebase } from './codebase/codebase';
 import type { Env } from './env';
 import type { Backfill } from './memory/backfill';
 import type { Project } from './project/project';
+import type { Threads } from './proxy/threads/threads';
 import type { Session } from './session/session';
 
 // An object's name is a storage format: change one and its data is out of reach.
@@ -38,4 +39,8 @@ export function sessionObject(
   session: string,
 ): DurableObjectStub<Session> {
   return env.SESSION.getByName(nameOf(space, person, session));
+}
+
+export function threadsObject(env: Env, space: string, shard: number): DurableObjectStub<Threads> {
+  return env.THREADS.getByName(nameOf(space, String(shard)));
 }

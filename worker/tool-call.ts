@@ -6,11 +6,13 @@ import { countTokens, withinBudget } from './core/budget';
 import { SheafError, validate } from './core/errors';
 import { LIMITS } from './core/limits';
 import type { Env } from './env';
-import { Credits } from './ledger/entries';
+import { Credits } from './ledger/credits';
+import { statsOf } from './ledger/stats';
 import { memoryOf, type ProjectMemory } from './memory';
 import { type Hints, resolveSessionScope, type SessionScope } from './scope';
 import { controlsOf, type SessionControls } from './session/controls';
 import { TOOLS } from './tools';
+import type { Stats } from './tools/stats';
 import type { Tool, ToolReply } from './tools/tool';
 
 /** All that a tool can reach. */
@@ -21,7 +23,7 @@ export interface ToolContext {
   session: SessionControls;
   /** Lines that will stand before the answer, and count against its budget. */
   notices: Set<string>;
-  credits: Credits;
+  stats(extent: 'session' | 'project'): Promise<Stats>;
 }
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
@@ -59,16 +61,16 @@ export async function callTool(
   const notices = new Set<string>(
     scope.isSwitched && name !== 'switch_project' ? [`(Project: ${scope.project})`] : [],
   );
-  const credits = new Credits();
+  const credits = new Credits(scope);
   const data = await tool.run(input, {
     scope,
-    codebase: codebaseOf(scope, notices),
-    memory: memoryOf(scope),
+    codebase: codebaseOf(scope, notices, credits),
+    memory: memoryOf(scope, credits),
     session: controlsOf(scope),
     notices,
-    credits,
+    stats: (extent) => statsOf(scope, extent),
   });
   const text = textOf(tool, input, data, [...notices]);
-  credits.settle(scope, text);
+  credits.settle(text, tool.readsCode);
   return { project: scope.project, text, data };
 }

@@ -2,10 +2,13 @@ import { type ErrorCode, messageOf, SheafError } from '../../worker/core/errors'
 import { headerSafe } from '../../worker/core/header-safe';
 import { VERSION_HEADERS } from '../../worker/core/version';
 import { exchange, type Reply } from './exchange';
+import { exchange as exchangeByFetch, type Fetch } from './fetch-exchange';
 
 export interface Server {
   url: string;
   token: string;
+  /** A library user's own way to the server. */
+  fetch?: Fetch;
 }
 
 export interface RequestOptions {
@@ -37,23 +40,28 @@ function errorOf(response: Reply, url: string): SheafError {
   );
 }
 
+export function unreachable(url: string, error: Error & { code?: string }): SheafError {
+  return new SheafError(
+    'unavailable',
+    `Can't reach the Sheaf server at ${url} (${messageOf(error.cause ?? error) || error.code}). Start it with \`sheaf up\`, or check SHEAF_URL.`,
+  );
+}
+
 /** Calls a route under `/api`, and returns its JSON or throws its error. */
 export async function request<Result>(
-  { url, token }: Server,
+  { url, token, fetch }: Server,
   method: string,
   path: string,
   options: RequestOptions = {},
 ): Promise<Result> {
-  const response = await exchange(`${url}/api${path}`, {
+  const send: typeof exchange = fetch ? (...sent) => exchangeByFetch(...sent, fetch) : exchange;
+  const response = await send(`${url}/api${path}`, {
     method,
     signal: options.signal,
     headers: { ...headersFor({ url, token }), ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
-  }).catch((error: NodeJS.ErrnoException) => {
-    throw new SheafError(
-      'unavailable',
-      `Can't reach the Sheaf server at ${url} (${messageOf(error) || error.code}). Start it with \`sheaf up\`, or check SHEAF_URL.`,
-    );
+  }).catch((error: Error) => {
+    throw unreachable(url, error);
   });
   const json = response.status < 300 ? jsonOf(response) : undefined;
   if (json === undefined) throw errorOf(response, url);

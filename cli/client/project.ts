@@ -24,6 +24,11 @@ export class ProjectClient {
     return request(this.server, method, `/projects/${encodeURIComponent(this.name)}${path}`, options);
   }
 
+  /** With no session, the pin goes to the caller's next turn through the proxy. */
+  async pin(document: string, session?: string): Promise<void> {
+    await this.request('POST', '/pins', { json: { name: document, session } });
+  }
+
   call(tool: string, args: object): Promise<ToolReply> {
     return this.request('POST', `/tools/${tool}`, { json: args });
   }

@@ -11,14 +11,25 @@ const OUTCOMES: Record<AddedDocument['outcome'], string> = {
   duplicate: 'already stored as',
 };
 
-async function add(files: string[], flags: CommonFlags & { wait?: boolean }): Promise<void> {
+interface AddFlags extends CommonFlags {
+  wait?: boolean;
+  pin?: boolean;
+  session?: string;
+}
+
+async function add(files: string[], flags: AddFlags): Promise<void> {
   const { checkout, project } = await openWorkspace('.', flags.project);
   // All are checked first, so that one wrong path does not leave the job half done.
   const documents = files.map((file) => readDocument(checkout.root, file));
   for (const document of documents) {
     const added = await project.request<AddedDocument>('POST', '/documents', { json: document });
     const detail = added.outcome === 'duplicate' ? added.name : `(${counted(added.tokens, 'token')})`;
-    print(flags, added, `${document.name}: ${OUTCOMES[added.outcome]} ${detail}`);
+    const pinned = Boolean(flags.pin || flags.session);
+    if (pinned) await project.pin(added.name, flags.session);
+    const pin = pinned
+      ? `, pinned to ${flags.session ?? 'the next session that takes a turn through the proxy'}`
+      : '';
+    print(flags, { ...added, pinned }, `${document.name}: ${OUTCOMES[added.outcome]} ${detail}${pin}`);
   }
   if (flags.wait) await waitShowingProgress(project);
 }
@@ -47,6 +58,8 @@ async function remove(names: string[], flags: CommonFlags): Promise<void> {
 export const doc: CommandDefinition = (program) => {
   const group = program.command('doc').description("manage the documents in a project's memory");
   addCommand(group, 'add <files...>', 'add text, Markdown or source files, or replace their old versions')
+    .option('--pin', 'have the proxy send them whole, in the next session that takes a turn through it')
+    .option('--session <id>', 'pin them to this session')
     .option('--wait', 'return when all is embedded')
     .action(add);
   addCommand(group, 'list', 'list the documents').action(list);

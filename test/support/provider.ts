@@ -25,6 +25,8 @@ export interface ProviderRequest {
   toolResults: string[];
   /** The body that the mock answered with. */
   answer: string;
+  /** The same answer as a response that is not streamed. */
+  whole?: Json;
   /** Whether the connection closed before the whole answer was sent. */
   cancelled: boolean;
 }
@@ -124,7 +126,8 @@ export async function mockProvider(script: Script = 'Understood.'): Promise<Mock
     const reply = typeof picked === 'string' ? { text: picked } : picked;
     const said = saidOf(reply, request, ++serial);
     const stream = json.stream && !reply.error ? wire?.events(said, json) : undefined;
-    const events = stream ?? [JSON.stringify(wholeBody(reply, request, said, wire))];
+    request.whole = wholeBody(reply, request, said, wire);
+    const events = stream ?? [JSON.stringify(request.whole)];
     request.answer = events.join('');
     const type = stream ? 'text/event-stream' : 'application/json';
     response.writeHead(reply.error?.status ?? 200, { 'content-type': type, ...reply.headers });

@@ -1,3 +1,4 @@
+import type { Credits } from '../ledger/credits';
 import { codebaseObject } from '../objects';
 import type { Scope } from '../scope';
 import type { QUERIES, QueryName } from './queries';
@@ -10,10 +11,15 @@ export type AskCodebase = <Name extends QueryName>(
 ) => Promise<Awaited<ReturnType<Query<Name>>>>;
 
 /** Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`. */
-export function codebaseOf({ env, space, project, person, cwd }: Scope, notices: Set<string>): AskCodebase {
+export function codebaseOf(
+  { env, space, project, person, cwd }: Scope,
+  notices: Set<string>,
+  credits?: Credits,
+): AskCodebase {
   return async (name, args) => {
     const answer = await codebaseObject(env, space, project).ask({ space, person, project, cwd }, name, args);
     for (const notice of answer.notices) notices.add(notice);
+    credits?.files(answer.files);
     return JSON.parse(answer.json);
   };
 }

@@ -1,8 +1,10 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
+import type { Source } from '../core/ledger';
 import { CHECKOUT_REMOVED, TOKEN_ENDED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../env';
+import { filesNamedIn } from '../ledger/files';
 import { eraseObject, migrateObject } from '../object-schema';
 import { projectObject } from '../objects';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
@@ -89,11 +91,16 @@ export class Codebase extends DurableObject<Env> {
   }
 
   /** Runs a query on the asker's checkout. `notices` are what the reply must say about its source. */
-  async ask(asker: Asker, name: QueryName, args: unknown): Promise<{ json: string; notices: string[] }> {
+  async ask(
+    asker: Asker,
+    name: QueryName,
+    args: unknown,
+  ): Promise<{ json: string; notices: string[]; files: Source[] }> {
     const { view, notices } = await this.#viewer.open(asker);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
-    return { json: JSON.stringify(await query({ ...view, project, person: asker.person }, args)), notices };
+    const result = await query({ ...view, project, person: asker.person }, args);
+    return { json: JSON.stringify(result), notices, files: filesNamedIn(result, view.graph.snapshot) };
   }
 
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */

@@ -9,6 +9,9 @@ export const LIMITS = {
   uploadBytes: 24 * MB,
   /** The body of a proxied request, as at the providers. */
   proxyBytes: 32 * MB,
+  pinsPerSession: 20,
+  /** The pinned documents that ride whole in one thread. Past it, their relevant chunks go instead. */
+  pinnedTokens: 100_000,
   /** A source file. A larger one is listed, and not parsed. */
   sourceBytes: 2 * MB,
   /** One file's facts. A Durable Object's row holds 2 MB. */

@@ -1,12 +1,20 @@
 import * as z from 'zod';
+import { Mode } from './proxy';
 
 /** What can be set for a project. A request sends only the keys that it changes. */
 export const SettingsChange = z
   .strictObject({
-    proxyMode: z
-      .enum(['memory', 'window', 'off'])
+    proxyMode: Mode.nullable().describe("The proxy's mode for requests that name none. Null is `memory`."),
+    co2GramsPer1000Tokens: z.number().min(0).max(1000).describe("The factor of the ledger's CO₂ estimate"),
+    priceModel: z
+      .string()
+      .trim()
+      .min(1)
+      .max(200)
       .nullable()
-      .describe("The proxy's mode for requests that name none. Null leaves it to the server."),
+      .describe(
+        "The model at whose input price the ledger's estimates are valued. Null takes the one most used through the proxy.",
+      ),
     sharePassages: z.boolean().describe("Whether teammates can recall each other's verbatim passages"),
   })
   .partial();
@@ -14,4 +22,9 @@ export const SettingsChange = z
 export type SettingsChange = z.infer<typeof SettingsChange>;
 export type ProjectSettings = Required<SettingsChange>;
 
-export const DEFAULT_SETTINGS: ProjectSettings = { proxyMode: null, sharePassages: false };
+export const DEFAULT_SETTINGS: ProjectSettings = {
+  proxyMode: null,
+  co2GramsPer1000Tokens: 0.4,
+  priceModel: null,
+  sharePassages: false,
+};

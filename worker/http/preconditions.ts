@@ -4,7 +4,7 @@ import { isOlder, OLDEST_CLIENT, VERSION } from '../core/version';
 import type { Env } from '../env';
 import type { App } from './request';
 
-const BINDINGS = ['KEYRING', 'SPACE', 'PROJECT', 'SESSION', 'CODEBASE', 'BACKFILL'] as const;
+const BINDINGS = ['KEYRING', 'SPACE', 'PROJECT', 'SESSION', 'THREADS', 'CODEBASE', 'BACKFILL'] as const;
 
 export function checkBindings(env: Env): void {
   const missing = BINDINGS.filter((name) => !env[name]);

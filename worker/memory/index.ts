@@ -1,3 +1,4 @@
+import type { Credits } from '../ledger/credits';
 import type { Scope } from '../scope';
 import { type NewNote, type SavedNote, saveNote } from './notes';
 import { openMemories, type Recalled, type RecallRequest, recall } from './recall';
@@ -9,10 +10,10 @@ export interface ProjectMemory {
   saveNote(note: NewNote): Promise<SavedNote>;
 }
 
-export function memoryOf(scope: Scope): ProjectMemory {
+export function memoryOf(scope: Scope, credits: Credits): ProjectMemory {
   return {
-    recall: (request) => recall(scope, request),
-    open: (ids, budget) => openMemories(scope, ids, budget),
+    recall: async (request) => credits.recalled(await recall(scope, request)),
+    open: async (ids, budget) => credits.recalled(await openMemories(scope, ids, budget)),
     saveNote: (note) => saveNote(scope, note),
   };
 }

@@ -13,17 +13,8 @@ const SCHEMA = [
     // One line for each module's tables.
     JOBS_SCHEMA,
     TURN_LOG_SCHEMA,
-    'CREATE TABLE insertions (history TEXT PRIMARY KEY, text TEXT NOT NULL, memories TEXT NOT NULL)',
   ].join(';'),
 ];
-
-/** What the proxy added to one user turn. An empty text records that it added nothing. */
-export interface Insertion {
-  /** A hash of the conversation up to and including that turn. */
-  history: string;
-  text: string;
-  memories: string[];
-}
 
 /** One run of an agent or chat: its turns on their way to Postgres, and its summary. */
 export class Session extends DurableObject<Env> {
@@ -37,28 +28,6 @@ export class Session extends DurableObject<Env> {
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
     migrateObject(state.storage, SCHEMA);
-  }
-
-  insertions(histories: string[]): Insertion[] {
-    return this.ctx.storage.sql
-      .exec<{ history: string; text: string; memories: string }>(
-        'SELECT * FROM insertions WHERE history IN (SELECT value FROM json_each(?))',
-        JSON.stringify(histories),
-      )
-      .toArray()
-      .map((row) => ({ ...row, memories: JSON.parse(row.memories) }));
-  }
-
-  /** Stores an insertion and returns the one that stands: of two racing requests, the first wins. */
-  settle(insertion: Insertion): Insertion {
-    const { history, text, memories } = insertion;
-    this.ctx.storage.sql.exec(
-      'INSERT OR IGNORE INTO insertions VALUES (?, ?, ?)',
-      history,
-      text,
-      JSON.stringify(memories),
-    );
-    return this.insertions([history])[0] ?? insertion;
   }
 
   /** Takes turns for good. The alarm stores and summarises them, so this never waits on Postgres. */

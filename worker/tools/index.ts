@@ -5,10 +5,11 @@ import { read } from './read';
 import { review } from './review';
 import { saveContext } from './save-context';
 import { search } from './search';
+import { stats } from './stats';
 import { switchProject } from './switch-project';
 import type { Tool } from './tool';
 
-export const TOOLS: Tool[] = [
+const DEFINED = [
   getProjectContext,
   search,
   read,
@@ -17,4 +18,10 @@ export const TOOLS: Tool[] = [
   saveContext,
   endSession,
   switchProject,
+  stats,
 ];
+
+export const TOOLS: Tool[] = DEFINED;
+
+/** Each tool with its own name, arguments and result. The library's methods are typed from it. */
+export type DefinedTool = (typeof DEFINED)[number];

@@ -34,9 +34,9 @@ export interface ToolReply {
   data: unknown;
 }
 
-export function defineTool<Input extends z.ZodObject, Result>(
-  tool: Tool<Input, Result>,
-): Tool<Input, Result> {
+export function defineTool<Input extends z.ZodObject, Result, Name extends string>(
+  tool: Tool<Input, Result> & { name: Name },
+): Tool<Input, Result> & { name: Name } {
   return tool;
 }
 

@@ -17,6 +17,11 @@ function callsOf({ toolCalls }: Said): object[] {
   }));
 }
 
+/** OpenAI shows no thinking in this format, so this is OpenRouter's way. */
+function reasoningOf({ thinking }: Said): object[] | undefined {
+  return thinking && [{ type: 'reasoning.text', ...thinking }];
+}
+
 const finishOf = ({ toolCalls }: Said): string => (toolCalls.length > 0 ? 'tool_calls' : 'stop');
 
 export const chat: Wire = {
@@ -34,7 +39,7 @@ export const chat: Wire = {
     const message = {
       role: 'assistant',
       content: said.text || null,
-      reasoning_content: said.thinking?.text,
+      reasoning_details: reasoningOf(said),
       tool_calls: said.toolCalls.length > 0 ? callsOf(said) : undefined,
     };
     return {
@@ -50,7 +55,7 @@ export const chat: Wire = {
   events(said, { model, stream_options }) {
     const deltas = [
       { role: 'assistant' },
-      ...deltasOf(said.thinking?.text ?? '').map((text) => ({ reasoning_content: text })),
+      ...(said.thinking ? [{ reasoning_details: reasoningOf(said) }] : []),
       ...deltasOf(said.text).map((content) => ({ content })),
       ...callsOf(said).map((call, index) => ({ tool_calls: [{ index, ...call }] })),
     ];

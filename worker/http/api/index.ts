@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
 import { documentRoutes } from './documents';
+import { ledgerRoutes } from './ledger';
 import { memoriesRoutes } from './memories';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
@@ -9,6 +10,7 @@ import { serverRoutes } from './server';
 import { sessionRoutes } from './sessions';
 import { settingsRoutes } from './settings';
 import { syncRoutes } from './sync';
+import { threadRoutes } from './threads';
 import { tokenRoutes } from './tokens';
 import { transferRoutes } from './transfer';
 
@@ -20,6 +22,8 @@ export const ROUTES: Route[] = [
   ...documentRoutes,
   ...projectRoutes,
   ...syncRoutes,
+  ...ledgerRoutes,
+  ...threadRoutes,
   ...serverRoutes,
   ...tokenRoutes,
   ...transferRoutes,

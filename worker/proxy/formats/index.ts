@@ -1,5 +1,6 @@
 import { anthropic } from './anthropic';
+import { chat } from './chat';
 import type { WireFormat } from './format';
-import { openaiChat } from './openai-chat';
+import { responses } from './responses';
 
-export const FORMATS: WireFormat[] = [anthropic, openaiChat];
+export const FORMATS: WireFormat[] = [anthropic, chat, responses];

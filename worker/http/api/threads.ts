@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { SheafError, validate } from '../../core/errors';
+import { SessionId } from '../../core/names';
+import { Inserted } from '../../core/proxy';
+import { listDocuments } from '../../memory/documents';
+import { threadsOf } from '../../proxy/threads/shards';
+import { scopeOf } from '../request';
+import { defineRoute, type Route } from './route';
+
+const LISTED_TURNS = 200;
+
+export const threadRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/sessions/:session/insertions',
+    summary: `List what the proxy put into one of your sessions, newest first, for up to ${LISTED_TURNS} turns.`,
+    returns: z.object({ insertions: z.array(Inserted) }),
+    async handle(context) {
+      const scope = await scopeOf(context);
+      const session = validate(SessionId, context.req.param('session'), 'session id');
+      return {
+        insertions: await threadsOf(scope.env, scope).inserted(
+          scope.person,
+          scope.project,
+          session,
+          LISTED_TURNS,
+        ),
+      };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/pins',
+    summary: 'Pin a stored document to a session, so that the proxy sends it whole.',
+    body: z.object({
+      name: z.string().describe("The document's name"),
+      session: SessionId.optional().describe(
+        'Without it, the pin goes to your next turn through the proxy, and stays with that session',
+      ),
+    }),
+    returns: z.object({ name: z.string(), session: z.string().nullable() }),
+    async handle(context, { name, session }) {
+      const scope = await scopeOf(context);
+      const document = (await listDocuments(scope)).find((entry) => entry.name === name);
+      if (!document) {
+        throw new SheafError(
+          'not_found',
+          `Project ${scope.project} has no document of that name. Add it with \`sheaf doc add\`.`,
+        );
+      }
+      const chosen = session ?? scope.session;
+      await threadsOf(scope.env, scope).pin(scope.person, scope.project, chosen, {
+        name,
+        hash: document.hash,
+      });
+      return { name, session: chosen ?? null };
+    },
+  }),
+];

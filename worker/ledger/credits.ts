@@ -1,0 +1,49 @@
+import { waitUntil } from 'cloudflare:workers';
+import { countTokens } from '../core/budget';
+import type { Source } from '../core/ledger';
+import type { Recalled } from '../memory/recall';
+import type { Scope } from '../scope';
+import type { Entry } from './book';
+import { enter } from './entries';
+import { sourcesOf } from './sources';
+
+/** What one tool call's reply stands for, gathered as the tool asks the codebase and the memory. */
+export class Credits {
+  readonly #scope: Scope;
+  readonly #files: Source[] = [];
+  readonly #remembered: Source[] = [];
+  #recalled = '';
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  files(files: Source[]): void {
+    this.#files.push(...files);
+  }
+
+  async recalled(recalled: Recalled): Promise<Recalled> {
+    this.#recalled += recalled.text;
+    this.#remembered.push(...(await sourcesOf(this.#scope, recalled.memories)));
+    return recalled;
+  }
+
+  /** Enters the reply in the ledger, without making the caller wait. A file that it left out earns nothing. */
+  settle(reply: string, isAboutCode: boolean): void {
+    const total = countTokens(reply);
+    const remembered = Math.min(countTokens(this.#recalled), total);
+    const shown = this.#files.filter(({ key }) => reply.includes(key));
+    const entries: Entry[] = [];
+    const isCode = isAboutCode && (remembered === 0 || shown.length > 0);
+    if (isCode) entries.push({ line: 'code', requests: 1, actual: total - remembered, sources: shown });
+    if (remembered > 0) {
+      entries.push({
+        line: 'memory',
+        requests: 1,
+        actual: isCode ? remembered : total,
+        sources: this.#remembered,
+      });
+    }
+    waitUntil(enter(this.#scope, entries));
+  }
+}

@@ -1,0 +1,75 @@
+import { Counters, type LedgerReport, type Line, type LineReport, type Lines } from '../core/ledger';
+import { projectObject } from '../objects';
+import type { Scope } from '../scope';
+import type { DayTotals } from './book';
+import { ratesOf } from './prices';
+
+interface Factors {
+  co2: number;
+  /** The dollars that an estimated token is worth. */
+  rate?: number;
+}
+
+function sumOf(rows: DayTotals[]): Counters {
+  const sum = Counters.parse({});
+  for (const name of Object.keys(sum) as (keyof Counters)[]) {
+    for (const row of rows) sum[name] += row[name];
+  }
+  return sum;
+}
+
+function lineOf(line: Line, rows: DayTotals[], { co2, rate }: Factors): LineReport {
+  const sum = sumOf(rows.filter((row) => row.line === line));
+  const savedTokens = sum.baseline - sum.actual - sum.summariser;
+  const measuredUsd = sum.requests > sum.unpricedRequests ? sum.savedUsd : undefined;
+  const estimatedUsd = rate === undefined ? undefined : (sum.baseline - sum.actual) * rate;
+  const grossUsd = line === 'proxy' ? measuredUsd : estimatedUsd;
+  return {
+    ...sum,
+    basis: line === 'proxy' ? 'measured' : 'estimated',
+    savedTokens,
+    savedUsd: grossUsd === undefined ? null : grossUsd - sum.summariserUsd,
+    savedCo2Grams: (savedTokens * co2) / 1000,
+  };
+}
+
+function linesOf(rows: DayTotals[], factors: Factors): Lines {
+  return {
+    proxy: lineOf('proxy', rows, factors),
+    memory: lineOf('memory', rows, factors),
+    code: lineOf('code', rows, factors),
+  };
+}
+
+/** The model that took the most of the proxied tokens. */
+function mainModelOf(rows: DayTotals[]): string | undefined {
+  const byModel = Map.groupBy(
+    rows.filter(({ model }) => model),
+    ({ model }) => model,
+  );
+  return [...byModel].sort(([, left], [, right]) => sumOf(right).actual - sumOf(left).actual)[0]?.[0];
+}
+
+/** The ledger of one of the caller's sessions, or of the whole project. */
+export async function ledgerReport(
+  { env, space, project, person }: Scope,
+  session?: string,
+): Promise<LedgerReport> {
+  const object = projectObject(env, space, project);
+  const [rows, settings] = await Promise.all([
+    object.ledgerTotals(session === undefined ? undefined : { person, session }),
+    object.settings(),
+  ]);
+  const model = settings.priceModel ?? mainModelOf(rows);
+  const rate = model ? (await ratesOf(model))?.input : undefined;
+  const factors = { co2: settings.co2GramsPer1000Tokens, rate };
+  return {
+    ...linesOf(rows, factors),
+    co2GramsPer1000Tokens: factors.co2,
+    pricedAs: model && rate !== undefined ? model : null,
+    days: [...Map.groupBy(rows, ({ day }) => day)].map(([day, totals]) => ({
+      day,
+      ...linesOf(totals, factors),
+    })),
+  };
+}

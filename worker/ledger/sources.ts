@@ -1,0 +1,33 @@
+import type { Source } from '../core/ledger';
+import type { Memory } from '../core/memory';
+import { logFailure } from '../log';
+import { listDocuments } from '../memory/documents';
+import { readingOf } from '../memory/reading';
+import { sessionTokens } from '../memory/store';
+import type { Scope } from '../scope';
+
+/**
+ * The raw sessions and the documents that memories stand for. The reader's own session is none of them, and
+ * a session counts only what was said in it: its tool output was never stored.
+ */
+export async function sourcesOf(scope: Scope, memories: Memory[]): Promise<Source[]> {
+  const sessions = new Set(
+    memories.flatMap(({ session }) => (session && session !== scope.session ? session : [])),
+  );
+  const names = new Set(memories.flatMap(({ document }) => document ?? []));
+  try {
+    const [sizes, documents] = await Promise.all([
+      sessions.size > 0 ? sessionTokens((await readingOf(scope)).reach, [...sessions]) : {},
+      names.size > 0 ? listDocuments(scope) : [],
+    ]);
+    return [
+      ...Object.entries<number>(sizes).map(([session, tokens]) => ({ key: `session ${session}`, tokens })),
+      ...documents
+        .filter(({ name }) => names.has(name))
+        .map(({ name, tokens }) => ({ key: `document ${name}`, tokens })),
+    ];
+  } catch (error) {
+    logFailure('ledger.sources', error);
+    return [];
+  }
+}

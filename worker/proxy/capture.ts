@@ -1,0 +1,34 @@
+import type { Turn } from '../core/transcripts/format';
+import { lastKeyOf, withKeys } from '../core/transcripts/keys';
+import { sessionObject } from '../objects';
+import { identityOf } from '../scope';
+import { spokenIn } from './conversation';
+import type { Exchange } from './exchange';
+import type { Message } from './formats/format';
+
+/** What people and the model said in these messages. */
+export function saidIn(messages: Pick<Message, 'role' | 'texts'>[]): Turn[] {
+  return messages.flatMap(({ role, texts }) => {
+    if (role !== 'user' && role !== 'assistant') return [];
+    const text = spokenIn({ texts });
+    return text ? [{ role, text }] : [];
+  });
+}
+
+/**
+ * Hands the session turns that follow the first `start` messages, under the keys that a hook would give them.
+ * They are safe once this returns, and with `untilRecallable` they are in the database too.
+ */
+export async function capture(
+  exchange: Exchange,
+  start: number,
+  said: Turn[],
+  { untilRecallable = false } = {},
+): Promise<void> {
+  const { scope, conversation, agent, isAside } = exchange;
+  if (agent || isAside || said.length === 0) return;
+  const turns = await withKeys(said, await lastKeyOf(saidIn(conversation.messages.slice(0, start))));
+  const session = sessionObject(scope.env, scope.space, scope.person, scope.session);
+  if (untilRecallable) await session.recordAndWait(identityOf(scope), turns, { event: 'stop' });
+  else await session.record(identityOf(scope), turns);
+}

@@ -1,0 +1,47 @@
+import type { Mode } from '../core/proxy';
+import { logFailure } from '../log';
+import type { SessionScope } from '../scope';
+import type { Conversation } from './conversation';
+import type { Origin } from './origin';
+import type { Traffic } from './threads/step';
+
+export const DATABASE_DEADLINE_MS = 3000;
+
+/** The parts that a request can go without. The response names those that failed. */
+export type Part = 'memory' | 'embedder' | 'documents' | 'summary' | 'threads';
+
+/** One request on its way through the proxy. */
+export interface Exchange extends Origin {
+  scope: SessionScope;
+  conversation: Conversation;
+  mode: Mode;
+  /** The thread's request before this one. */
+  previous?: Traffic;
+  degraded: Set<Part>;
+}
+
+/** What `work` gives within `milliseconds`. When it fails or is late, the request goes on without it. */
+export async function attempt<Result>(
+  degraded: Set<Part>,
+  part: Part,
+  milliseconds: number,
+  work: () => Promise<Result>,
+): Promise<Result | undefined> {
+  const { promise: deadline, reject } = Promise.withResolvers<never>();
+  const timer = setTimeout(() => reject(new Error(`no answer in ${milliseconds} ms`)), milliseconds);
+  try {
+    return await Promise.race([work(), deadline]);
+  } catch (error) {
+    logFailure(`proxy.${part}`, error);
+    degraded.add(part);
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Whether the provider has had time to drop this thread from its cache. */
+export function hasLapsed({ scope, conversation, previous }: Exchange): boolean {
+  const seconds = Number(scope.env.SHEAF_CACHE_SECONDS) || conversation.caching.seconds;
+  return previous !== undefined && Date.now() - previous.at > seconds * 1000;
+}

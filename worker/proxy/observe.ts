@@ -1,0 +1,48 @@
+import { waitUntil } from 'cloudflare:workers';
+import { logFailure } from '../log';
+import { AnswerReader } from './answer-reader';
+import type { Answer, WireFormat } from './formats/format';
+
+/** How long the end of a response waits for its record. The record goes on after that. */
+const RECORD_WAIT_MS = 3000;
+
+/**
+ * Passes a response's bytes through as they come. However it ends, `onEnd` gets what was read of the answer,
+ * once. A whole response closes only after that, so a client that has it can rely on its being stored.
+ */
+export function observed(
+  source: ReadableStream<Uint8Array>,
+  format: WireFormat,
+  hangUp: AbortSignal,
+  onEnd: (answer: Answer) => Promise<void>,
+): ReadableStream<Uint8Array> {
+  const chunks = source.getReader();
+  const reader = new AnswerReader(format);
+  let recording: Promise<void> | undefined;
+  const end = (): Promise<void> => {
+    recording ??= onEnd(reader.end()).catch((error) => logFailure('proxy.record', error));
+    waitUntil(recording);
+    return recording;
+  };
+  // Codex hangs up as soon as it has the last event.
+  hangUp.addEventListener('abort', end);
+
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.read().catch((error: unknown) => {
+        end();
+        throw error;
+      });
+      if (done) {
+        await Promise.race([end(), scheduler.wait(RECORD_WAIT_MS)]);
+        return controller.close();
+      }
+      controller.enqueue(value);
+      reader.feed(value);
+    },
+    cancel(reason) {
+      end();
+      return chunks.cancel(reason);
+    },
+  });
+}

@@ -1,0 +1,21 @@
+import type { Caller } from '../../access/caller';
+import type { Env } from '../../env';
+import { threadsObject } from '../../objects';
+import { hashOf } from '../conversation';
+import type { Threads } from './threads';
+
+/**
+ * A space's people are spread over a fixed number of objects, so that deleting a project can visit them all
+ * without a list. The number is a storage format.
+ */
+const SHARDS = 16;
+
+export function threadsOf(env: Env, { space, person }: Caller): DurableObjectStub<Threads> {
+  return threadsObject(env, space, Number.parseInt(hashOf(person).slice(0, 8), 16) % SHARDS);
+}
+
+/** Deletes all that the proxy keeps for a project: insertions, summaries of folds and pins. */
+export async function forgetThreads(env: Env, space: string, project: string): Promise<void> {
+  const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
+  await Promise.all(shards.map((threads) => threads.deleteProject(project)));
+}

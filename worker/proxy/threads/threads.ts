@@ -1,0 +1,78 @@
+import { DurableObject } from 'cloudflare:workers';
+import type { Inserted } from '../../core/proxy';
+import type { Env } from '../../env';
+import { migrateObject } from '../../object-schema';
+import { PINS_SCHEMA, Pins } from './pins';
+import { lastStep, repeatsOf, type Sighting } from './recognition';
+import type { Pin, Step, Traffic } from './step';
+import { STEPS_SCHEMA, Steps } from './steps';
+
+const SCHEMA = [`${STEPS_SCHEMA}; ${PINS_SCHEMA}`];
+
+/** One turn is sent in few modes and by few agents, so a retry's step is among the last. */
+const MOST_RETRIED = 3;
+
+/** What is known of the thread that a request belongs to. */
+export interface Thread {
+  /** The step of the latest earlier turn that has one. */
+  last?: Step;
+  retried: Step[];
+  twin?: Step;
+  isContested: boolean;
+  /** The documents pinned to its session. */
+  pins: Pin[];
+  /** Whether some of those were pinned before there was a session, and go to the first that takes them. */
+  hasWaitingPins: boolean;
+}
+
+/**
+ * What the proxy added to conversations. It is found by the caller and the history, not by session, because a
+ * fork keeps the history and changes the session. Nothing expires: a thread may be resumed at any time.
+ */
+export class Threads extends DurableObject<Env> {
+  readonly #steps = new Steps(this.ctx.storage.sql);
+  readonly #pins = new Pins(this.ctx.storage.sql);
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env);
+    migrateObject(state.storage, SCHEMA);
+  }
+
+  find(sighting: Sighting): Thread {
+    const last = lastStep(this.#steps, sighting);
+    const { retried, twin, isContested } = repeatsOf(this.#steps, sighting, last);
+    const { person, project, session = last?.session } = sighting;
+    const waiting = this.#pins.of(person, project, undefined);
+    return {
+      last: last && this.#steps.load(last.id),
+      retried: retried.slice(0, MOST_RETRIED).flatMap(({ id }) => this.#steps.load(id) ?? []),
+      twin: twin && this.#steps.load(twin.id),
+      isContested,
+      pins: [...(session ? this.#pins.of(person, project, session) : []), ...waiting],
+      hasWaitingPins: waiting.length > 0,
+    };
+  }
+
+  add(person: string, step: Step, takesWaitingPins: boolean): void {
+    this.#steps.add(person, step);
+    if (takesWaitingPins) this.#pins.takeWaiting(person, step.project, step.session);
+  }
+
+  /** Records that a step got a whole answer, and the marks to know that answer by. */
+  answer(id: string, marks: string[], traffic?: Traffic): void {
+    this.#steps.answer(id, marks, traffic);
+  }
+
+  pin(person: string, project: string, session: string | undefined, pin: Pin): void {
+    this.#pins.add(person, project, session, pin);
+  }
+
+  inserted(person: string, project: string, session: string, limit: number): Inserted[] {
+    return this.#steps.inserted(person, project, session, limit);
+  }
+
+  deleteProject(project: string): void {
+    this.#steps.deleteProject(project);
+    this.#pins.deleteProject(project);
+  }
+}

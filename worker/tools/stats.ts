@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { fitLines } from '../core/budget';
+import type { LedgerReport, LineReport } from '../core/ledger';
+import type { CheckoutStatus } from '../core/sync';
+import { budgetOf, defineTool } from './tool';
+
+export interface Stats extends Omit<LedgerReport, 'days'> {
+  project: string;
+  /** Null when the ledger is the whole project's. */
+  session: string | null;
+  checkouts: Pick<CheckoutStatus, 'root' | 'branch' | 'files' | 'linked' | 'syncedAt'>[];
+}
+
+const whole = (count: number): string => Math.round(count).toLocaleString('en');
+const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+function dollars(amount: number): string {
+  const size = Math.abs(amount);
+  return `$${size.toFixed(size >= 1 || size === 0 ? 2 : 4)}`;
+}
+
+/** A fold can save tokens and lose money, so each has its own verb where they differ. */
+function outcomeOf({ savedTokens, savedUsd, savedCo2Grams }: LineReport): string {
+  const verb = (amount: number): string => (amount < 0 ? 'lost' : 'saved');
+  const grams = Math.abs(savedCo2Grams).toLocaleString('en', { maximumFractionDigits: 2 });
+  const tokens = `${verb(savedTokens)} ${counted(Math.abs(savedTokens), 'token')}, ${grams} g CO₂`;
+  if (savedUsd === null) return tokens;
+  const isAlike = savedUsd === 0 || verb(savedUsd) === verb(savedTokens);
+  return `${tokens}, ${isAlike ? '' : `but ${verb(savedUsd)} `}${dollars(savedUsd)}`;
+}
+
+const spendOf = ({ summariser }: LineReport): string =>
+  summariser > 0 ? `, summariser ${whole(summariser)}` : '';
+const isEmpty = ({ requests, summariser }: LineReport): boolean => requests + summariser === 0;
+
+function proxyLines(line: LineReport): string[] {
+  if (isEmpty(line)) return ['Proxy (measured): no requests'];
+  const { requests, estimatedRequests, unpricedRequests } = line;
+  const estimated =
+    estimatedRequests > 0 ? `, ${whole(estimatedRequests)} estimated (no usage reported)` : '';
+  const facts = [
+    requests > estimatedRequests &&
+      `provider counted ${whole(line.input)} in (cache: ${whole(line.cacheRead)} read, ${whole(line.cacheWrite)} written), ${whole(line.output)} out`,
+    requests > unpricedRequests && `paid ${dollars(line.paidUsd)}`,
+    unpricedRequests > 0 && `no known price for ${counted(unpricedRequests, 'request')}`,
+  ];
+  return [
+    `Proxy (measured): ${outcomeOf(line)}`,
+    `  ${counted(requests, 'request')}${estimated}: client sent ${whole(line.baseline)}, forwarded ${whole(line.actual)}${spendOf(line)}`,
+    `  ${facts.filter(Boolean).join('; ')}`,
+  ];
+}
+
+function estimateLines(name: string, line: LineReport, sources: string): string[] {
+  if (isEmpty(line)) return [`${name} (estimated): no replies`];
+  return [
+    `${name} (estimated): ${outcomeOf(line)}`,
+    `  ${counted(line.requests, 'reply', 'replies')} of ${whole(line.actual)} stood for ${whole(line.baseline)} in ${sources}${spendOf(line)}`,
+  ];
+}
+
+function indexLines({ checkouts }: Stats): string[] {
+  if (checkouts.length === 0) return ['Index: none. Run `sheaf up` in the repo.'];
+  return checkouts.map(({ root, branch, files, linked, syncedAt }) => {
+    const synced = new Date(syncedAt).toISOString().slice(0, 16).replace('T', ' ');
+    const link = linked ? 'link open' : `link closed, synced ${synced} UTC`;
+    return `Index: ${counted(files, 'file')} in ${root}${branch ? ` (${branch})` : ''}, ${link}`;
+  });
+}
+
+export const stats = defineTool({
+  name: 'stats',
+  description: 'Tokens, money and CO₂ saved; state of the index and link.',
+  input: z.object({
+    scope: z.enum(['session', 'project']).default('project').meta({ title: 'Whose ledger to show' }),
+    budget: budgetOf(600),
+  }),
+  readOnly: true,
+  readsCode: false,
+  command: { name: 'stats', words: [] },
+  run: ({ scope }, context) => context.stats(scope),
+
+  render(result, { budget }) {
+    const { project, session, pricedAs } = result;
+    const prices = pricedAs ? ` Estimates are priced as ${pricedAs} input.` : '';
+    const lines = [
+      session === null ? `Project ${project}` : `Session ${session} in ${project}`,
+      ...proxyLines(result.proxy),
+      ...estimateLines('Memory', result.memory, 'raw sessions and documents'),
+      ...estimateLines('Code', result.code, 'files'),
+      `CO₂ is an estimate, at ${result.co2GramsPer1000Tokens} g per 1,000 tokens.${prices}`,
+      ...indexLines(result),
+    ];
+    return fitLines(lines, budget, (leftOut) => `… ${leftOut} more lines: stats with a larger budget`);
+  },
+});
