@@ -6,6 +6,7 @@ import { vector } from '@electric-sql/pglite-pgvector';
 import { messageOf } from '../../worker/core/errors';
 import { packageFile } from '../package-files';
 import type { Query, QueryResult } from './postgres';
+import { LOG_LIMITS, upkeepOf } from './postgres-upkeep';
 
 export type ThreadReply = { id: number } & (
   | { results: QueryResult[] }
@@ -32,10 +33,14 @@ async function open(folder: string): Promise<PGlite> {
       `${folder} is from Postgres ${major} and this Sheaf has ${POSTGRES_MAJOR}; move it aside, restart, and \`sheaf import\` the newest file in the backups folder beside it`,
     );
   }
-  return PGlite.create(folder, { extensions: { vector } });
+  return PGlite.create(folder, {
+    extensions: { vector },
+    startParams: [...PGlite.defaultStartParams, ...LOG_LIMITS],
+  });
 }
 
 const database = await open(workerData);
+const tendSoon = await upkeepOf(database);
 // Neon's protocol carries text both ways, so nothing may be converted.
 const asText = Object.fromEntries(
   [...Object.keys(database.parsers), ...Object.keys(database.serializers)].map((type) => [
@@ -66,4 +71,5 @@ parentPort?.on('message', async (message: 'close' | { id: number; queries: Query
     (error) => ({ error: { message: messageOf(error), code: error?.code } }),
   );
   parentPort?.postMessage({ id: message.id, ...reply });
+  tendSoon();
 });

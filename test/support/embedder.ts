@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { termsOf } from '../../worker/core/terms';
+
+/** Words that the mock takes for one another, so that a test can tell meaning from keyword. */
+const SYNONYMS = new Map([
+  ['automobil', 'car'],
+  ['physician', 'doctor'],
+]);
+
+/** The sum of a fixed random direction for each term. Each model has its own directions. */
+export function mockVector(model: string, text: string, dimensions = 384): number[] {
+  const vector = new Array(dimensions).fill(0);
+  for (const term of termsOf(text)) {
+    const bytes = createHash('shake128', { outputLength: dimensions })
+      .update(`${model} ${SYNONYMS.get(term) ?? term}`)
+      .digest();
+    for (const [index, byte] of bytes.entries()) vector[index] += byte - 127.5;
+  }
+  return vector;
+}
+
+/** An OpenAI-compatible embeddings route on loopback. `fail` gives the status to fail a call with. */
+export async function mockEmbedder() {
+  const embedder = {
+    url: '',
+    calls: [] as { model: string; input: string[]; path?: string; authorization?: string }[],
+    fail: (_input: string[]): number | undefined => undefined,
+    close: () => {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+  const server = createServer(async (request, response) => {
+    const { model, input } = (await json(request)) as { model: string; input: string[] };
+    embedder.calls.push({ model, input, path: request.url, authorization: request.headers.authorization });
+    const status = embedder.fail(input);
+    const dimensions = model === 'wide' ? 1024 : 384;
+    const data = input.map((text, index) => ({ index, embedding: mockVector(model, text, dimensions) }));
+    response.writeHead(status ?? 200, { 'content-type': 'application/json' });
+    response.end(
+      JSON.stringify(status ? { error: { message: 'The mock refuses.' } } : { data: data.reverse() }),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  embedder.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return embedder;
+}
