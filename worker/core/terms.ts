@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { BASE_FORMS } from './irregular-words';
 
 const LONGEST_TERM = 64;
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
@@ -10,6 +11,14 @@ const STOP_WORDS = new Set(
    i if in into is it its me my of on or our s she should so t than that the their them then there these they
    this to us was we were what when where which who why will with would you your`.split(/\s+/),
 );
+
+const NOT_ASCII = /[\u0080-\uffff]/;
+const LATIN_ACCENTS = /(?<=[a-z])\p{M}+/giu;
+
+/** One spelling for full-width and ligature forms, and for Latin letters with and without accents. */
+function folded(text: string): string {
+  return NOT_ASCII.test(text) ? text.normalize('NFKD').replace(LATIN_ACCENTS, '').normalize('NFC') : text;
+}
 
 function pairsOf(run: string): string[] {
   const characters = [...run];
@@ -23,7 +32,7 @@ function pairsOf(run: string): string[] {
  */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, unspaced] of text.normalize('NFKC').matchAll(RUN)) {
+  for (const [run, unspaced] of folded(text).matchAll(RUN)) {
     if (unspaced) {
       for (const pair of pairsOf(run)) terms.push(pair);
       continue;
@@ -33,7 +42,7 @@ export function termsOf(text: string): string[] {
     if (words.length > 1) words.push(words.join(''));
     for (const word of words) {
       const lower = word.toLowerCase();
-      if (!STOP_WORDS.has(lower)) terms.push(stemmer(lower));
+      if (!STOP_WORDS.has(lower)) terms.push(stemmer(BASE_FORMS.get(lower) ?? lower));
     }
   }
   return terms;

@@ -19,6 +19,8 @@ export interface Evidence {
   /** The summed rarity of the query's terms that it holds, and that as a share of them all. */
   rarity: number;
   coverage: number;
+  /** How many memories the project has. */
+  among: number;
 }
 
 const SATURATION = 1.2;
@@ -80,6 +82,7 @@ export function evidenceOf(
       date,
       rarity,
       coverage: rarity / (wholeRarity || 1),
+      among: corpus.size,
     };
   });
 }

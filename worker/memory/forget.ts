@@ -3,6 +3,7 @@ import { redact } from '../core/redact';
 import type { Scope } from '../scope';
 import { changeProject } from './database';
 import { MEMORY, resolveIds } from './store';
+import { dropTies } from './ties/tie';
 
 const MOST_LISTED = 200;
 
@@ -60,5 +61,6 @@ export async function forget(
     match?.toWellFormed() ?? null,
     dryRun,
   ]);
+  if (!dryRun) await dropTies(scope, gone?.ids ?? []);
   return { dryRun, count: gone?.ids.length ?? 0, memories: gone?.memories ?? [] };
 }

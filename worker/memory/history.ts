@@ -4,14 +4,16 @@ import { countShared, statementsOf, termSetOf } from './overlap';
 import { MEMORY, passagesAround, resolveIds } from './store';
 
 /** The share of the shorter statement's terms that the other must hold for both to say the same. */
-const RESTATES = 0.6;
+const RESTATES = 0.8;
+/** The share of what is new in a correction that a passage must hold to be where it was made. */
+const ANNOUNCES = 0.5;
 const MOST_SHOWN = 50;
 
 /** Whether `memory` says what `old` said, and is not where the change to `fresh` was announced. */
 function restates(memory: Memory, old: string, fresh: string): boolean {
   const oldTerms = termSetOf(old);
   const news = new Set([...termSetOf(fresh)].filter((term) => !oldTerms.has(term)));
-  if (news.size > 0 && countShared(news, termSetOf(memory.text)) >= news.size * RESTATES) return false;
+  if (news.size > 0 && countShared(news, termSetOf(memory.text)) >= news.size * ANNOUNCES) return false;
   const enough = (statement: Set<string>): number =>
     Math.max(Math.min(3, oldTerms.size), 1, RESTATES * Math.min(statement.size, oldTerms.size));
   return statementsOf(memory.text).some((statement) => countShared(statement, oldTerms) >= enough(statement));

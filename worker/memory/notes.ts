@@ -7,9 +7,10 @@ import type { Scope } from '../scope';
 import { changeProject, type Reach } from './database';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
-import { readingOf } from './reading';
+import { branchOf, readingReach } from './reading';
 import { searchMemories } from './search';
 import { embedLater, insertion, memoriesById, resolveIds } from './store';
+import { dropTies, indexTies, tiesFor } from './ties/tie';
 
 export interface NewNote {
   text: string;
@@ -49,7 +50,10 @@ async function conflictsOf(reach: Reach, text: string, except: Set<string>): Pro
     .map(({ memory }) => memory);
 }
 
-/** Saving is on purpose, so it also brings back a note that was superseded or forgotten. */
+/**
+ * Saving is on purpose, so it also brings back a note that was superseded or forgotten,
+ * and ties a note that is saved again to the code as it is now.
+ */
 export async function saveNote(
   scope: Scope,
   { text: written, replaces = [], pin }: NewNote,
@@ -60,13 +64,17 @@ export async function saveNote(
     'note',
     text.normalize('NFC').replace(/\s+/g, ' ').replace(/\.$/, '').toLowerCase(),
   );
-  const { reach, reader } = await readingOf(scope);
+  const reach = await readingReach(scope);
   const named = (await resolveIds(reach, replaces)).filter((memory) => memory.id !== id);
   const replaced = (await supersededWith(reach, named, text)).filter((other) => other !== id);
   const [known] = await memoriesById(reach, [id]);
   // A correction of a pinned note takes its place in the briefing.
   const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
-  const conflicts = await conflictsOf(reach, text, new Set([id, ...replaced]));
+  const [conflicts, ties, branch] = await Promise.all([
+    conflictsOf(reach, text, new Set([id, ...replaced])),
+    tiesFor(scope, { kind: 'note', text }),
+    branchOf(scope),
+  ]);
 
   const saidAt = new Date().toISOString();
   const session = scope.session && redact(scope.session);
@@ -83,17 +91,19 @@ export async function saveNote(
     ],
     [
       `UPDATE memories
-       SET pinned = $5, superseded_by = NULL, said_at = CASE WHEN superseded_by IS NULL THEN said_at ELSE $6 END
+       SET pinned = $5, ties = $7, superseded_by = NULL,
+         said_at = CASE WHEN superseded_by IS NULL THEN said_at ELSE $6 END
        WHERE space = $1 AND project = $2 AND id = $4`,
       id,
       pinned,
       saidAt,
+      JSON.stringify(ties),
     ],
     supersession(replaced, id),
-    insertion([
-      { id, kind: 'note', text, speaker: scope.person, session, branch: reader.branch, saidAt, pinned },
-    ]),
+    insertion([{ id, kind: 'note', text, speaker: scope.person, session, branch, ties, saidAt, pinned }]),
   );
+  await dropTies(reach, replaced);
+  await indexTies(reach, await memoriesById(reach, [id]));
   await embedLater(reach);
   return {
     id: shortId(id),

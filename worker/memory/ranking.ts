@@ -1,17 +1,16 @@
-import type { Memory, MemoryKind } from '../core/memory';
+import type { MemoryKind } from '../core/memory';
 import type { Evidence } from './evidence';
 import { DAY } from './periods';
 import { relevanceOf } from './relevance';
 
-export interface Ranked {
-  memory: Memory;
+export interface Ranked extends Pick<Evidence, 'memory' | 'tokens' | 'words'> {
   /** The log of the odds that it is what the reader wants, per token, plus a constant. */
   score: number;
   /** Its own relevance, or that of a turn beside it or of a memory that it replaced. */
   relevance: number;
 }
 
-/** Each signal is from 0 to 1. Rounded from a logistic regression; docs/memory.md describes them. */
+/** Each signal is from 0 to about 1. Rounded from a logistic regression; docs/memory.md describes them. */
 const WEIGHTS = {
   words: 4.3,
   sessionWords: 1.4,
@@ -25,11 +24,12 @@ const WEIGHTS = {
   speaker: 2.3,
   date: 4.8,
   substance: 0.8,
+  bulk: -0.5,
   recency: 0.3,
 };
 
 /** What was written down on purpose comes before what was said in passing. */
-const KIND_BONUS: Record<MemoryKind, number> = { note: 2, summary: 1, document: 0.5, passage: 0 };
+const KIND_BONUS: Record<MemoryKind, number> = { note: 2, summary: 0, document: 0.5, passage: 0 };
 
 /** How much a term counts when a nearby turn holds it. An answer seldom repeats its question's words. */
 const NEARBY: [offset: number, share: number][] = [
@@ -105,6 +105,7 @@ function scoreAll(all: Evidence[]): Ranked[] {
         speaker: Number(evidence.isByNamed),
         date: evidence.date,
         substance: Math.log1p(Math.min(evidence.tokens, AMPLE_TOKENS)) / Math.log1p(AMPLE_TOKENS),
+        bulk: Math.log(Math.min(Math.max(evidence.tokens / AMPLE_TOKENS, 1), 4)),
         recency: Math.exp((Date.parse(saidAt) - newest) / RECENT),
       };
       const weighted = Object.entries(WEIGHTS).map(
@@ -112,6 +113,8 @@ function scoreAll(all: Evidence[]): Ranked[] {
       );
       return {
         memory: evidence.memory,
+        tokens: evidence.tokens,
+        words: evidence.words,
         score: sum(weighted) + KIND_BONUS[kind],
         relevance: largest(
           [evidence, ...nearby.map(([near]) => near)].map((each) => (each ? relevanceOf(each) : 0)),

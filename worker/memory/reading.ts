@@ -1,16 +1,20 @@
-import type { Memory } from '../core/memory';
+import { codebaseOf } from '../codebase/ask';
+import { projectObject } from '../objects';
 import type { Scope } from '../scope';
 import type { Reach } from './database';
-import type { Reader } from './records';
+import { unlessNoCode } from './ties/tie';
 
-/** What a caller may read, and what is worth telling them about it. */
-export interface Reading {
-  reach: Reach;
-  reader: Reader;
-  /** A few words on some of these memories, by id. */
-  remarksOn(memories: Memory[]): Promise<Map<string, string>>;
+/** What a caller may read: other people's passages too, if the project has opted in. */
+export async function readingReach(scope: Scope): Promise<Reach> {
+  const { sharePassages } = await projectObject(scope.env, scope.space, scope.project).settings();
+  return { ...scope, everyone: sharePassages };
 }
 
-export async function readingOf(scope: Scope): Promise<Reading> {
-  return { reach: scope, reader: { person: scope.person }, remarksOn: async () => new Map() };
+/** The branch of the caller's checkout, else the last one seen in their session. */
+export async function branchOf(scope: Scope): Promise<string | undefined> {
+  const { env, space, project, person, session } = scope;
+  const checkedOut = await unlessNoCode(codebaseOf(scope, new Set())('branch', {}), null);
+  if (checkedOut || !session) return checkedOut ?? undefined;
+  const [entry] = await projectObject(env, space, project).sessions(person, { id: session });
+  return entry?.branch ?? undefined;
 }

@@ -1,3 +1,4 @@
+import { redact } from '../core/redact';
 import { logFailure } from '../log';
 import { type Among, findCandidates, readCorpus } from './candidates';
 import type { Reach } from './database';
@@ -28,7 +29,9 @@ const MOST_TERMS = 32;
 async function vectorOf({ env }: Reach, request: SearchRequest): Promise<QueryVector | undefined> {
   try {
     const embedder = embedderOf(env);
-    return embedder && (await embedQuery(embedder, request.query, request.embeddingMs ?? EMBEDDING_MS));
+    return (
+      embedder && (await embedQuery(embedder, redact(request.query), request.embeddingMs ?? EMBEDDING_MS))
+    );
   } catch (error) {
     logFailure('memory.query_vector', error);
   }

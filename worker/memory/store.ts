@@ -21,8 +21,11 @@ export const MEMORY = `
 function rowOf(memory: NewMemory, arrival: number): object {
   const { text, document, details, files = [] } = memory;
   const terms = termsOf([text, document, details?.heading, ...files].filter(Boolean).join(' '));
+  // A Han character is often a word alone, which the pairs that hold it would not match.
+  const characters = text.match(/\p{sc=Han}/gu) ?? [];
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const character of characters) counts.set(character, counts.get(character) ?? 1);
   return {
     ...memory,
     arrival,

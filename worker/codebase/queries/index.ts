@@ -1,3 +1,4 @@
+import { branch } from './branch';
 import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
@@ -10,6 +11,7 @@ import { tiesOfText, whereabouts } from './ties';
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
   census,
+  branch,
   read,
   related,
   review,

@@ -6,11 +6,13 @@ import { SessionId } from '../../core/names';
 import { forget } from '../../memory/forget';
 import { historyOf } from '../../memory/history';
 import { rank } from '../../memory/ranking';
-import { type Reading, readingOf } from '../../memory/reading';
-import { relevantOf } from '../../memory/recall';
+import { readingReach } from '../../memory/reading';
+import { relevantOf } from '../../memory/relevance';
 import { searchMemories } from '../../memory/search';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/status';
 import { listMemories } from '../../memory/store';
+import { driftOf } from '../../memory/ties/drift';
+import type { Scope } from '../../scope';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -26,18 +28,20 @@ const Listing = z.object({
   offset: z.coerce.number().int().min(0).default(0),
 });
 
-async function found({ reach }: Reading, listing: z.output<typeof Listing>): Promise<Memory[]> {
+async function found(scope: Scope, listing: z.output<typeof Listing>): Promise<Memory[]> {
   const { query, kind, session, pinned, limit, offset } = listing;
+  const reach = await readingReach(scope);
   if (!query) return listMemories(reach, listing);
   const { evidence } = await searchMemories(reach, { query, notesOnly: kind === 'note' }, MOST_SEARCHED);
   return relevantOf(rank(evidence))
+    .map(({ memory }) => memory)
     .filter((memory) => (kind ?? memory.kind) === memory.kind && (pinned ?? memory.pinned) === memory.pinned)
     .filter((memory) => !session || memory.session === session)
     .slice(offset, offset + limit);
 }
 
-async function shown({ remarksOn }: Reading, memories: Memory[]): Promise<ShownMemory[]> {
-  const remarks = await remarksOn(memories);
+async function shown(scope: Scope, memories: Memory[]): Promise<ShownMemory[]> {
+  const remarks = await driftOf(scope, memories);
   return memories.map((memory) => ({
     ...memory,
     shortId: shortId(memory.id),
@@ -53,8 +57,8 @@ export const memoriesRoutes: Route[] = [
     query: Listing,
     async handle(context) {
       const listing = validate(Listing, context.req.query(), 'query');
-      const reading = await readingOf(await scopeOf(context));
-      return { memories: await shown(reading, await found(reading, listing)) };
+      const scope = await scopeOf(context);
+      return { memories: await shown(scope, await found(scope, listing)) };
     },
   }),
   defineRoute({
@@ -62,9 +66,9 @@ export const memoriesRoutes: Route[] = [
     path: '/projects/:project/memories/:id',
     summary: 'Show a memory with what it replaced, what replaced it, its sources and the turns around it.',
     async handle(context) {
-      const reading = await readingOf(await scopeOf(context));
-      const history = await historyOf(reading.reach, context.req.param('id') ?? '');
-      return { ...history, memory: (await shown(reading, [history.memory]))[0] };
+      const scope = await scopeOf(context);
+      const history = await historyOf(await readingReach(scope), context.req.param('id') ?? '');
+      return { ...history, memory: (await shown(scope, [history.memory]))[0] };
     },
   }),
   defineRoute({

@@ -1,0 +1,68 @@
+import { countTokens } from '../core/budget';
+import { excerptOf, newsIn } from './excerpt';
+import type { Ranked } from './ranking';
+import { type Reader, Records } from './records';
+
+export interface Packing {
+  reader: Reader;
+  budget: number;
+  remarks: Map<string, string>;
+}
+
+/** Of the best few, a long one is shown in part. Any other gives way to those that fit. */
+const EXCERPTED_PLACES = 4;
+/** The share of what is left that one of those may take, so that it leaves room for the next. */
+const EXCERPT_SHARE = 0.5;
+const SUMMARY_SHARE = 0.3;
+const SHORTEST_EXCERPT = 90;
+/** A shorter text, such as "Yes.", is no repeat just because another holds it. */
+const SHORTEST_REPEAT = 20;
+
+const plainOf = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ').trim();
+
+function holds(texts: string[], text: string): boolean {
+  const plain = plainOf(text);
+  return texts.some((other) => (plain.length < SHORTEST_REPEAT ? other === plain : other.includes(plain)));
+}
+
+interface Packed {
+  records: Records;
+  shown: string[];
+  /** Whether the budget left something out. */
+  isPartial: boolean;
+}
+
+function fill(relevant: Ranked[], { reader, budget, remarks }: Packing, spoken: string[]): Packed {
+  const packed: Packed = { records: new Records(reader, budget), shown: [], isPartial: false };
+  const { records, shown } = packed;
+  for (const [place, { memory, words, tokens }] of relevant.entries()) {
+    const remark = remarks.get(memory.id);
+    const room = records.roomFor(memory, remark);
+    let { text } = memory;
+    if (memory.kind === 'summary') {
+      const most = relevant.length === 1 ? room : Math.max(SHORTEST_EXCERPT, budget * SUMMARY_SHARE);
+      text = newsIn(text, words, (sentence) => holds(spoken, sentence) || holds(shown, sentence), most);
+    }
+    if (!text || holds(shown, text)) continue;
+
+    const share = place === relevant.length - 1 ? room : Math.max(SHORTEST_EXCERPT, room * EXCERPT_SHARE);
+    const most = Math.floor(Math.min(room, share));
+    const size = text === memory.text ? tokens : countTokens(text);
+    // A sentence cut to a few words misleads, unless it is all that there will be.
+    if (place < EXCERPTED_PLACES && size > most && (most >= SHORTEST_EXCERPT || shown.length === 0)) {
+      text = excerptOf(text, words, most);
+      packed.isPartial = true;
+    }
+    if (records.add(memory, { remark, text })) shown.push(plainOf(text));
+    else packed.isPartial = true;
+  }
+  return packed;
+}
+
+/** Fills a budget with the best of `relevant`, and repeats nothing. */
+export function pack(relevant: Ranked[], packing: Packing): Packed {
+  const verbatim = relevant.filter(({ memory }) => memory.kind !== 'summary');
+  const first = fill(verbatim, packing, []);
+  // A summary often quotes its passages, so it is cut down once it is known which of them are shown.
+  return verbatim.length === relevant.length ? first : fill(relevant, packing, first.shown);
+}
