@@ -1,8 +1,9 @@
 import type { Benchmark } from './benchmark';
 import { codingRecall } from './memory/coding';
+import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
 import { speed } from './speed';
 import { scale } from './speed/scale';
 import { tasks } from './tasks';
 
-export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall];
+export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency];

@@ -24,6 +24,12 @@ export const EXAMPLES: Record<string, string[]> = {
   completions: ['completions bash >> ~/.bashrc', 'completions fish > ~/.config/fish/completions/sheaf.fish'],
   project: ['project list', 'project delete shop-3f9a1c', 'project settings --share-passages'],
   export: ['export memory -o memory.jsonl', 'export memory --project shop-3f9a1c > shop.jsonl'],
+  doc: ['doc add docs/api.md src/schema.ts', 'doc list', 'doc remove docs/api.md'],
+  memory: [
+    'memory list "retry policy"',
+    'memory show 482913057',
+    'memory forget --match "old password" --dry-run',
+  ],
   import: ['import memory.jsonl --remote'],
   deploy: ['deploy', 'deploy --dry-run', 'deploy --set SHEAF_SUMMARY_MODEL SHEAF_SUMMARY_KEY'],
   login: ['login https://sheaf.example.workers.dev'],

@@ -11,14 +11,22 @@ const SYNONYMS = new Map([
   ['physician', 'doctor'],
 ]);
 
+const directions = new Map<string, Int8Array>();
+
+function directionOf(seed: string, dimensions: number): Int8Array {
+  const known = directions.get(seed);
+  if (known) return known;
+  const direction = new Int8Array(createHash('shake128', { outputLength: dimensions }).update(seed).digest());
+  directions.set(seed, direction);
+  return direction;
+}
+
 /** The sum of a fixed random direction for each term. Each model has its own directions. */
 export function mockVector(model: string, text: string, dimensions = 384): number[] {
   const vector = new Array(dimensions).fill(0);
-  for (const term of termsOf(text)) {
-    const bytes = createHash('shake128', { outputLength: dimensions })
-      .update(`${model} ${SYNONYMS.get(term) ?? term}`)
-      .digest();
-    for (const [index, byte] of bytes.entries()) vector[index] += byte - 127.5;
+  for (const term of new Set(termsOf(text))) {
+    const direction = directionOf(`${model} ${SYNONYMS.get(term) ?? term}`, dimensions);
+    for (let index = 0; index < dimensions; index += 1) vector[index] += direction[index];
   }
   return vector;
 }
