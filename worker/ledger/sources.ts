@@ -2,7 +2,7 @@ import type { Source } from '../core/ledger';
 import type { Memory } from '../core/memory';
 import { logFailure } from '../log';
 import { listDocuments } from '../memory/documents';
-import { readingOf } from '../memory/reading';
+import { readingReach } from '../memory/reading';
 import { sessionTokens } from '../memory/store';
 import type { Scope } from '../scope';
 
@@ -17,7 +17,7 @@ export async function sourcesOf(scope: Scope, memories: Memory[]): Promise<Sourc
   const names = new Set(memories.flatMap(({ document }) => document ?? []));
   try {
     const [sizes, documents] = await Promise.all([
-      sessions.size > 0 ? sessionTokens((await readingOf(scope)).reach, [...sessions]) : {},
+      sessions.size > 0 ? sessionTokens(await readingReach(scope), [...sessions]) : {},
       names.size > 0 ? listDocuments(scope) : [],
     ]);
     return [
