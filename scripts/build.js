@@ -1,10 +1,9 @@
 // Builds dist/: the Worker, the CLI, the grammars and an empty database.
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { chmod, cp, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import * as esbuild from 'esbuild';
+import { buildCli } from './build-cli.js';
 import { buildLibrary, libraryDefines } from './build-library.js';
 
 const run = promisify(execFile);
@@ -20,58 +19,6 @@ async function buildWorker(root) {
   await rm(join(root, 'dist/worker/README.md'));
 }
 
-/** Facts are cached by extractor version, so any change to the code that makes them must change it. */
-async function extractorVersion(root, manifest) {
-  const { outputFiles } = await esbuild.build({
-    entryPoints: [join(root, 'cli/parse/thread.ts')],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-  });
-  const versions = Object.entries({ ...manifest.dependencies, ...manifest.devDependencies });
-  const grammars = versions.filter(([name]) => name.includes('tree-sitter'));
-  return createHash('sha256')
-    .update(outputFiles[0].contents)
-    .update(String(grammars))
-    .digest('hex')
-    .slice(0, 12);
-}
-
-async function buildCli(root, manifest, defines) {
-  await esbuild.build({
-    absWorkingDir: root,
-    entryPoints: {
-      main: 'cli/main.ts',
-      library: 'cli/client/library/node.ts',
-      'parse-thread': 'cli/parse/thread.ts',
-      'embedder-thread': 'cli/local/embedder/thread.ts',
-      'postgres-thread': 'cli/local/postgres-thread.ts',
-    },
-    outdir: 'dist/cli',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    mainFields: ['module', 'main'],
-    // zod is a dependency for its types. Bundled, it loads in a third of the time.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-    define: {
-      ...defines,
-      'globalThis.SHEAF_EXTRACTOR': JSON.stringify(await extractorVersion(root, manifest)),
-    },
-    // Bundled CommonJS packages call require().
-    banner: {
-      js: "import { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
-    },
-    logLevel: 'warning',
-  });
-  await chmod(join(root, 'dist/cli/main.js'), 0o755);
-}
-
 /** The grammar packages are large and have native install steps, so only their WASM and licence ship. */
 async function copyGrammars(root) {
   const grammars = await readJson(join(root, 'cli/parse/grammars.json'));
@@ -79,6 +26,10 @@ async function copyGrammars(root) {
   await cp(
     join(root, 'node_modules/web-tree-sitter/web-tree-sitter.wasm'),
     join(root, 'dist/grammars/tree-sitter.wasm'),
+  );
+  await cp(
+    join(root, 'node_modules/web-tree-sitter/LICENSE'),
+    join(root, 'dist/grammars/tree-sitter.LICENSE'),
   );
   for (const [name, { package: packageName, file }] of Object.entries(grammars)) {
     const folder = join(root, 'node_modules', packageName);

@@ -12,11 +12,12 @@ const BLOBS_AT_ONCE = 500;
 
 /** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
 export async function differenceFrom(
-  { root, isRepo, settings }: Checkout,
+  checkout: Checkout,
   base: string,
   { snapshot, files }: SyncState,
   supply: Supply,
 ): Promise<Difference> {
+  const { root, isRepo } = checkout;
   if (!isRepo) {
     throw new SheafError(
       'invalid',
@@ -35,7 +36,7 @@ export async function differenceFrom(
     files: [...files.keys()].filter(isNew).map((path) => [path, null]),
   };
 
-  const edited = changed.filter(admits(settings)).flatMap((path): [string, string][] => {
+  const edited = changed.filter(admits(checkout)).flatMap((path): [string, string][] => {
     const oid = blobs.get(path);
     return oid ? [[path, oid]] : [];
   });

@@ -1,12 +1,14 @@
 import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SheafError } from '../../worker/core/errors';
+import { offFolders } from '../local/off';
+import { isWithin } from '../local/places';
 import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
 import { git } from './git';
 import { entryAt, type Skipped } from './scan';
-import { type RepoSettings, SETTINGS_FILE } from './settings';
+import { SETTINGS_FILE } from './settings';
 
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 const SECRET_FILE =
@@ -98,15 +100,19 @@ export async function listFiles(checkout: Checkout): Promise<Listing> {
   const listing: Listing = { files: new Set(), left: [] };
   if (checkout.isRepo) await listRepo(checkout.root, '', listing);
   else walkFolder(checkout, { file: (path) => listing.files.add(path) });
-  const isAdmitted = admits(checkout.settings);
+  const isAdmitted = admits(checkout);
   for (const path of listing.files) if (!isAdmitted(path)) listing.files.delete(path);
   return { files: listing.files, left: listing.left.filter(({ path }) => isAdmitted(path)) };
 }
 
-/** The test of whether a path is neither a secret nor excluded. */
-export function admits({ exclude }: RepoSettings): (path: string) => boolean {
+/** The test of whether a path is not a secret, not excluded, and not in a folder that is off. */
+export function admits({ root, settings: { exclude } }: Checkout): (path: string) => boolean {
   const excluded = exclude.length > 0 ? ignore({ allowRelativePaths: true }).add(exclude) : undefined;
-  return (path) => !SECRET_FILE.test(path) && !excluded?.ignores(path);
+  const off = offFolders()
+    .filter((folder) => isWithin(folder, root))
+    .map((folder) => `${relative(root, folder).replaceAll(sep, '/')}/`);
+  return (path) =>
+    !SECRET_FILE.test(path) && !excluded?.ignores(path) && !off.some((folder) => path.startsWith(folder));
 }
 
 /** Whether a write to `path` can change which other files are listed. */

@@ -24,5 +24,6 @@ export function print({ json }: CommonFlags, data: unknown, text: string): void 
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  // toLocaleString would load locale data, which takes a tenth of a quick command's time.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }

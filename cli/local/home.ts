@@ -24,7 +24,7 @@ export function homePath(...segments: string[]): string {
 }
 
 /** Writes a file that only its owner can read, whole or not at all. */
-export function writePrivate(path: string, text: string): void {
+export function writePrivate(path: string, text: string | Uint8Array): void {
   renameSync(draftOf(path, text), path);
 }
 
@@ -37,9 +37,9 @@ export function readPrivateJson<Content>(...segments: string[]): Content | undef
   }
 }
 
-function draftOf(path: string, text: string): string {
+function draftOf(path: string, text: string | Uint8Array): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${process.pid}`;
+  const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}`;
   writeFileSync(draft, text, { mode: 0o600 });
   return draft;
 }

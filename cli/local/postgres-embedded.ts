@@ -6,7 +6,7 @@ import type { ThreadReply } from './postgres-thread';
 
 /** PGlite in `folder`, on a thread of its own because it blocks. The caller holds the server's lock. */
 export function embeddedPostgres(folder: string): Postgres {
-  const thread = new Worker(packageFile('dist/cli/postgres-thread.js'), { workerData: folder });
+  const thread = new Worker(packageFile('dist/cli/postgres-thread.mjs'), { workerData: folder });
   const waiting = new Map<number, (reply: ThreadReply) => void>();
   let nextId = 0;
   let failure: Error | undefined;

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { countTokens } from '../../worker/core/budget';
 import type { Facts } from '../../worker/core/facts';
 import { Extraction } from './extraction';
 import { parserFor } from './grammar';
@@ -13,13 +12,24 @@ import { TreeReader } from './tree-reader';
 
 const readers = new Map<string, TreeReader>();
 
+function linesIn(source: string): number {
+  let breaks = 0;
+  for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) breaks += 1;
+  return source.endsWith('\n') ? breaks : breaks + 1;
+}
+
+/** Counting exactly would take as long as parsing. Source code has a little over four bytes to a token. */
+export function estimateTokens(bytes: number): number {
+  return Math.ceil(bytes / 4.2);
+}
+
 /** The facts of a file that is listed and not parsed. */
 export function bareFacts(source: string): Facts {
-  const lines = source.split('\n').length - (source.endsWith('\n') ? 1 : 0);
+  const lines = linesIn(source);
   return {
     language: 'text',
     lines,
-    tokens: countTokens(source),
+    tokens: estimateTokens(Buffer.byteLength(source)),
     hash: createHash('sha1').update(source).digest('base64url').slice(0, 12),
     nature: natureOf(source, lines),
     definitions: [],

@@ -4,6 +4,12 @@ import { Language as Grammar, Parser } from 'web-tree-sitter';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { packageFile } from '../package-files';
 
+/**
+ * A grammar's lexer is one vast function. In grammars over this size, such as Swift, Kotlin and C#, V8 takes
+ * up to 3 GB to optimise it, and delays the exit by seconds. They are left as first compiled.
+ */
+const MOST_OPTIMISED_BYTES = 1_800_000;
+
 /** A thread that dies with the lock must not stop the others for good. */
 const LOCK_PATIENCE_MS = 2000;
 
@@ -22,25 +28,35 @@ export function shareCompileLock(lock: Int32Array): void {
   compileLock = lock;
 }
 
-/** A module keeps the tiering that was set when it was compiled. */
-function compile(file: string, optimise: boolean): WebAssembly.Module {
-  const bytes = readFileSync(packageFile('dist/grammars', file));
+function holdingLock<Result>(work: () => Result): Result {
   while (Atomics.exchange(compileLock, 0, 1) === 1) {
     if (Atomics.wait(compileLock, 0, 1, LOCK_PATIENCE_MS) === 'timed-out') break;
   }
   try {
-    setFlagsFromString('--no-wasm-tier-up');
-    setFlagsFromString(optimise ? '--wasm-dynamic-tiering' : '--no-wasm-dynamic-tiering');
-    return new WasmModule(bytes);
+    return work();
   } finally {
-    setFlagsFromString('--wasm-dynamic-tiering');
     Atomics.store(compileLock, 0, 0);
     Atomics.notify(compileLock, 0);
   }
 }
 
+/** A module keeps the tiering that was set when it was compiled. */
+function compile(name: string): WebAssembly.Module {
+  const bytes = readFileSync(packageFile('dist/grammars', `${name}.wasm`));
+  return holdingLock(() => {
+    if (bytes.length <= MOST_OPTIMISED_BYTES) return new WasmModule(bytes);
+    setFlagsFromString('--no-wasm-tier-up');
+    setFlagsFromString('--no-wasm-dynamic-tiering');
+    try {
+      return new WasmModule(bytes);
+    } finally {
+      setFlagsFromString('--wasm-dynamic-tiering');
+    }
+  });
+}
+
 function startRuntime(): Promise<void> {
-  const module = compile('tree-sitter.wasm', true);
+  const module = compile('tree-sitter');
   const instantiateWasm = (
     imports: WebAssembly.Imports,
     done: (instance: WebAssembly.Instance, compiled: WebAssembly.Module) => void,
@@ -52,9 +68,7 @@ async function loadParser(grammar: string): Promise<Parser> {
   try {
     runtime ??= startRuntime();
     await runtime;
-    // A grammar's lexer is one vast function. To optimise it takes V8 up to 3 GB and delays the exit by
-    // seconds, while most of the time goes to the runtime, which is optimised.
-    return new Parser().setLanguage(Grammar.loadSync(compile(`${grammar}.wasm`, false)));
+    return new Parser().setLanguage(Grammar.loadSync(compile(grammar)));
   } catch (error) {
     throw new SheafError(
       'internal',

@@ -2,11 +2,9 @@ import { asSheafError, messageOf } from '../../worker/core/errors';
 import { isCode } from '../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
 import { decodeText } from './decode';
-import { bareFacts, extractFacts } from './extract';
+import { bareFacts, estimateTokens, extractFacts } from './extract';
 import { searchTermsOf } from './search-terms';
 import { keyOf, readSource, type Source } from './source';
-
-const BYTES_PER_TOKEN = 4;
 
 export interface ParseJob {
   root: string;
@@ -49,7 +47,7 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Pro
   if (text === undefined)
     return { json: JSON.stringify({ ...bareFacts(''), nature: 'binary' }), skipped: tooLarge };
   if (tooLarge) {
-    const tokens = Math.ceil(size / BYTES_PER_TOKEN);
+    const tokens = estimateTokens(size);
     return { json: JSON.stringify({ ...bareFacts(text), lines: 0, tokens }), skipped: tooLarge };
   }
   const listed = (skipped: string): Outcome => ({ json: JSON.stringify(bareFacts(text)), skipped });

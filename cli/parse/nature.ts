@@ -10,5 +10,6 @@ const MINIFIED_LINE_LENGTH = 500;
 export function natureOf(source: string, lines: number): Facts['nature'] {
   if (source.length > MINIFIED_SIZE && source.length / Math.max(lines, 1) > MINIFIED_LINE_LENGTH)
     return 'minified';
-  return GENERATED_MARK.test(source.slice(0, HEADER_CHARACTERS)) ? 'generated' : undefined;
+  const header = source.slice(0, HEADER_CHARACTERS);
+  return /generated/i.test(header) && GENERATED_MARK.test(header) ? 'generated' : undefined;
 }

@@ -204,6 +204,12 @@ test("a submodule's files belong to the checkout, and a nested repo is named and
   expect(await sheaf.tool(project, 'review', {})).not.toContain('part/');
 });
 
+test('a subfolder that is off is left out', async () => {
+  const repo = makeRepo('--- main.ts\n--- private/plan.ts\n--- private-not.ts\n');
+  await sheaf.text(['off', join(repo, 'private')]);
+  expect((await sync(repo)).changed).toEqual(['main.ts', 'private-not.ts']);
+});
+
 test('a file that is gone or unreadable does not stop the sync', async () => {
   const repo = makeRepo(`${PAIR}--- gone.ts\n  --- locked.ts\n`);
   rmSync(join(repo, 'gone.ts'));

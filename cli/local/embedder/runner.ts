@@ -33,7 +33,9 @@ export class ModelRunner {
     this.#isWorking = true;
     for (let job = query.shift() ?? memory.shift(); job; job = query.shift() ?? memory.shift()) {
       try {
-        this.#thread ??= new Worker(packageFile('dist/cli/embedder-thread.js'), { workerData: this.#folder });
+        this.#thread ??= new Worker(packageFile('dist/cli/embedder-thread.mjs'), {
+          workerData: this.#folder,
+        });
         this.#thread.postMessage({ text: job.text, purpose: job.purpose });
         job.resolve((await once(this.#thread, 'message'))[0]);
       } catch (error) {

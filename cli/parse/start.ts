@@ -1,0 +1,3 @@
+import { runCached } from '../code-cache';
+
+runCached('parser', 'thread');
