@@ -28,7 +28,7 @@ export function runCached(bundle: string, purpose: string): void {
   const path = homePath('run', 'code', `${bundle}-${purpose}`);
   const header = Buffer.from(`${BUILD} ${process.version}`.padEnd(64));
   const cachedData = readCache(path, header);
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
   let isSaved = cachedData !== undefined && !script.cachedDataRejected;
   const save = (status = 0): void => {

@@ -30,6 +30,14 @@ const lazyVocabulary = {
   },
 };
 
+/** esbuild leaves other characters in patterns and comments, and one is enough to make a file slow to decode. */
+async function makeAscii(path) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const text = (await readFile(path, 'utf8')).replace(/[\u0080-\uffff]/g, escaped);
+  await writeFile(path, text);
+  return text;
+}
+
 /** Facts are cached by extractor version, so any change to the code that makes them must change it. */
 async function extractorVersion(root, manifest) {
   const { outputFiles } = await esbuild.build({
@@ -104,7 +112,7 @@ export async function buildCli(root, manifest, defines) {
       },
     }),
   ]);
-  const bundles = await Promise.all(['program.js', 'parser.js'].map((name) => readFile(join(folder, name))));
+  const bundles = await Promise.all(['program.js', 'parser.js'].map((name) => makeAscii(join(folder, name))));
   await commonJs(
     { main: 'cli/start.ts', 'parse-thread': 'cli/parse/start.ts' },
     { 'globalThis.SHEAF_BUNDLES': JSON.stringify(hashOf(...bundles)) },
