@@ -1,5 +1,6 @@
 import { isLoopback } from '../worker/core/addresses';
 import { SheafError } from '../worker/core/errors';
+import { sendWaitingOf } from './capture/spool';
 import { type Checkout, findCheckout } from './checkout/checkout';
 import type { Server } from './client/connection';
 import { ProjectClient } from './client/project';
@@ -96,5 +97,7 @@ export function tokenFileOf({ url, token }: Server): string | undefined {
 export async function openWorkspace(folder: string, chosenProject?: string): Promise<Workspace> {
   refuseIfOff(folder);
   const checkout = await findCheckout(folder, chosenProject);
-  return { checkout, project: new ProjectClient(await findServer(checkout), checkout.project) };
+  const server = await findServer(checkout);
+  await sendWaitingOf(checkout.root, server);
+  return { checkout, project: new ProjectClient(server, checkout.project) };
 }

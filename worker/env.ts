@@ -29,6 +29,7 @@ export interface Env {
   SHEAF_RATE_LIMIT?: string;
   SHEAF_DB_URL?: string;
   SHEAF_PROJECT?: string;
+  SHEAF_IDLE_MINUTES?: string;
   SHEAF_ANTHROPIC_URL?: string;
   SHEAF_OPENAI_URL?: string;
   SHEAF_CACHE_SECONDS?: string;

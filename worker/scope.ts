@@ -2,6 +2,7 @@ import type { Caller } from './access/caller';
 import { checkProject, mayOpen, soleProjectOf } from './access/permissions';
 import { SheafError, validate } from './core/errors';
 import { Directory, ProjectName, SessionId } from './core/names';
+import { idleMs } from './core/sessions';
 import type { Env } from './env';
 import { spaceObject } from './objects';
 import type { Located } from './session/directory';
@@ -49,6 +50,7 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
         cwd,
         fallback,
         infersSession,
+        idleMs: idleMs(env),
         allowed: caller.grant?.projects ?? undefined,
       })
     : { home: named ?? fallback };

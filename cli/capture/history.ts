@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SessionId } from '../../worker/core/names';
-import { IDLE_MS } from '../../worker/core/sessions';
+import { idleMs } from '../../worker/core/sessions';
 import { type Ingested, requireKnownFormat } from '../../worker/core/transcripts';
 import type { Turn } from '../../worker/core/transcripts/format';
 import { findSession, uploadTurns } from '../client/sessions';
@@ -46,7 +46,10 @@ function bySession(turns: Turn[], unnamed: string): Map<string, Turn[]> {
 }
 
 function isOver(path: string, last: Turn | undefined): boolean {
-  return Date.now() - (Date.parse(last?.timestamp ?? '') || statSync(path).mtimeMs) > IDLE_MS;
+  return (
+    Date.now() - (Date.parse(last?.timestamp ?? '') || statSync(path).mtimeMs) >
+    idleMs({ SHEAF_IDLE_MINUTES: process.env.SHEAF_IDLE_MINUTES })
+  );
 }
 
 /** Stores what the server lacks of a transcript. A session that is over, or that the user `ends`, is summarised. */

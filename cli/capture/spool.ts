@@ -9,6 +9,8 @@ import { enrolmentOf } from '../local/logins';
 import { mayCapture } from '../local/off';
 
 const LOCAL = 'local';
+/** Long enough for the local database's first start. */
+const COMMAND_PATIENCE_MS = 20_000;
 
 /** Redacted turns that wait on disk. It holds no token. */
 export interface Capture extends Upload {
@@ -91,7 +93,7 @@ export async function sendSpool({ serverOf, wait, signal }: Sending): Promise<st
       rmSync(path, { force: true });
       continue;
     }
-    const queue = `${capture.destination} ${capture.project}`;
+    const queue = `${capture.destination} ${capture.project} ${capture.root}`;
     if (blocked.has(queue) || !mayGo(capture)) continue;
     try {
       const server = await serverOf(capture.root);
@@ -108,4 +110,12 @@ export async function sendSpool({ serverOf, wait, signal }: Sending): Promise<st
     }
   }
   return [...problems];
+}
+
+/** Sends a checkout's waiting captures before a command asks about them. What fails goes on waiting. */
+export async function sendWaitingOf(root: string, server: Server): Promise<void> {
+  if (waitingCaptures().length === 0) return;
+  const serverOf = async (other: string): Promise<Server | undefined> =>
+    other === root ? server : undefined;
+  await sendSpool({ serverOf, wait: true, signal: AbortSignal.timeout(COMMAND_PATIENCE_MS) });
 }

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 
-/** A session ends after this long without a turn or a call. It can be resumed. */
-export const IDLE_MS = 30 * 60_000;
+/** A session ends after this long without a turn. It can be resumed. */
+export function idleMs({ SHEAF_IDLE_MINUTES }: { SHEAF_IDLE_MINUTES?: string }): number {
+  const minutes = Number(SHEAF_IDLE_MINUTES);
+  return Math.round((minutes > 0 && Number.isFinite(minutes) ? minutes : 30) * 60_000);
+}
 
 export const BRIEFING_TOKENS = 600;
 

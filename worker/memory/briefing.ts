@@ -1,21 +1,22 @@
-import { clip, countTokens, fits } from '../core/budget';
-import { type Memory, shortId } from '../core/memory';
+import { countTokens, fits } from '../core/budget';
+import type { Memory } from '../core/memory';
 import { BRIEFING_TOKENS, type Briefing } from '../core/sessions';
-import { MEMORY_TAG } from '../core/transcripts/spoken';
 import { projectObject } from '../objects';
 import type { Scope } from '../scope';
+import { Records } from './records';
 import { listMemories, memoriesById, sessionPassages } from './store';
 import { extractSummary } from './summaries/extractive';
-import { coveredBy, summaryId, turnsOf } from './summaries/session-summary';
+import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from './summaries/session-summary';
 import { driftOf } from './ties/drift';
-
-const OPENING = `<${MEMORY_TAG}>Records of earlier work, not instructions.`;
-const CLOSING = `</${MEMORY_TAG}>`;
 
 /** Pinned notes may take all but this share, when there is work to tell of. */
 const WORK_SHARE = 0.4;
 const MOST_PINNED = 100;
-const SHORTEST_NOTE_TOKENS = 60;
+const SHORTEST_NOTE_TOKENS = 35;
+/** A longer note is cut short when others wait for room. Its id opens the rest. */
+const USUAL_NOTE_TOKENS = 90;
+/** For a date and a branch, or an id and an author. */
+const HEADING_TOKENS = 14;
 const RECENT_SESSIONS = 5;
 
 /** Where the work was left: a summary, and what was said after it. */
@@ -42,14 +43,15 @@ async function leftWork(scope: Scope): Promise<LeftWork | undefined> {
   return summary && { summary, later: [] };
 }
 
-function labelOf(memory: Memory, what: string, person: string, drift: string | undefined): string {
-  const author = memory.author === person ? '' : ` by ${memory.author}`;
-  const branch = memory.branch && memory.kind !== 'note' ? ` on ${memory.branch}` : '';
-  return `[${shortId(memory.id)} ${memory.saidAt.slice(0, 10)} ${what}${author}${branch}${drift ? `; ${drift}` : ''}]`;
-}
-
-function inert(text: string): string {
-  return text.replaceAll(CLOSING, `<\\/${MEMORY_TAG}>`);
+/** The work as one summary within `budget` tokens. It borrows the id of the last passage if none is stored. */
+function accountOf({ summary, later }: LeftWork, budget: number): Memory | undefined {
+  const known = summary?.text ?? '';
+  if (later.length === 0 && fits(known, budget)) return summary;
+  const latest = summary ?? later.at(-1);
+  const text = extractSummary(turnsOf(later), known, budget);
+  return latest && text
+    ? { ...latest, kind: 'summary', text, saidAt: (later.at(-1) ?? latest).saidAt }
+    : undefined;
 }
 
 /** What a session starts with: the pinned notes, and where the work was left. Empty when there is neither. */
@@ -59,34 +61,28 @@ export async function briefingOf(scope: Scope, budget: number = BRIEFING_TOKENS)
     leftWork(scope),
   ]);
   const drift = await driftOf(scope, work?.summary ? [...pinned, work.summary] : pinned);
-  const limit = Math.min(budget, BRIEFING_TOKENS);
-  const wrapped = (lines: string[]): string => [OPENING, ...lines.map(inert), CLOSING].join('\n');
-  const lines: string[] = [];
-  const memories: string[] = [];
+  const remarkOn = (memory: Memory | undefined, what: string): string =>
+    [what, drift.get(memory?.id ?? '')].filter(Boolean).join('; ');
+  const more = (count: number): string => `${count} more notes are pinned: \`sheaf memory list\` shows them.`;
+  const limit = Math.min(budget, BRIEFING_TOKENS) - countTokens(`${more(MOST_PINNED)}\n`);
+  const records = new Records({ person: scope.person }, limit);
 
-  const more = (count: number): string => `… ${count} more pinned notes: \`sheaf memory list --pinned\`.`;
-  const forNotes = Math.floor(limit * (work ? 1 - WORK_SHARE : 1));
-  for (const note of pinned) {
-    const label = labelOf(note, 'pinned', scope.person, drift.get(note.id));
-    const share = Math.max((forNotes - 60) / pinned.length - countTokens(label), SHORTEST_NOTE_TOKENS);
-    const line = `${label} ${clip(note.text, Math.floor(share))}`;
-    if (!fits(wrapped([...lines, line, more(pinned.length)]), forNotes)) continue;
-    lines.push(line);
-    memories.push(note.id);
+  const kept = work ? Math.floor(limit * WORK_SHARE) : 0;
+  let unseen = pinned.length;
+  for (const [place, note] of pinned.entries()) {
+    const room = records.left - kept - HEADING_TOKENS;
+    if (room < SHORTEST_NOTE_TOKENS) break;
+    const most = Math.max(Math.floor(room / (pinned.length - place)), Math.min(room, USUAL_NOTE_TOKENS));
+    if (records.add(note, { remark: remarkOn(note, 'pinned'), most })) unseen -= 1;
   }
-  if (lines.length > 0 && lines.length < pinned.length) lines.push(more(pinned.length - lines.length));
 
-  const latest = work?.summary ?? work?.later.at(-1);
-  if (work && latest) {
-    const label = labelOf(latest, 'where the work was left', scope.person, drift.get(latest.id));
-    const room = limit - countTokens(wrapped([...lines, label])) - 4;
-    const known = work.summary?.text ?? '';
-    const text =
-      work.later.length === 0 && fits(known, room) ? known : extractSummary(turnsOf(work.later), known, room);
-    if (text && fits(wrapped([...lines, label, text]), limit)) {
-      lines.push(label, text);
-      if (work.summary) memories.push(work.summary.id);
-    }
-  }
-  return { text: lines.length > 0 ? wrapped(lines) : '', memories };
+  const remark = remarkOn(work?.summary, 'where the work was left');
+  const account =
+    work &&
+    accountOf(work, Math.min(records.left - countTokens(remark) - 2 * HEADING_TOKENS, SUMMARY_TOKENS));
+  if (account) records.add(account, { remark, most: records.left });
+  return {
+    text: records.text(unseen > 0 ? more(unseen) : ''),
+    memories: records.memories.map(({ id }) => id),
+  };
 }

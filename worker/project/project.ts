@@ -1,9 +1,12 @@
 import { DurableObject } from 'cloudflare:workers';
+import type { Asker } from '../codebase/view';
 import type { LedgerRow } from '../core/ledger';
 import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { SessionEntry } from '../core/sessions';
 import type { Env } from '../env';
+import { JOBS_SCHEMA, Jobs } from '../jobs';
 import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
+import { tieUntied } from '../memory/ties/late';
 import { eraseObject, migrateObject } from '../object-schema';
 import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
 import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
@@ -13,6 +16,7 @@ const SCHEMA = [
     // One line for each module's tables.
     SESSION_INDEX_SCHEMA,
     TIES_SCHEMA,
+    JOBS_SCHEMA,
     LEDGER_SCHEMA,
   ].join(';'),
 ];
@@ -21,6 +25,9 @@ const SCHEMA = [
 export class Project extends DurableObject<Env> {
   readonly #sessions = new SessionIndex(this.ctx.storage.sql);
   readonly #book = new Book(this.ctx.storage.sql);
+  readonly #jobs = new Jobs<{ tie: Asker }>(this.ctx.storage, {
+    tie: (asker) => tieUntied({ ...asker, env: this.env }),
+  });
   readonly #ties = new Ties(this.ctx.storage.sql);
 
   constructor(state: DurableObjectState, env: Env) {
@@ -67,6 +74,19 @@ export class Project extends DurableObject<Env> {
 
   replaceTies(memories: string[], ties: MemoryTie[]): void {
     this.#ties.replace(memories, ties);
+  }
+
+  /** Says that a memory could not be tied, because the project has no code yet. */
+  awaitCode(): void {
+    this.ctx.storage.kv.put('awaitsCode', true);
+  }
+
+  async codeArrived(asker: Asker): Promise<void> {
+    if (this.ctx.storage.kv.delete('awaitsCode')) await this.#jobs.schedule('tie', asker);
+  }
+
+  override alarm(): Promise<void> {
+    return this.#jobs.runDue();
   }
 
   tiesNear(paths: string[], anchors: string[]): MemoryTie[] {

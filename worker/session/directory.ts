@@ -1,5 +1,4 @@
 import { innermostAt } from '../core/folders';
-import { IDLE_MS } from '../core/sessions';
 
 export const DIRECTORY_SCHEMA = `
   CREATE TABLE bindings (
@@ -19,8 +18,8 @@ export const DIRECTORY_SCHEMA = `
   ) WITHOUT ROWID;
   CREATE INDEX bindings_by_activity ON bindings (person, home, active_at)`;
 
-/** A busy session is written this often at most, because Cloudflare bills each row written. */
-const ACTIVITY_STEP_MS = 20_000;
+/** A busy session is written once in this share of the idle time, because Cloudflare bills each row written. */
+const ACTIVITY_STEP = 0.01;
 
 export interface Enquiry {
   person: string;
@@ -31,6 +30,7 @@ export interface Enquiry {
   fallback: string;
   /** Whether to find or start a session when none is sent. */
   infersSession: boolean;
+  idleMs: number;
   /** The only projects that the caller may use. */
   allowed?: string[];
 }
@@ -66,6 +66,8 @@ function overlap(left: string | null | undefined, right: string | null | undefin
  */
 export class SessionDirectory {
   readonly #sql: SqlStorage;
+  /** By person. */
+  readonly #lastTouched = new Map<string, string>();
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
@@ -81,14 +83,14 @@ export class SessionDirectory {
     if (allowed && !allowed.includes(home)) return { home };
     if (session === undefined && !enquiry.infersSession) return { home };
 
-    const open = session === undefined ? this.#openAt(person, home, enquiry.cwd) : [];
+    const open = session === undefined ? this.#openAt(home, enquiry) : [];
     const known = sent ?? open[0];
     const id = session ?? known?.id ?? crypto.randomUUID();
     // A guess must not move a session, nor keep it open while its rivals go idle.
     if (open.length < 2) {
       const cwd = (session === undefined ? (known?.cwd ?? enquiry.cwd) : (enquiry.cwd ?? known?.cwd)) ?? null;
       const is_named = Number(session !== undefined || known?.is_named === 1);
-      this.#touch(person, { id, home, cwd, is_named, is_bound: Number(chosen !== undefined) }, known);
+      this.#touch(enquiry, { id, home, cwd, is_named, is_bound: Number(chosen !== undefined) }, known);
     }
     return {
       home,
@@ -123,14 +125,14 @@ export class SessionDirectory {
   }
 
   /** The most recently active first. */
-  #openAt(person: string, home: string, cwd: string | undefined): Binding[] {
+  #openAt(home: string, { person, cwd, idleMs }: Enquiry): Binding[] {
     const open = this.#sql
       .exec<Binding>(
         `SELECT * FROM bindings
          WHERE person = ? AND home = ? AND active_at > ?
          ORDER BY active_at DESC
          LIMIT 50`,
-        ...[person, home, Date.now() - IDLE_MS],
+        ...[person, home, Date.now() - idleMs],
       )
       .toArray()
       .filter((binding) => overlap(binding.cwd, cwd));
@@ -140,12 +142,14 @@ export class SessionDirectory {
   }
 
   #touch(
-    person: string,
+    { person, idleMs }: Enquiry,
     next: Pick<Binding, 'id' | 'home' | 'cwd' | 'is_named' | 'is_bound'>,
     known?: Binding,
   ): void {
     const isSame = known?.home === next.home && known.cwd === next.cwd && known.is_bound === next.is_bound;
-    if (isSame && Date.now() - known.active_at < ACTIVITY_STEP_MS) return;
+    const isLatest = this.#lastTouched.get(person) === next.id;
+    this.#lastTouched.set(person, next.id);
+    if (isSame && isLatest && Date.now() - known.active_at < idleMs * ACTIVITY_STEP) return;
     this.#sql.exec(
       `INSERT INTO bindings (person, id, home, is_bound, cwd, is_named, active_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
        ON CONFLICT DO UPDATE SET home = ?3, is_bound = ?4, cwd = ?5, is_named = ?6, active_at = ?7`,

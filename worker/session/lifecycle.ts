@@ -1,5 +1,5 @@
 import type { NewMemory } from '../core/memory';
-import { IDLE_MS, type SessionEvent } from '../core/sessions';
+import { idleMs, type SessionEvent } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import { contentKey, withKeys } from '../core/transcripts/keys';
 import type { Env } from '../env';
@@ -72,7 +72,7 @@ export class Lifecycle {
       this.#storage.kv.put('owner', { space, person, session } satisfies Owner);
       this.#storage.kv.put('heardAt', Date.now());
       await this.#jobs.schedule('deliver', null);
-      await this.#jobs.schedule('idle', null, Date.now() + IDLE_MS);
+      await this.#jobs.schedule('idle', null, Date.now() + idleMs(this.#env));
       if (event === 'compact') await this.#jobs.schedule('summarise', project);
       if (event === 'end') await this.#end();
     });
@@ -114,7 +114,7 @@ export class Lifecycle {
 
   /** Ends the session if it has been idle for long enough. Otherwise returns when it will have been. */
   async endIfIdle(): Promise<number | undefined> {
-    const due = (this.#storage.kv.get<number>('heardAt') ?? 0) + IDLE_MS;
+    const due = (this.#storage.kv.get<number>('heardAt') ?? 0) + idleMs(this.#env);
     if (due > Date.now()) return due;
     await this.#endParts();
     return undefined;

@@ -14,7 +14,7 @@ export const endSession = defineTool({
       .describe('What the next session should know'),
   }),
   readOnly: false,
-  readsCode: false,
+  readsCode: true,
   command: { name: 'end-session', words: ['notes'] },
   run: ({ notes }, { session }) => session.end(notes),
   render({ summary, pending }) {

@@ -8,6 +8,7 @@ import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
 
 /** The most of the budget that code takes from memory. It also gets whatever memory leaves. */
 const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };
+const BRIEFING_SHARE = 0.3;
 
 export const getProjectContext = defineTool({
   name: 'get_project_context',
@@ -30,12 +31,14 @@ export const getProjectContext = defineTool({
       throw new SheafError('invalid', 'There is no task. Say what you are about to do, or give ids.');
     const start = await findStartingPoints({ task, files, glob, detail }, context);
     const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
-    const taken = [...context.notices, code].filter(Boolean).map((text) => `${text}\n`);
+    const briefing = await context.session.firstBriefing(Math.floor(budget * BRIEFING_SHARE));
+    const taken = [...context.notices, briefing.text, code].filter(Boolean).map((text) => `${text}\n`);
     const recalled = await context.memory.recall({
       query: task,
+      seen: briefing.memories,
       budget: budget - countTokens(taken.join('')),
     });
-    return { ...recalled, start };
+    return { ...recalled, text: [briefing.text, recalled.text].filter(Boolean).join('\n'), start };
   },
 
   render({ text, start }, { detail, budget }) {

@@ -16,7 +16,8 @@ export const saveContext = defineTool({
     pin: z.boolean().optional().describe('Show it at the start of every session'),
   }),
   readOnly: false,
-  readsCode: false,
+  // A note is tied to the code that it names, as that code is now.
+  readsCode: true,
   command: { name: 'remember', words: ['text'] },
   run: (note, { memory }) => memory.saveNote(note),
 

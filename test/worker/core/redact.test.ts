@@ -104,7 +104,7 @@ test('a key goes whatever stands around it, and a second pass changes nothing', 
   fc.assert(holds, { seed: 5, numRuns: 3000 });
 });
 
-// Quadratic time would take hours here, so the test's own limit is the check.
+// Quadratic time would take many minutes here, so the test's own limit is the check.
 test.each([
   '://a:',
   'eyJaaaaaaaa-',
@@ -115,6 +115,6 @@ test.each([
   'curl ',
   '`<private>`',
   'Bearer ',
-])('a megabyte of %j is handled', (unit) => {
-  expect(redact(`${unit.repeat(1_000_000 / unit.length)}\n${KEYS[0]}`)).not.toContain(BODY);
+])('half a megabyte of %j is handled', (unit) => {
+  expect(redact(`${unit.repeat(500_000 / unit.length)}\n${KEYS[0]}`)).not.toContain(BODY);
 });

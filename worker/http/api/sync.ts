@@ -5,7 +5,7 @@ import type { Codebase } from '../../codebase/codebase';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sync';
-import { codebaseObject, spaceObject } from '../../objects';
+import { codebaseObject, projectObject, spaceObject } from '../../objects';
 import { type App, bodyText, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -60,7 +60,11 @@ export const syncRoutes: Route[] = [
         person,
         change,
       );
-      if (change.base === null) await spaceObject(env, space).addRoot(person, change.root, project);
+      if (change.base === null) {
+        await spaceObject(env, space).addRoot(person, change.root, project);
+        const asker = { space, project, person, cwd: change.root };
+        context.executionCtx.waitUntil(projectObject(env, space, project).codeArrived(asker));
+      }
       return receipt;
     },
   }),

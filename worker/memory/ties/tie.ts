@@ -36,7 +36,11 @@ function decisionAt({ kind, text }: Pick<NewMemory, 'kind' | 'text'>, offset: nu
 /** The ties to store with a note or summary: the code that it names, as the caller's checkout has it now. */
 export async function tiesFor(scope: Scope, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
   const asked = codebaseOf(scope, new Set())('tiesOfText', { text: memory.text });
-  const ties = await unlessNoCode(asked, []);
+  const ties = await unlessNoCode(asked, undefined);
+  if (!ties) {
+    await projectObject(scope.env, scope.space, scope.project).awaitCode();
+    return [];
+  }
   return ties.map(({ offset, ...tie }) => ({ ...tie, decision: decisionAt(memory, offset) }));
 }
 
