@@ -4,6 +4,7 @@ import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
 import { speed } from './speed';
 import { scale } from './speed/scale';
+import { summaries } from './summaries';
 import { tasks } from './tasks';
 
-export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency];
+export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency, summaries];

@@ -39,6 +39,7 @@ export const review = defineTool({
     const parts = [
       headline(result),
       { title: 'Left behind', places: result.leftBehind },
+      ...result.decisions,
       { title: 'Symbols', places: result.symbols },
       { title: 'Tests to run', places: result.tests },
       { title: 'No static link to a test', places: result.gaps },

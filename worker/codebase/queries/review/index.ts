@@ -3,6 +3,7 @@ import { roleOf } from '../../../core/file-roles';
 import type { CodeSymbol, Graph } from '../../../graph/graph';
 import type { Detail } from '../../../tools/tool';
 import type { Baseline, CodeView } from '../../view';
+import { decisionsAbout } from '../decisions';
 import type { Place } from '../place';
 import { follow } from './consequences';
 import { type Risk, riskOf } from './risk';
@@ -33,6 +34,8 @@ export interface Review {
   tests: Place[];
   /** Changed functions that no test reaches. */
   gaps: Place[];
+  /** What notes and summaries say about the changed code, a line each. */
+  decisions: string[];
 }
 
 /** Each costs several walks of the graph, and an object has one thread. */
@@ -135,13 +138,20 @@ export async function review(view: CodeView, request: ReviewRequest): Promise<Re
     ...changes.flatMap(({ before, after }) => [before?.path, after?.path]),
   ]);
   const reachedFiles = new Set(reached.map(({ path }) => path)).size;
+  const otherFiles = files.filter((path) => !shown.has(path));
+  const inView = [
+    ...changes.map(subjectOf).map(({ path, qualifiedName }) => ({ path, name: qualifiedName })),
+    // No lines, so that only what is said of the whole file is found.
+    ...otherFiles.map((path) => ({ path, end: 0 })),
+  ].slice(0, MOST_FOLLOWED);
   return {
     commit: baseline.commit,
     files,
     risk: riskOf({ broken: broken.length, notUpdated: notUpdated.length, reachedFiles, gaps: gaps.length }),
     symbols: await describe(view, changes, request.detail),
     notFollowed: Math.max(changes.length - MOST_FOLLOWED, 0),
-    otherFiles: files.filter((path) => !shown.has(path)),
+    otherFiles,
+    decisions: (await decisionsAbout(view, { inView })).map(({ line }) => line),
     leftBehind,
     reached: reached.filter(
       ({ path, name }) => !leftBehind.some((place) => place.path === path && place.name === name),
