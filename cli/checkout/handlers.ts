@@ -1,10 +1,10 @@
-import { readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
-import { decodeText } from '../parse/decode';
 import type { Checkout } from './checkout';
 import type { Follower } from './follower';
 import { mentionsOf } from './mentions';
+import { excerpts, markShown } from './source/excerpts';
+import { openServedFile } from './source/served-file';
+import { searchText } from './source/text-search';
 import type { Syncer } from './sync';
 
 /** What a handler can reach. */
@@ -26,14 +26,8 @@ type Handlers = {
   ) => LinkResult<Method> | Promise<LinkResult<Method>>;
 };
 
-function read({ path }: LinkParams<'read'>, { checkout, syncer }: LinkContext): string {
-  const file = join(checkout.root, path);
-  if (!syncer.has(path) || realpathSync.native(file) !== file) {
-    throw new Error(
-      `${path} is not a file of the checkout. Give a path from its root that git does not ignore.`,
-    );
-  }
-  return decodeText(readFileSync(file)) ?? '(binary)';
+function read({ path }: LinkParams<'read'>, context: LinkContext): string {
+  return openServedFile(path, context).lines.join('\n');
 }
 
 async function barrier(
@@ -52,4 +46,9 @@ export const HANDLERS: Handlers = {
   barrier,
   baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
   read,
+  excerpts,
+  markShown,
+  searchText,
+  // It brings in the parser, which most links never need.
+  edit: async (params, context) => (await import('./source/edit')).applyEdits(params, context),
 };

@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SheafError } from '../../worker/core/errors';
+import { isSecretFile } from '../../worker/core/served-paths';
 import { offFolders } from '../local/off';
 import { isWithin } from '../local/places';
 import { decodeText } from '../parse/decode';
@@ -11,8 +12,6 @@ import { entryAt, type Skipped } from './scan';
 import { SETTINGS_FILE } from './settings';
 
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
-const SECRET_FILE =
-  /(^|\/)(\.env(\.(?!example|sample|template)[^/]*)?|\.npmrc|\.netrc|id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p12|pfx))$/i;
 
 /** The files that Sheaf may see in a checkout, from its root and with forward slashes. Some may be gone by now. */
 export interface Listing {
@@ -112,7 +111,7 @@ export function admits({ root, settings: { exclude } }: Checkout): (path: string
     .filter((folder) => isWithin(folder, root))
     .map((folder) => `${relative(root, folder).replaceAll(sep, '/')}/`);
   return (path) =>
-    !SECRET_FILE.test(path) && !excluded?.ignores(path) && !off.some((folder) => path.startsWith(folder));
+    !isSecretFile(path) && !excluded?.ignores(path) && !off.some((folder) => path.startsWith(folder));
 }
 
 /** Whether a write to `path` can change which other files are listed. */

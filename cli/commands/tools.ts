@@ -6,29 +6,52 @@ import type { Tool } from '../../worker/tools/tool';
 import { ensureLink } from '../local/linking';
 import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
+import { jsonList, withPathsFromRoot } from './tool-arguments';
 
 type Property = z.core.JSONSchema.JSONSchema;
 
-function flagOf(name: string, { type, title = '', description = title, enum: choices }: Property): Option {
-  if (type === 'boolean') return new Option(`--${name}`, description);
-  const flag = new Option(`--${name} <${type === 'array' ? 'values...' : 'value'}>`, description);
+function isObjectList({ items }: Property): boolean {
+  return (items as Property | undefined)?.type === 'object';
+}
+
+/** An input with `bare` in its metadata takes that value when its flag stands alone. */
+function flagOf(name: string, property: Property): Option {
+  const { type, title = '', description = title, enum: choices, bare } = property;
+  const long = `--${name.replaceAll('_', '-')}`;
+  if (type === 'boolean') return new Option(long, description);
+  if (bare !== undefined) return new Option(`${long} [value]`, description).preset(bare).argParser(Number);
+  const flag = new Option(`${long} <${type === 'array' ? 'values...' : 'value'}>`, description);
   if (choices) flag.choices(choices.map(String));
   return type === 'integer' || type === 'number' ? flag.argParser(Number) : flag;
 }
 
-async function runTool(tool: Tool, words: string[], command: Command): Promise<void> {
-  const { json, project: chosenProject, sync, ...flags } = command.opts<CommonFlags & { sync?: boolean }>();
-  const args = {
-    ...flags,
-    ...Object.fromEntries(words.map((word, index) => [word, command.processedArgs[index]])),
-  };
+async function argumentsOf(
+  properties: Record<string, Property>,
+  words: string[],
+  command: Command,
+): Promise<Record<string, unknown>> {
+  const args: Record<string, unknown> = {};
+  for (const [name, property] of Object.entries(properties)) {
+    const word = command.processedArgs[words.indexOf(name)];
+    if (!words.includes(name)) args[name] = command.getOptionValue(flagOf(name, property).attributeName());
+    else args[name] = isObjectList(property) ? await jsonList(name, word) : word;
+  }
+  return args;
+}
+
+async function runTool(tool: Tool, properties: Record<string, Property>, command: Command): Promise<void> {
+  const { json, project: chosenProject, sync } = command.opts<CommonFlags & { sync?: boolean }>();
+  const { words = [], paths = [] } = tool.command ?? {};
+  let args: Record<string, unknown>;
   try {
+    args = await argumentsOf(properties, words, command);
     validate(tool.input, args, 'arguments');
   } catch (error) {
     command.error(`sheaf: ${messageOf(error)}`);
   }
   const workspace = await openWorkspace('.', chosenProject);
   if (sync) await ensureLink(workspace);
+  for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
   const reply = await workspace.project.call(tool.name, { ...args, cwd: process.cwd() });
   print({ json }, reply, reply.text);
 }
@@ -41,14 +64,18 @@ export const tools: CommandDefinition = (program) => {
     const { properties = {}, required = [] } = z.toJSONSchema(tool.input, { io: 'input' });
     const command = addCommand(program, name, tool.description);
     for (const word of words) {
-      const { type, description } = properties[word] as Property;
-      const label = type === 'array' ? `${word}...` : word;
-      command.argument(required.includes(word) ? `<${label}>` : `[${label}]`, description);
+      const property = properties[word] as Property;
+      const { type, title, description = title } = property;
+      const label = type === 'array' && !isObjectList(property) ? `${word}...` : word;
+      const isRequired = required.includes(word) && !isObjectList(property);
+      command.argument(isRequired ? `<${label}>` : `[${label}]`, description);
     }
+    // So that `sheaf search --force` looks for that text.
+    if (words.includes('query')) command.allowUnknownOption();
     for (const [input, property] of Object.entries(properties)) {
       if (!words.includes(input)) command.addOption(flagOf(input, property as Property));
     }
     if (tool.readsCode) command.option('--no-sync', 'answer from the last snapshot');
-    command.action(() => runTool(tool, words, command));
+    command.action(() => runTool(tool, properties as Record<string, Property>, command));
   }
 };

@@ -103,6 +103,11 @@ export class Codebase extends DurableObject<Env> {
     return { json: JSON.stringify(result), notices, files: filesNamedIn(result, view.graph.snapshot) };
   }
 
+  /** Whether one of a person's checkouts is linked with `--allow-edit`. */
+  isEditable(person: string): boolean {
+    return this.#checkouts.all().some((own) => own.person === person && this.#links.of(own.id)?.editable);
+  }
+
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */
   override fetch(request: Request): Response {
     const { person = '', checkout = '', edit } = Object.fromEntries(new URL(request.url).searchParams);

@@ -28,6 +28,11 @@ export const LIMITS = {
   memoryIds: 200,
   queryCharacters: 8_000,
   globCharacters: 1_000,
+  pathsPerRead: 50,
+  editsPerCall: 200,
+  /** A file that the link reads, searches or edits. */
+  servedBytes: 24 * MB,
+  searchSeconds: 10,
   /** A project's name or a session's id. */
   nameCharacters: 200,
   pathCharacters: 4096,

@@ -1,4 +1,5 @@
 import type { ErrorCode } from './errors';
+import type { EditedFile, LineEdit, LineRange, SourceReply, TextMatches, TextQuery } from './source';
 import type { Difference } from './sync';
 
 /** What the Worker can ask of the CLI over a link. */
@@ -11,6 +12,12 @@ export interface LinkMethods {
   mentions(params: { paths: string[]; terms: string[] }): Mention[][];
   /** The text of a file in the checkout. */
   read(params: { path: string }): string;
+  /** The lines of each range. */
+  excerpts(params: { ranges: LineRange[]; session?: string }): SourceReply[];
+  /** Notes that a session was shown these ranges. */
+  markShown(params: { ranges: LineRange[]; session?: string }): null;
+  searchText(params: TextQuery): TextMatches;
+  edit(params: { edits: LineEdit[] }): EditedFile[];
 }
 
 export type Mention = [line: number, term: string];

@@ -4,10 +4,13 @@ import type { Context } from 'hono';
 import * as z from 'zod';
 import { VERSION } from '../core/version';
 import { callTool } from '../tool-call';
+import { offerFor } from '../tool-offer';
 import { type Offer, offerOf } from '../tools/listing';
 import { failureOf } from './failure';
 import { withMeta } from './mcp-hints';
 import { type App, bodyJson, hintsOf } from './request';
+
+const ToolCall = z.object({ method: z.literal('tools/call') });
 
 function serverFor(context: Context<App>, { instructions, tools }: Offer): McpServer {
   const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
@@ -33,7 +36,9 @@ function serverFor(context: Context<App>, { instructions, tools }: Offer): McpSe
 
 export async function serveMcp(context: Context<App>): Promise<Response> {
   const parsedBody = context.req.method === 'POST' ? await bodyJson(context, z.unknown()) : undefined;
-  return createMcpHandler(() => serverFor(context, offerOf({ editing: false }))).fetch(context.req.raw, {
-    parsedBody,
-  });
+  // A call needs no offer, and finding out whether editing is on would slow it.
+  const offer = ToolCall.safeParse(parsedBody).success
+    ? offerOf({ editing: false })
+    : await offerFor(context.env, context.get('caller'), hintsOf(context));
+  return createMcpHandler(() => serverFor(context, offer)).fetch(context.req.raw, { parsedBody });
 }

@@ -1,29 +1,43 @@
 import * as z from 'zod';
-import type { Place } from '../codebase/queries/place';
-import { fitLines } from '../core/budget';
-import { budgetOf, defineTool, Query } from './tool';
+import { fitSections } from './places';
+import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
 
-const lineOf = ({ path, line, name }: Place): string => `${path}:${line} ${name}`;
+const RelationName = z.enum([
+  'callers',
+  'callees',
+  'references',
+  'imports',
+  'dependents',
+  'tests',
+  'subtypes',
+  'supertypes',
+  'summary',
+  'impact',
+]);
+export type RelationName = z.output<typeof RelationName>;
 
 export const graph = defineTool({
   name: 'graph',
-  description: 'Who calls a symbol, what it calls, or what a file imports.',
+  description:
+    'Who calls, uses, imports, extends or tests a symbol or file, and what a change to it would reach.',
   input: z.object({
-    relation: z.enum(['callers', 'callees', 'imports']),
-    target: Query.describe('name, Class.name, file#name, file:line or file'),
+    relation: RelationName.meta({ title: `One of: ${RelationName.options.join(', ')}` }),
+    target: Query.describe('A symbol or file'),
+    depth: z
+      .int()
+      .min(1)
+      .max(10)
+      .optional()
+      .meta({ title: 'How many steps to follow: 2 for impact, else 1' }),
+    to: Query.optional().describe('Give the shortest chain of calls to this symbol'),
+    glob: Glob,
+    detail: Detail,
     budget: budgetOf(1000),
   }),
   readOnly: true,
   readsCode: true,
-  command: { name: 'graph', words: ['relation', 'target'] },
-  run: ({ relation, target }, { codebase }) => codebase('related', { relation, target }),
-  render(answers, { relation, target, budget }) {
-    if (answers.length === 0) return `No symbol is named ${target}. Find it with search.`;
-    const lines = answers.flatMap(({ subject, found, possible }) => [
-      `${relation} of ${subject.name} (${subject.path}:${subject.line}): ${found.length}`,
-      ...found.map(lineOf),
-      ...(possible.length > 0 ? ['possible, by name alone:', ...possible.map(lineOf)] : []),
-    ]);
-    return fitLines(lines, budget, (count) => `… ${count} more lines. Call again with a larger budget.`);
-  },
+  command: { name: 'graph', words: ['relation', 'target'], paths: ['target', 'to'] },
+  run: (input, { codebase }) => codebase('related', input),
+  render: (answer, { budget }) =>
+    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
 });

@@ -1,6 +1,8 @@
+import { edit } from './edit';
 import { endSession } from './end-session';
 import { getProjectContext } from './get-project-context';
 import { graph } from './graph';
+import { map } from './map';
 import { read } from './read';
 import { review } from './review';
 import { saveContext } from './save-context';
@@ -15,6 +17,8 @@ const DEFINED = [
   read,
   graph,
   review,
+  edit,
+  map,
   saveContext,
   endSession,
   switchProject,

@@ -1,17 +1,10 @@
-import type { Place } from '../codebase/queries/place';
+import type { Place, Section } from '../codebase/queries/place';
 import { fits, largestFitting } from '../core/budget';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
 const SHORT_LIST = 8;
 
-export interface Section {
-  /** Shown with the total, as `title (12):`. */
-  title?: string;
-  /** Best first. */
-  places: Place[];
-  /** How many there are, where `places` holds only the first. */
-  total?: number;
-}
+export type { Section };
 
 function labelOf({ name, note }: Place): string {
   return [name, note].filter(Boolean).join(' ');

@@ -1,18 +1,33 @@
 import * as z from 'zod';
-import { fitLines } from '../core/budget';
-import { budgetOf, defineTool, Query } from './tool';
+import { fitSections } from './places';
+import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
+
+/** Models send `true` as readily as a number. */
+const Expand = z.preprocess(
+  (value) => (typeof value === 'boolean' ? 2 * Number(value) : value),
+  z.int().min(0).max(20),
+);
 
 export const search = defineTool({
   name: 'search',
-  description: 'Find where a symbol is defined.',
-  input: z.object({ query: Query, budget: budgetOf(1000) }),
+  description:
+    'Find a symbol (definitions, implementations, usages, tests), text, a regex, or files by path or glob.',
+  input: z.object({
+    query: Query.meta({ title: 'A symbol, a text, a regex, a path or a glob' }),
+    kind: z
+      .enum(['auto', 'symbol', 'text', 'regex', 'files'])
+      .default('auto')
+      .meta({ title: 'What the query is' }),
+    near: Query.optional().describe('Rank by nearness to this file'),
+    expand: Expand.optional().meta({ description: 'Show this many top bodies', bare: 2 }),
+    glob: Glob,
+    detail: Detail,
+    budget: budgetOf(1000),
+  }),
   readOnly: true,
   readsCode: true,
-  command: { name: 'search', words: ['query'] },
-  run: ({ query }, { codebase }) => codebase('search', { query }),
-  render(places, { query, budget }) {
-    if (places.length === 0) return `No symbol is named ${query}.`;
-    const lines = places.map(({ path, line, kind, name }) => `${path}:${line} ${kind} ${name}`);
-    return fitLines(lines, budget, (count) => `… ${count} more. Search for Class.name, or raise budget.`);
-  },
+  command: { name: 'search', words: ['query'], paths: ['near'] },
+  run: (input, { codebase }) => codebase('search', input),
+  render: (answer, { budget }) =>
+    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
 });

@@ -2,8 +2,10 @@ import { branch } from './branch';
 import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
+import { edit } from './edit';
+import { map } from './map';
 import { read } from './read';
-import { related } from './related';
+import { related } from './relations';
 import { review } from './review';
 import { search } from './search';
 import { tiesOfText, whereabouts } from './ties';
@@ -12,6 +14,8 @@ import { tiesOfText, whereabouts } from './ties';
 export const QUERIES = {
   census,
   branch,
+  edit,
+  map,
   read,
   related,
   review,

@@ -15,6 +15,22 @@ export interface Place {
   source?: string[];
 }
 
+export interface Section {
+  /** Shown with the total, as `title (12):`. */
+  title?: string;
+  /** Best first. */
+  places: Place[];
+  /** How many there are, where `places` holds only the first. */
+  total?: number;
+}
+
+/** What `search` and `graph` return: sections of places, between lines of plain text. */
+export type Answer = (Section | string)[];
+
 export function placeOf({ qualifiedName, path, line, kind }: CodeSymbol): Place {
   return { name: qualifiedName, path, line, kind };
+}
+
+export function placesIn(answer: Answer): Place[] {
+  return answer.flatMap((part) => (typeof part === 'string' ? [] : part.places));
 }

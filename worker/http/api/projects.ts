@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { mayOpen } from '../../access/permissions';
 import { spaceObject } from '../../objects';
 import { callTool } from '../../tool-call';
+import { offerFor } from '../../tool-offer';
 import { hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -16,6 +17,12 @@ export const projectRoutes: Route[] = [
       const projects = await spaceObject(context.env, caller.space).projects();
       return { projects: projects.filter((project) => mayOpen(caller, project)) };
     },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/tools',
+    summary: 'The instructions and the tools that an MCP client is offered here.',
+    handle: (context) => offerFor(context.env, context.get('caller'), hintsOf(context)),
   }),
   defineRoute({
     method: 'POST',

@@ -1,0 +1,111 @@
+import { messageOf } from '../../../worker/core/errors';
+import type { LinkParams } from '../../../worker/core/link';
+import { anchoredLine, type EditedFile, type LineEdit } from '../../../worker/core/source';
+import type { LinkContext } from '../handlers';
+import { type Anchor, anchorsOf, handOutAnchors, isUnchanged } from './anchors';
+import { replaceFiles } from './replace-files';
+import { openServedFile, type ServedFile, splitLines } from './served-file';
+import { type Splice, spliceBytes } from './stored-text';
+import { newSyntaxErrors } from './syntax';
+
+/** Of a longer range, the start and the end are shown. */
+const MOST_SHOWN_LINES = 40;
+const MOST_SHOWN_CHARACTERS = 300;
+
+interface Plan extends ServedFile {
+  path: string;
+  splices: Splice[];
+}
+
+function anchorOf(text: string): Anchor {
+  const [, line, hash] = /^\s*(\d+):(\w{3})(?:\||\s*$)/.exec(text) ?? [];
+  if (!hash) throw new Error(`"${text}" is not an anchor. Give one as read shows it, such as 12:a3f.`);
+  return [Number(line), hash];
+}
+
+/** The lines from index `from` up to index `to`, with their anchors. */
+function shownLines(lines: string[], anchors: string[], from: number, to: number): string[] {
+  const first = Math.max(from, 0);
+  const shown = lines.slice(first, to).map((line, offset) => {
+    const text = line.length > MOST_SHOWN_CHARACTERS ? `${line.slice(0, MOST_SHOWN_CHARACTERS)}…` : line;
+    return anchoredLine(first + offset + 1, anchors[first + offset] ?? '', text);
+  });
+  const half = MOST_SHOWN_LINES / 2;
+  return shown.length <= MOST_SHOWN_LINES ? shown : [...shown.slice(0, half), '…', ...shown.slice(-half)];
+}
+
+function spliceOf(edit: LineEdit, lines: string[], anchors: string[]): Splice {
+  const { path, insert } = edit;
+  const added = splitLines(edit.text.replaceAll('\r\n', '\n'));
+  if (edit.start === '0') return { at: 0, count: 0, lines: added };
+  const start = anchorOf(edit.start);
+  const end = anchorOf(edit.end ?? edit.start);
+  if (end[0] < start[0]) throw new Error(`${path}: the range ends before it starts. Swap start and end.`);
+  if (!isUnchanged({ path, lines, anchors }, start, end)) {
+    const from = Math.min(start[0], lines.length) - 2;
+    const current = shownLines(lines, handOutAnchors(path, lines), from, end[0] + 1);
+    throw new Error(
+      [`${path}:${start[0]}-${end[0]} changed since it was read. It is now:`, ...current].join('\n'),
+    );
+  }
+  if (insert) return { at: insert === 'before' ? start[0] - 1 : end[0], count: 0, lines: added };
+  return { at: start[0] - 1, count: end[0] - start[0] + 1, lines: added };
+}
+
+function planOf(path: string, edits: LineEdit[], context: LinkContext): Plan {
+  const file = openServedFile(path, context);
+  const anchors = anchorsOf(file.lines);
+  const splices = edits.map((edit) => spliceOf(edit, file.lines, anchors));
+  splices.sort((left, right) => left.at - right.at || left.count - right.count);
+  let free = 0;
+  for (const { at, count } of splices) {
+    if (at < free) throw new Error(`Two edits overlap at ${path}:${at + 1}. Make them one.`);
+    free = at + count;
+  }
+  return { ...file, path, splices };
+}
+
+async function reportOf({ path, lines: before, splices }: Plan, lines: string[]): Promise<EditedFile> {
+  const anchors = handOutAnchors(path, lines);
+  let growth = 0;
+  const regions = splices.map(({ at, count, lines: added }) => {
+    const from = at + growth;
+    growth += added.length - count;
+    return shownLines(lines, anchors, from - 1, from + added.length + 1);
+  });
+  // The edit is made by now, so a parser's failure must not read as a refusal.
+  const syntaxErrors = await newSyntaxErrors(path, `${before.join('\n')}\n`, `${lines.join('\n')}\n`).catch(
+    () => [],
+  );
+  return { path, regions, growth, syntaxErrors };
+}
+
+function applied({ lines, splices }: Plan): string[] {
+  return splices.reduceRight(
+    (result, { at, count, lines: added }) => [...result.slice(0, at), ...added, ...result.slice(at + count)],
+    lines,
+  );
+}
+
+/** Applies every edit or none. All anchors refer to the files as they were before the batch. */
+export async function applyEdits({ edits }: LinkParams<'edit'>, context: LinkContext): Promise<EditedFile[]> {
+  if (!context.allowEdit) throw new Error('Editing is off. Run `sheaf up --allow-edit` in the checkout.');
+  let plans: Plan[];
+  try {
+    plans = [...new Set(edits.map(({ path }) => path))].map((path) => {
+      return planOf(
+        path,
+        edits.filter((edit) => edit.path === path),
+        context,
+      );
+    });
+    replaceFiles(
+      plans.map(({ path, absolutePath, bytes, splices }) => {
+        return { absolutePath, before: bytes, after: spliceBytes(path, bytes, splices) };
+      }),
+    );
+  } catch (error) {
+    throw new Error(`No file was changed. ${messageOf(error)}`);
+  }
+  return Promise.all(plans.map((plan) => reportOf(plan, applied(plan))));
+}

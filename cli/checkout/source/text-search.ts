@@ -1,0 +1,88 @@
+import { globFilter } from '../../../worker/core/glob';
+import { LIMITS } from '../../../worker/core/limits';
+import { rankFiles } from '../../../worker/core/nearness';
+import { refusalOf } from '../../../worker/core/served-paths';
+import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
+import type { LinkContext } from '../handlers';
+import { ripgrep } from './ripgrep';
+import { openServedFile } from './served-file';
+
+const SHOWN_CHARACTERS = 140;
+
+function hexOf(character: string): string {
+  return (character.codePointAt(0) ?? 0).toString(16).padStart(2, '0');
+}
+
+/** A regex for `text` itself, in UTF-8 or Latin-1, with either kind of line end. */
+function literalPattern(text: string): string {
+  return text
+    .replace(/[\\.+*?()|[\]{}^$#&~-]/g, '\\$&')
+    .replace(/[\xa0-\xff]/g, (character) => `(?:${character}|(?-u:\\x${hexOf(character)}))`)
+    .replace(/\r?\n/g, '\\r?\\n');
+}
+
+function flagsOf({ pattern, isRegex }: TextQuery): string[] {
+  const regex = (isRegex ? pattern : literalPattern(pattern)).replaceAll('\0', '\\x00');
+  const spansLines = isRegex ? /\n|(?<!\\)\\n/.test(pattern) : pattern.includes('\n');
+  return ['--smart-case', '--crlf', ...(spansLines ? ['--multiline'] : []), `--regexp=${regex}`];
+}
+
+/** A short line whole, and of a long one the part around `column`, which counts bytes from 1. */
+function around(line: string, column: number): string {
+  if (line.trim().length <= SHOWN_CHARACTERS) return line.trim();
+  const at = Buffer.from(line)
+    .subarray(0, column - 1)
+    .toString().length;
+  const start = Math.max(at - SHOWN_CHARACTERS / 4, 0);
+  const part = line.slice(start, start + SHOWN_CHARACTERS).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+  const before = line.slice(0, start).trim() === '' ? '' : '…';
+  return `${before}${part.trim()}${start + SHOWN_CHARACTERS < line.length ? '…' : ''}`;
+}
+
+/** The lines of the best files that the link may serve, until they hold `most` matches. */
+function openBest(files: Map<string, number>, query: TextQuery, context: LinkContext): Map<string, string[]> {
+  const opened = new Map<string, string[]>();
+  let matches = 0;
+  for (const [path, count] of files) {
+    if (matches >= query.most) break;
+    try {
+      opened.set(path, openServedFile(path, context).lines);
+      matches += Math.min(count, query.most / 4);
+    } catch {
+      // Binary, too large or secret: such a file is no part of a search.
+      files.delete(path);
+    }
+  }
+  return opened;
+}
+
+/** Counts the matches in every file first, and then fetches lines from the best files only. */
+export async function searchText(query: TextQuery, context: LinkContext): Promise<TextMatches> {
+  const { root } = context.checkout;
+  const signal = AbortSignal.timeout(LIMITS.searchSeconds * 1000);
+  const flags = flagsOf(query);
+  const isWanted = globFilter(query.glob);
+  const paths = [...context.syncer.paths()].filter(isWanted);
+  const counts = new Map(await ripgrep(root, [...flags, '--count'], paths, signal));
+  const ranked = rankFiles(counts.keys(), query.near, query.pattern).filter((path) => !refusalOf(path));
+  const files = new Map(ranked.map((path) => [path, Number(counts.get(path))]));
+
+  const opened = openBest(files, query, context);
+  const lineFlags = [
+    ...flags,
+    '--text',
+    '--line-number',
+    '--column',
+    '--max-columns=1',
+    `--max-count=${query.most}`,
+  ];
+  const found = new Map<string, TextMatch[]>([...opened.keys()].map((path) => [path, []]));
+  for (const [path, rest] of await ripgrep(root, lineFlags, [...opened.keys()], signal)) {
+    const [line = 1, column = 1] = rest.split(':', 2).map(Number);
+    found.get(path)?.push({ path, line, text: around(opened.get(path)?.[line - 1] ?? '', column || 1) });
+  }
+  // One file full of matches must leave room for the others.
+  const isCrowded = files.size > 1 && [...found.values()].flat().length > query.most;
+  const matches = [...found.values()].flatMap((inFile) => inFile.slice(0, query.most / (isCrowded ? 4 : 1)));
+  return { matches: matches.slice(0, query.most), files: [...files] };
+}

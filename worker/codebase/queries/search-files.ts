@@ -1,0 +1,36 @@
+import { globFilter } from '../../core/glob';
+import { fileNameOf, rankFiles } from '../../core/nearness';
+import type { Graph } from '../../graph/graph';
+import { formatTokens, type Manner } from './describe';
+import { cleanPath, filesAt, filesUnder } from './paths';
+import type { Answer } from './place';
+
+/** Each size is a look-up, and no reply holds more. */
+const MOST_FILES = 1500;
+
+/** Files by glob, path or folder. If `loosely`, then failing those by any part of the path. */
+export function findFiles(graph: Graph, query: string, loosely: boolean): string[] {
+  const exact = filesAt(graph, query);
+  if (exact.length > 0) return exact;
+  const paths = [...graph.snapshot.paths()];
+  if (/[*?]|\{.*,.*\}|^!/.test(query)) return paths.filter(globFilter(query));
+  const under = /^\/?$/.test(query) || (!loosely && !query.includes('/')) ? [] : filesUnder(graph, query);
+  if (under.length > 0 || !loosely) return under;
+  const words = cleanPath(query).toLowerCase().split(/\s+/);
+  const holding = paths.filter((path) => words.every((word) => path.toLowerCase().includes(word)));
+  return holding.length > 0 ? holding : paths.filter(globFilter(query));
+}
+
+export function filesAnswer(graph: Graph, found: string[], query: string, manner: Manner): Answer {
+  const ranked = rankFiles(found.filter(manner.isWanted), manner.near, fileNameOf(query).replace(/\..*/, ''));
+  const places = ranked.slice(0, MOST_FILES).map((path) => {
+    const facts = graph.snapshot.facts(path);
+    return {
+      path,
+      line: 0,
+      name: '',
+      note: facts?.nature === 'binary' ? 'binary' : formatTokens(facts?.tokens ?? 0),
+    };
+  });
+  return ranked.length > 0 ? [{ title: 'files, with size in tokens', places, total: ranked.length }] : [];
+}

@@ -1,0 +1,17 @@
+import * as z from 'zod';
+import { fitSections } from './places';
+import { budgetOf, Detail, defineTool, Glob } from './tool';
+
+export const map = defineTool({
+  name: 'map',
+  description: 'The codebase at a glance: its files and their main definitions, most used first.',
+  input: z.object({ glob: Glob, detail: Detail, budget: budgetOf(1000) }),
+  readOnly: true,
+  readsCode: true,
+  // An agent that has a task does better with get_project_context.
+  listed: 'never',
+  command: { name: 'map', words: [] },
+  run: (input, { codebase }) => codebase('map', input),
+  render: (answer, { budget }) =>
+    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
+});
