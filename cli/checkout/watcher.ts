@@ -23,6 +23,8 @@ export class Watcher {
   /** Absent where events can't be trusted to be complete. Every barrier then looks at every file. */
   #cookies?: CookieJar;
   #isCovered = false;
+  /** Ignored folders that hold tracked files. A walk misses them, so they are watched again after it. */
+  readonly #covered = new Set<string>();
   #touched = new Set<string>();
   #events = Number.POSITIVE_INFINITY;
 
@@ -75,6 +77,7 @@ export class Watcher {
     this.#isCovered = true;
     for (const path of this.#cookies ? paths : []) {
       for (let folder = folderOf(path); folder && !this.#watches.has(folder); folder = folderOf(folder)) {
+        this.#covered.add(folder);
         this.#watchFolder(folder);
       }
     }
@@ -97,6 +100,7 @@ export class Watcher {
     }
     this.#isCovered = false;
     walkFolder(this.#checkout, { folder: (path) => this.#watchFolder(path.slice(0, -1)) });
+    for (const folder of this.#covered) this.#watchFolder(folder);
   }
 
   #watchFolder(folder: string): void {
