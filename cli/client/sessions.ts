@@ -43,3 +43,13 @@ export async function findSession(project: ProjectClient, id: string): Promise<S
   const path = `/sessions?id=${encodeURIComponent(id)}`;
   return (await project.request<{ sessions: SessionEntry[] }>('GET', path)).sessions[0];
 }
+
+/** What clearly bears on a prompt, other than the memories with the ids in `seen`. */
+export function recallFor(
+  project: ProjectClient,
+  origin: Origin,
+  prompt: string,
+  seen: string[],
+): Promise<Briefing> {
+  return project.request('POST', '/recall', { json: { prompt, seen }, headers: headersOf(origin) });
+}

@@ -13,6 +13,7 @@ export const EXAMPLES: Record<string, string[]> = {
   sync: ['sync', 'sync --watch'],
   'ingest-transcript': ['ingest-transcript chat.jsonl'],
   status: ['status --json'],
+  doctor: ['doctor'],
   serve: ['serve', 'serve --host 0.0.0.0'],
   stop: ['stop'],
   install: ['install', 'install claude-code codex --recall', 'install cursor --scope project --dry-run'],

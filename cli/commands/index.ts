@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
   doc: async () => (await import('./doc')).doc,
   memory: async () => (await import('./memory')).memory,
   status: async () => (await import('./status')).status,
+  doctor: async () => (await import('./doctor')).doctor,
   off: async () => (await import('./off')).off,
   on: async () => (await import('./off')).off,
   serve: async () => (await import('./serve')).serve,

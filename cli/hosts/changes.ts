@@ -28,6 +28,14 @@ export function heldIn(draft: Draft, parts: Part[]): Part[] {
   return /sheaf| hook --host /.test(draft.text) ? parts.filter((part) => part.find(draft)) : [];
 }
 
+export function isInstalled(part: Part): boolean {
+  try {
+    return heldIn(new Draft(part.file), [part]).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 function changeFile(
   file: string,
   parts: Part[],

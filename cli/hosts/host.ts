@@ -24,7 +24,7 @@ export interface Part {
   add(draft: Draft, setup: Setup): string[];
   remove(draft: Draft): void;
   /** What is installed: the command that it runs or the URL that it calls, if either. */
-  find(draft: Draft): { command?: string[]; url?: string } | undefined;
+  find(draft: Draft): { command?: string[]; url?: string; fault?: string } | undefined;
 }
 
 /** A coding agent that `install` knows. */
@@ -40,6 +40,6 @@ export interface Host {
   projectParts?(root: string): Part[];
   /** What the person must do before the host sees a change. */
   afterwards: string;
-  /** What keeps the installed parts from working, with its fix. */
+  /** What keeps the installed hooks from running, with its fix. */
   obstacle?(root: string | undefined): { fault: string; fix: string } | undefined;
 }

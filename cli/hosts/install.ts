@@ -2,10 +2,10 @@ import { SheafError } from '../../worker/core/errors';
 import type { Server } from '../client/connection';
 import { createToken, listTokens } from '../client/tokens';
 import { homePath, openHome } from '../local/home';
-import { isOnPath, launcher } from '../local/launcher';
+import { isOnPath, launcher, shellLine } from '../local/launcher';
 import { findServer } from '../workspace';
 import { HOSTS } from './agents';
-import { changeTarget, type HostChange, hasChanged } from './changes';
+import { changeTarget, type HostChange, hasChanged, isInstalled } from './changes';
 import type { Host, Setup } from './host';
 import {
   isSameTarget,
@@ -89,9 +89,21 @@ async function setupOf(options: InstallOptions, records: Records): Promise<Setup
       server && transport === 'http' ? { url: `${server.url}/mcp${query}`, token: server.token } : undefined,
     proxyUrl: server && options.proxy ? await proxyUrlOf(server, records, options.dryRun) : undefined,
     hooks: options.hooks,
-    recall: options.recall ?? false,
+    // The proxy recalls on each prompt by itself.
+    recall: Boolean(options.recall && !options.proxy),
     isShared: isVisibleToGit,
   };
+}
+
+function flagsOf({ scope, transport, project, hooks, recall, proxy }: InstallOptions): string[] {
+  return [
+    scope === 'project' && '--scope project',
+    transport && `--transport ${transport}`,
+    project && shellLine(['--project', project]),
+    !hooks && '--no-hooks',
+    recall && '--recall',
+    proxy && '--proxy',
+  ].filter((flag) => typeof flag === 'string');
 }
 
 function advice(target: Target, setup: Setup): string[] {
@@ -118,9 +130,12 @@ export async function installIn(names: string[], options: InstallOptions): Promi
   const setup = await setupOf(options, records);
   const changes = targets.map((target) => {
     const change = changeTarget(target, (part, draft) => part.add(draft, setup), records, dryRun);
-    const isHeld = change.files.some(({ outcome }) => outcome !== 'failed');
-    if (isHeld && !records.installed.some((record) => isSameTarget(record, target))) {
-      records.installed.push({ host: target.host.name, root: target.root });
+    const parts = partsOf(target)
+      .filter(isInstalled)
+      .map(({ what }) => what);
+    records.installed = records.installed.filter((record) => !isSameTarget(record, target));
+    if (parts.length > 0) {
+      records.installed.push({ host: target.host.name, root: target.root, parts, flags: flagsOf(options) });
     }
     return hasChanged(change) ? { ...change, next: [...change.next, ...advice(target, setup)] } : change;
   });

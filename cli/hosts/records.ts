@@ -13,7 +13,8 @@ export interface Target {
 
 /** What `install` did, for `uninstall` and `doctor`. Without it they still find the user's and this project's. */
 export interface Records {
-  installed: { host: string; root?: string }[];
+  /** With the parts that were written, and the flags that would write them again. */
+  installed: { host: string; root?: string; parts: Part['what'][]; flags: string[] }[];
   blanks: Record<string, Blanks>;
   /** The proxy-only token made for each server. */
   proxyTokens: Record<string, { id: string; token: string }>;

@@ -3,7 +3,12 @@ import { homePath } from './home';
 
 /** What Sheaf keeps in its data folder. SHEAF_HOME may be a folder with other things in it too. */
 const OURS = [
+  'bookmarks',
   'checkouts',
+  'logins.json',
+  'models',
+  'shown',
+  'spool',
   'format',
   'host-settings.json',
   'installs.json',

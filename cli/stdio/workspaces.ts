@@ -1,4 +1,3 @@
-import { ProjectClient } from '../client/project';
 import { ensureLink, linkLockOf } from '../local/linking';
 import { holderOf } from '../local/lock';
 import { refuseIfOff } from '../local/off';
@@ -19,13 +18,9 @@ export class Workspaces {
     this.#options = options;
   }
 
-  /** The workspace at `folder`, with its server running. A home folder is no project, so it gets the default. */
-  async open(folder: string): Promise<Workspace> {
-    const workspace = await openWorkspace(folder, this.#options.project);
-    const { checkout, project } = workspace;
-    const isNamed = this.#options.project || process.env.SHEAF_PROJECT || checkout.settings.project;
-    if (isNamed || !isHomeOrAbove(checkout.root)) return workspace;
-    return { checkout, project: new ProjectClient(project.server, 'default') };
+  /** The workspace at `folder`, with its server running. */
+  open(folder: string): Promise<Workspace> {
+    return openWorkspace(folder, this.#options.project);
   }
 
   /** The same, synced and linked. While its link lasts, this asks neither git nor the server. */

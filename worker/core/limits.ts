@@ -18,6 +18,8 @@ export const LIMITS = {
   factsBytes: 1900 * KB,
   /** A coding agent's settings file, which `install` edits. */
   hostSettingsBytes: 64 * MB,
+  /** The memories that a recall is told to leave out. */
+  seenMemories: 2000,
   filesPerCheckout: 200_000,
   /** The files named in one call of `review` or `get_project_context`. */
   namedFiles: 2000,

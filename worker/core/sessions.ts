@@ -8,6 +8,9 @@ export function idleMs({ SHEAF_IDLE_MINUTES }: { SHEAF_IDLE_MINUTES?: string }):
 
 export const BRIEFING_TOKENS = 600;
 
+/** The most that a hook brings up for one prompt. */
+export const PROMPT_RECALL_TOKENS = 500;
+
 /** Why turns are sent. `compact` also summarises the session, and `end` summarises and closes it. */
 export const SessionEvent = z.enum(['stop', 'compact', 'end']);
 export type SessionEvent = z.infer<typeof SessionEvent>;

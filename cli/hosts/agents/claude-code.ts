@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { Draft } from '../files/draft';
+import { JsonSettings } from '../files/json';
 import type { Settings } from '../files/settings';
 import { inHome } from '../folders';
 import type { Host, Part } from '../host';
@@ -54,4 +56,11 @@ export const claudeCode: Host = {
       join(root, '.claude/settings.local.json'),
     ),
   afterwards: 'Start a new Claude Code session. `/mcp` there lists sheaf.',
+  obstacle() {
+    const draft = new Draft(join(folder(), 'settings.json'));
+    const fix = `Remove disableAllHooks from ${draft.path}.`;
+    return new JsonSettings(draft).get(['disableAllHooks'])
+      ? { fault: 'all hooks are disabled', fix }
+      : undefined;
+  },
 };

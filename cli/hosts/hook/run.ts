@@ -1,10 +1,10 @@
-import { appendFileSync, existsSync } from 'node:fs';
 import { messageOf } from '../../../worker/core/errors';
-import { homePath, logPathOf } from '../../local/home';
+import type { SessionEvent } from '../../../worker/core/sessions';
 import type { HookEvent } from '../events';
 import { recallSettings } from '../remembered';
 import { beforeTool } from './before-tool';
 import { flagsOf, type HookAnswer, type HookCall, readCall } from './input';
+import { report } from './report';
 
 interface Handler {
   /** When to give up. Each is well inside the limit that `install` asks the host for. */
@@ -14,21 +14,25 @@ interface Handler {
 
 const INPUT_MS = 2000;
 
-const HANDLERS: Partial<Record<HookEvent, Handler>> = {
-  PreToolUse: { milliseconds: 15_000, run: beforeTool },
-};
-
-/** Hosts hide a hook's stderr when it exits 0, so `doctor` reads the log. */
-function report(problem: string): void {
-  console.error(`sheaf: ${problem}`);
-  try {
-    if (existsSync(homePath())) {
-      appendFileSync(logPathOf('hooks'), `${new Date().toISOString()} ${problem}\n`, { mode: 0o600 });
-    }
-  } catch {
-    // A full or read-only disk must not fail the hook either.
-  }
+function capturing(event: SessionEvent): Handler['run'] {
+  return async ({ transcript, cwd, session, project }) => {
+    const { captureFromHook } = await import('../../capture/hook');
+    (await captureFromHook({ path: transcript, cwd, session, event, project })).forEach(report);
+    return undefined;
+  };
 }
+
+const HANDLERS: Record<HookEvent, Handler> = {
+  SessionStart: {
+    milliseconds: 20_000,
+    run: async (call) => (await import('./session-start')).sessionStart(call),
+  },
+  UserPromptSubmit: { milliseconds: 3000, run: async (call) => (await import('./prompt')).onPrompt(call) },
+  PreToolUse: { milliseconds: 15_000, run: beforeTool },
+  Stop: { milliseconds: 8000, run: capturing('stop') },
+  PreCompact: { milliseconds: 8000, run: capturing('compact') },
+  SessionEnd: { milliseconds: 2000, run: capturing('end') },
+};
 
 function giveUpAfter(milliseconds: number, what: string): NodeJS.Timeout {
   return setTimeout(() => {

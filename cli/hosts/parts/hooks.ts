@@ -83,7 +83,14 @@ export function hooksPart(file: string, host: string, approval: string[] = []): 
     find(draft) {
       const settings = new JsonSettings(draft);
       const [hook] = EVENTS.flatMap((event) => ourHooks(settings, event));
-      return hook && { command: wordsOf(hook.command) };
+      if (!hook) return undefined;
+      const lacking = EVENTS.filter(
+        (event) => event !== 'UserPromptSubmit' && ourHooks(settings, event).length === 0,
+      );
+      return {
+        command: wordsOf(hook.command),
+        fault: lacking.length > 0 ? `lack ${lacking.join(', ')}` : undefined,
+      };
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Draft } from '../files/draft';
 import type { Settings } from '../files/settings';
 import type { Part } from '../host';
 import { settingsIn } from './server';
@@ -16,12 +17,19 @@ export interface BaseUrlSetting {
 }
 
 export function proxyPart(file: string, setting: BaseUrlSetting): Part {
+  const remove = (draft: Draft): void => {
+    const settings = settingsIn(draft);
+    if (setting.ours(settings)) setting.unset(settings);
+  };
   return {
     what: 'proxy',
     file,
 
     add(draft, { proxyUrl, isShared }) {
-      if (!proxyUrl) return [];
+      if (!proxyUrl) {
+        if (draft.text.includes('sheaf')) remove(draft);
+        return [];
+      }
       if (isShared(draft.target)) {
         const next = 'The base URL holds a token: have git ignore the file, or install without --proxy.';
         throw draft.refusal('is visible to git', next);
@@ -37,10 +45,7 @@ export function proxyPart(file: string, setting: BaseUrlSetting): Part {
       return [`Set ${setting.keyVariable}: the proxy takes an API key, and no subscription login.`];
     },
 
-    remove(draft) {
-      const settings = settingsIn(draft);
-      if (setting.ours(settings)) setting.unset(settings);
-    },
+    remove,
 
     find(draft) {
       const url = setting.ours(settingsIn(draft));

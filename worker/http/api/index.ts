@@ -5,6 +5,7 @@ import { documentRoutes } from './documents';
 import { ledgerRoutes } from './ledger';
 import { memoriesRoutes } from './memories';
 import { projectRoutes } from './projects';
+import { recallRoutes } from './recall';
 import type { Route } from './route';
 import { serverRoutes } from './server';
 import { sessionRoutes } from './sessions';
@@ -17,6 +18,7 @@ import { transferRoutes } from './transfer';
 export const ROUTES: Route[] = [
   // One line for each file of routes.
   ...sessionRoutes,
+  ...recallRoutes,
   ...settingsRoutes,
   ...memoriesRoutes,
   ...documentRoutes,

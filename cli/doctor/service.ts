@@ -1,0 +1,145 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import type { Identity } from '../../worker/core/access';
+import { asSheafError } from '../../worker/core/errors';
+import type { MemoryStatus } from '../../worker/core/memory';
+import { VERSION } from '../../worker/core/version';
+import { type Checkout, findCheckout } from '../checkout/checkout';
+import { request, type Server } from '../client/connection';
+import { ProjectClient } from '../client/project';
+import { isOutdated, runningServer } from '../local/background';
+import { homePath, localToken } from '../local/home';
+import { holderOf } from '../local/lock';
+import { offBecauseOf } from '../local/off';
+import { isHomeOrAbove } from '../local/places';
+import { findServer, usesRemote } from '../workspace';
+import { type Finding, failed, failure, ok, warning } from './finding';
+
+const REACH_MS = 8000;
+
+/** The database may still be booting. */
+const DATABASE_MS = 30_000;
+
+async function checkStoppedServer(): Promise<Finding> {
+  const port = Number(process.env.SHEAF_PORT || 8317);
+  const probe = createServer();
+  try {
+    await once(probe.listen(port, '127.0.0.1'), 'listening');
+    probe.close();
+    return failed(
+      'server',
+      'The local server is not running.',
+      'Run `sheaf up`. Hooks and `sheaf mcp` also start it.',
+    );
+  } catch {
+    const fix = 'Stop what is using the port, or set SHEAF_PORT to a free one. Then run `sheaf up`.';
+    return failed(
+      'server',
+      `The local server is not running, and can't open port ${process.env.SHEAF_PORT || port}.`,
+      fix,
+    );
+  }
+}
+
+/** Looks without starting or replacing anything. */
+async function checkServer(checkout: Checkout): Promise<[Finding, Server?]> {
+  if (usesRemote(checkout)) {
+    const server = await findServer(checkout);
+    return [ok('server', server.url), server];
+  }
+  const [url, holder] = [await runningServer(), await holderOf('server')];
+  if (!url || !holder) return [await checkStoppedServer()];
+  const detail = `${url}, version ${holder.build.version}, pid ${holder.pid}`;
+  const finding = isOutdated(holder)
+    ? warning('server', `${detail}: older than this Sheaf.`, 'Run `sheaf up` to replace it.')
+    : ok('server', detail);
+  return [finding, { url, token: localToken() }];
+}
+
+async function checkDatabase(server: Server): Promise<Finding[]> {
+  const signal = AbortSignal.timeout(DATABASE_MS);
+  try {
+    const { version } = await request<{ version: string }>(server, 'GET', '/health', { signal });
+    const fix = 'Upgrade whichever is older. For a deployed server, run `sheaf deploy`.';
+    const skew = warning('server', `It runs version ${version}, and this is ${VERSION}.`, fix);
+    return [ok('database', 'answers, and is migrated'), ...(version === VERSION ? [] : [skew])];
+  } catch (error) {
+    return [
+      failure(
+        'database',
+        error,
+        `Check the server's SHEAF_DB_URL, and see ${homePath('logs', 'server.log')}.`,
+      ),
+    ];
+  }
+}
+
+async function checkModels(project: ProjectClient): Promise<Finding> {
+  const signal = AbortSignal.timeout(DATABASE_MS);
+  const fix =
+    'Check SHEAF_EMBEDDING_MODEL, SHEAF_EMBEDDING_URL and SHEAF_EMBEDDING_KEY, then restart the server.';
+  try {
+    const { model, reason, stalled, pending } = await project.request<MemoryStatus>('GET', '/memory/status', {
+      signal,
+    });
+    if (model === null && !stalled)
+      return ok('models', 'no embedding model, so memory is searched by keyword');
+    if (!reason)
+      return ok('models', `embedding with ${model}${pending > 0 ? `, ${pending} memories to go` : ''}`);
+    return (stalled ? failed : warning)(
+      'models',
+      reason,
+      stalled ? fix : 'Wait for it. Keyword search works meanwhile.',
+    );
+  } catch (error) {
+    return failure('models', error, fix);
+  }
+}
+
+async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Finding> {
+  const off = offBecauseOf('.');
+  if (off) return warning('link', `Sheaf is off in ${off}.`, 'Run `sheaf on` there to let it in again.');
+  try {
+    const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
+    if (synced?.linked)
+      return ok('link', `${checkout.root} is linked to ${project.name}, with ${synced.files} files`);
+    if (isHomeOrAbove(checkout.root)) return ok('link', 'none, since this folder is no project');
+    const state = synced ? 'is not linked, so answers may be stale and have no source' : 'is not indexed';
+    return warning('link', `${checkout.root} ${state}.`, 'Run `sheaf up`.');
+  } catch (error) {
+    return failure('link', error, 'Run `sheaf up`.');
+  }
+}
+
+async function* checkBehind(checkout: Checkout, reached: Finding, server: Server): AsyncGenerator<Finding> {
+  try {
+    const signal = AbortSignal.timeout(REACH_MS);
+    const { person, role, space } = await request<Identity>(server, 'GET', '/me', { signal });
+    yield reached;
+    yield ok('token', `${person}, ${role} in space ${space}`);
+  } catch (error) {
+    const isToken = ['unauthorized', 'forbidden'].includes(asSheafError(error)?.code ?? '');
+    if (isToken) yield reached;
+    yield failure(isToken ? 'token' : 'server', error, 'Check SHEAF_URL and SHEAF_TOKEN.');
+    return;
+  }
+  const project = new ProjectClient(server, checkout.project);
+  const database = await checkDatabase(server);
+  yield* database;
+  if (database.every(({ status }) => status !== 'failed')) yield await checkModels(project);
+  yield await checkLink(checkout, project);
+}
+
+/** The server that this folder uses, and what is behind it. A check is left out when one that it needs has failed. */
+export async function* checkService(chosenProject: string | undefined): AsyncGenerator<Finding> {
+  let checkout: Checkout | undefined;
+  try {
+    checkout = await findCheckout('.', chosenProject);
+    const [finding, server] = await checkServer(checkout);
+    if (server) yield* checkBehind(checkout, finding, server);
+    else yield finding;
+  } catch (error) {
+    const check = asSheafError(error)?.code === 'unauthorized' ? 'token' : 'server';
+    yield failure(checkout ? check : 'folder', error, `Check that ${homePath()} can be written.`);
+  }
+}

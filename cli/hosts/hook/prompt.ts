@@ -1,0 +1,30 @@
+import { LIMITS } from '../../../worker/core/limits';
+import { findCheckout } from '../../checkout/checkout';
+import { ProjectClient } from '../../client/project';
+import { recallFor } from '../../client/sessions';
+import { runningServer } from '../../local/background';
+import { isOff } from '../../local/off';
+import { findServer, usesRemote } from '../../workspace';
+import type { HookAnswer, HookCall } from './input';
+import { saveShown, shownIn } from './shown';
+
+/** Brings up what bears on a prompt. A person is waiting, so it starts no server. */
+export async function onPrompt({ cwd, project, session, prompt }: HookCall): Promise<HookAnswer> {
+  const words = prompt?.trim().slice(0, LIMITS.queryCharacters);
+  if (!words || isOff(cwd)) return undefined;
+  const checkout = await findCheckout(cwd, project);
+  if (!usesRemote(checkout) && !(await runningServer())) return undefined;
+  const server = await findServer(checkout);
+  // The proxy recalls for itself.
+  if (process.env.ANTHROPIC_BASE_URL?.startsWith(server.url)) return undefined;
+  const seen = shownIn(session) ?? [];
+  const { text, memories } = await recallFor(
+    new ProjectClient(server, checkout.project),
+    { session, cwd },
+    words,
+    seen,
+  );
+  if (!text) return undefined;
+  saveShown(session, [...seen, ...memories]);
+  return { additionalContext: text };
+}

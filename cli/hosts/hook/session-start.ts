@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../worker/core/errors';
+import { sendWaiting } from '../../capture/waiting';
+import { fetchBriefing } from '../../client/sessions';
+import { ensureLink } from '../../local/linking';
+import { isOff } from '../../local/off';
+import { isHomeOrAbove } from '../../local/places';
+import { openWorkspace, usesRemote } from '../../workspace';
+import type { HookAnswer, HookCall } from './input';
+import { report } from './report';
+import { dropOldSessions, saveShown, shownIn } from './shown';
+
+/** The local database may still be booting. A remote server that is this slow is not worth the wait. */
+const PATIENCE_MS = { local: 12_000, remote: 4000 };
+
+/** A first sync goes on after the hook has returned, and tool calls wait for it. */
+const LINK_MS = 4000;
+
+/** Brings up the server and the link, and gives the briefing. */
+export async function sessionStart({ cwd, project: chosen, session, source }: HookCall): Promise<HookAnswer> {
+  if (isOff(cwd)) return undefined;
+  const workspace = await openWorkspace(cwd, chosen);
+  const { checkout, project } = workspace;
+  const link = isHomeOrAbove(checkout.root)
+    ? undefined
+    : ensureLink(workspace).catch((error) => report(messageOf(error)));
+  const linked = Promise.race([link, sleep(LINK_MS)]);
+
+  const patience = PATIENCE_MS[usesRemote(checkout) ? 'remote' : 'local'];
+  const signal = AbortSignal.timeout(patience);
+  try {
+    // The last session's end may be among them, and the briefing is about that session.
+    const problems = await sendWaiting({ wait: true, signal: AbortSignal.timeout(patience / 2) });
+    problems.forEach(report);
+    const { text, memories } = await fetchBriefing(project, { session, cwd }, signal);
+    const hasOneAlready = source === 'fork' || (source === 'resume' && shownIn(session) !== undefined);
+    if (hasOneAlready) return undefined;
+    dropOldSessions();
+    saveShown(session, memories);
+    return text ? { additionalContext: text } : undefined;
+  } finally {
+    await linked;
+  }
+}

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { LIMITS } from '../../../worker/core/limits';
+import { homePath, readPrivateJson, writePrivate } from '../../local/home';
+
+// The ids of the memories that hooks have put into each session's context, so that none goes in twice.
+
+const FOLDER = 'shown';
+const KEPT_MS = 30 * 24 * 3600 * 1000;
+
+function fileOf(session: string): string {
+  return `${createHash('sha256').update(session).digest('hex').slice(0, 32)}.json`;
+}
+
+/** Nothing for a session that no hook has briefed. */
+export function shownIn(session: string | undefined): string[] | undefined {
+  const ids = session && readPrivateJson<string[]>(FOLDER, fileOf(session));
+  return Array.isArray(ids) ? ids : undefined;
+}
+
+export function saveShown(session: string | undefined, ids: string[]): void {
+  if (session)
+    writePrivate(homePath(FOLDER, fileOf(session)), JSON.stringify(ids.slice(-LIMITS.seenMemories)));
+}
+
+export function dropOldSessions(): void {
+  for (const name of existsSync(homePath(FOLDER)) ? readdirSync(homePath(FOLDER)) : []) {
+    const changedAt = statSync(homePath(FOLDER, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - changedAt > KEPT_MS) rmSync(homePath(FOLDER, name), { force: true });
+  }
+}
