@@ -16,6 +16,7 @@ import {
 import { projectRoot } from '../hosts/sharing';
 import { homePath } from '../local/home';
 import { onPath } from '../local/launcher';
+import { parsedUrl } from '../workspace';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const RECENT_MS = 24 * 3600 * 1000;
@@ -41,7 +42,7 @@ async function faultOf({ command, url }: { command?: string[]; url?: string }): 
   const missing = command && missingPathOf(command);
   if (missing !== undefined) return `runs ${missing || 'nothing'}, which is not there`;
   if (!url || (await answersAt(url))) return undefined;
-  return `points at ${URL.canParse(url) ? new URL(url).origin : 'no valid URL'}, where no Sheaf answers`;
+  return `points at ${parsedUrl(url)?.origin ?? 'no valid URL'}, where no Sheaf answers`;
 }
 
 async function checkPart(target: Target, part: Part, records: Records): Promise<Finding | undefined> {

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { codexProvider } from '../../bench/agent/agents';
+import { Draft } from '../../cli/hosts/files/draft';
+import { TomlSettings } from '../../cli/hosts/files/toml';
 import { runProgram } from './programs';
 import type { MockProvider } from './provider';
 
@@ -54,12 +55,11 @@ export function realAgents(home: string, provider: MockProvider) {
         const { id, result } = JSON.parse(line);
         if (id === 1) send({ id: 2, method: 'hooks/list', params: { cwds: [home] } });
         if (id !== 2) continue;
+        const config = new Draft(join(home, '.codex/config.toml'));
         for (const { key, currentHash } of result.data[0].hooks) {
-          appendFileSync(
-            join(home, '.codex/config.toml'),
-            `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
-          );
+          new TomlSettings(config).set(['hooks', 'state', key], { trusted_hash: currentHash });
         }
+        config.save();
         server.stdin.end();
       }
     },
