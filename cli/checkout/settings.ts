@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { offPatternsIn } from '../local/off';
 
 export const SETTINGS_FILE = '.sheaf.json';
 
@@ -15,5 +16,6 @@ export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true };
 /** Most repos have no settings, and don't wait for their parser to load. */
 export async function settingsOf(root: string): Promise<RepoSettings> {
   const path = join(root, SETTINGS_FILE);
-  return existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
+  const settings = existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
+  return { ...settings, exclude: [...settings.exclude, ...offPatternsIn(root)] };
 }

@@ -29,8 +29,8 @@ export class ProjectClient {
     await this.request('POST', '/pins', { json: { name: document, session } });
   }
 
-  call(tool: string, args: object): Promise<ToolReply> {
-    return this.request('POST', `/tools/${tool}`, { json: args });
+  call(tool: string, args: object, headers?: Record<string, string>): Promise<ToolReply> {
+    return this.request('POST', `/tools/${tool}`, { json: args, headers });
   }
 
   async checkouts(): Promise<CheckoutStatus[]> {

@@ -1,11 +1,16 @@
 import { statSync } from 'node:fs';
-import { SheafError } from '../../worker/core/errors';
+import { messageOf, SheafError } from '../../worker/core/errors';
+import { findCheckout } from '../checkout/checkout';
 import { git } from '../checkout/git';
+import { deleteState, loadState } from '../checkout/state';
+import { ProjectClient } from '../client/project';
+import { restartInBackground } from '../local/background';
 import { openHome } from '../local/home';
 import { heldLinks, stopHolder } from '../local/lock';
 import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../local/off';
 import { isHomeOrAbove, isWithin, realPath } from '../local/places';
 import { runnable } from '../terminal/hints';
+import { findServer } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** The folder that was named, else the repo that holds the current one. */
@@ -15,6 +20,29 @@ async function folderMeant(given: string | undefined): Promise<string> {
   return realPath(top && !isHomeOrAbove(top) ? top : '.');
 }
 
+/** A link reads the off list as it starts, so one around `folder` starts again. Returns the roots now off. */
+async function renewLinks(folder: string): Promise<string[]> {
+  const roots: string[] = [];
+  for (const { name, root } of await heldLinks()) {
+    if (!root || !(isOff(root) || isWithin(folder, root))) continue;
+    await stopHolder(name);
+    if (isOff(root)) roots.push(root);
+    else await restartInBackground(name);
+  }
+  return roots;
+}
+
+/** Drops the indexes too, or an agent that calls the server directly would still be answered from them. */
+async function withdraw(folder: string, chosenProject: string | undefined): Promise<void> {
+  for (const root of new Set([folder, ...(await renewLinks(folder))])) {
+    const checkout = await findCheckout(root, chosenProject);
+    if (!isOff(checkout.root) || loadState(checkout.id).snapshot === null) continue;
+    const project = new ProjectClient(await findServer(checkout), checkout.project);
+    await project.removeCheckout(checkout.id);
+    deleteState(checkout.id);
+  }
+}
+
 async function turnOff(given: string | undefined, flags: CommonFlags): Promise<void> {
   const folder = await folderMeant(given);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
@@ -22,11 +50,13 @@ async function turnOff(given: string | undefined, flags: CommonFlags): Promise<v
   }
   openHome();
   saveOffFolders([...new Set([...offFolders(), folder])]);
-  // A link that holds the folder inside its own would go on serving it.
-  const links = (await heldLinks()).filter(({ root }) => root && (isOff(root) || isWithin(folder, root)));
-  await Promise.all(links.map(({ name }) => stopHolder(name)));
+  await withdraw(folder, flags.project).catch((error: unknown) => {
+    console.error(
+      runnable(`sheaf: Its index is still on the server. ${messageOf(error)} Then run \`sheaf off\` again.`),
+    );
+  });
   const text = `Sheaf is off in ${folder}. \`sheaf on\` lets it in again.
-What is already stored stays: \`sheaf project delete\` removes it.`;
+Its memories stay: \`sheaf project delete\` removes them.`;
   print(flags, { folder, off: true }, runnable(text));
 }
 
@@ -42,6 +72,7 @@ async function turnOn(given: string | undefined, flags: CommonFlags): Promise<vo
       `${folder} is off with all of ${above}. Run \`sheaf on\` in that folder.`,
     );
   }
+  await renewLinks(folder);
   print(flags, { folder, off: false }, `Sheaf is on in ${folder}.`);
 }
 

@@ -95,6 +95,12 @@ function startOf(name: string): Start | undefined {
   return readPrivateJson('run', `${name}.start`);
 }
 
+/** Starts a stopped background process again, as it was started before. */
+export async function restartInBackground(name: string): Promise<void> {
+  const start = startOf(name);
+  if (start) await startInBackground(name, start.args, start.settings);
+}
+
 export function isOutdated({ isBackground, build }: RunningHolder): boolean {
   return isBackground && isOlder(build);
 }
@@ -106,12 +112,7 @@ async function replaceServer(old: RunningHolder): Promise<string> {
   await Promise.all(links.map(({ name, pid }) => stopHolder(name, pid)));
   await stopHolder('server', old.pid);
   const url = await startServer(settings);
-  await Promise.allSettled(
-    links.map(({ name }) => {
-      const start = startOf(name);
-      return start && startInBackground(name, start.args, start.settings);
-    }),
-  );
+  await Promise.allSettled(links.map(({ name }) => restartInBackground(name)));
   return url;
 }
 

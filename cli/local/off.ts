@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { SheafError } from '../../worker/core/errors';
 import { decodeText } from '../parse/decode';
@@ -43,6 +43,14 @@ export function offBecauseOf(folder: string): string | undefined {
 /** Whether `folder`, which need not exist any more, is kept out of Sheaf altogether. */
 export function isOff(folder: string): boolean {
   return offBecauseOf(folder) !== undefined;
+}
+
+/** The folders that are off inside a checkout, as gitignore patterns. */
+export function offPatternsIn(root: string): string[] {
+  return offFolders()
+    .filter((off) => off !== root && isWithin(off, root))
+    .map((off) => relative(root, off).split(sep).join('/'))
+    .map((path) => `/${path.replace(/[\\*?[\]]/g, '\\$&')}/`);
 }
 
 export function refuseIfOff(folder: string): void {

@@ -3,21 +3,23 @@ import { homePath } from './home';
 
 /** What Sheaf keeps in its data folder. SHEAF_HOME may be a folder with other things in it too. */
 const OURS = [
+  'backups',
   'bookmarks',
   'checkouts',
-  'logins.json',
-  'models',
-  'shown',
-  'spool',
   'format',
   'host-settings.json',
   'installs.json',
+  'logins.json',
   'logs',
   'machine',
+  'models',
   'objects',
   'off',
   'postgres',
+  'postgres.new',
   'run',
+  'shown',
+  'spool',
   'token',
 ];
 
@@ -26,8 +28,8 @@ export function purgeHome(): string[] {
   if (!existsSync(homePath())) return [];
   const names = readdirSync(homePath());
   if (!names.includes('format')) return names;
-  // A dot and more is a draft or a note beside the real thing.
-  const isOurs = (name: string): boolean => OURS.some((ours) => name === ours || name.startsWith(`${ours}.`));
+  // A draft has its writer's process id after its name.
+  const isOurs = (name: string): boolean => OURS.includes(name.replace(/\.\d+$/, ''));
   for (const name of names.filter(isOurs))
     rmSync(homePath(name), { recursive: true, force: true, maxRetries: 5 });
   const others = readdirSync(homePath());

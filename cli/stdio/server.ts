@@ -61,7 +61,7 @@ async function forward(workspaces: Workspaces, name: string, args: { cwd: string
   const readsCode = TOOLS.some((tool) => tool.name === name && tool.readsCode);
   const attempt = async (): Promise<string> => {
     const { project } = await (readsCode ? workspaces.openLinked(args.cwd) : workspaces.open(args.cwd));
-    return (await project.call(encodeURIComponent(name), args)).text;
+    return (await project.call(encodeURIComponent(name), args, { 'x-sheaf-via': 'mcp' })).text;
   };
   return attempt().catch((error: unknown) => {
     // The server may have died under a link that lives on. Opening the workspace again starts it.

@@ -53,6 +53,8 @@ async function runInside(file: string): Promise<void> {
     'verbose',
     file,
   ];
+  // ONLY picks tests by name, as -t would.
+  if (process.env.ONLY) vitest.push('-t', process.env.ONLY);
   const args = ['--map-root-user', '--net', 'sh', '-c', '"$0" link set lo up && exec "$@"', ip, ...vitest];
   const env = { PATH: programsFolder(), HOME: scratchFolder(), NO_COLOR: '1', [INSIDE]: '1' };
   const { status, stdout, stderr } = await runProgram(unshare, args, { cwd: ROOT, env });

@@ -27,6 +27,8 @@ export function hintsOf({ req }: Context<App>): Hints {
     project: req.param('project') ?? header('project') ?? req.query('project'),
     session: header('session'),
     cwd: header('cwd'),
+    // `sheaf mcp` relays its client's calls through the API.
+    overMcp: header('via') === 'mcp',
   };
 }
 

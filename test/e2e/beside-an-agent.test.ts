@@ -1,0 +1,254 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
+import { CLI, installation } from '../support/sheaf';
+
+// Hooks, `sheaf mcp`, `off` and `doctor` share one server, which the first test starts.
+
+const SHOP = '--- price.ts\nexport function price() {}\nexport function checkout() { price() }';
+const CALLERS = { name: 'graph', arguments: { relation: 'callers', target: 'price' } };
+const PATIENCE = { timeout: 60_000, interval: 200 };
+
+const sheaf = installation();
+afterAll(() => sheaf.stop());
+
+async function hook(event, cwd, fields = {}, { host = 'claude-code', env = {} } = {}) {
+  const input = JSON.stringify({ hook_event_name: event, cwd, session_id: `first ${cwd}`, ...fields });
+  const { status, stdout } = await sheaf.run(['hook', '--host', host], { input, env });
+  expect(status).toBe(0);
+  return stdout ? JSON.parse(stdout).hookSpecificOutput : undefined;
+}
+
+function transcriptOf(...texts) {
+  const path = join(scratchFolder(), 'transcript.jsonl');
+  const turns = texts.map((content, at) => JSON.stringify({ role: at % 2 ? 'assistant' : 'user', content }));
+  writeFileSync(path, `${turns.join('\n')}\n`);
+  return path;
+}
+
+async function stdio(
+  cwd,
+  {
+    client = new Client({ name: 't', version: '1' }, { versionNegotiation: { mode: 'auto' } }),
+    args = [],
+  } = {},
+) {
+  const Transport = client instanceof OlderClient ? OlderTransport : StdioClientTransport;
+  await client.connect(
+    new Transport({ command: process.execPath, args: [CLI, 'mcp', ...args], cwd, env: sheaf.env }),
+  );
+  onTestFinished(() => client.close());
+  return { client, ask: async (call) => (await client.callTool(call)).content[0].text };
+}
+
+const memoriesIn = async (cwd) =>
+  (await sheaf.json(['memory', 'list'], { cwd })).memories.map(({ text }) => text);
+
+describe('hooks', () => {
+  test('a capture waits while nothing runs; the next session starts the server and the link, and is briefed once', async () => {
+    const repo = makeRepo(SHOP);
+    const transcript_path = transcriptOf('How do we store prices?', 'We decided to store prices in cents.');
+    expect(await hook('SessionEnd', repo, { transcript_path })).toBeUndefined();
+    expect((await sheaf.json(['status'], { cwd: repo })).server).toBeNull();
+
+    // On a busy machine the hook gives up before the database has booted.
+    const start = { session_id: 'second', source: 'startup' };
+    await vi.waitFor(async () => {
+      expect((await hook('SessionStart', repo, start))?.additionalContext).toContain('prices in cents');
+    }, PATIENCE);
+    await vi.waitFor(async () => {
+      expect((await sheaf.json(['status'], { cwd: repo })).checkout?.linked).toBe(true);
+    }, PATIENCE);
+    expect(await hook('SessionStart', repo, { ...start, source: 'resume' })).toBeUndefined();
+    expect((await hook('SessionStart', repo, { ...start, source: 'compact' })).additionalContext).toContain(
+      'cents',
+    );
+  });
+
+  test('a prompt brings up a memory once', async () => {
+    const repo = makeRepo(SHOP);
+    await sheaf.text(['remember', 'The ledger reconciliation job runs in Reykjavik time.'], { cwd: repo });
+    const asked = { session_id: 'asker', prompt: 'When does the ledger reconciliation job run?' };
+    await vi.waitFor(async () => {
+      expect((await hook('UserPromptSubmit', repo, asked))?.additionalContext).toContain('Reykjavik');
+    }, PATIENCE);
+    expect(await hook('UserPromptSubmit', repo, asked)).toBeUndefined();
+  });
+
+  test('a tool call gets its folder and session, and an edit is never approved', async () => {
+    const cwd = scratchFolder();
+    const calling = (tool_name, host) =>
+      hook('PreToolUse', cwd, { tool_name, tool_input: { a: 1 }, session_id: 's' }, { host });
+    const updated = { hookEventName: 'PreToolUse', updatedInput: { a: 1, cwd, session: 's' } };
+    expect(await calling('mcp__sheaf__search', 'codex')).toEqual({ ...updated, permissionDecision: 'allow' });
+    expect(await calling('mcp__sheaf__edit', 'claude-code')).toEqual(updated);
+    expect(await calling('mcp__sheaf__edit', 'codex')).toBeUndefined();
+    expect(await calling('Bash', 'claude-code')).toBeUndefined();
+  });
+
+  test('a home folder is indexed by no hook and no query', async () => {
+    const home = writeFiles(sheaf.env.HOME, SHOP);
+    await hook('SessionStart', home);
+    expect((await sheaf.run(['search', 'price'], { cwd: home })).stderr).toContain('not indexed');
+    expect((await sheaf.json(['up'], { cwd: home })).sync).toBeNull();
+    expect((await sheaf.json(['status'], { cwd: home })).checkout).toBeNull();
+  });
+
+  test.each([
+    ['', []],
+    ['{"hook_event_name": "Stop"', []],
+    ['[1]', ['--unknown', '--host']],
+    ['{"hook_event_name": "constructor"}', []],
+    ['{"hook_event_name": "SessionStart", "cwd": "/no/such/folder"}', []],
+    ['{"hook_event_name": "Stop", "transcript_path": 7, "cwd": {}}', ['--home', '/dev/null/x']],
+  ])('input %j with %j exits 0 and tells the model nothing', async (input, args) => {
+    const { status, stdout } = await installation().run(['hook', ...args], { input });
+    expect([status, stdout]).toEqual([0, '']);
+  });
+
+  test('a hook gives up on a server that never answers', async () => {
+    const silent = createServer((socket) => socket.on('error', () => {}));
+    await once(silent.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void silent.close());
+    const env = { SHEAF_URL: `http://127.0.0.1:${silent.address().port}`, SHEAF_TOKEN: 't' };
+    expect(await hook('UserPromptSubmit', scratchFolder(), { prompt: 'Hello' }, { env })).toBeUndefined();
+    expect(readFileSync(join(sheaf.home, 'logs/hooks.log'), 'utf8')).toContain('Gave up');
+  });
+});
+
+describe('sheaf mcp', () => {
+  test("both generations get the remote server's tools and instructions, and answers about their own worktree", async () => {
+    const main = makeRepo(SHOP);
+    const worktree = join(scratchFolder(), 'refunds');
+    git(main, 'worktree', 'add', worktree);
+    writeFiles(worktree, '--- price.ts\nexport function price() {}\nexport function refund() { price() }');
+    const newer = await stdio(main);
+    const older = await stdio(worktree, { client: new OlderClient({ name: 't', version: '1' }) });
+    expect(await newer.ask(CALLERS)).toContain('checkout');
+    expect(await older.ask(CALLERS)).toContain('refund');
+    expect(await newer.ask({ ...CALLERS, arguments: { ...CALLERS.arguments, cwd: worktree } })).toContain(
+      'refund',
+    );
+
+    const { client: remote } = await sheaf.mcp((await sheaf.up(main)).mcpUrl);
+    for (const { client } of [newer, older]) {
+      expect((await client.listTools()).tools).toEqual((await remote.listTools()).tools);
+      expect(client.getInstructions()).toBe(remote.getInstructions());
+    }
+    expect(await newer.client.callTool({ name: 'graph', arguments: {} })).toMatchObject({ isError: true });
+  });
+
+  test("a switch of project holds for that connection's session alone", async () => {
+    const repo = makeRepo(SHOP);
+    const [one, other] = [await stdio(repo), await stdio(repo)];
+    await one.ask({ name: 'switch_project', arguments: { project: 'elsewhere' } });
+    await one.ask({ name: 'save_context', arguments: { text: 'Said after the switch.' } });
+    await other.ask({ name: 'save_context', arguments: { text: 'Said at home.' } });
+    expect(await memoriesIn(repo)).toEqual(['Said at home.']);
+  });
+
+  test('started in the home folder, it asks the editor which folder is open', async () => {
+    const client = new OlderClient({ name: 't', version: '1' }, { capabilities: { roots: {} } });
+    const uri = pathToFileURL(makeRepo(SHOP.replace('checkout', 'basket'))).href;
+    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri }] }));
+    expect(await (await stdio(sheaf.env.HOME, { client })).ask(CALLERS)).toContain('basket');
+  });
+});
+
+describe('off', () => {
+  test('hooks, tools and commands obey it, the index goes, and `on` undoes it', async () => {
+    const repo = makeRepo(SHOP);
+    const { project } = await sheaf.up(repo);
+    const running = await stdio(repo);
+    await running.ask(CALLERS);
+    await sheaf.text(['off'], { cwd: repo });
+
+    expect(await running.ask(CALLERS)).toContain('Sheaf is off');
+    expect((await (await stdio(repo)).client.listTools()).tools).toEqual([]);
+    expect((await sheaf.run(['graph', 'callers', 'price'], { cwd: repo })).stderr).toContain('Sheaf is off');
+    expect((await hook('PreToolUse', repo, { tool_name: 'mcp__sheaf__read' })).permissionDecision).toBe(
+      'deny',
+    );
+    await hook('SessionStart', repo);
+    await hook('Stop', repo, { transcript_path: transcriptOf('A secret plan.', 'Noted.') });
+    expect(await (await sheaf.fetch(`/api/projects/${project}/checkouts`)).json()).toEqual({ checkouts: [] });
+
+    await sheaf.text(['on'], { cwd: repo });
+    expect(await running.ask(CALLERS)).toContain('checkout');
+    expect(await memoriesIn(repo)).toEqual([]);
+  });
+
+  test("a folder that is off inside a linked repo leaves that repo's index", async () => {
+    const repo = makeRepo(
+      `${SHOP}\n--- [old] deals/deal.ts\nimport { price } from '../price'\nfunction haggle() { price() }`,
+    );
+    const { project } = await sheaf.up(repo);
+    expect(await sheaf.tool(project, 'graph', CALLERS.arguments)).toContain('haggle');
+    await sheaf.text(['off', '[old] deals'], { cwd: repo });
+    expect(await sheaf.tool(project, 'graph', CALLERS.arguments)).not.toContain('haggle');
+  });
+});
+
+describe('doctor', () => {
+  async function findings(cwd, env = {}) {
+    const { status, stdout } = await sheaf.run(['doctor', '--json'], { cwd, env });
+    return { status, checks: JSON.parse(stdout).checks };
+  }
+
+  test('it passes each check when all is well, and names each fault with its fix', async () => {
+    const repo = makeRepo(SHOP);
+    await sheaf.up(repo);
+    await sheaf.text(['install', 'claude-code', 'cursor', '--recall']);
+    const well = await findings(repo);
+    const passed = new Set(well.checks.filter(({ status }) => status === 'ok').map(({ check }) => check));
+    expect([well.status, [...passed].sort()]).toEqual([
+      0,
+      ['database', 'hooks', 'hosts', 'link', 'models', 'server', 'token'],
+    ]);
+
+    const cursor = join(sheaf.env.HOME, '.cursor/mcp.json');
+    writeFileSync(cursor, readFileSync(cursor, 'utf8').replace(CLI, '/moved/main.js'));
+    writeFileSync(join(sheaf.env.HOME, '.claude/settings.json'), '{}');
+    const ill = await findings(repo, { SHEAF_TOKEN: 'wrong' });
+    expect([ill.status, ill.checks.filter(({ status }) => status === 'failed')]).toMatchObject([
+      1,
+      [
+        { check: 'token', fix: expect.any(String) },
+        { check: 'hooks', fix: 'Run `sheaf install claude-code --recall`.' },
+        { check: 'hosts', detail: expect.stringContaining('/moved/main.js, which is not there') },
+      ],
+    ]);
+  });
+});
+
+test('only --proxy sets a base URL, with a token that opens nothing else; --purge leaves nothing behind', async () => {
+  const settings = join(sheaf.env.HOME, '.claude/settings.json');
+  await sheaf.text(['install', 'claude-code', 'codex', '--proxy']);
+  const installed = readFileSync(settings, 'utf8');
+  const [, token] = JSON.parse(installed).env.ANTHROPIC_BASE_URL.split(`${sheaf.url}/k/`);
+  expect((await sheaf.fetch('/api/projects', { headers: { authorization: `Bearer ${token}` } })).status).toBe(
+    403,
+  );
+  await sheaf.text(['install', 'claude-code', '--proxy']);
+  expect(readFileSync(settings, 'utf8')).toBe(installed);
+
+  const repo = makeRepo(SHOP);
+  const { stderr } = await sheaf.run(['install', 'claude-code', '--proxy', '--scope', 'project'], {
+    cwd: repo,
+  });
+  expect(stderr).toContain('visible to git');
+  expect(existsSync(join(repo, '.claude/settings.local.json'))).toBe(false);
+
+  await sheaf.text(['uninstall', '--purge']);
+  expect([existsSync(sheaf.home), readFileSync(settings, 'utf8')]).toEqual([false, '{}']);
+  await expect(fetch(`${sheaf.url}/healthz`)).rejects.toThrow();
+});
