@@ -1,4 +1,5 @@
 import type { Benchmark } from './benchmark';
+import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
@@ -7,4 +8,4 @@ import { scale } from './speed/scale';
 import { summaries } from './summaries';
 import { tasks } from './tasks';
 
-export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency, summaries];
+export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency, summaries, idle];
