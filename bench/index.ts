@@ -8,4 +8,13 @@ import { scale } from './speed/scale';
 import { summaries } from './summaries';
 import { tasks } from './tasks';
 
-export const BENCHMARKS: Benchmark[] = [speed, scale, tasks, locomo, codingRecall, memoryLatency, summaries, idle];
+export const BENCHMARKS: Benchmark[] = [
+  speed,
+  scale,
+  tasks,
+  locomo,
+  codingRecall,
+  memoryLatency,
+  summaries,
+  idle,
+];

@@ -101,10 +101,7 @@ test.each([
     ['user', 'project'],
   ],
   [['token', 'create', '--proxy'], ['--proxy-only']],
-  [
-    ['graph', 'calle'],
-    ['callers', 'callees'],
-  ],
+  [['completions', 'z'], ['zsh']],
   [['read', 'src/'], []],
 ])('%j completes to %j', async (words, offers) => {
   expect(complete(await loadProgram(), words)).toEqual(offers);

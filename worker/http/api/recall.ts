@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { type Briefing, PROMPT_RECALL_TOKENS } from '../../core/sessions';
+import { Credits } from '../../ledger/credits';
 import { memoryOf } from '../../memory';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
@@ -20,7 +21,8 @@ export const recallRoutes: Route[] = [
     }),
     async handle(context, { prompt, seen }): Promise<Briefing> {
       const scope = await scopeOf(context);
-      const { text, memories } = await memoryOf(scope).recall({
+      const credits = new Credits(scope);
+      const { text, memories } = await memoryOf(scope, credits).recall({
         query: prompt,
         budget: PROMPT_RECALL_TOKENS,
         seen,
@@ -28,6 +30,7 @@ export const recallRoutes: Route[] = [
         exceptSession: scope.session,
         embeddingMs: EMBEDDING_MS,
       });
+      if (text) credits.settle(text, false);
       return { text, memories: memories.map(({ id }) => id) };
     },
   }),
