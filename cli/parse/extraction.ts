@@ -171,7 +171,10 @@ export class Extraction {
 
   /** Declares a name for the whole scope, such as an import or an alias. Its uses count as references. */
   declare(name: string | undefined, value: Draft): void {
-    this.bind(name, value, 'declaration');
+    const earlier = name ? this.#scope.names.get(name)?.at(-1) : undefined;
+    const isShared = this.#language.sharedNames && earlier?.kind === 'declaration';
+    if (isShared) earlier.value = either([earlier.value, value]);
+    else this.bind(name, value, 'declaration');
   }
 
   /** Declares a type parameter of the definition being read. */
@@ -306,7 +309,7 @@ export class Extraction {
 
   finish(): Extracted {
     if (this.#language.sharing === 'all') {
-      for (const [name, value] of this.declarations()) if (value) this.export(name, value);
+      for (const [name, value] of this.declarations()) if (value && !name.startsWith('[')) this.export(name, value);
     }
     return this.#found.toFacts(this.#language);
   }

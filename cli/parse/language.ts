@@ -29,6 +29,8 @@ export interface Language {
   implicitThis?: boolean;
   /** Arguments choose among functions of one name. */
   overloads?: boolean;
+  /** One scope may declare a name twice, as for a module and a function, and it then stands for either. */
+  sharedNames?: boolean;
   /** Rewrites what the grammar can't read. Every offset must stay. */
   prepare?(source: string): string;
 }

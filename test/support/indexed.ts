@@ -4,19 +4,28 @@ import { indexedNames } from '../../worker/graph/snapshot';
 import { findSymbols } from '../../worker/graph/targets';
 import { filesOf } from './folders';
 
-/** The graph of a one-string project, from the real parser and resolver, held in memory. */
-export async function indexed(fixture) {
+/** Facts by path, as they are after the trip to the server. */
+export async function factsOf(files) {
   const facts = new Map();
-  for (const [path, source] of filesOf(fixture)) facts.set(path, await extractFacts(path, source));
-  const holding = (column) => (name) =>
-    [...facts.keys()].filter((path) => indexedNames(facts.get(path))[column].includes(name));
-  const graph = new Graph({
+  for (const [path, source] of files) facts.set(path, JSON.parse(JSON.stringify(await extractFacts(path, source))));
+  return facts;
+}
+
+export function snapshotOf(facts) {
+  const names = [...facts].map(([path, each]) => ({ path, ...indexedNames(each) }));
+  const holding = (column) => (name) => names.filter((file) => file[column].includes(name)).map(({ path }) => path);
+  return {
     paths: () => facts.keys(),
     has: (path) => facts.has(path),
     facts: (path) => facts.get(path),
     defining: holding('defined'),
     using: holding('used'),
-  });
+  };
+}
+
+/** The graph of a one-string project, from the real parser and resolver, held in memory. */
+export async function indexed(fixture) {
+  const graph = new Graph(snapshotOf(await factsOf(filesOf(fixture))));
   const symbol = (target) => findSymbols(graph, target)[0];
   return {
     graph,

@@ -20,6 +20,7 @@ export const go: LanguageRules = {
     'slice<T>': { '[each] [at]': 'T' },
     'map<K, V>': { '[each] [at]': 'V', '[key]': 'K' },
     'chan<T>': { '[each] [key]': 'T' },
+    sync: { OnceValue: '(T) => T' },
     'Pointer<T>': { 'Load Swap': '() => T' },
   },
 };

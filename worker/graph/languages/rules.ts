@@ -34,6 +34,8 @@ export interface LanguageRules {
   attachedMembers?: boolean;
   /** Arguments choose among functions of one name. */
   overloads?: boolean;
+  /** A method hides every inherited one of its name, whatever their parameters. */
+  hidesInherited?: boolean;
   /** A type implements an interface by having its methods. */
   structural?: boolean;
   /** The method whose result is searched for a member that a type lacks, such as `deref`. */

@@ -150,6 +150,7 @@ export const rust: LanguageRules = {
       : undefined,
   attachedMembers: true,
   overloads: true,
+  hidesInherited: true,
   delegate: 'deref',
   library,
   transparent: [

@@ -1,4 +1,4 @@
-import { CALLED, type ExpressionId } from '../../core/facts';
+import { CALLED, type ExpressionId, SELF } from '../../core/facts';
 import { CONSTRUCTOR } from '../file-index';
 import { memberOf, ownMembers } from './members';
 import { wholeModule } from './modules';
@@ -181,6 +181,9 @@ function targetOfCall(resolver: Resolver, callee: Value, args: Arguments): Targe
       return callee.isOrdered
         ? constructionTarget(resolver, callee, args)
         : agreed(callee.options.map(again));
+    case 'variable':
+      // A class method's `cls(…)`.
+      return resolver.rules.initializer && callee.name === SELF && !callOperator(resolver, callee) ? constructionTarget(resolver, callee, args) : undefined;
     case 'function':
       return callee.isOutside ? 'outside' : undefined;
     case 'outside':

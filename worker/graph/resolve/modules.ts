@@ -139,7 +139,7 @@ export function freeName(resolver: Resolver, path: string, name: string, namespa
   const global = rules.sees && inNamespace(resolver, '', name, path);
   if (global) return global;
   const builtin = libraryMember(rules.library, outside(), name, undefined);
-  if (builtin) return builtin;
+  if (builtin) return builtin.kind === 'function' ? { ...builtin, name } : builtin;
   const ambient = rules.ambient?.(name, path, reader);
   if (ambient) return { kind: 'module', path: ambient };
   return rules.sees ? { kind: 'namespace', name } : outside(name);

@@ -87,6 +87,8 @@ export function instanceOf(resolver: Resolver, type: Value, typeArguments: Value
       // A function can be a constructor.
       return type.symbols[0] && { kind: 'instance', type: type.symbols[0], args };
     }
+    case 'function':
+      return type.name ? outside(type.name, args) : type;
     case 'namespace':
       return instanceOf(resolver, outside(type.name.split('.').at(-1)), args);
     case 'outside':

@@ -35,6 +35,8 @@ export interface Callable {
   parameters: () => Value[];
   result: () => Value;
   isOutside?: boolean;
+  /** For a free function of the library, which may also be a type, as Python's `list` is. */
+  name?: string;
 }
 
 /** What an expression stands for. It is undefined when that is not known. */

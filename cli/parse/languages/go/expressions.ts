@@ -12,10 +12,9 @@ const call: Rule = (node, file) => {
   const written = node.field('function');
   const args = node.field('arguments')?.children ?? [];
   if (written?.text === 'make' || written?.text === 'new') return instance(file.visitAll(args)[0]);
-  const callee =
-    written?.type === 'index_expression' && /^[A-Z]|^(string|int)/.test(written.last?.text ?? '')
-      ? written.first
-      : written;
+  // The grammar also reads `f[T](x)` as an index.
+  const index = written?.type === 'index_expression' ? (written.last?.text ?? '') : '';
+  const callee = /^\*?(?:\w+\.)?[A-Z]\w*$/.test(index) || PREDECLARED.test(index) ? written?.first : written;
   const name = callee?.type === 'identifier' ? callee : callee?.field('field');
   file.visit(node.field('type_arguments'));
   return file.call(name, file.visit(callee), args);

@@ -14,8 +14,11 @@ const call: Rule = (node, file, expected) => {
   const args = node.field('arguments')?.children.filter(({ type }) => type !== 'attribute_item');
   const target = file.visit(callee);
   const [given] = file.visitAll(written?.field('type_arguments')?.children);
-  // A capital marks a variant or a tuple struct, which is built and not called.
-  const result = file.call(/^[A-Z]/.test(name?.text ?? '') ? undefined : name, target, args);
+  // A capital at the end of a path marks a variant or a tuple struct, which is built and not called.
+  const isBuilt = callee?.type === 'scoped_identifier' && /^[A-Z]/.test(name?.text ?? '');
+  const isPrelude = /^(Some|Ok|Err|Self)$/.test(name?.text ?? '');
+  const result = file.call(isBuilt || isPrelude ? undefined : name, target, args);
+  if (isBuilt || name?.text === 'Self') return instance(target);
   if (name?.text === 'collect') return given ?? expected;
   if (name?.text === 'parse' && given) return builtin('Result', given);
   return result;
@@ -115,6 +118,8 @@ export const expressionRules: Rules = {
   },
   ...forTypes('assignment_expression compound_assignment_expr', (node, file) => {
     const left = node.field('left');
+    // In a macro's arguments this is a name for an argument.
+    if (left?.type === 'identifier' && !file.isBound(left.text)) return void file.visit(node.field('right'));
     const target = file.written(left);
     const value = file.visit(node.field('right'), target);
     // A variable that was declared with no value or type takes this one's.

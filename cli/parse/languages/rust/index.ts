@@ -11,5 +11,6 @@ export const rust: Language = {
   extensions: ['.rs'],
   sharing: 'all',
   overloads: true,
+  sharedNames: true,
   rules: { ...typeRules, ...itemRules, ...moduleRules, ...patternRules, ...expressionRules },
 };

@@ -5,10 +5,22 @@ import type { SyntaxNode } from '../../syntax';
 import { attributed, attributesOf } from './attributes';
 import { OUTER_MODULE, OWN_MODULE, pathOf } from './types';
 
+/** Binds a module apart from a function of its name. */
+function moduleMark(name: string): string {
+  return `[mod ${name}]`;
+}
+
 interface Prefix {
   value: Draft;
   /** As written, for the file's list of imports. */
   text: string;
+}
+
+/** The first segment of a `use`. It can't mean what the same `use` binds, as in `use parse::parse`. */
+function rootOf(name: SyntaxNode, file: Extraction): Draft {
+  if (file.isBound(moduleMark(name.text))) return file.lookup(moduleMark(name.text));
+  const rebinds = name.parent?.field('name')?.text === name.text || name.parent?.field('list')?.children.some(({ text }) => text === name.text);
+  return rebinds ? ['name', name.text, ''] : file.lookup(name.text, true);
 }
 
 /** Continues a `use` path. Its segments are not references, since nothing is used yet. */
@@ -20,11 +32,7 @@ function extended(
   if (!node) return prefix;
   if (node.type === 'scoped_identifier')
     return extended(extended(prefix, node.field('path'), file), node.field('name'), file);
-  if (!prefix)
-    return {
-      value: node.type === 'identifier' ? file.lookup(node.text, true) : pathOf(node, file),
-      text: node.text,
-    };
+  if (!prefix) return { value: node.type === 'identifier' ? rootOf(node, file) : pathOf(node, file), text: node.text };
   if (node.type === 'self') return prefix;
   const text = `${prefix.text}::${node.text}`;
   if (node.type === 'super')
@@ -39,7 +47,7 @@ function listImport(path: string, at: SyntaxNode, file: Extraction): void {
     first === 'self' || /^[A-Z]/.test(first) || (first === 'super' && file.isBound(OUTER_MODULE));
   const name = rest.pop() ?? '*';
   if (!isLocal)
-    file.import([file.isBound(`[mod ${first}]`) ? `self::${first}` : first, ...rest].join('::'), name, at);
+    file.import([file.isBound(moduleMark(first)) ? `self::${first}` : first, ...rest].join('::'), name, at);
 }
 
 function use(node: SyntaxNode | undefined, prefix: Prefix | undefined, file: Extraction): void {
@@ -76,8 +84,9 @@ const moduleItem: Rule = (node, file) => {
       .map(({ text }) => /^#\[path\s*=\s*"(.+\.rs)"/.exec(text)?.[1])
       .find(Boolean);
     const inline = file.owner?.definition.kind === 'module' ? `${file.owner.definition.name}/` : '';
-    file.declare(name.text, file.import(path ?? `./${inline}${name.text}`, '*', node));
-    file.bind(`[mod ${name.text}]`, undefined);
+    const module = file.import(path ?? `./${inline}${name.text}`, '*', node);
+    file.declare(name.text, module);
+    file.bind(moduleMark(name.text), module);
     return;
   }
   const outer = file.isBound(OWN_MODULE) ? file.lookup(OWN_MODULE) : THIS_FILE;
@@ -93,6 +102,11 @@ const moduleItem: Rule = (node, file) => {
 };
 
 export const moduleRules: Rules = {
+  source_file(node, file) {
+    // A `use` may come before the `mod` that it names.
+    const isFileModule = (item: SyntaxNode): boolean => item.type === 'mod_item' && !item.field('body');
+    file.visitAll([...node.children.filter(isFileModule), ...node.children.filter((item) => !isFileModule(item))]);
+  },
   use_declaration: (node, file) => use(node.field('argument'), undefined, file),
   mod_item: moduleItem,
   extern_crate_declaration(node, file) {
