@@ -1,4 +1,5 @@
 import type { Benchmark } from './benchmark';
+import { calls, typescriptCalls } from './calls';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
@@ -9,6 +10,8 @@ import { summaries } from './summaries';
 import { tasks } from './tasks';
 
 export const BENCHMARKS: Benchmark[] = [
+  calls,
+  typescriptCalls,
   speed,
   scale,
   tasks,

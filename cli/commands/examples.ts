@@ -27,7 +27,12 @@ export const EXAMPLES: Record<string, string[]> = {
   hook: ['hook < event.json'],
   completions: ['completions bash >> ~/.bashrc', 'completions fish > ~/.config/fish/completions/sheaf.fish'],
   project: ['project list', 'project delete shop-3f9a1c', 'project settings --share-passages'],
-  export: ['export memory -o memory.jsonl', 'export memory --project shop-3f9a1c > shop.jsonl'],
+  'export graph': ['export graph > graph.jsonl', 'export graph --format mermaid --kinds IMPORTS --glob src'],
+  export: [
+    'export graph --kinds CALLS',
+    'export memory -o memory.jsonl',
+    'export memory --project shop-3f9a1c > shop.jsonl',
+  ],
   doc: ['doc add docs/api.md src/schema.ts', 'doc list', 'doc remove docs/api.md'],
   memory: [
     'memory list "retry policy"',

@@ -1,22 +1,11 @@
-import { createWriteStream, renameSync, rmSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { SheafError } from '../../worker/core/errors';
 import { listProjects } from '../client/transfer';
 import { exportLines } from '../transfer/export-file';
+import { writeWhole } from '../transfer/write-whole';
 import { addCommand, counted, print } from './command';
 import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
-
-/** An export that fails half way must not replace an earlier one. */
-async function writeWhole(path: string, lines: AsyncIterable<string>): Promise<void> {
-  const draft = `${path}.${process.pid}`;
-  try {
-    await pipeline(lines, createWriteStream(draft, { mode: 0o600 }));
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
 
 async function runExport(flags: ServerFlags & { output?: string }): Promise<void> {
   const server = await chosenServer(flags);

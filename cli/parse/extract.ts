@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
 import { Extraction } from './extraction';
+import type { Extracted } from './findings';
 import { parserFor } from './grammar';
+import type { Language } from './language';
 import { languageOf } from './languages';
 import { manifestFormatOf } from './manifests';
 import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
 import { outlineOf } from './outlines/outline';
+import { withoutBrokenBlocks } from './repair';
 import { SourceText } from './syntax';
 import { TreeReader } from './tree-reader';
 
@@ -46,6 +49,23 @@ function outlined(path: string, source: string, bare: Facts): Facts {
   return { ...bare, language: format.name, definitions: outlineOf(format, source) };
 }
 
+function extract(language: Language, reader: TreeReader, source: string): Extracted {
+  const read = (text: string): { extracted: Extracted; hasError: boolean } => {
+    const file = new Extraction(language, reader);
+    const { root, hasError } = reader.parse(text, new SourceText(source));
+    file.visit(root);
+    return { extracted: file.finish(), hasError };
+  };
+  const prepared = language.prepare?.(source) ?? source;
+  const { extracted, hasError } = read(prepared);
+  const repaired = hasError ? withoutBrokenBlocks(prepared) : undefined;
+  const second = repaired === undefined ? undefined : read(repaired);
+  if (!second) return extracted;
+  // Macros and conditional code can unbalance a sound file, so the repair must prove itself.
+  const gain = second.extracted.definitions.length - extracted.definitions.length;
+  return gain > 0 || (gain === 0 && !second.hasError) ? second.extracted : extracted;
+}
+
 export async function extractFacts(path: string, source: string): Promise<Facts> {
   const language = languageOf(path);
   const bare = bareFacts(source);
@@ -54,7 +74,5 @@ export async function extractFacts(path: string, source: string): Promise<Facts>
 
   const reader = readers.get(language.grammar) ?? new TreeReader(await parserFor(language.grammar));
   readers.set(language.grammar, reader);
-  const file = new Extraction(language, reader);
-  file.visit(reader.parse(language.prepare?.(source) ?? source, new SourceText(source)));
-  return { ...bare, language: language.name, ...file.finish() };
+  return { ...bare, language: language.name, ...extract(language, reader, source) };
 }

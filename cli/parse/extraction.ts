@@ -4,7 +4,7 @@ import { type Anatomy, describe } from './description';
 import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
 import { type Declared, type Extracted, Findings, type Typing } from './findings';
 import type { Language } from './language';
-import { type Binding, Lookup, Scope } from './scope';
+import { type Binding, Lookup, lookPast, Scope } from './scope';
 import type { SyntaxNode } from './syntax';
 import type { TreeReader } from './tree-reader';
 
@@ -94,7 +94,7 @@ export class Extraction {
 
   /** Parses a node's text on its own, with `suffix` after it. It is for what the grammar leaves as tokens. */
   reparse(node: SyntaxNode, suffix = ''): SyntaxNode {
-    return this.#reader.parse(node.text + suffix, node.source, node.start);
+    return this.#reader.parse(node.text + suffix, node.source, node.start).root;
   }
 
   /** Reads a block in a scope of its own. */
@@ -130,6 +130,8 @@ export class Extraction {
       if (kind !== 'module') this.#scope.body = kind && TYPE_KINDS.has(kind) ? 'type' : 'function';
       if (this.inType && this.#language.implicitThis) this.#scope.opened = [this.thisOf(declared)];
       read();
+      // A type's bases can't be among its members, which depend on them.
+      for (const base of declared?.bases ?? []) lookPast(base, this.#scope);
     });
     const returned = this.#returns.expected ?? either(this.#returns.values);
     if (declared && (kind === 'function' || kind === 'method')) declared.value ??= returned;
@@ -309,7 +311,8 @@ export class Extraction {
 
   finish(): Extracted {
     if (this.#language.sharing === 'all') {
-      for (const [name, value] of this.declarations()) if (value && !name.startsWith('[')) this.export(name, value);
+      for (const [name, value] of this.declarations())
+        if (value && !name.startsWith('[')) this.export(name, value);
     }
     return this.#found.toFacts(this.#language);
   }

@@ -70,8 +70,11 @@ export class Findings {
   readonly mentions: Mention[] = [];
   readonly conformances: { line: number; type: Draft; base: Draft }[] = [];
 
-  toFacts({ overloads = false, sharing }: Language): Extracted {
-    const table = new ExpressionTable(overloads, sharing === 'namespace' || this.opens.length > 0);
+  toFacts({ overloads = false, ambientNames, sharing }: Language): Extracted {
+    const table = new ExpressionTable(
+      overloads,
+      ambientNames || sharing === 'namespace' || this.opens.length > 0,
+    );
     const ids = (drafts: Draft[]): number[] | undefined =>
       unlessEmpty(drafts.map((draft) => table.add(draft)));
     const references = this.mentions

@@ -31,6 +31,8 @@ export interface Language {
   overloads?: boolean;
   /** One scope may declare a name twice, as for a module and a function, and it then stands for either. */
   sharedNames?: boolean;
+  /** A name that the file does not bind may be the repo's, as another crate's is. */
+  ambientNames?: boolean;
   /** Rewrites what the grammar can't read. Every offset must stay. */
   prepare?(source: string): string;
 }

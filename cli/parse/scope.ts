@@ -55,6 +55,8 @@ export class Lookup {
   readonly scope: Scope;
   readonly time: number;
   readonly skipsVariables: boolean;
+  /** It does not search what its own scope has opened. */
+  looksPast = false;
 
   constructor(name: string, scope: Scope, time: number, skipsVariables: boolean) {
     this.name = name;
@@ -71,7 +73,7 @@ export class Lookup {
     for (let scope: Scope | undefined = this.scope; scope; scope = scope.outer) {
       binding = scope.at(this.name, this.time, isLater, this.skipsVariables);
       if (binding) break;
-      if (scope.opened) opened.push(...scope.opened);
+      if (scope.opened && !(this.looksPast && scope === this.scope)) opened.push(...scope.opened);
       if (scope.body === 'function') isLater = true;
     }
     const lexical: Draft = binding ? binding.value : ['name', this.name, this.scope.enclosingNamespace];
@@ -82,5 +84,13 @@ export class Lookup {
       ),
       isVariable: binding !== undefined && binding.kind !== 'declaration',
     };
+  }
+}
+
+/** Keeps the names in a draft that were looked up directly in `scope` from searching what it has opened. */
+export function lookPast(draft: Draft, scope: Scope): void {
+  if (draft instanceof Lookup) draft.looksPast ||= draft.scope === scope;
+  else if (draft?.[0] === 'instance' || draft?.[0] === 'member' || draft?.[0] === 'builtin') {
+    for (const operand of draft) if (typeof operand === 'object') lookPast(operand, scope);
   }
 }

@@ -50,7 +50,7 @@ export class TreeReader {
   }
 
   /** Parses `text`, which stands at `offset` in `source`. */
-  parse(text: string, source: SourceText, offset = 0): SyntaxNode {
+  parse(text: string, source: SourceText, offset = 0): { root: SyntaxNode; hasError: boolean } {
     const deadline = performance.now() + PARSE_DEADLINE_MS;
     const tree = this.#parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
     if (!tree) {
@@ -58,7 +58,10 @@ export class TreeReader {
       throw new Error(`parsing took over ${PARSE_DEADLINE_MS / 1000} s`);
     }
     try {
-      return this.#copy(tree, source, offset, offset + text.length);
+      return {
+        root: this.#copy(tree, source, offset, offset + text.length),
+        hasError: tree.rootNode.hasError,
+      };
     } finally {
       tree.delete();
     }

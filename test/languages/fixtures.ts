@@ -17,11 +17,15 @@ const FOLDER = new URL('fixtures/', import.meta.url);
 export const FIXTURES = readdirSync(FOLDER).map((file) => {
   const files = filesOf(readFileSync(new URL(file, FOLDER), 'utf8').replaceAll('\r\n', '\n'));
   const marks = [...files].flatMap(([path, source]) =>
-    source.split('\n').flatMap((text, at) =>
-      [...text.matchAll(/ @(is|calls|reads|writes|type|value|extends|overrides|covers|imports)((?: [^@\s]+){1,2})/g)].map(
-        ([, kind, words]) => ({ kind, words: words.trim().split(' '), path, line: at + 1 }),
+    source
+      .split('\n')
+      .flatMap((text, at) =>
+        [
+          ...text.matchAll(
+            / @(is|calls|reads|writes|type|value|extends|overrides|covers|imports)((?: [^@\s]+){1,2})/g,
+          ),
+        ].map(([, kind, words]) => ({ kind, words: words.trim().split(' '), path, line: at + 1 })),
       ),
-    ),
   );
   return { language: file.replace('.txt', ''), files, marks };
 });

@@ -26,13 +26,26 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
   const labelled = (label) => symbolAt(marked('is').find(({ words }) => words[0] === label));
   const labelOf = (id) => {
     const { path, line, qualifiedName } = graph.symbol(id);
-    return marked('is').find((mark) => mark.path === path && mark.line === line)?.words[0] ?? `${path}#${qualifiedName}`;
+    return (
+      marked('is').find((mark) => mark.path === path && mark.line === line)?.words[0] ??
+      `${path}#${qualifiedName}`
+    );
   };
   const labelsAt = (edges, { line, words }) =>
-    [...new Set(edges.filter((edge) => edge.line === line && edge.name === words[0] && edge.target).map(({ target }) => labelOf(target)))].join() || '-';
+    [
+      ...new Set(
+        edges
+          .filter((edge) => edge.line === line && edge.name === words[0] && edge.target)
+          .map(({ target }) => labelOf(target)),
+      ),
+    ].join() || '-';
   /** Compares all marks at once, so that a failure lists every line that is wrong. */
   const expectNoneWrong = (list, problem) =>
-    expect(list.flatMap((mark) => (problem(mark) ? `${mark.path}:${mark.line} ${mark.words.join(' ')}: ${problem(mark)}` : []))).toEqual([]);
+    expect(
+      list.flatMap((mark) =>
+        problem(mark) ? `${mark.path}:${mark.line} ${mark.words.join(' ')}: ${problem(mark)}` : [],
+      ),
+    ).toEqual([]);
 
   test('each call goes to its definition and to no other', () => {
     expect(marked('calls').length).toBeGreaterThan(4);
@@ -44,11 +57,16 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
 
   test('each edge is also found from its target', () => {
     for (const path of files.keys()) {
-      for (const { line, name, target } of [...graph.callsIn(path), ...graph.referencesIn(path)].filter((edge) => edge.target)) {
+      for (const { line, name, target } of [...graph.callsIn(path), ...graph.referencesIn(path)].filter(
+        (edge) => edge.target,
+      )) {
         const symbol = graph.symbol(target);
         const incoming = [...graph.callers(symbol).calls, ...graph.references(symbol)];
-        expect(incoming.map((edge) => `${edge.path}:${edge.line} ${edge.name}`)).toContain(`${path}:${line} ${name}`);
-        if (path !== target.path) expect(graph.dependents(target.path).map((each) => each.path)).toContain(path);
+        expect(incoming.map((edge) => `${edge.path}:${edge.line} ${edge.name}`)).toContain(
+          `${path}:${line} ${name}`,
+        );
+        if (path !== target.path)
+          expect(graph.dependents(target.path).map((each) => each.path)).toContain(path);
       }
     }
   });
@@ -62,13 +80,21 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
       overrides: (mark) =>
         graph.overridden(symbolAt(mark)).map(labelOf).includes(mark.words[0]) &&
         graph.implementations(labelled(mark.words[0])).some((method) => sameSymbol(method, symbolAt(mark))),
-      covers: (mark) => graph.tests(labelled(mark.words[0])).some((covering) => sameSymbol(covering.test, symbolAt(mark))),
+      covers: (mark) =>
+        graph.tests(labelled(mark.words[0])).some((covering) => sameSymbol(covering.test, symbolAt(mark))),
       imports: (mark) => graph.importsOf(mark.path).some(({ target }) => target === mark.words[0]),
     };
     for (const [word, kind] of Object.entries(REFERENCE_MARKS)) {
-      holds[word] = (mark) => labelsAt(graph.referencesIn(mark.path).filter((edge) => edge.kind === kind), mark) === mark.words[1];
+      holds[word] = (mark) =>
+        labelsAt(
+          graph.referencesIn(mark.path).filter((edge) => edge.kind === kind),
+          mark,
+        ) === mark.words[1];
     }
-    expectNoneWrong(marks.filter(({ kind }) => kind !== 'calls'), (mark) => !holds[mark.kind](mark) && `@${mark.kind} does not hold`);
+    expectNoneWrong(
+      marks.filter(({ kind }) => kind !== 'calls'),
+      (mark) => !holds[mark.kind](mark) && `@${mark.kind} does not hold`,
+    );
   });
 
   test('no literal is among the facts', () => {
@@ -78,8 +104,14 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
 
   test('CRLF gives the same definitions and calls', async () => {
     for (const [path, source] of files) {
-      const { definitions, calls } = JSON.parse(JSON.stringify(await extractFacts(path, source.replaceAll('\n', '\r\n'))));
-      if (languageOf(path)) expect({ definitions, calls }).toEqual({ definitions: facts.get(path).definitions, calls: facts.get(path).calls });
+      const { definitions, calls } = JSON.parse(
+        JSON.stringify(await extractFacts(path, source.replaceAll('\n', '\r\n'))),
+      );
+      if (languageOf(path))
+        expect({ definitions, calls }).toEqual({
+          definitions: facts.get(path).definitions,
+          calls: facts.get(path).calls,
+        });
     }
   });
 

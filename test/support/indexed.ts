@@ -7,13 +7,15 @@ import { filesOf } from './folders';
 /** Facts by path, as they are after the trip to the server. */
 export async function factsOf(files) {
   const facts = new Map();
-  for (const [path, source] of files) facts.set(path, JSON.parse(JSON.stringify(await extractFacts(path, source))));
+  for (const [path, source] of files)
+    facts.set(path, JSON.parse(JSON.stringify(await extractFacts(path, source))));
   return facts;
 }
 
 export function snapshotOf(facts) {
   const names = [...facts].map(([path, each]) => ({ path, ...indexedNames(each) }));
-  const holding = (column) => (name) => names.filter((file) => file[column].includes(name)).map(({ path }) => path);
+  const holding = (column) => (name) =>
+    names.filter((file) => file[column].includes(name)).map(({ path }) => path);
   return {
     paths: () => facts.keys(),
     has: (path) => facts.has(path),

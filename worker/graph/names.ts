@@ -84,7 +84,8 @@ export function aliasesIn(facts: Facts): [name: string, alias: string, value: Ex
   const add = (alias: string, id: ExpressionId | undefined): void => {
     const kind = facts.expressions[id ?? NONE]?.[0];
     const name = kind === 'call' || kind === 'new' || kind === 'builtin' ? undefined : finalName(facts, id);
-    if (name && name !== alias) aliases.push([name, alias === WHOLE_MODULE ? 'default' : alias, id ?? NONE]);
+    if (name && (name !== alias || alias === 'default'))
+      aliases.push([name, alias === WHOLE_MODULE ? 'default' : alias, id ?? NONE]);
   };
   for (const [alias, id] of facts.exports ?? []) add(alias, id);
   for (const { kind, name, value } of facts.definitions) {

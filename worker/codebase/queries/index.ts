@@ -3,6 +3,7 @@ import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
 import { edit } from './edit';
+import { graphPage } from './graph-page';
 import { map } from './map';
 import { read } from './read';
 import { related } from './relations';
@@ -13,6 +14,7 @@ import { tiesOfText, whereabouts } from './ties';
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
   census,
+  graphPage,
   branch,
   edit,
   map,

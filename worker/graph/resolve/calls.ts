@@ -87,8 +87,11 @@ export function resultOf(resolver: Resolver, callee: Value, args: Arguments): Va
       case 'variable':
         return resultOf(resolver, callee.bound(), args);
       case 'instance':
-      case 'record':
-        return resultOf(resolver, callOperator(resolver, callee), args);
+      case 'record': {
+        const operator = callOperator(resolver, callee);
+        // Where a class is a value, `type[T]` and `cls` are not told apart from a `T`.
+        return operator || !resolver.rules.initializer ? resultOf(resolver, operator, args) : callee;
+      }
       case 'outside':
         // By convention a capital marks a class, whose call gives one of its own.
         return resolver.rules.initializer && /^[A-Z]/.test(callee.name) ? outside(callee.name) : undefined;
@@ -183,7 +186,9 @@ function targetOfCall(resolver: Resolver, callee: Value, args: Arguments): Targe
         : agreed(callee.options.map(again));
     case 'variable':
       // A class method's `cls(…)`.
-      return resolver.rules.initializer && callee.name === SELF && !callOperator(resolver, callee) ? constructionTarget(resolver, callee, args) : undefined;
+      return resolver.rules.initializer && callee.name === SELF && !callOperator(resolver, callee)
+        ? constructionTarget(resolver, callee, args)
+        : undefined;
     case 'function':
       return callee.isOutside ? 'outside' : undefined;
     case 'outside':

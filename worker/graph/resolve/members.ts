@@ -87,7 +87,8 @@ export function ownMembers(resolver: Resolver, type: Nominal, name: string, self
 function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Value, isProbe: boolean): Value {
   const { library, overloads, hidesInherited, delegate } = resolver.rules;
   const found = ownMembers(resolver, type, name, self);
-  const isSettled = (): boolean => (!overloads || hidesInherited === true) && ofKinds(resolver, found, CALLABLE_KINDS).length > 0;
+  const isSettled = (): boolean =>
+    (!overloads || hidesInherited === true) && ofKinds(resolver, found, CALLABLE_KINDS).length > 0;
   if (isSettled()) return symbols(found);
   const lineage = lineageOf(resolver, type);
   for (const base of lineage.slice(1)) {

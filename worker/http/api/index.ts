@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
 import { documentRoutes } from './documents';
+import { graphRoutes } from './graph';
 import { ledgerRoutes } from './ledger';
 import { memoriesRoutes } from './memories';
 import { projectRoutes } from './projects';
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...documentRoutes,
   ...projectRoutes,
   ...syncRoutes,
+  ...graphRoutes,
   ...ledgerRoutes,
   ...threadRoutes,
   ...serverRoutes,

@@ -130,7 +130,8 @@ export const expressionRules: Rules = {
     return target;
   },
   update_expression: (node, file) => file.written(node.first),
-  ternary_expression: (node, file) => either(file.visitAll(node.children.filter(({ type }) => type !== 'null_literal')).slice(1)),
+  ternary_expression: (node, file) =>
+    either(file.visitAll(node.children.filter(({ type }) => type !== 'null_literal')).slice(1)),
   unary_expression: (node, file) => file.visit(node.field('operand')),
   binary_expression(node, file) {
     const [left, right] = [file.visit(node.field('left')), file.visit(node.field('right'))];

@@ -11,6 +11,7 @@ export const rust: Language = {
   extensions: ['.rs'],
   sharing: 'all',
   overloads: true,
+  ambientNames: true,
   sharedNames: true,
   rules: { ...typeRules, ...itemRules, ...moduleRules, ...patternRules, ...expressionRules },
 };

@@ -19,7 +19,9 @@ interface Prefix {
 /** The first segment of a `use`. It can't mean what the same `use` binds, as in `use parse::parse`. */
 function rootOf(name: SyntaxNode, file: Extraction): Draft {
   if (file.isBound(moduleMark(name.text))) return file.lookup(moduleMark(name.text));
-  const rebinds = name.parent?.field('name')?.text === name.text || name.parent?.field('list')?.children.some(({ text }) => text === name.text);
+  const rebinds =
+    name.parent?.field('name')?.text === name.text ||
+    name.parent?.field('list')?.children.some(({ text }) => text === name.text);
   return rebinds ? ['name', name.text, ''] : file.lookup(name.text, true);
 }
 
@@ -32,7 +34,8 @@ function extended(
   if (!node) return prefix;
   if (node.type === 'scoped_identifier')
     return extended(extended(prefix, node.field('path'), file), node.field('name'), file);
-  if (!prefix) return { value: node.type === 'identifier' ? rootOf(node, file) : pathOf(node, file), text: node.text };
+  if (!prefix)
+    return { value: node.type === 'identifier' ? rootOf(node, file) : pathOf(node, file), text: node.text };
   if (node.type === 'self') return prefix;
   const text = `${prefix.text}::${node.text}`;
   if (node.type === 'super')
@@ -105,7 +108,10 @@ export const moduleRules: Rules = {
   source_file(node, file) {
     // A `use` may come before the `mod` that it names.
     const isFileModule = (item: SyntaxNode): boolean => item.type === 'mod_item' && !item.field('body');
-    file.visitAll([...node.children.filter(isFileModule), ...node.children.filter((item) => !isFileModule(item))]);
+    file.visitAll([
+      ...node.children.filter(isFileModule),
+      ...node.children.filter((item) => !isFileModule(item)),
+    ]);
   },
   use_declaration: (node, file) => use(node.field('argument'), undefined, file),
   mod_item: moduleItem,

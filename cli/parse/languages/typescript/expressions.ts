@@ -1,6 +1,5 @@
 import { AWAITED, ELEMENT, INDEXED } from '../../../../worker/core/facts';
 import { builtin, type Draft, either, instance, member, record } from '../../drafts';
-import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { firstChild, forTypes, ignored, lastChild, literal, memberAccess, variable } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
@@ -35,26 +34,11 @@ const call: Rule = (node, file) => {
   const list = node.field('arguments');
   const args = list?.type === 'arguments' ? list.children : node.fields('arguments');
   const name = nameOf(callee);
-  const object = callee?.field('object');
-  if (object && /^(call|apply|bind)$/.test(name?.text ?? '') && nameOf(object) && object.type !== 'super') {
-    return indirectCall(object, name as SyntaxNode, args, file);
-  }
   const target = file.visit(callee);
   file.visit(node.field('type_arguments'));
   const result = file.call(name, target, args);
   return outer?.type === 'await_expression' ? member(result, AWAITED) : result;
 };
-
-/** `f.call(…)` runs `f`, unless `f` is an object with such a method. */
-function indirectCall(object: SyntaxNode, method: SyntaxNode, args: SyntaxNode[], file: Extraction): Draft {
-  const target = file.visit(object);
-  const result = file.call(
-    method,
-    ['within', target, method.text, method.text === 'bind' ? builtin('Function') : target],
-    args,
-  );
-  return method.text === 'bind' ? target : result;
-}
 
 const construction: Rule = (node, file) => {
   const callee = node.field('constructor');

@@ -1,5 +1,5 @@
 import { WHOLE_MODULE } from '../../../../worker/core/facts';
-import type { Draft } from '../../drafts';
+import { type Draft, record, THIS_FILE } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import type { SyntaxNode } from '../../syntax';
@@ -79,6 +79,11 @@ const exportStatement: Rule = (node, file) => {
 };
 
 export const moduleRules: Rules = {
+  program(node, file) {
+    file.bind('exports', THIS_FILE);
+    file.bind('module', record([['exports', THIS_FILE]]));
+    file.visitChildren(node);
+  },
   import_statement: importStatement,
   export_statement: exportStatement,
   import_alias: (node, file) => file.declare(node.first?.text, file.visit(node.last)),

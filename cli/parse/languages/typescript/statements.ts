@@ -84,7 +84,8 @@ function assignMember(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, fil
       receiver,
       unbound: true,
     });
-    readFunction(right, file, declared, { self: receiver ? selfType(instance(receiver)) : THIS_FILE });
+    const self = owner.type === 'identifier' ? receiver : receiver && selfType(instance(receiver));
+    readFunction(right, file, declared, { self: self ?? THIS_FILE });
     value = declared.draft;
   } else {
     const target = isExport ? undefined : file.written(left);
@@ -125,6 +126,7 @@ const assignment: Rule = (node, file) => {
   if (!left || !right) return undefined;
   if (left.type === 'member_expression' && node.type === 'assignment_expression')
     return assignMember(node, left, right, file);
+  if (left.text === 'exports') return file.visit(right);
   const target = file.written(left);
   const value = file.visit(right, target);
   if (left.type === 'identifier' && /^(\|\||\?\?|)=$/.test(node.field('operator')?.type ?? '=')) {
