@@ -66,6 +66,9 @@ export function codexProvider(baseUrl: string): string[] {
   return ['-c', 'model_provider="direct"', '-c', `model_providers.direct=${provider}`];
 }
 
+/** On a busy machine Codex would start its turn without a server that is slow to connect. */
+export const CODEX_WAITS_FOR_SHEAF = ['-c', 'mcp_servers.sheaf.required=true'];
+
 const codex: Agent = {
   program: 'codex',
   keyVariable: 'OPENAI_API_KEY',
@@ -74,6 +77,7 @@ const codex: Agent = {
   args: (prompt, model, arm) => [
     ...['exec', '--json', '--sandbox', 'read-only', '--model', model, '-c', 'web_search="disabled"'],
     ...codexProvider(process.env.OPENAI_BASE_URL || 'https://api.openai.com/v1'),
+    ...(arm === 'builtin' ? [] : CODEX_WAITS_FOR_SHEAF),
     ...(arm === 'only' ? ['--disable', 'shell_tool'] : []),
     prompt,
   ],

@@ -1,12 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { foldersUpFrom, isHomeOrAbove, realPath } from '../local/places';
-
-/** The top of the git working tree that holds `folder`, a real path. */
-function repoAround(folder: string): string | undefined {
-  return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
-}
+import { dirname, relative } from 'node:path';
+import { isHomeOrAbove, realPath, repoAround } from '../local/places';
 
 /** Whether git tracks the file at this real path, or would add it. When git can't say, it might. */
 export function isVisibleToGit(path: string): boolean {

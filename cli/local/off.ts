@@ -4,7 +4,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import { SheafError } from '../../worker/core/errors';
 import { decodeText } from '../parse/decode';
 import { homePath, writePrivate } from './home';
-import { foldersUpFrom, isWithin, realPath } from './places';
+import { foldersUpFrom, isWithin, realPath, repoAround } from './places';
 
 function textOf(path: string): string {
   return existsSync(path) ? (decodeText(readFileSync(path)) ?? '') : '';
@@ -23,9 +23,8 @@ export function saveOffFolders(folders: string[]): void {
 
 /** Where the repo of a linked worktree is. Read from its `.git` file, since a hook has no time to run git. */
 function repoBehind(folder: string): string | undefined {
-  const marker = foldersUpFrom(folder)
-    .map((above) => join(above, '.git'))
-    .find((path) => existsSync(path));
+  const top = repoAround(folder);
+  const marker = top && join(top, '.git');
   if (!marker || !statSync(marker).isFile()) return undefined;
   const target = /^gitdir: *(.+)$/m.exec(textOf(marker))?.[1];
   return target && realPath(resolve(marker, '..', target.trim()));

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
@@ -23,6 +23,11 @@ export function isWithin(path: string, folder: string): boolean {
 export function foldersUpFrom(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}
+
+/** The top of the git working tree that holds `folder`, a real path. */
+export function repoAround(folder: string): string | undefined {
+  return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
 }
 
 /** The home folder, one above it, or the root of a drive: indexed only for someone who names it. */

@@ -7,11 +7,9 @@ import { asSheafError, messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
-import { findCheckout } from '../checkout/checkout';
-import { linkLockOf } from '../local/linking';
-import { holderOf } from '../local/lock';
+import { heldLinks } from '../local/lock';
 import { isOff } from '../local/off';
-import { isHomeOrAbove } from '../local/places';
+import { isHomeOrAbove, realPath, repoAround } from '../local/places';
 import { runnable } from '../terminal/hints';
 import { type WorkspaceOptions, Workspaces } from './workspaces';
 
@@ -47,14 +45,12 @@ async function rootOfClient({ server }: McpServer): Promise<string | undefined> 
   return uri && fileURLToPath(uri);
 }
 
-/** Made without the server, so that a host's start never waits for it. */
-async function offerAt(folder: string, options: StdioOptions, workspaces: Workspaces): Promise<Offer> {
+/** Made without git or the server: a host that has to wait starts its first turn without these tools. */
+async function offerAt(folder: string, { allowEdit }: StdioOptions): Promise<Offer> {
   if (isOff(folder)) return OFF;
-  const checkout = await findCheckout(folder, options.project).catch(() => undefined);
-  // A repo is synced while the model thinks. Whatever goes wrong here shows in the first call.
-  if (checkout?.isRepo) workspaces.openLinked(folder).catch(() => {});
-  const link = checkout && (await holderOf(linkLockOf(checkout)));
-  return offerOf({ editing: options.allowEdit || Boolean(link?.editable) });
+  const repo = repoAround(folder) ?? folder;
+  const isEditable = (await heldLinks()).some(({ root, editable }) => editable && root === repo);
+  return offerOf({ editing: allowEdit || isEditable });
 }
 
 async function forward(workspaces: Workspaces, name: string, args: { cwd: string }): Promise<string> {
@@ -73,7 +69,7 @@ async function forward(workspaces: Workspaces, name: string, args: { cwd: string
 
 /** Serves both generations of MCP until stdin closes. Each call goes to the server with its folder and session. */
 export function serveOnStdio(options: StdioOptions): void {
-  const start = resolve(options.folder ?? startFolder());
+  const start = realPath(options.folder ?? startFolder());
   const ownSession = process.env.CLAUDE_CODE_SESSION_ID || `mcp-${randomUUID()}`;
   const workspaces = new Workspaces(options);
 
@@ -95,10 +91,14 @@ export function serveOnStdio(options: StdioOptions): void {
   };
 
   serveStdio(async () => {
-    const { instructions, tools } = await offerAt(start, options, workspaces);
+    const { instructions, tools } = await offerAt(start, options);
     const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
     mcp.server.registerCapabilities({ tools: {} });
-    mcp.server.setRequestHandler('tools/list', () => ({ tools }));
+    mcp.server.setRequestHandler('tools/list', () => {
+      // A repo is synced while the model thinks. Whatever goes wrong here shows in the first call.
+      if (repoAround(start)) setTimeout(() => workspaces.openLinked(start).catch(() => {}));
+      return { tools };
+    });
     mcp.server.setRequestHandler('tools/call', ({ params }) => answer(mcp, params));
     return mcp;
   });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -10,7 +11,7 @@ import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sd
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
-import { CLI, installation } from '../support/sheaf';
+import { CLI, installation, ROOT } from '../support/sheaf';
 
 // Hooks, `sheaf mcp`, `off` and `doctor` share one server, which the first test starts.
 
@@ -113,6 +114,23 @@ describe('hooks', () => {
   ])('input %j with %j exits 0 and tells the model nothing', async (input, args) => {
     const { status, stdout } = await installation().run(['hook', ...args], { input });
     expect([status, stdout]).toEqual([0, '']);
+  });
+
+  test('the hook of curl alone that the docs show stores a transcript', async () => {
+    const repo = makeRepo(SHOP);
+    const { project } = await sheaf.up(repo);
+    const [, script] = /```sh\n(#!\/bin\/sh.*?)```/s.exec(
+      readFileSync(join(ROOT, 'docs/install.md'), 'utf8'),
+    );
+    const env = {
+      PATH: process.env.PATH,
+      SHEAF_URL: sheaf.url,
+      SHEAF_TOKEN: sheaf.token(),
+      SHEAF_PROJECT: project,
+    };
+    const input = JSON.stringify({ transcript_path: transcriptOf('Sent with curl.'), cwd: repo });
+    execFileSync('sh', ['-c', script], { env, input });
+    await vi.waitFor(async () => expect(await memoriesIn(repo)).toEqual(['Sent with curl.']), PATIENCE);
   });
 
   test('a hook gives up on a server that never answers', async () => {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { codexProvider } from '../../bench/agent/agents';
+import { CODEX_WAITS_FOR_SHEAF, codexProvider } from '../../bench/agent/agents';
 import { Draft } from '../../cli/hosts/files/draft';
 import { TomlSettings } from '../../cli/hosts/files/toml';
 import { runProgram } from './programs';
@@ -39,6 +39,7 @@ export function realAgents(home: string, provider: MockProvider) {
         'codex',
         [
           ...(proxied ? [] : codexProvider(`${provider.url}/v1`)),
+          ...CODEX_WAITS_FOR_SHEAF,
           'exec',
           ...(resume ? ['resume', '--last'] : []),
           prompt,

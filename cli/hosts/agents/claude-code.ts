@@ -14,6 +14,8 @@ const spelling: Spelling = {
   under: ['mcpServers'],
   stdio: (command, args) => ({ type: 'stdio', command, args }),
   http: (url, token) => ({ type: 'http', url, headers: bearer(token ?? tokenVariable()) }),
+  // Otherwise the model must search for these tools before it can call one, while grep is at hand.
+  defaults: { alwaysLoad: true },
 };
 
 function ours(settings: Settings): string | undefined {

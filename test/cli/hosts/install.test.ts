@@ -147,12 +147,12 @@ test("installing again applies the new options, and keeps the person's own keys 
   const sheaf = machine();
   const home = writeFiles(
     sheaf.env.HOME,
-    '--- .claude.json\n{"mcpServers": {"sheaf": {"command": "old", "alwaysLoad": true}}}',
+    '--- .claude.json\n{"mcpServers": {"sheaf": {"command": "old", "alwaysLoad": false}}}',
   );
   await sheaf.text(['install', 'claude-code', '--recall']);
   expect(settingsAt(home, '.claude.json').mcpServers.sheaf).toMatchObject({
     command: process.execPath,
-    alwaysLoad: true,
+    alwaysLoad: false,
   });
   expect(settingsAt(home, '.claude/settings.json').hooks.UserPromptSubmit).toHaveLength(1);
   await sheaf.text(['install', 'claude-code', '--no-hooks']);
