@@ -18,6 +18,7 @@ export const EXAMPLES: Record<string, string[]> = {
   status: ['status --json'],
   doctor: ['doctor'],
   serve: ['serve', 'serve --host 0.0.0.0'],
+  open: ['open', 'open --no-browser'],
   stop: ['stop'],
   install: ['install', 'install claude-code codex --recall', 'install cursor --scope project --dry-run'],
   uninstall: ['uninstall cursor', 'uninstall --purge'],

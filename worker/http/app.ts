@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { SheafError } from '../core/errors';
 import { VERSION } from '../core/version';
+import { dashboard } from '../dashboard';
 import { serveProxy } from '../proxy/proxy';
 import { api } from './api';
 import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
@@ -20,6 +21,10 @@ app.get('/healthz', (context) => {
   return context.json({ service: 'sheaf', version: VERSION });
 });
 app.route('/', oauth);
+app.route(
+  '/',
+  dashboard((request, { env, executionCtx }) => app.fetch(request, env, executionCtx)),
+);
 
 app.all('/v1/*', proxyTokenInHeader, serveProxy);
 app.all('/k/:token/v1/*', proxyTokenInPath, serveProxy);

@@ -3,8 +3,10 @@ import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
 import { edit } from './edit';
+import { folders } from './folders';
 import { graphPage } from './graph-page';
 import { map } from './map';
+import { profile } from './profile';
 import { read } from './read';
 import { related } from './relations';
 import { review } from './review';
@@ -15,6 +17,8 @@ import { tiesOfText, whereabouts } from './ties';
 export const QUERIES = {
   census,
   graphPage,
+  folders,
+  profile,
   branch,
   edit,
   map,

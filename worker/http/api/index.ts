@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
+import { codeRoutes } from './code';
 import { documentRoutes } from './documents';
 import { graphRoutes } from './graph';
 import { ledgerRoutes } from './ledger';
@@ -30,6 +31,7 @@ export const ROUTES: Route[] = [
   ...threadRoutes,
   ...serverRoutes,
   ...tokenRoutes,
+  ...codeRoutes,
   ...transferRoutes,
 ];
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { issueTicket } from '../../access/tickets';
 import { createToken, grantOf, listTokens, revokeToken } from '../../access/tokens';
 import { Identity, NewToken, TokenRecord, TokenRequest } from '../../core/access';
 import { defineRoute, type Route } from './route';
@@ -34,6 +35,15 @@ export const tokenRoutes: Route[] = [
     checksProjects: true,
     returns: z.object({ tokens: z.array(TokenRecord) }),
     handle: async (context) => ({ tokens: await listTokens(context.env, context.get('caller')) }),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/tickets',
+    summary: 'Make a ticket that signs one browser in to the dashboard, at /dashboard/enter?ticket=.',
+    needs: 'read',
+    checksProjects: true,
+    returns: z.object({ ticket: z.string() }),
+    handle: async (context) => ({ ticket: await issueTicket(context.env, context.get('caller')) }),
   }),
   defineRoute({
     method: 'DELETE',

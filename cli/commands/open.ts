@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { request } from '../client/connection';
+import { openWorkspace } from '../workspace';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
+
+/** None goes through a shell, so the URL stays one argument. */
+const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
+
+function openInBrowser(url: string): void {
+  const [program = 'xdg-open', ...args] = process.env.BROWSER
+    ? [process.env.BROWSER]
+    : (OPENERS[process.platform] ?? []);
+  // With no browser here, the printed link still serves.
+  spawn(program, [...args, url], { detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref();
+}
+
+export const open: CommandDefinition = (program) => {
+  addCommand(program, 'open', 'open the dashboard, signed in')
+    .option('--no-browser', 'only print the link')
+    .action(async (flags: CommonFlags & { browser: boolean }) => {
+      const { server, name } = (await openWorkspace('.', flags.project)).project;
+      const { ticket } = await request<{ ticket: string }>(server, 'POST', '/tickets');
+      const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name })}`;
+      if (flags.browser && !flags.json) openInBrowser(url);
+      print(flags, { url }, `${url}\nThis link signs one browser in, within two minutes.`);
+    });
+};

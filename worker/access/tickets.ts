@@ -1,0 +1,48 @@
+import { digest } from '../core/hash';
+import type { Env } from '../env';
+import { keyringObject } from '../objects';
+import { type Caller, OWNER_TOKEN_ID } from './caller';
+import { createToken } from './tokens';
+
+// A ticket signs a browser in. It travels in a URL and a command line, so it works once, and only briefly.
+
+const TICKET_MS = 120_000;
+const LABEL = 'dashboard';
+export const SIGN_IN_SECONDS = 12 * 3600;
+
+const keyOf = async (ticket: string): Promise<string> => `ticket:${await digest(ticket)}`;
+
+export async function issueTicket(env: Env, { space, person, grant }: Caller): Promise<string> {
+  const ticket = crypto.randomUUID();
+  const value = JSON.stringify({ space, person, grant });
+  await keyringObject(env).oauthPut({
+    key: await keyOf(ticket),
+    value,
+    metadata: null,
+    expiresAt: Date.now() + TICKET_MS,
+  });
+  return ticket;
+}
+
+/** Whom a ticket was issued to, unless it is used, too old, or its token has ended since. */
+export async function redeemTicket(env: Env, ticket: string): Promise<Caller | undefined> {
+  const keyring = keyringObject(env);
+  const key = await keyOf(ticket);
+  const [entry] = await keyring.oauthRange(key, key, 1);
+  if (!entry) return undefined;
+  await keyring.oauthDelete(key);
+  const caller: Caller = JSON.parse(entry.value);
+  const live = [OWNER_TOKEN_ID, ...(await keyring.tokensOf(caller.space, caller.person)).map(({ id }) => id)];
+  return live.includes(caller.grant?.tokenId ?? '') ? caller : undefined;
+}
+
+/** The token for a browser's cookie. It ends by itself, and with the caller's. */
+export async function browserToken(env: Env, caller: Caller): Promise<string> {
+  return (await createToken(env, caller, { self: true, seconds: SIGN_IN_SECONDS, label: LABEL })).token;
+}
+
+/** Whether the server's owner signed this browser in. It may then see every token's record, and change none. */
+export async function isOwnersBrowser(env: Env, token: string): Promise<boolean> {
+  const record = await keyringObject(env).find(await digest(token));
+  return record?.parent === OWNER_TOKEN_ID && record.label === LABEL;
+}
