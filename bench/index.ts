@@ -4,10 +4,13 @@ import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
+import { queryLatency } from './query-latency';
 import { speed } from './speed';
 import { scale } from './speed/scale';
 import { summaries } from './summaries';
 import { tasks } from './tasks';
+import { tokens } from './tokens';
+import { counter } from './tokens/counter';
 
 export const BENCHMARKS: Benchmark[] = [
   calls,
@@ -15,6 +18,9 @@ export const BENCHMARKS: Benchmark[] = [
   speed,
   scale,
   tasks,
+  tokens,
+  counter,
+  queryLatency,
   locomo,
   codingRecall,
   memoryLatency,

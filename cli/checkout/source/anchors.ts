@@ -46,7 +46,7 @@ export function isUnchanged(current: Version, start: Anchor, end: Anchor): boole
   const read = versions.findLast((old) => old.path === current.path && holds(old));
   if (!read) return false;
   // Where lines have come or gone, a lookalike such as `}` may have moved into the range.
-  const margin = read.lines.length === current.lines.length ? 1 : 2;
+  const margin = read.lines.length === current.lines.length ? 0 : 2;
   const around = ({ lines }: Version): string =>
     lines.slice(Math.max(start[0] - 1 - margin, 0), end[0]).join('\n');
   return around(read) === around(current);
