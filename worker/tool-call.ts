@@ -3,7 +3,7 @@ import type { Caller } from './access/caller';
 import { checkNeed, needOfTool } from './access/permissions';
 import { type AskCodebase, codebaseOf } from './codebase/ask';
 import { countTokens, withinBudget } from './core/budget';
-import { SheafError, validate } from './core/errors';
+import { asSheafError, SheafError, validate } from './core/errors';
 import { LIMITS } from './core/limits';
 import type { Env } from './env';
 import { Credits } from './ledger/credits';
@@ -29,9 +29,19 @@ export interface ToolContext {
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
 const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
 
+function budgetIn({ budget }: Record<string, unknown>): number {
+  return typeof budget === 'number' ? budget : LIMITS.budgetTokens;
+}
+
+/** A refusal is a reply too, and may quote a long input or list many candidates. */
+function refuseWithin(budget: number, error: unknown): never {
+  const known = asSheafError(error);
+  throw known ? new SheafError(known.code, withinBudget(known.message, budget)) : error;
+}
+
 /** The notices and the answer, together within the call's budget. */
 function textOf(tool: Tool, input: Record<string, unknown>, data: unknown, notices: string[]): string {
-  const budget = typeof input.budget === 'number' ? input.budget : LIMITS.budgetTokens;
+  const budget = budgetIn(input);
   const preface = notices.map((notice) => `${notice}\n`).join('');
   const answer = tool.render(data, { ...input, budget: budget - countTokens(preface) });
   return withinBudget(preface + answer, budget);
@@ -62,14 +72,15 @@ export async function callTool(
     scope.isSwitched && name !== 'switch_project' ? [`(Project: ${scope.project})`] : [],
   );
   const credits = new Credits(scope);
-  const data = await tool.run(input, {
+  const context: ToolContext = {
     scope,
     codebase: codebaseOf(scope, notices, credits),
     memory: memoryOf(scope, credits),
     session: controlsOf(scope),
     notices,
     stats: (extent) => statsOf(scope, extent),
-  });
+  };
+  const data = await tool.run(input, context).catch((error) => refuseWithin(budgetIn(input), error));
   const text = textOf(tool, input, data, [...notices]);
   credits.settle(text, tool.readsCode);
   return { project: scope.project, text, data };

@@ -49,7 +49,7 @@ function fitExcerpt(excerpt: Excerpt, budget: number): FittedExcerpt {
   if (excerpt.form === 'note') return { text: clip(excerpt.text, budget), shown: 0 };
   if (excerpt.form === 'source') return fitSource(excerpt, budget);
   const { heading, versions, more } = excerpt;
-  const texts = versions.map((lines, at) => [heading, ...lines, ...(at > 0 ? [`… shortened. ${more}`] : [])]);
+  const texts = versions.map((lines, at) => [heading, ...lines, at > 0 ? `… shortened. ${more}` : more]);
   const fitting = texts.map((lines) => lines.join('\n')).find((text) => fits(text, budget));
   const shortest = [heading, ...(versions.at(-1) ?? [])];
   return { text: fitting ?? fitLines(shortest, budget, (count) => `… ${count} more. ${more}`), shown: 0 };

@@ -23,8 +23,8 @@ function joinRepeats(places: Place[]): { place: Place; lines: number[] }[] {
 }
 
 /** One line for each place, as `path:line name note`, and under it any source. Line 0 is a whole file. */
-export function placeLines(places: Place[]): string[] {
-  const isShort = places.length <= SHORT_LIST;
+export function placeLines(places: Place[], total: number = places.length): string[] {
+  const isShort = total <= SHORT_LIST;
   const rows = isShort ? places.map((place) => ({ place, lines: [place.line] })) : joinRepeats(places);
   return rows.flatMap(({ place, lines }, index) => {
     const range = place.end && place.end > place.line ? `-${place.end}` : '';
@@ -39,7 +39,7 @@ function sectionLines({ title, places, total = places.length }: Section, shown: 
   if (total === 0) return [];
   const count = shown < total ? `${shown} of ${total}` : total;
   const heading = title ? [`${title} (${count})${shown > 0 ? ':' : ''}`] : [];
-  return [...heading, ...placeLines(places.slice(0, shown))];
+  return [...heading, ...placeLines(places.slice(0, shown), total)];
 }
 
 /**

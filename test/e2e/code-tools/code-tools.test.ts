@@ -45,6 +45,7 @@ describe('search', () => {
     ['(a+)+b$', /^No match/],
     ['hidden-needle', /^No match/],
     ['hiddenneedle', /^No match/],
+    ['deliver', /^definitions \(1\)/],
   ])('tells by itself what %s is', async (query, expected) => {
     expect(await search(query)).toMatch(expected);
   });
@@ -71,7 +72,7 @@ describe('read', () => {
     ['src/mailer.ts:18-18', /:18\n {2}return address$/],
     ['src/mailer.ts#Mailer.send', /^src\/mailer.ts:6-12\n {2}\/\*\* Sends/],
     ['README.md#getting-started', /## Getting started\nRun it.$/],
-    ['src/long.ts', /outline.*\n1-902 long\(\)$/],
+    ['src/long.ts', /outline.*\n1-902 long\(\)\nRead a part/],
     ['src/long.ts#long', /\n {2}}\n… \d+ more lines: read src\/long.ts:\d+-902$/],
     ['test/many.test.ts', /\n1-22 case 0\n/],
     ['rows.csv', /shape.*\nid,name\n/],
@@ -170,6 +171,7 @@ test.each([50, 130, 1000])('no reply is over a budget of %i', async (budget) => 
   const replies = [
     await read('bundle.js:1-1', { budget }),
     await read(['scripts.txt', 'src/hot.ts', 'src/long.ts#long'], { budget }),
+    await read('missing/'.repeat(900), { budget }).catch((error) => error.message),
     await search('0x3f7868', { budget }),
     await search('ᚠᚢᚦ', { budget }),
     await graph('callers', 'hot', { budget, detail: 'full' }),
@@ -193,7 +195,7 @@ test('without a link, answers come from the snapshot and say so', async () => {
   expect(await sheaf.tool(project, 'search', { query: 'backoff' })).toMatch(
     /snapshot[\s\S]*needs a link[\s\S]*a\.ts/,
   );
-  expect(await sheaf.tool(project, 'read', { paths: ['a.ts'] })).toMatch(/snapshot[\s\S]*function retry\(\)/);
+  expect(await sheaf.tool(project, 'read', { paths: ['a.ts'] })).toMatch(/snapshot[\s\S]*1-2 retry\(\)/);
 });
 
 describe('edit', () => {

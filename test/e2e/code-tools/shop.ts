@@ -57,7 +57,9 @@ export function makeShop() {
       placeOrder()
     })
     --- test/app.test.ts
-    test('starts', () => {})
+    describe('deliver', () => {
+      test('deliver', () => {})
+    })
     --- README.md
     # Shop
     ## Getting started

@@ -43,5 +43,5 @@ async function versionsOf({ link }: CodeView, path: string): Promise<string[][] 
 export async function dataShapeOf(view: CodeView, path: string): Promise<Excerpt | undefined> {
   const versions = await versionsOf(view, path);
   const heading = `${path} shape (${sizeOf(view.graph, path)})`;
-  return versions && { form: 'outline', path, heading, versions, more: `Read ${path}:from-to.` };
+  return versions && { form: 'outline', path, heading, versions, more: 'Read a part as file:from-to.' };
 }

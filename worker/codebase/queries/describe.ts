@@ -1,10 +1,11 @@
 import { roleOf } from '../../core/file-roles';
+import { formatBytes, LIMITS } from '../../core/limits';
 import { rankFiles } from '../../core/nearness';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import type { Detail } from '../../tools/tool';
 import { type Place, placeOf, type Section } from './place';
 
-const LONGEST_SIGNATURE = 200;
+const LONGEST_SIGNATURE = 160;
 
 /** A call or another mention, with the definition that holds it. */
 export interface Use {
@@ -44,30 +45,49 @@ export function isTestFile(path: string): boolean {
   return roleOf(path) === 'test';
 }
 
+/** A test or a group of them. Its name is often a sentence. */
+export function isTestCase({ kind }: Pick<CodeSymbol, 'kind'>): boolean {
+  return kind === 'test' || kind === 'suite';
+}
+
+/** `Class.name`, without the titles of the tests around it. */
+export function shownName(symbol: CodeSymbol): string {
+  const { name, qualifiedName, kind, path } = symbol;
+  if (isTestCase(symbol)) return name;
+  if (!isTestFile(path)) return qualifiedName;
+  return kind === 'method' || kind === 'field' ? qualifiedName.split('.').slice(-2).join('.') : name;
+}
+
+/** A file's size in tokens. One too large to parse was never counted. */
+export function tokensOf({ snapshot }: Graph, path: string): string {
+  const facts = snapshot.facts(path);
+  if (facts?.nature === 'binary') return 'binary';
+  return facts?.lines === 0 ? `over ${formatBytes(LIMITS.sourceBytes)}` : formatTokens(facts?.tokens ?? 0);
+}
+
 /** Whether a definition is a test or lies in one, as in a Rust file that holds its own tests. */
 export function isInTest(graph: Graph, path: string, symbol?: CodeSymbol): boolean {
   for (let inner = symbol; inner; inner = graph.symbol({ path, index: inner.parent })) {
-    if (inner.kind === 'test' || (inner.kind === 'module' && inner.name === 'tests')) return true;
+    if (isTestCase(inner) || (inner.kind === 'module' && inner.name === 'tests')) return true;
   }
   return isTestFile(path);
 }
 
 /** A definition. In full detail it is a range, which `addSource` fills. */
 export function definitionPlace(symbol: CodeSymbol, detail: Detail, note?: string): Place {
-  const place = { ...placeOf(symbol), note };
-  if (symbol.kind === 'test') place.name = symbol.name;
+  const place = { ...placeOf(symbol), name: shownName(symbol), note };
   if (detail === 'minimal') return place;
   if (detail === 'full') return { ...place, line: symbol.start, end: symbol.end };
-  const signature = symbol.kind === 'test' ? '' : `· ${shortSignature(symbol)}`;
+  const signature = isTestCase(symbol) ? '' : `· ${shortSignature(symbol)}`;
   return { ...place, note: [note, signature, symbol.doc && `· ${symbol.doc}`].filter(Boolean).join(' ') };
 }
 
 function usePlace({ path, line, user, note }: Use, detail: Detail): Place {
   // A test's title is a sentence, and its place is enough to open or run it.
-  if (user?.kind === 'test') return { path, line, note, name: detail === 'minimal' ? '' : user.name };
+  if (user && isTestCase(user)) return { path, line, note, name: detail === 'minimal' ? '' : user.name };
   const signature = user && detail === 'standard' ? `· ${shortSignature(user)}` : undefined;
   const notes = [note, signature].filter(Boolean).join(' ');
-  return { path, line, name: user?.qualifiedName ?? '', note: notes || undefined };
+  return { path, line, name: user ? shownName(user) : '', note: notes || undefined };
 }
 
 /** Groups places by file, the best file first, and drops what the glob leaves out. */

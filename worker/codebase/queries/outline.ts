@@ -3,11 +3,11 @@ import { roleOf } from '../../core/file-roles';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import type { Excerpt } from '../../tools/excerpts';
 import type { Detail } from '../../tools/tool';
-import { formatTokens, shortSignature } from './describe';
+import { isTestCase, shortSignature, tokensOf } from './describe';
 
 const VALUES = new Set(['field', 'constant']);
 /** What these are is plain from where they stand. */
-const UNLABELLED = new Set(['function', 'method', 'field', 'constant', 'heading', 'test']);
+const UNLABELLED = new Set(['function', 'method', 'field', 'constant', 'heading', 'test', 'suite']);
 const DEEPEST = 6;
 
 interface Entry {
@@ -22,8 +22,11 @@ function nameOf(symbol: CodeSymbol): string {
 }
 
 function signatureOf(symbol: CodeSymbol): string {
-  if (symbol.kind === 'test' || symbol.kind === 'heading') return symbol.name;
-  return symbol.doc ? `${shortSignature(symbol)} · ${symbol.doc}` : shortSignature(symbol);
+  if (isTestCase(symbol) || symbol.kind === 'heading') return symbol.name;
+  const signature = shortSignature(symbol);
+  const lacksKind =
+    !UNLABELLED.has(symbol.kind) && symbol.kind !== 'key' && signature.startsWith(symbol.name);
+  return `${lacksKind ? `${symbol.kind} ` : ''}${signature}${symbol.doc ? ` · ${symbol.doc}` : ''}`;
 }
 
 function linesOf(entries: Entry[], label: (symbol: CodeSymbol) => string): string[] {
@@ -58,9 +61,12 @@ function versionsOf(symbols: CodeSymbol[], detail: Detail): string[][] {
   return detail === 'minimal' ? named : [linesOf(entries, signatureOf), ...named];
 }
 
-export function sizeOf({ snapshot }: Graph, path: string): string {
-  const { lines = 0, tokens = 0 } = snapshot.facts(path) ?? {};
-  return `${lines} ${lines === 1 ? 'line' : 'lines'}, ${formatTokens(tokens)} tokens`;
+export function sizeOf(graph: Graph, path: string): string {
+  const { lines = 0, nature } = graph.snapshot.facts(path) ?? {};
+  const size = tokensOf(graph, path);
+  return lines === 0 || nature === 'binary'
+    ? size
+    : `${lines} ${lines === 1 ? 'line' : 'lines'}, ${size} tokens`;
 }
 
 /** The outline of a file, or of a range of it. Nothing where it has no definitions. */
@@ -82,6 +88,6 @@ export function outlineOf(
       ? `${path}:${range.start}-${range.end} ${kind}`
       : `${path} ${kind} (${sizeOf(graph, path)})`,
     versions: versionsOf(symbols, detail),
-    more: `Read ${path}#name or ${path}:from-to.`,
+    more: 'Read a part as file#name or file:from-to.',
   };
 }

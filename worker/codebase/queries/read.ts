@@ -10,7 +10,7 @@ import type { CodeView } from '../view';
 import { shownLines } from './add-source';
 import { dataShapeOf } from './data-shape';
 import { decisionsAbout } from './decisions';
-import { formatTokens } from './describe';
+import { tokensOf } from './describe';
 import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
 import { findSubjects, looksLikePath, noSuchSymbol, splitTarget } from './subjects';
@@ -22,7 +22,7 @@ const HEADING_TOKENS = 25;
 /** Around a line that is in no definition. */
 const CONTEXT_LINES = 10;
 const LAST_LINE = 2 ** 30;
-const TYPES = new Set(['class', 'interface', 'enum', 'module']);
+const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite']);
 
 export interface ReadRequest {
   paths: string[];
@@ -87,10 +87,16 @@ function folderExcerpt(graph: Graph, folder: string): Excerpt {
   const lines = [...counts].map(([name, count]) =>
     name.endsWith('/')
       ? `${name} ${count} ${count === 1 ? 'file' : 'files'}`
-      : `${name} ${formatTokens(graph.snapshot.facts(prefix + name)?.tokens ?? 0)}`,
+      : `${name} ${tokensOf(graph, prefix + name)}`,
   );
   const heading = `${prefix || './'} (sizes in tokens)`;
-  return { form: 'outline', path: prefix, heading, versions: [lines], more: 'Search with a glob.' };
+  return {
+    form: 'outline',
+    path: prefix,
+    heading,
+    versions: [lines],
+    more: 'Search with a glob for files at any depth.',
+  };
 }
 
 async function fetchLines(
@@ -147,7 +153,7 @@ async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): 
   }
   if (!view.link) return withoutLink(graph, path);
   const anchorTokens = view.link.editable ? (facts?.lines ?? 0) * 5 : 0;
-  const isSmall = (facts?.tokens ?? 0) + anchorTokens <= request.budget;
+  const isSmall = facts?.lines !== 0 && (facts?.tokens ?? 0) + anchorTokens <= request.budget;
   const summary = isSmall
     ? undefined
     : (outlineOf(graph, path, request.detail) ?? (await dataShapeOf(view, path)));

@@ -1,7 +1,7 @@
 import { globFilter } from '../../core/glob';
 import { fileNameOf, rankFiles } from '../../core/nearness';
 import type { Graph } from '../../graph/graph';
-import { formatTokens, type Manner } from './describe';
+import { type Manner, tokensOf } from './describe';
 import { cleanPath, filesAt, filesUnder } from './paths';
 import type { Answer } from './place';
 
@@ -23,14 +23,8 @@ export function findFiles(graph: Graph, query: string, loosely: boolean): string
 
 export function filesAnswer(graph: Graph, found: string[], query: string, manner: Manner): Answer {
   const ranked = rankFiles(found.filter(manner.isWanted), manner.near, fileNameOf(query).replace(/\..*/, ''));
-  const places = ranked.slice(0, MOST_FILES).map((path) => {
-    const facts = graph.snapshot.facts(path);
-    return {
-      path,
-      line: 0,
-      name: '',
-      note: facts?.nature === 'binary' ? 'binary' : formatTokens(facts?.tokens ?? 0),
-    };
-  });
+  const places = ranked
+    .slice(0, MOST_FILES)
+    .map((path) => ({ path, line: 0, name: '', note: tokensOf(graph, path) }));
   return ranked.length > 0 ? [{ title: 'files, with size in tokens', places, total: ranked.length }] : [];
 }

@@ -3,7 +3,7 @@ import type { TextMatch } from '../../core/source';
 import { termsOf } from '../../core/terms';
 import type { Graph } from '../../graph/graph';
 import type { Link } from '../links';
-import { definitionPlace, isTestFile, listOf, type Manner } from './describe';
+import { definitionPlace, isTestFile, listOf, type Manner, shownName } from './describe';
 import type { Answer, Place, Section } from './place';
 
 const MOST_WORDS = 12;
@@ -23,7 +23,7 @@ function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail }: M
   return {
     path,
     line,
-    name: holder ? `[${holder.kind === 'test' ? holder.name : holder.qualifiedName}]` : '',
+    name: holder ? `[${shownName(holder)}]` : '',
     note: text,
   };
 }
@@ -47,7 +47,9 @@ export async function textAnswer(
     total: files.reduce((sum, [path, count]) => sum + (isTestFile(path) === inTests ? count : 0), 0),
   });
   if (files.length === 0) return [];
-  const sections = [section(isRegex ? 'regex matches' : 'text matches', false), section('in tests', true)];
+  const title = isRegex ? 'regex matches' : 'text matches';
+  const inCode = section(title, false);
+  const sections = [inCode, section(inCode.total ? 'in tests' : `${title}, all in tests`, true)];
   return files.length > 10 ? [...sections, `In ${files.length} files.`] : sections;
 }
 

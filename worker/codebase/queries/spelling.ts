@@ -1,4 +1,4 @@
-import { foldedName } from '../../core/nearness';
+import { foldedName, rankFiles } from '../../core/nearness';
 import { termsOf } from '../../core/terms';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 
@@ -71,14 +71,14 @@ function likelyFiles({ snapshot }: Graph, name: string): string[] {
 
 /** Whether a definition is code, and not a heading, a key of a data file or a test's title. */
 export function isCodeSymbol({ kind, name }: Pick<CodeSymbol, 'kind' | 'name'>): boolean {
-  return kind !== 'heading' && kind !== 'key' && !(kind === 'test' && name.includes(' '));
+  return kind !== 'heading' && kind !== 'key' && kind !== 'suite' && !(kind === 'test' && name.includes(' '));
 }
 
 /** The definitions that a name which has none may stand for, the likeliest first. */
 export function similarSymbols(graph: Graph, target: string, inFile?: string): CodeSymbol[] {
   const name = target.split(/[.#:]+/).at(-1) ?? target;
   if (name.length > LONGEST_NAME) return [];
-  const paths = inFile ? [inFile] : likelyFiles(graph, name);
+  const paths = inFile ? [inFile] : rankFiles(likelyFiles(graph, name));
   const definitions = paths.flatMap((path) =>
     (graph.snapshot.facts(path)?.definitions ?? []).flatMap((definition, index) =>
       inFile || isCodeSymbol(definition) ? { path, index, name: definition.name } : [],

@@ -69,6 +69,8 @@ function anywhere(graph: Graph, written: string): CodeSymbol[] {
     .filter((symbol) => symbol.name.replace(/^#/, '').toLowerCase() === last.replace(/^#/, '').toLowerCase())
     .filter(isCodeSymbol);
   return firstMatching(named, [
+    // A test is often titled after what it tests.
+    (symbol) => endsIn(symbol, name) && symbol.kind !== 'test',
     (symbol) => endsIn(symbol, name),
     (symbol) =>
       `.${symbol.qualifiedName.replaceAll('#', '')}`.toLowerCase().endsWith(`.${name.toLowerCase()}`),

@@ -1,7 +1,7 @@
 import { NONE } from '../../../core/facts';
 import { roleOf } from '../../../core/file-roles';
 import type { CodeSymbol } from '../../../graph/graph';
-import { definitionPlace, definitionSection, isTestFile, listOf, splitByTest } from '../describe';
+import { definitionPlace, definitionSection, isTestFile, listOf, shownName, splitByTest } from '../describe';
 import { sizeOf } from '../outline';
 import type { Answer } from '../place';
 import { calleesOf, usesOf } from '../uses';
@@ -53,7 +53,7 @@ function ofSymbol(question: Question, symbol: CodeSymbol): Answer {
     ...fact('calls', namesOf(callees.map(({ callee }) => callee))),
     ...fact(
       'used by',
-      code.map(({ user, path }) => user?.qualifiedName ?? path),
+      code.map(({ user, path }) => (user ? shownName(user) : path)),
     ),
     ...fact(
       'test files',
