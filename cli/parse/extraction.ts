@@ -1,4 +1,4 @@
-import { type DefinitionKind, NONE, type ReferenceKind } from '../../worker/core/facts';
+import { type DefinitionKind, LABELS, NONE, type ReferenceKind } from '../../worker/core/facts';
 import { redact } from '../../worker/core/redact';
 import { type Anatomy, describe } from './description';
 import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
@@ -166,6 +166,12 @@ export class Extraction {
     else this.#scope.opened = [...(this.#scope.opened ?? []), scope];
   }
 
+  /** Opens a namespace for this file and those around it. */
+  openForAll(scope: Draft): void {
+    this.open(scope);
+    this.#found.sharedOpens.push(scope);
+  }
+
   /** Declares a local variable from here on. Binding a name again shadows or narrows it. */
   bind(name: string | undefined, value: Draft, kind: Binding['kind'] = 'variable'): void {
     if (name) this.#scope.add(name, { value, kind, time: ++this.#time });
@@ -291,6 +297,7 @@ export class Extraction {
     callee: Draft,
     args: SyntaxNode[] = [],
     kind: 'call' | 'new' = 'call',
+    labels?: string[],
   ): Draft {
     const { mentions, calls } = this.#found;
     let at = mentions.length - 1;
@@ -299,6 +306,7 @@ export class Extraction {
     const site = name && name.end > name.start && { name, callee, owner: this.#owner?.index ?? NONE };
     if (site) calls.push(site);
     const values = args.map((argument, position) => this.visit(argument, parameterOf(callee, position)));
+    if (labels) values.push(['builtin', [LABELS, ...labels].join(' ')]);
     const result: Draft = callee && [kind, callee, ...values];
     if (site && this.#language.overloads) site.callee = result;
     return result;

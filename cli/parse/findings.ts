@@ -55,6 +55,8 @@ function finished(declared: Declared, table: ExpressionTable): Definition {
   definition.variadic = declared.variadic || undefined;
   definition.fallback = declared.fallback || undefined;
   definition.partial = declared.partial || undefined;
+  definition.labels = unlessEmpty(declared.labels);
+  definition.isStatic = declared.isStatic || undefined;
   definition.hidden = declared.hidden || undefined;
   return definition;
 }
@@ -66,6 +68,7 @@ export class Findings {
   readonly exports = new Map<string, Draft>();
   readonly reexports: Draft[] = [];
   readonly opens: Draft[] = [];
+  readonly sharedOpens: Draft[] = [];
   readonly calls: { name: SyntaxNode; callee: Draft; owner: number }[] = [];
   readonly mentions: Mention[] = [];
   readonly conformances: { line: number; type: Draft; base: Draft }[] = [];
@@ -90,6 +93,7 @@ export class Findings {
       exports: unlessEmpty([...this.exports].map(([name, value]) => [name, table.add(value)])),
       reexports: ids(this.reexports),
       opens: ids(this.opens),
+      sharedOpens: ids(this.sharedOpens),
       conformances: unlessEmpty(
         this.conformances.map(({ line, type, base }) => [line, table.add(type), table.add(base)]),
       ),

@@ -1,5 +1,7 @@
-import { builtin, member } from './drafts';
+import { builtin, type Draft, either, member } from './drafts';
+import type { Extraction } from './extraction';
 import type { Rule, Rules } from './language';
+import type { SyntaxNode } from './syntax';
 
 // Rules that most languages share.
 
@@ -40,4 +42,33 @@ export function memberAccess(objectField: string, nameField: string): Rule {
     const name = node.field(nameField);
     return file.mention(name, member(file.visit(node.field(objectField)), name?.text));
   };
+}
+
+/** `target = value`, by the names of those two fields. */
+export function assignment(targetField: string, valueField: string): Rule {
+  return (node, file) => {
+    const target = file.written(node.field(targetField));
+    file.visit(node.field(valueField), target);
+    return target;
+  };
+}
+
+/** `test ? a : b`. */
+export const conditional: Rule = (node, file, expected) =>
+  either(node.children.map((child) => file.visit(child, expected)).slice(1));
+
+const COMPARISON = /^([<>]=?|[=!]==?|&&|\|\|)$/;
+
+/** An operator that gives the language's boolean if it compares, and else its left operand's type. */
+export function binary(booleanType: string): Rule {
+  return (node, file) => {
+    const [left, right] = [file.visit(node.field('left')), file.visit(node.field('right'))];
+    return COMPARISON.test(node.field('operator')?.type ?? '') ? builtin(booleanType) : (left ?? right);
+  };
+}
+
+/** The type that a dotted path of names leads to. */
+export function dottedType([head, ...rest]: SyntaxNode[], file: Extraction): Draft {
+  const root = head && file.mention(head, file.lookup(head.text, true), 'type');
+  return rest.reduce((outer, name) => file.mention(name, member(outer, name.text), 'type'), root);
 }

@@ -98,6 +98,14 @@ export class SyntaxNode {
     return this.#tokens?.includes(token) ?? false;
   }
 
+  /** A keyword in this node as a node of its own, for a name or a call that has no other. */
+  token(keyword: RegExp): SyntaxNode | undefined {
+    const found = keyword.exec(this.text);
+    if (!found) return undefined;
+    const start = this.start + found.index;
+    return new SyntaxNode(found[0], undefined, start, start + found[0].length, this, this.source);
+  }
+
   addChild(child: SyntaxNode): void {
     if (this.children === NO_CHILDREN) this.children = [child];
     else this.children.push(child);

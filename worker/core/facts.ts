@@ -22,6 +22,8 @@ export interface Facts {
   reexports?: ExpressionId[];
   /** Modules, namespaces and types whose every name this file can use unqualified. */
   opens?: ExpressionId[];
+  /** Those of `opens` that hold for the files around this one too, as a `global using` does. */
+  sharedOpens?: ExpressionId[];
   /** Supertypes that are declared away from the type, as by a Rust `impl` or a Swift `extension`. */
   conformances?: Conformance[];
   manifest?: Manifest;
@@ -52,6 +54,10 @@ export interface Traits {
   required?: number;
   /** The last parameter takes any number of arguments, each of its type. */
   variadic?: boolean;
+  /** Where arguments have labels: each parameter's, with `?` after one that may be left out. */
+  labels?: string[];
+  /** Belongs to the type itself, where its objects may have a member of the same name. */
+  isStatic?: boolean;
   /** Chosen only when nothing else has the name: a prototype, or a variant that the default build omits. */
   fallback?: boolean;
   /** One of several parts of a type, as with a partial or reopened class. */
@@ -127,6 +133,8 @@ export const ELEMENT = '[each]';
 export const INDEXED = '[at]';
 export const AWAITED = '[await]';
 export const CALLED = '[call]';
+/** Starts the name of a last operand that holds a call's labels. `_` is none, and `*` a trailing closure. */
+export const LABELS = '[labels]';
 /** The type parameter that stands for the receiver's own type. */
 export const SELF = 'Self';
 /** The export that a module is as a whole, as with `module.exports = …`. */

@@ -1,8 +1,5 @@
 import { type ExpressionId, type Facts, NONE } from '../core/facts';
-import { receiverName } from './names';
-
-/** The name under which constructors are found, apart from the type whose name they share. */
-export const CONSTRUCTOR = '[new]';
+import { memberName, receiverName } from './names';
 
 /** A file's definitions by where they can be found. */
 export class FileIndex {
@@ -13,12 +10,11 @@ export class FileIndex {
   constructor(facts: Facts) {
     this.exports = new Map(facts.exports);
     for (const [index, definition] of facts.definitions.entries()) {
-      const { name, parent, role } = definition;
+      const { name, parent } = definition;
       const receiver = receiverName(facts, definition);
       append(this.#named, name, index);
-      if (receiver !== undefined) append(this.#members, `.${receiver} ${name}`, index);
-      else if (parent !== NONE)
-        append(this.#members, `${parent} ${role === 'constructor' ? CONSTRUCTOR : name}`, index);
+      if (receiver !== undefined) append(this.#members, `.${receiver} ${memberName(definition)}`, index);
+      else if (parent !== NONE) append(this.#members, `${parent} ${memberName(definition)}`, index);
     }
   }
 

@@ -1,7 +1,7 @@
 import { NONE } from '../core/facts';
-import { CONSTRUCTOR } from './file-index';
 import type { CodeSymbol, Graph } from './graph';
 import type { Incoming } from './incoming';
+import { CONSTRUCTOR } from './names';
 import { memberOf, ownMembers } from './resolve/members';
 import { sameParameters } from './resolve/overloads';
 import type { Resolver } from './resolve/resolver';
@@ -101,10 +101,7 @@ export class Hierarchy {
     if (!resolver) return [symbol];
     const { overloads, initializer } = resolver.rules;
     if (overloads && TYPE_KINDS.has(symbol.kind)) {
-      const named = [CONSTRUCTOR, symbol.name].flatMap((name) =>
-        ownMembers(resolver, plainInstance(symbol), name),
-      );
-      return [symbol, ...this.#symbols(named).filter(({ role }) => role === 'constructor')];
+      return [symbol, ...this.#symbols(ownMembers(resolver, plainInstance(symbol), CONSTRUCTOR))];
     }
     const isInitializer = !overloads && (symbol.role === 'constructor' || symbol.name === initializer);
     const type = isInitializer ? this.#typeOf(resolver, symbol) : undefined;

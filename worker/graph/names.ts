@@ -6,6 +6,13 @@ function token(text: string): string {
   return text.replace(/[^\p{L}\p{N}_$]/gu, '_');
 }
 
+/** The name under which constructors are found, apart from the type whose name they share. */
+export const CONSTRUCTOR = '[new]';
+
+export function memberName({ name, role }: Definition): string {
+  return role === 'constructor' ? CONSTRUCTOR : name;
+}
+
 /** For a member that is declared outside its type. With no `member`, for the type's conformances. */
 export function attachedKey(type: string, member = ''): string {
   return `${token(type)}#${token(member)}`;
@@ -15,6 +22,9 @@ export function attachedKey(type: string, member = ''): string {
 export function namespaceKey(namespace: string, name = ''): string {
   return `${token(namespace)}##${token(name)}`;
 }
+
+/** For a file that has `sharedOpens`. */
+export const SHARED_OPENS = '####';
 
 export function packageKey(name: string): string {
   return `###${token(name)}`;
@@ -109,7 +119,7 @@ function definedNames(facts: Facts): Set<string> {
     const { name, namespace } = definition;
     names.add(name);
     const receiver = receiverName(facts, definition);
-    if (receiver !== undefined) names.add(attachedKey(receiver, name));
+    if (receiver !== undefined) names.add(attachedKey(receiver, memberName(definition)));
     if (namespace === undefined) continue;
     names.add(namespaceKey(namespace, name));
     namespaces.add(namespace);
@@ -120,6 +130,7 @@ function definedNames(facts: Facts): Set<string> {
       names.add(namespaceKey(parts.slice(0, count).join('.')));
   }
   for (const [, type] of facts.conformances ?? []) names.add(attachedKey(finalName(facts, type) ?? ''));
+  if (facts.sharedOpens) names.add(SHARED_OPENS);
   if (facts.manifest?.name) names.add(packageKey(facts.manifest.name));
   return names;
 }

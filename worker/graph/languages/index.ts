@@ -1,8 +1,14 @@
+import { c, cpp } from './c';
+import { csharp } from './csharp';
 import { go } from './go';
 import { java } from './java';
+import { kotlin } from './kotlin';
+import { php } from './php';
 import { python } from './python';
+import { ruby } from './ruby';
 import type { LanguageRules } from './rules';
 import { rust } from './rust';
+import { swift } from './swift';
 import { typescript } from './typescript';
 
 /** By the name of the language in its facts. */
@@ -14,4 +20,11 @@ export const LANGUAGE_RULES: Record<string, LanguageRules> = {
   go,
   java,
   rust,
+  c,
+  cpp,
+  csharp,
+  kotlin,
+  swift,
+  php,
+  ruby,
 };

@@ -28,6 +28,10 @@ export interface LanguageRules {
   providers?(user: string): string[];
   /** Set where a file sees its namespace's other files with no import. It may narrow which, by path. */
   sees?(user: string, definer: string): boolean;
+  /** Whether `user` includes `definer`, or a header that declares it. That decides among like names. */
+  closeness?(user: string, definer: string, reader: Reader): 'included' | 'declared' | undefined;
+  /** One file can open a namespace for others. */
+  sharesOpens?: boolean;
   /** A namespace also sees those that enclose it. */
   nestedNamespaces?: boolean;
   /** Members can be declared outside their type. */

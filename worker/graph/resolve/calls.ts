@@ -1,5 +1,5 @@
 import { CALLED, type ExpressionId, SELF } from '../../core/facts';
-import { CONSTRUCTOR } from '../file-index';
+import { CONSTRUCTOR } from '../names';
 import { memberOf, ownMembers } from './members';
 import { wholeModule } from './modules';
 import { bestOverloads } from './overloads';
@@ -142,11 +142,7 @@ export function parameterOf(resolver: Resolver, callee: Value, position: number)
 
 function constructorsOf(resolver: Resolver, type: Value): Bound[] {
   if (type?.kind !== 'instance') return [];
-  const named = resolver.definition(type.type)?.name ?? '';
-  const attached = ownMembers(resolver, type, named).filter(
-    (each) => resolver.definition(each)?.role === 'constructor',
-  );
-  return [...attached, ...ownMembers(resolver, type, resolver.rules.initializer ?? CONSTRUCTOR)];
+  return ownMembers(resolver, type, resolver.rules.initializer ?? CONSTRUCTOR);
 }
 
 /** In a language with overloads a new object's call goes to the constructor that fits, and else to the type. */

@@ -130,6 +130,14 @@ function memberOfModule(resolver: Resolver, module: Bound, name: string): Value 
   );
 }
 
+/** Where a type and its objects each have a member of one name, the side that was asked comes first. */
+function sideFirst(resolver: Resolver, members: Value, isStatic: boolean): Value {
+  if (members?.kind !== 'symbols' || members.symbols.length < 2) return members;
+  const isOtherSide = (symbol: Bound): number =>
+    Number(Boolean(resolver.definition(symbol)?.isStatic) !== isStatic);
+  return symbols(members.symbols.toSorted((left, right) => isOtherSide(left) - isOtherSide(right)));
+}
+
 function memberOfSymbols(resolver: Resolver, found: Bound[], name: string, isProbe: boolean): Value {
   const owner = symbols(found);
   const [holder] = ofKinds(resolver, found, HOLDER_KINDS);
@@ -147,7 +155,7 @@ function memberOfSymbols(resolver: Resolver, found: Bound[], name: string, isPro
   if (inModule) return inModule;
   const type = instanceOf(resolver, owner, []);
   if (type?.kind !== 'instance' || ofKinds(resolver, found, TYPE_KINDS).length > 0) {
-    return memberOf(resolver, type, name, isProbe);
+    return sideFirst(resolver, memberOf(resolver, type, name, isProbe), true);
   }
   // A function's inner functions are not its members.
   return symbols(attachedMembers(resolver, type, name, type));
@@ -172,7 +180,7 @@ export function memberOf(
         if (owner.name === 'tuple' && /^\d+$/.test(name)) return owner.args[Number(name)];
         return memberOfType(resolver, owner, name, self, isProbe);
       case 'instance':
-        return memberOfType(resolver, owner, name, self, isProbe);
+        return sideFirst(resolver, memberOfType(resolver, owner, name, self, isProbe), false);
       case 'variable': {
         const bound = owner.bound();
         const isCircular = bound?.kind === 'variable' && bound.name === owner.name;

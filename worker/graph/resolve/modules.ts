@@ -1,7 +1,7 @@
 import { WHOLE_MODULE } from '../../core/facts';
 import { LANGUAGE_RULES } from '../languages';
 import type { Located } from '../languages/rules';
-import { namespaceKey } from '../names';
+import { namespaceKey, SHARED_OPENS } from '../names';
 import { folderOf, nearest } from '../paths';
 import type { Reader } from '../reader';
 import { libraryMember } from './library';
@@ -92,8 +92,18 @@ function definitionsIn(resolver: Resolver, paths: string[], name: string, namesp
 
 /** Where a name is defined more than once, as in two programs of one repo, the nearest comes first. */
 function visibleFrom(resolver: Resolver, user: string, found: Bound[]): Value {
-  const visible = found.filter((symbol) => symbol.path === user || !resolver.definition(symbol)?.hidden);
-  return symbols(nearest(visible, user, ({ path }) => path));
+  const closeness = ({ path }: Bound): string | undefined =>
+    path === user
+      ? 'included'
+      : resolver.once(`close ${user}\0${path}`, () =>
+          resolver.rules.closeness?.(user, path, resolver.reader),
+        );
+  const visible = found.filter(
+    (symbol) => !resolver.definition(symbol)?.hidden || closeness(symbol) === 'included',
+  );
+  const ordered = nearest(visible, user, ({ path }) => path);
+  const close = ordered.length > 1 ? ordered.filter(closeness) : [];
+  return symbols([...new Set([...close, ...ordered])]);
 }
 
 export function inNamespace(
@@ -127,13 +137,22 @@ function inEnclosingNamespaces(resolver: Resolver, path: string, name: string, n
   return undefined;
 }
 
+/** What a file has opened, and then what the nearest file that opens for others has. */
+function openedIn(resolver: Resolver, path: string): Value[] {
+  const { reader, rules } = resolver;
+  const own = (reader.facts(path)?.opens ?? []).map((id) => resolver.evaluate(path, id));
+  const [sharer] = rules.sharesOpens ? nearest(reader.defining(SHARED_OPENS), path, (other) => other) : [];
+  if (!sharer) return own;
+  return [...own, ...(reader.facts(sharer)?.sharedOpens ?? []).map((id) => resolver.evaluate(sharer, id))];
+}
+
 /** A name that no scope of its file binds. */
 export function freeName(resolver: Resolver, path: string, name: string, namespace: string): Value {
   const { rules, reader } = resolver;
   const near = rules.sees && inEnclosingNamespaces(resolver, path, name, namespace);
   if (near) return near;
-  for (const id of reader.facts(path)?.opens ?? []) {
-    const value = memberOf(resolver, resolver.evaluate(path, id), name, true);
+  for (const scope of openedIn(resolver, path)) {
+    const value = memberOf(resolver, scope, name, true);
     if (isFound(value)) return value;
   }
   const global = rules.sees && inNamespace(resolver, '', name, path);

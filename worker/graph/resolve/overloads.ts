@@ -1,3 +1,4 @@
+import { positionsFor, splitLabels } from './labels';
 import type { Resolver } from './resolver';
 import { held, lineageOf, type Nominal, parametersOf, sameType } from './types';
 import type { Bound, Value } from './values';
@@ -88,13 +89,27 @@ export function sameParameters(resolver: Resolver, left: Bound, right: Bound): b
 /** The overloads that fit the arguments best. There are several when too little is known to choose. */
 export function bestOverloads(resolver: Resolver, candidates: Bound[], args: () => Value[]): Bound[] {
   if (candidates.length < 2) return candidates;
-  const given = args();
-  const byCount = candidates.filter((candidate) => takes(resolver, candidate, given.length));
+  const best = fitting(resolver, candidates, args());
+  // Only a prototype states the default arguments, so it may fit where its body does not.
+  const bodyOf = (prototype: Bound): Bound | undefined =>
+    candidates.find(
+      (other) => !resolver.definition(other)?.fallback && sameParameters(resolver, other, prototype),
+    );
+  return best.map((symbol) => (resolver.definition(symbol)?.fallback && bodyOf(symbol)) || symbol);
+}
+
+function fitting(resolver: Resolver, candidates: Bound[], args: Value[]): Bound[] {
+  const { given, labels } = splitLabels(args);
+  const positionsIn = (symbol: Bound): number[] | undefined =>
+    labels && positionsFor(labels, resolver.definition(symbol)?.labels ?? []);
+  const byLabel = candidates.filter(positionsIn);
+  const byCount =
+    byLabel.length > 0 ? byLabel : candidates.filter((candidate) => takes(resolver, candidate, given.length));
   if (byCount.length < 2) return byCount.length > 0 ? byCount : candidates.slice(0, 1);
   const scored = byCount.map((symbol) => {
     const parameters = parametersOf(resolver, symbol);
     const fits = given.map((argument, at) =>
-      fitOf(resolver, parameters[Math.min(at, parameters.length - 1)], argument),
+      fitOf(resolver, parameters[positionsIn(symbol)?.[at] ?? Math.min(at, parameters.length - 1)], argument),
     );
     const penalty = resolver.definition(symbol)?.variadic ? 0.5 : 0;
     return {

@@ -1,6 +1,5 @@
 import { type DefinitionKind, SELF } from '../../core/facts';
-import { CONSTRUCTOR } from '../file-index';
-import { attachedKey, finalName } from '../names';
+import { attachedKey, CONSTRUCTOR, finalName } from '../names';
 import { wholeModule } from './modules';
 import type { Resolver } from './resolver';
 import {

@@ -1,0 +1,196 @@
+import { type DefinitionKind, ELEMENT } from '../../../../worker/core/facts';
+import { type Parameter, takeParameters } from '../../callables';
+import { either, instance, member, superOf } from '../../drafts';
+import type { Extraction } from '../../extraction';
+import type { Rule, Rules } from '../../language';
+import { block, forTypes, ignored, returnStatement } from '../../rules';
+import type { SyntaxNode } from '../../syntax';
+
+const TEST = /^(\w*(Fact|Theory)|Test(Case|CaseSource|Method)?|DataTestMethod)$/;
+const SETUP = /^((OneTime)?(SetUp|TearDown)|(Test|Class)(Initialize|Cleanup))$/;
+
+function isMarked(node: SyntaxNode, attribute: RegExp): boolean {
+  const attributes = node.childrenOf('attribute_list').flatMap((list) => list.children);
+  return attributes.some((each) => attribute.test(each.field('name')?.text.split('.').at(-1) ?? ''));
+}
+
+function hasModifier(node: SyntaxNode | undefined, word: string): boolean {
+  return node?.childrenOf('modifier').some(({ text }) => text === word) ?? false;
+}
+
+export function parametersIn(list: SyntaxNode | undefined): Parameter[] {
+  const parameters = (list?.childrenOf('parameter') ?? []).map(
+    (node): Parameter => ({
+      name: node.field('name')?.text,
+      type: node.field('type'),
+      initial: node.has('=') ? node.last : undefined,
+    }),
+  );
+  // The grammar puts the parts of a `params` parameter directly in the list.
+  const rest = list?.field('type');
+  if (rest)
+    parameters.push({ name: list?.field('name')?.text, type: rest.field('type') ?? rest, isVariadic: true });
+  return parameters;
+}
+
+function readHead(node: SyntaxNode, file: Extraction): void {
+  file.visitAll(node.childrenOf('attribute_list'));
+  const clauses = node.childrenOf('type_parameter_constraints_clause');
+  for (const parameter of node.child('type_parameter_list')?.children ?? []) {
+    const name = parameter.field('name')?.text ?? '';
+    const bounds = clauses.find(({ first }) => first?.text === name)?.children.slice(1) ?? [];
+    file.typeParameter(name, either(bounds.map((bound) => file.visit(bound.field('type')))));
+  }
+}
+
+function type(kind: DefinitionKind): Rule {
+  return (node, file) => {
+    const name = node.field('name');
+    if (!name) return;
+    const body = node.field('body');
+    const declared = file.define({
+      kind,
+      name,
+      range: node,
+      body: body ?? node.end,
+      partial: hasModifier(node, 'partial'),
+    });
+    file.inside(declared, () => {
+      readHead(node, file);
+      for (const parameter of node.child('parameter_list')?.childrenOf('parameter') ?? []) {
+        const field = parameter.field('name');
+        const value = file.visit(parameter.field('type'));
+        if (field) file.define({ kind: 'field', name: field, range: parameter, value });
+      }
+      const bases = node.child('base_list')?.children.filter((base) => base.type !== 'argument_list');
+      declared.bases = bases?.map((base) =>
+        file.visit(base.type === 'primary_constructor_base_type' ? base.first : base),
+      );
+      file.visitChildren(body);
+    });
+  };
+}
+
+const method: Rule = (node, file) => {
+  const name = node.field('name') ?? node.field('operator');
+  if (!name) return;
+  const body = node.field('body');
+  const kind = isMarked(node, TEST) ? 'test' : file.inType ? 'method' : 'function';
+  const declared = file.define({ kind, name, range: node, body: body ?? node.end });
+  if (node.type === 'constructor_declaration') declared.role = 'constructor';
+  if (isMarked(node, SETUP)) declared.role = 'setup';
+  file.inside(declared, () => {
+    readHead(node, file);
+    const list = node.field('parameters');
+    const parameters = parametersIn(list);
+    const extended = hasModifier(list?.first, 'this') ? parameters.shift() : undefined;
+    declared.receiver = file.visit(extended?.type);
+    file.bind(extended?.name, declared.receiver);
+    takeParameters(declared, parameters, file);
+    file.returnType(file.visit(node.field('returns') ?? node.field('type')));
+    file.visit(node.child('constructor_initializer'));
+    file.visit(body);
+  });
+};
+
+const field: Rule = (node, file) => {
+  const declaration = node.child('variable_declaration');
+  for (const declarator of declaration?.childrenOf('variable_declarator') ?? []) {
+    const name = declarator.field('name');
+    if (!name) continue;
+    const declared = file.define({
+      kind: hasModifier(node, 'const') ? 'constant' : 'field',
+      name,
+      range: node,
+    });
+    file.inside(declared, () => {
+      declared.value = file.visit(declaration?.field('type'));
+      file.visit(declarator.children[1], declared.value);
+    });
+  }
+};
+
+const property: Rule = (node, file) => {
+  const name = node.field('name');
+  if (!name) return;
+  const declared = file.define({
+    kind: 'field',
+    name,
+    range: node,
+    body: node.field('accessors') ?? node.field('value'),
+  });
+  file.inside(declared, () => {
+    readHead(node, file);
+    declared.value = file.visit(node.field('type'));
+    file.returnType(declared.value);
+    file.bind('value', declared.value);
+    file.visit(node.field('accessors'));
+    file.visit(node.field('value'), declared.value);
+  });
+};
+
+const using: Rule = (node, file) => {
+  const alias = node.field('name')?.text;
+  const path = node.last?.text.replace(/<.*|^global::/gs, '') ?? '';
+  const split = path.lastIndexOf('.');
+  if (alias) file.declare(alias, file.import(path.slice(0, Math.max(split, 0)), path.slice(split + 1), node));
+  else if (node.has('global')) file.openForAll(file.import(path, '*', node));
+  else file.open(file.import(path, '*', node));
+};
+
+export const declarationRules: Rules = {
+  using_directive: using,
+  file_scoped_namespace_declaration: (node, file) => file.enterNamespace(node.field('name')?.text ?? ''),
+  namespace_declaration: (node, file) =>
+    file.scoped(() => {
+      file.enterNamespace(node.field('name')?.text ?? '');
+      file.visitChildren(node.field('body'));
+    }),
+  ...forTypes('class_declaration struct_declaration record_declaration', type('class')),
+  interface_declaration: type('interface'),
+  enum_declaration: type('enum'),
+  delegate_declaration(node, file) {
+    const name = node.field('name');
+    if (name) file.define({ kind: 'type', name, range: node, body: node.end });
+  },
+  enum_member_declaration(node, file) {
+    const name = node.field('name');
+    if (name)
+      file.define({ kind: 'constant', name, range: node, value: instance(file.enclosingType?.draft) });
+  },
+  ...forTypes(
+    'method_declaration constructor_declaration operator_declaration local_function_statement',
+    method,
+  ),
+  ...forTypes('field_declaration event_field_declaration', field),
+  ...forTypes('property_declaration event_declaration', property),
+  ...forTypes('indexer_declaration conversion_operator_declaration destructor_declaration', (node, file) => {
+    file.inside(undefined, () => file.visitChildren(node));
+  }),
+  constructor_initializer(node, file) {
+    const created = node.has('base') ? superOf(file.enclosingType?.draft) : file.thisOf();
+    file.call(node.token(/base|this/), created, node.first?.children, 'new');
+  },
+  ...forTypes('block for_statement using_statement catch_clause switch_section switch_expression_arm', block),
+  ...forTypes('return_statement arrow_expression_clause', returnStatement),
+  ...forTypes('goto_statement preproc_region preproc_endregion preproc_pragma', ignored),
+  variable_declaration(node, file) {
+    const declaredType = file.visit(node.field('type'));
+    for (const declarator of node.childrenOf('variable_declarator')) {
+      const value = file.visit(declarator.children[1], declaredType);
+      file.bind(declarator.field('name')?.text, declaredType ?? value);
+    }
+  },
+  ...forTypes(
+    'parameter catch_declaration declaration_pattern declaration_expression',
+    (node, file, expected) => {
+      file.bind(node.field('name')?.text, file.visit(node.field('type')) ?? expected);
+    },
+  ),
+  foreach_statement: (node, file) =>
+    file.scoped(() => {
+      const items = file.visit(node.field('right'));
+      file.bind(node.field('left')?.text, file.visit(node.field('type')) ?? member(items, ELEMENT));
+      file.visit(node.field('body'));
+    }),
+};

@@ -1,0 +1,13 @@
+import type { Language } from '../../language';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+
+export const csharp: Language = {
+  name: 'csharp',
+  grammar: 'csharp',
+  extensions: ['.cs'],
+  sharing: 'namespace',
+  implicitThis: true,
+  overloads: true,
+  rules: { ...declarationRules, ...expressionRules },
+};

@@ -1,0 +1,11 @@
+import type { Language } from '../../language';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+
+export const ruby: Language = {
+  name: 'ruby',
+  grammar: 'ruby',
+  extensions: ['.rb', '.rake'],
+  sharing: 'namespace',
+  rules: { ...declarationRules, ...expressionRules },
+};

@@ -1,0 +1,15 @@
+import { folderOf, joinPath } from '../paths';
+import type { LanguageRules } from './rules';
+
+export const php: LanguageRules = {
+  family: 'php',
+  locate(specifier, importer, reader) {
+    if (!specifier.startsWith('./')) return { namespace: specifier };
+    return [joinPath(folderOf(importer), specifier), joinPath(specifier)].find((path) => reader.has(path));
+  },
+  sees: () => true,
+  nestedNamespaces: true,
+  initializer: '__construct',
+  callMethod: '__invoke',
+  library: { 'Array<T>': { '[each] [at]': 'T' } },
+};
