@@ -1,5 +1,6 @@
 import type { Benchmark } from './benchmark';
 import { calls, typescriptCalls } from './calls';
+import { capture } from './capture';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
@@ -26,4 +27,5 @@ export const BENCHMARKS: Benchmark[] = [
   memoryLatency,
   summaries,
   idle,
+  capture,
 ];

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { findCheckout } from '../checkout/checkout';
 import { homePath, writePrivate } from '../local/home';
 import { realPath } from '../local/places';
 import type { Bookmark } from './reader';
@@ -11,25 +12,51 @@ export interface Route {
   path: string;
 }
 
-function fileOf({ destination, project, path }: Route): string {
-  const name = createHash('sha256')
-    .update(JSON.stringify([destination, project, realPath(path)]))
-    .digest('hex');
+/** The checkout that a session's turns belong to. */
+export interface Home {
+  root: string;
+  project: string;
+  cwd: string;
+}
+
+function fileOf(...key: unknown[]): string {
+  const name = createHash('sha256').update(JSON.stringify(key)).digest('hex');
   return homePath('bookmarks', `${name.slice(0, 32)}.json`);
 }
 
-/** Losing a bookmark only costs time, because the server stores each turn once. */
-export function loadBookmark(route: Route): Bookmark | undefined {
+/** Losing one of these files only costs time, because the server stores each turn once. */
+function load<Saved>(file: string): Partial<Saved> {
   try {
-    const bookmark = JSON.parse(readFileSync(fileOf(route), 'utf8'));
-    return Number.isSafeInteger(bookmark.offset) && bookmark.offset >= 0 && bookmark.state
-      ? bookmark
-      : undefined;
+    return JSON.parse(readFileSync(file, 'utf8')) ?? {};
   } catch {
-    return undefined;
+    return {};
   }
 }
 
-export function saveBookmark(route: Route, bookmark: Bookmark): void {
-  writePrivate(fileOf(route), JSON.stringify(bookmark));
+export function loadBookmark({ destination, project, path }: Route): Bookmark | undefined {
+  const { offset = 0, mark, state } = load<Bookmark>(fileOf(destination, project, realPath(path)));
+  return Number.isSafeInteger(offset) && offset > 0 && mark && state ? { offset, mark, state } : undefined;
+}
+
+export function saveBookmark({ destination, project, path }: Route, bookmark: Bookmark): void {
+  writePrivate(fileOf(destination, project, realPath(path)), JSON.stringify(bookmark));
+}
+
+/**
+ * Where a hook first captured a transcript. An agent may wander into another repo, whose project and server
+ * must not get the whole conversation, and a worktree may be gone by the time its session ends.
+ */
+export async function homeOf(hook: {
+  path?: string;
+  session?: string;
+  cwd: string;
+  project?: string;
+}): Promise<Home> {
+  const file = fileOf('home', hook.path, hook.session, hook.project ?? process.env.SHEAF_PROJECT);
+  const saved = load<Home>(file);
+  if (saved.root && saved.project && saved.cwd) return saved as Home;
+  const { root, project } = await findCheckout(hook.cwd, hook.project);
+  const home = { root, project, cwd: hook.cwd };
+  if (hook.path) writePrivate(file, JSON.stringify(home));
+  return home;
 }

@@ -4,11 +4,10 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../worker/core/limits';
 import type { SessionEvent } from '../../worker/core/sessions';
-import { findCheckout } from '../checkout/checkout';
 import { homePath, openHome } from '../local/home';
 import { mayCapture } from '../local/off';
 import { packageFile } from '../package-files';
-import { loadBookmark, saveBookmark } from './bookmarks';
+import { homeOf, loadBookmark, saveBookmark } from './bookmarks';
 import { readParts } from './reader';
 import { destinationOf, spool, waitingCaptures } from './spool';
 import { sessionOfFile, uploadsOf } from './uploads';
@@ -31,9 +30,10 @@ export interface HookCapture {
 
 /** Moves the transcript's new turns to the spool, and says whether it got to the end. */
 async function spoolNewTurns(hook: HookCapture, signal: AbortSignal): Promise<boolean> {
-  const { path, cwd, event } = hook;
-  const { root, project } = await findCheckout(cwd, hook.project);
-  const target = { destination: destinationOf(root), root, project, cwd };
+  const { path, event } = hook;
+  const home = await homeOf(hook);
+  if (!mayCapture(home.cwd)) return true;
+  const target = { ...home, destination: destinationOf(home.root) };
   if (!path || !existsSync(path)) {
     if (hook.session && event !== 'stop') spool({ ...target, session: hook.session, event, lines: '' });
     return true;

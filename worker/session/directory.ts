@@ -86,6 +86,7 @@ export class SessionDirectory {
     const open = session === undefined ? this.#openAt(home, enquiry) : [];
     const known = sent ?? open[0];
     const id = session ?? known?.id ?? crypto.randomUUID();
+    if (session === undefined && !known) this.#dropMadeUp(enquiry, home);
     // A guess must not move a session, nor keep it open while its rivals go idle.
     if (open.length < 2) {
       const cwd = (session === undefined ? (known?.cwd ?? enquiry.cwd) : (enquiry.cwd ?? known?.cwd)) ?? null;
@@ -116,6 +117,13 @@ export class SessionDirectory {
   removeProject(project: string): void {
     this.#sql.exec('DELETE FROM bindings WHERE home = ?', project);
     this.#sql.exec('UPDATE bindings SET switched_to = NULL WHERE switched_to = ?', project);
+  }
+
+  #dropMadeUp({ person, idleMs }: Enquiry, home: string): void {
+    this.#sql.exec(
+      'DELETE FROM bindings WHERE person = ? AND home = ? AND active_at < ? AND NOT is_named',
+      ...[person, home, Date.now() - idleMs],
+    );
   }
 
   #binding(person: string, id: string): Binding | undefined {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../core/limits';
+import { SessionId } from '../core/names';
 import { defineTool } from './tool';
 
 export const endSession = defineTool({
@@ -12,6 +13,7 @@ export const endSession = defineTool({
       .max(LIMITS.noteCharacters)
       .optional()
       .describe('What the next session should know'),
+    session: SessionId.optional().meta({ unlisted: true, title: 'Which session, when several are open' }),
   }),
   readOnly: false,
   readsCode: true,

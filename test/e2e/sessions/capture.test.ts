@@ -167,6 +167,20 @@ test("a hook exits 0 on bad input, and its session's end brings a summary", asyn
     ]);
 });
 
+test('a transcript stays with its checkout when the agent wanders into another', async () => {
+  const [home, other] = ['home', 'other'].map((name) => makeRepo(`--- .sheaf.json\n{"project": "${name}"}`));
+  const path = saved(claudeTranscript('w', EXCHANGE));
+  const stopIn = (cwd) =>
+    sheaf.run(['ingest-transcript'], {
+      input: JSON.stringify({ transcript_path: path, session_id: 'w', cwd }),
+    });
+  await stopIn(home);
+  appendFileSync(path, claudeTranscript('w', [['user', 'Look next door.']]));
+  await stopIn(other);
+  await expect.poll(() => passages('home'), SOON).toHaveLength(3);
+  expect(await passages('other')).toEqual([]);
+});
+
 test('a folder of history goes to the projects where it was made, and is summarised', async () => {
   const [first, second] = [
     makeRepo('--- .sheaf.json\n{"project": "first"}'),

@@ -84,6 +84,17 @@ test('what was forgotten is in no later summary, and reaches no model again', as
   expect(prompts('pelican')).toHaveLength(1);
 });
 
+test('a replaced summary stays as history when its session grows', async () => {
+  await say('replaced', ['The heron cluster runs in one region.'], 'end');
+  const [old] = await summaries('replaced');
+  await sheaf.tool('replaced', 'save_context', { text: 'It has three regions.', replaces: [old.id] });
+  await say('replaced', ['Now the osprey dashboard needs a login page.'], 'end');
+  expect(await summaries('replaced')).toMatchObject([{ text: expect.stringContaining('osprey') }]);
+  expect(prompts('heron')).toHaveLength(1);
+  const { memories } = await get('replaced/memories?kind=summary&history=true');
+  expect(memories.map(({ text }) => text)).toContain(old.text);
+});
+
 test('end_session answers with the summary, which has the notes and the edited files', async () => {
   const body = jsonLines([{ role: 'assistant', content: WORK, files: ['db/jobs.sql'] }]);
   await sheaf.fetch('/api/projects/closed/transcripts', { body, headers: { 'x-sheaf-session': 'c' } });

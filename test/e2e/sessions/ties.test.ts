@@ -35,7 +35,7 @@ const remark = async (words, cwd?) => {
   const line = (await tool('get_project_context', { task: words }, cwd))
     .split('\n')
     .find((each) => /^\d{9} note/.test(each) && each.includes(words));
-  return /^\d{9} note(?: \((.*?)\))?:/.exec(line)[1];
+  return /^\d{9} note[^(:]*(?:\((.*?)\))?:/.exec(line)[1];
 };
 
 beforeAll(async () => {

@@ -3,7 +3,7 @@ import { digest } from '../../core/hash';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
 import type { SessionScope } from '../../scope';
-import { memoriesById, putMemory, sessionPassages } from '../store';
+import { memoriesById, putMemory, sessionPassages, storeMemories } from '../store';
 import { indexTies, tiesFor } from '../ties/tie';
 import { extractSummary } from './extractive';
 import { readSummary } from './layout';
@@ -101,28 +101,31 @@ async function stillStands(scope: SessionScope, inputs: NewMemory[]): Promise<bo
  */
 export async function summariseSession(scope: SessionScope, work: SessionWork): Promise<void> {
   const id = await summaryId(scope.person, scope.session);
-  let [stored]: (NewMemory | undefined)[] = await memoriesById(scope, [id]);
-  // What a replaced summary said is history, so the next starts after it with a clean sheet.
-  let position =
-    stored?.details?.isStandIn && !work.isStandIn && !stored.supersededBy ? 0 : coveredBy(stored);
-  if (stored?.supersededBy) stored = undefined;
+  const [found] = await memoriesById(scope, [id]);
+  // One that was replaced is history, and a stand-in is only that. Both are written afresh from the passages.
+  const isStale = found?.supersededBy || (found?.details.isStandIn && !work.isStandIn);
+  let stored = isStale ? undefined : found;
+  let position = coveredBy(stored);
   for (;;) {
     const passages = await sessionPassages(scope, scope.session, {
       after: position,
       limit: PASSAGES_PER_PAGE,
     });
     if (passages.length === 0) return;
-    const before = position === 0 ? undefined : stored;
+    const before = stored;
     position = passages.at(-1)?.position ?? Infinity;
 
     const summary = await extended(scope, before, passages, work);
     if (readSummary(summary.text).length === 0) continue;
     if (!(await stillStands(scope, before ? [before, ...passages] : passages)))
       return summariseSession(scope, work);
+    if (found?.supersededBy && found.text !== summary.text) {
+      await storeMemories(scope, [{ ...found, id: await digest(id, found.text) }]);
+    }
     await putMemory(scope, summary);
     // Read back, because a summary that was forgotten is not stored again.
     [stored] = await memoriesById(scope, [id]);
-    if (!stored) return;
+    if (!stored || stored.supersededBy) return;
     await indexTies(scope, [stored]);
   }
 }
