@@ -12,6 +12,8 @@ export const JOBS_SCHEMA = `
 
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 5 * 60_000;
+/** An alarm that is this late is taken for lost, and set again. */
+const OVERDUE_MS = 5000;
 
 /** Must be safe to run twice. It may return the time at which to run again. A throw is retried. */
 export type Job<Subject> = (subject: Subject, failures: number) => Promise<unknown>;
@@ -25,6 +27,7 @@ type Row = { name: string; subject: string; failures: number; round: number };
 export class Jobs<Subjects extends Record<string, unknown>> {
   readonly #storage: DurableObjectStorage;
   readonly #jobs: { [Name in keyof Subjects]: Job<Subjects[Name]> };
+  #isRunning = false;
 
   constructor(storage: DurableObjectStorage, jobs: { [Name in keyof Subjects]: Job<Subjects[Name]> }) {
     this.#storage = storage;
@@ -53,8 +56,12 @@ export class Jobs<Subjects extends Record<string, unknown>> {
       .exec<Row>('SELECT * FROM jobs WHERE due_at <= ? ORDER BY due_at', Date.now())
       .toArray();
     // Side by side, so that a slow model holds up no other job.
-    await Promise.all(due.map((row) => this.#run(row)));
-    await this.#setAlarm();
+    this.#isRunning = true;
+    await Promise.all(due.map((row) => this.#run(row))).finally(() => {
+      this.#isRunning = false;
+    });
+    const next = this.#nextTime();
+    if (next !== undefined) await this.#storage.setAlarm(next);
   }
 
   async #run(row: Row): Promise<void> {
@@ -84,10 +91,20 @@ export class Jobs<Subjects extends Record<string, unknown>> {
       );
   }
 
-  async #setAlarm(): Promise<void> {
+  #nextTime(): number | undefined {
     const { next } = this.#storage.sql
       .exec<{ next: number | null }>('SELECT min(due_at) AS next FROM jobs')
       .one();
-    if (next !== null) await this.#storage.setAlarm(Math.max(next, Date.now()));
+    return next === null ? undefined : Math.max(next, Date.now() + 1);
+  }
+
+  /** Each change of the alarm is a billed write, so it is only brought forward, and not while it runs. */
+  async #setAlarm(): Promise<void> {
+    if (this.#isRunning) return;
+    const set = await this.#storage.getAlarm();
+    const time = this.#nextTime();
+    if (time === undefined) return;
+    const isComing = set !== null && set <= time && set > Date.now() - OVERDUE_MS;
+    if (!isComing) await this.#storage.setAlarm(time);
   }
 }

@@ -29,7 +29,7 @@ function decisionAt({ kind, text }: Pick<NewMemory, 'kind' | 'text'>, offset: nu
   const line = rest
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/^[-*] /, '');
+    .replace(/^(?:[-*]|Decided:|Notes:) /, '');
   return line.length > LONGEST_DECISION ? `${line.slice(0, LONGEST_DECISION).toWellFormed()}…` : line;
 }
 
