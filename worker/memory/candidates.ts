@@ -93,6 +93,9 @@ const IS_WANTED = `
   AND (document IS NULL OR document <> ALL ($14::text[]))
   AND (NOT $15::boolean OR kind = 'note')`;
 
+/** A summary has a source for each passage of its session, and no search needs them. */
+const MEMORY_WITHOUT_SOURCES = MEMORY.replace('sources', 'sources[1:0] AS sources');
+
 // A CASE, because vectors of two models must never meet, and only it fixes the order of evaluation.
 const SIMILARITY = `CASE WHEN embedding_model = ${MODEL} THEN -(embedding <#> ${VECTOR}) END`;
 
@@ -178,7 +181,7 @@ function searchOf(isNarrow: boolean, scansSketches: boolean): string {
       SELECT serial FROM memories WHERE ${IS_WANTED} AND id = old.superseded_by LIMIT 1
     ) AS successor
   )
-  SELECT ${MEMORY}, tokens, length, ${SIMILARITY} AS similarity,
+  SELECT ${MEMORY_WITHOUT_SOURCES}, tokens, length, ${SIMILARITY} AS similarity,
     (SELECT jsonb_agg(jsonb_build_array(term, terms -> term)) FROM unnest(${TERMS}) AS term WHERE terms ? term) AS counts
   FROM with_successors AS known, LATERAL (
     SELECT * FROM memories WHERE serial = known.serial LIMIT 1

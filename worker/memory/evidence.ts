@@ -61,10 +61,10 @@ export function evidenceOf(
   return candidates.map(({ memory, tokens, length, counts, similarity }) => {
     const { kind, speaker } = memory;
     const norm = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / corpus.usualLength);
+    const isConversation = kind === 'passage' || kind === 'summary';
     const words = new Map<string, number>();
     for (const [term, count] of counts ?? []) {
-      const weight =
-        inverseFrequency(corpus, term) * (kind === 'passage' && names.has(term) ? NAME_WEIGHT : 1);
+      const weight = inverseFrequency(corpus, term) * (isConversation && names.has(term) ? NAME_WEIGHT : 1);
       words.set(term, (weight * count * (SATURATION + 1)) / (count + norm));
     }
     const date = closeness(Date.parse(memory.saidAt), query.periods);
@@ -78,7 +78,7 @@ export function evidenceOf(
       tokens,
       words,
       meaning: hasMeaning ? Math.max(0, (similarity - baseline) / (1 - baseline)) : undefined,
-      isByNamed: named.has(speaker) || (kind !== 'passage' && [...names].some((name) => words.has(name))),
+      isByNamed: named.has(speaker) || (!isConversation && [...names].some((name) => words.has(name))),
       date,
       rarity,
       coverage: rarity / (wholeRarity || 1),

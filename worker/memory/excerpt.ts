@@ -57,7 +57,7 @@ export function excerptOf(text: string, weights: Map<string, number>, budget: nu
 
 /**
  * What a summary adds to the text that is shown anyway. That is all of it when it repeats nothing and fits.
- * Otherwise it is the sentences that are new and, unless the query is only about a time, match it.
+ * Otherwise it is the sentences that are new, and that match the query about as well as any does.
  */
 export function newsIn(
   summary: string,
@@ -68,9 +68,9 @@ export function newsIn(
   const pieces = piecesOf(summary, weights);
   const fresh = pieces.filter(({ text }) => !isShown(text.replace(/^(- |\w+: )/, '')));
   if (fresh.length === pieces.length && countTokens(summary, budget) <= budget) return summary;
-  const hasMatch = pieces.some(({ score }) => score > 0);
+  const best = pieces.reduce((most, { score }) => Math.max(most, score), 0);
   const wanted = fresh
-    .filter(({ score }) => score > 0 || !hasMatch)
+    .filter(({ score }) => score >= best / 2)
     .sort((left, right) => right.score - left.score);
   return joined(wanted, pieces.length, budget);
 }

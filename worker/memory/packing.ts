@@ -1,4 +1,3 @@
-import { countTokens } from '../core/budget';
 import { excerptOf, newsIn } from './excerpt';
 import type { Ranked } from './ranking';
 import { type Reader, Records } from './records';
@@ -32,27 +31,41 @@ interface Packed {
   isPartial: boolean;
 }
 
+/** How many of the tokens in `room` the memory at `place` may take before it is cut. */
+function shareOf(room: number, place: number, count: number, tokens: number): number {
+  const isWhole = place === count - 1 || (place === 0 && tokens <= room);
+  return isWhole ? room : Math.min(room, Math.max(SHORTEST_EXCERPT, Math.floor(room * EXCERPT_SHARE)));
+}
+
 function fill(relevant: Ranked[], { reader, budget, remarks }: Packing, spoken: string[]): Packed {
   const packed: Packed = { records: new Records(reader, budget), shown: [], isPartial: false };
   const { records, shown } = packed;
   for (const [place, { memory, words, tokens }] of relevant.entries()) {
+    const mayCut = place < EXCERPTED_PLACES;
+    if (!mayCut && records.left < (memory.kind === 'summary' ? SHORTEST_EXCERPT : tokens)) {
+      packed.isPartial = true;
+      continue;
+    }
     const remark = remarks.get(memory.id);
-    const room = records.roomFor(memory, remark);
     let { text } = memory;
     if (memory.kind === 'summary') {
-      const most = relevant.length === 1 ? room : Math.max(SHORTEST_EXCERPT, budget * SUMMARY_SHARE);
-      text = newsIn(text, words, (sentence) => holds(spoken, sentence) || holds(shown, sentence), most);
+      const room = records.roomFor(memory, remark);
+      const share = place === 0 ? room : Math.max(SHORTEST_EXCERPT, budget * SUMMARY_SHARE);
+      text = newsIn(
+        text,
+        words,
+        (sentence) => holds(spoken, sentence) || holds(shown, sentence),
+        Math.min(room, share),
+      );
+    } else if (mayCut) {
+      const most = shareOf(records.roomFor(memory, remark), place, relevant.length, tokens);
+      // A sentence cut to a few words misleads, unless it is all that there will be.
+      if (tokens > most && (most >= SHORTEST_EXCERPT || shown.length === 0))
+        text = excerptOf(text, words, most);
+      packed.isPartial ||= text !== memory.text;
     }
-    if (!text || holds(shown, text)) continue;
-
-    const share = place === relevant.length - 1 ? room : Math.max(SHORTEST_EXCERPT, room * EXCERPT_SHARE);
-    const most = Math.floor(Math.min(room, share));
-    const size = text === memory.text ? tokens : countTokens(text);
-    // A sentence cut to a few words misleads, unless it is all that there will be.
-    if (place < EXCERPTED_PLACES && size > most && (most >= SHORTEST_EXCERPT || shown.length === 0)) {
-      text = excerptOf(text, words, most);
-      packed.isPartial = true;
-    }
+    // A note is shown even when a passage quotes it, so that its id can be replaced.
+    if (!text || (memory.kind !== 'note' && holds(shown, text))) continue;
     if (records.add(memory, { remark, text })) shown.push(plainOf(text));
     else packed.isPartial = true;
   }

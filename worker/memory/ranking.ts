@@ -28,6 +28,8 @@ const WEIGHTS = {
   recency: 0.3,
 };
 
+const SIGNALS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
+
 /** What was written down on purpose comes before what was said in passing. */
 const KIND_BONUS: Record<MemoryKind, number> = { note: 2, summary: 0, document: 0.5, passage: 0 };
 
@@ -68,6 +70,7 @@ function scoreAll(all: Evidence[]): Ranked[] {
   const topMeaning = largest(all.map(({ meaning }) => meaning ?? 0));
   const newest = largest(all.map(({ memory }) => Date.parse(memory.saidAt)));
   const hasVectors = all.some(({ meaning }) => meaning !== undefined);
+  const relevance = new Map(all.map((evidence) => [evidence, relevanceOf(evidence)]));
   const wordsOf = (evidence: Evidence): number => sum(evidence.words.values()) / topWords;
   const meaningOf = (evidence?: Evidence): number => {
     if (!evidence) return 0;
@@ -108,16 +111,14 @@ function scoreAll(all: Evidence[]): Ranked[] {
         bulk: Math.log(Math.min(Math.max(evidence.tokens / AMPLE_TOKENS, 1), 4)),
         recency: Math.exp((Date.parse(saidAt) - newest) / RECENT),
       };
-      const weighted = Object.entries(WEIGHTS).map(
-        ([name, weight]) => weight * signals[name as keyof typeof WEIGHTS],
-      );
+      const weighted = SIGNALS.map((name) => WEIGHTS[name] * signals[name]);
       return {
         memory: evidence.memory,
         tokens: evidence.tokens,
         words: evidence.words,
         score: sum(weighted) + KIND_BONUS[kind],
         relevance: largest(
-          [evidence, ...nearby.map(([near]) => near)].map((each) => (each ? relevanceOf(each) : 0)),
+          [evidence, ...nearby.map(([near]) => near ?? evidence)].map((each) => relevance.get(each) ?? 0),
         ),
       };
     });

@@ -34,6 +34,10 @@ export class Records {
     this.#left = budget - countTokens(`${OPENING}\n${CLOSING}`);
   }
 
+  get left(): number {
+    return this.#left;
+  }
+
   get memories(): Memory[] {
     return this.#entries().flatMap(([, entries]) => entries.map(({ memory }) => memory));
   }

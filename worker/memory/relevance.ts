@@ -1,9 +1,12 @@
 import type { Evidence } from './evidence';
 import type { Ranked } from './ranking';
 
-/** The relevance that the best memory needs, the relevance that the rest need, and how far below it they may score. */
-const ASKED = { best: 1, rest: 0.5, scoreRange: 11 };
-const UNASKED = { best: 1.2, rest: 1, scoreRange: 6 };
+/**
+ * The relevance that the best memory needs, and then a passage and any other. A passage needs less, because
+ * a turn in a conversation seldom names its subject. None may score further below the best than `scoreRange`.
+ */
+const ASKED = { best: 1, passage: 0.5, other: 0.9, scoreRange: 11 };
+const UNASKED = { best: 1.2, passage: 1, other: 1.1, scoreRange: 6 };
 
 /** In a long prompt no memory covers much, so this much rarity in common counts as covering it all. */
 const AMPLE_RARITY = 5;
@@ -26,8 +29,11 @@ export function relevanceOf({ meaning, coverage, rarity, among }: Evidence): num
 
 /** The memories worth showing, best first: none when even the best is not about the query. */
 export function relevantOf(ranked: Ranked[], strict = false): Ranked[] {
-  const { best, rest, scoreRange } = strict ? UNASKED : ASKED;
+  const { best, passage, other, scoreRange } = strict ? UNASKED : ASKED;
   if (!ranked.some(({ relevance }) => relevance >= best)) return [];
   const lowest = (ranked[0]?.score ?? 0) - scoreRange;
-  return ranked.filter(({ score, relevance }) => relevance >= rest && score >= lowest);
+  return ranked.filter(
+    ({ memory, score, relevance }) =>
+      relevance >= (memory.kind === 'passage' ? passage : other) && score >= lowest,
+  );
 }

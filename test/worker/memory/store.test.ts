@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { mockEmbedder } from '../../support/embedder';
-import { makeRepo } from '../../support/folders';
+import { git, makeRepo } from '../../support/folders';
 import { installation } from '../../support/sheaf';
 
 // One suite for every database. CI names a real Postgres through .ci/with-postgres.
@@ -130,6 +130,32 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     }
   });
 
+  test('of a long turn the part that matches is shown, and a summary repeats no passage', async () => {
+    const { name, say, ask, api, list } = project();
+    const decision = 'We decided to use Kafka because it replays.';
+    await say('one', ['Pick a broker.', [...chatter(20), decision, ...chatter(40).slice(20, 30)].join(' ')]);
+    await api('/tools/end_session', { session: `${name}-one` });
+    await expect
+      .poll(async () => (await list('kind=summary'))[0]?.text, { timeout: 60_000 })
+      .toContain(decision);
+    expect(await ask('Why Kafka?', 150)).toMatch(
+      /assistant: … .*We decided to use Kafka because it replays\./,
+    );
+    expect((await ask('Why Kafka?')).split(decision)).toHaveLength(2);
+  });
+
+  test("a piece from another branch says so, and one from the asker's does not", async () => {
+    const { name } = project();
+    const cwd = makeRepo('--- a.txt\nhello');
+    const run = (...args) => sheaf.text([...args, '--project', name], { cwd });
+    await run('sync');
+    await run('remember', 'Pelicans are cached for a minute.');
+    expect(await run('context', 'pelicans')).toMatch(/^\d{4}-\d\d-\d\d\n\d{9} note/m);
+    git(cwd, 'checkout', '-b', 'spike');
+    await run('sync');
+    expect(await run('context', 'pelicans')).toMatch(/^\d{4}-\d\d-\d\d on main\n\d{9} note/m);
+  });
+
   test('a long note is cut to fit, and its id opens it whole', async () => {
     const { save, ask, context } = project();
     const text = `Sharding plan: ${chatter(60).join(' ')}`;
@@ -145,6 +171,9 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     ['a special token', 'okapi <|endoftext|> stripes', '<|endoftext|>'],
     ['Chinese', '我们决定使用数据库连接池', '连接池'],
     ['Japanese', 'キャッシュの有効期限は五分です', '有効期限'],
+    ['one Han character', '猫が好きです', '猫'],
+    ['accents', 'The café opens at six.', 'cafe'],
+    ['an irregular verb', 'We chose Bazel.', 'choose'],
     ['snake_case', 'Raise max_retry_count to five.', 'maxRetryCount'],
     ['camelCase', 'We renamed parseConfigFile.', 'parse config'],
     ['an error code', 'It fails with ERR_SSL_4012 at boot.', 'ERR_SSL_4012'],
@@ -193,7 +222,7 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     }
   });
 
-  test('a teammate gets notes but not passages, and another space gets nothing', async () => {
+  test('a teammate gets notes but passages only by opt-in, and another space gets nothing', async () => {
     const mine = project();
     await mine.say('one', ['The ferret password hint is on my desk.']);
     await mine.save('Ferret builds run nightly.');
@@ -209,6 +238,13 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
       mine.name,
       (await sheaf.json(['token', 'create', 'eve', '--space', 'other'])).token,
     );
+    expect(await stranger.list()).toEqual([]);
+
+    await sheaf.fetch(`/api/projects/${mine.name}/settings`, {
+      method: 'PATCH',
+      body: { sharePassages: true },
+    });
+    expect(await mate.ask('ferret')).toContain("user in owner's session: The ferret password");
     expect(await stranger.list()).toEqual([]);
   });
 
