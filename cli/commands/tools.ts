@@ -74,6 +74,8 @@ export const tools: CommandDefinition = (program) => {
     if (words.includes('query')) command.allowUnknownOption();
     for (const [input, property] of Object.entries(properties)) {
       if (!words.includes(input)) command.addOption(flagOf(input, property as Property));
+      if ((property as Property).type === 'boolean')
+        command.addOption(new Option(`--no-${input}`).hideHelp());
     }
     if (tool.readsCode) command.option('--no-sync', 'answer from the last snapshot');
     command.action(() => runTool(tool, properties as Record<string, Property>, command));

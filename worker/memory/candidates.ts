@@ -97,7 +97,10 @@ const IS_WANTED = `
 const MEMORY_WITHOUT_SOURCES = MEMORY.replace('sources', 'sources[1:0] AS sources');
 
 // A CASE, because vectors of two models must never meet, and only it fixes the order of evaluation.
-const SIMILARITY = `CASE WHEN embedding_model = ${MODEL} THEN -(embedding <#> ${VECTOR}) END`;
+const SIMILARITY = `
+  CASE WHEN embedding_model = ${MODEL} AND vector_dims(embedding) = vector_dims(${VECTOR})
+    THEN -(embedding <#> ${VECTOR})
+  END`;
 
 // Here and below, a lateral subquery with a LIMIT is an index lookup whatever the statistics say.
 const BY_POSTINGS = `

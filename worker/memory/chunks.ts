@@ -1,3 +1,5 @@
+import { LONGEST_PIECE, piecesOf } from '../core/transcripts/pieces';
+
 /** A piece of a document, verbatim, with the headings that it stands under. */
 export interface Chunk {
   text: string;
@@ -6,10 +8,7 @@ export interface Chunk {
   line: number;
 }
 
-/** About 300 tokens: what a small embedder reads whole, and several fit in a reply. */
-const LONGEST_CHUNK = 1200;
 const LONGEST_HEADING = 120;
-const PIECE = new RegExp(`[^]{1,${LONGEST_CHUNK - 1}}(?:\\s|$)|[^]{1,${LONGEST_CHUNK}}`, 'gu');
 
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const PROSE = /(^|\/)[^./]*$|\.(txt|text|rst|adoc|org)$/i;
@@ -74,15 +73,15 @@ function bestCut(lines: string[], start: number, end: number): number {
 function* chunksIn(lines: string[], from: number, to: number, heading: string): Generator<Chunk> {
   for (let start = from; start < to; ) {
     const first = lines[start] ?? '';
-    if (!first.trim() || first.length > LONGEST_CHUNK) {
+    if (!first.trim() || first.length > LONGEST_PIECE) {
       start += 1;
-      for (const text of first.match(PIECE) ?? []) yield { text, heading, line: start };
+      for (const text of piecesOf(first)) yield { text, heading, line: start };
       continue;
     }
     let end = start;
     for (let size = 0; end < to; end += 1) {
       size += (lines[end]?.length ?? 0) + 1;
-      if (size > LONGEST_CHUNK + 1) break;
+      if (size > LONGEST_PIECE + 1) break;
     }
     if (end < to) end = bestCut(lines, start, end);
     yield chunkOf(lines, start, end, heading);

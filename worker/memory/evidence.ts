@@ -30,6 +30,8 @@ const LENGTH_PENALTY = 0.4;
 const NAME_WEIGHT = 0.15;
 /** A time that the query names counts like a fairly rare word. */
 const TIME_RARITY = 0.7;
+/** Words with no more rarity than this, such as "work" and "change", name no subject. */
+const NO_SUBJECT = 0.45;
 
 export function inverseFrequency({ size, holders }: Corpus, term: string): number {
   const held = holders.get(term) ?? 0;
@@ -70,7 +72,10 @@ export function evidenceOf(
     const date = closeness(Date.parse(memory.saidAt), query.periods);
     const held = new Set([...words.keys(), ...(named.get(speaker) ?? [])]);
     const saysTime = query.timeTerms.size > 0 && [...query.timeTerms].every((term) => held.has(term));
-    const rarity = [...held].reduce((sum, term) => sum + rarityOf(term), timeRarity * (saysTime ? 1 : date));
+    const wordRarity = [...held].reduce((sum, term) => sum + rarityOf(term), 0);
+    // Everything said today is not about today's weather.
+    const isOnSubject = wordRarity > NO_SUBJECT || wholeRarity - timeRarity <= NO_SUBJECT;
+    const rarity = wordRarity + (isOnSubject ? timeRarity * (saysTime ? 1 : date) : 0);
     // A model that finds everything alike tells nothing.
     const hasMeaning = similarity !== null && baseline < 0.95;
     return {

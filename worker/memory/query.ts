@@ -16,6 +16,13 @@ const COMMON_RANK = 700;
 const RARE_RANK = 30_000;
 const LEAST_RARITY = 0.1;
 
+/** Words that ask about the past, whatever its subject. */
+const ASKING = new Set(
+  termsOf(
+    'agree decide decision discuss happen mention recall recap remember remind summarise summarize talk',
+  ),
+);
+
 /**
  * A small project's own counts can't tell a common word from a rare one. A tokenizer's vocabulary is in
  * order of frequency over prose and code, so it can.
@@ -33,7 +40,8 @@ export function queryOf(text: string, now: number): Query {
     const parts = termsOf(word);
     // The words of an identifier, and the pairs in a script without spaces, each tell part of it.
     const rarity = parts.length > 1 ? 0.6 : rarityOf(word);
-    for (const term of parts) terms.set(term, Math.min(rarity, terms.get(term) ?? 1));
+    for (const term of parts)
+      terms.set(term, Math.min(ASKING.has(term) ? LEAST_RARITY : rarity, terms.get(term) ?? 1));
     const whole = parts.at(-1);
     if (whole && parts.length > 1 && /^\w+$/.test(word)) terms.set(whole, 1);
   }

@@ -111,9 +111,15 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
   test('nothing is returned when nothing relevant is known', async () => {
     const { say, ask, embedded } = project();
     expect(await ask('anything')).toBe(NOTHING);
-    await say('one', ['Is it a good idea to cache sessions?', 'Yes, in Redis.']);
+    await say('one', [
+      'Is it a good idea to cache login sessions and user profiles between two web requests?',
+      'Yes, in Redis.',
+    ]);
     await embedded();
     expect(await ask('What is a good recipe for banana bread?')).toBe(NOTHING);
+    await say('now', ['The linter is fixed.'], new Date().toISOString());
+    expect(await ask('What is the weather like today?')).toBe(NOTHING);
+    expect(await ask('What did we discuss this week?')).toContain('linter');
     expect(await ask('?!')).toBe(NOTHING);
   });
 
@@ -260,6 +266,9 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
       expect(await ask('log rotation')).toContain(other.id);
       expect(await run('memory', 'show', fresh.id)).toMatch(
         /Replaced by:\n.*Signed cookies[\s\S]*Replaces:\n.*Redis/,
+      );
+      expect(await run('remember', 'Signed cookies, nothing on the server.', '--no-pin')).toBe(
+        `Already saved as ${last.id}.`,
       );
       expect(await run('memory', 'list')).not.toContain('Redis');
       expect(await run('memory', 'list', '--history')).toContain(`superseded by ${fresh.id}`);

@@ -1,5 +1,5 @@
 /** About 300 tokens: what a small embedder reads whole, and several fit in a reply. */
-const LONGEST_PIECE = 1200;
+export const LONGEST_PIECE = 1200;
 
 /** Where to cut, the best first. */
 const BREAKS = ['\n\n', '\n', '. ', '。', ' '];
