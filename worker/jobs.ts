@@ -34,7 +34,10 @@ export class Jobs<Subjects extends Record<string, unknown>> {
     this.#jobs = jobs;
   }
 
-  /** Runs a job at `time`, or when it is already due if that is sooner. */
+  /**
+   * Runs a job at `time`, or when it is already due if that is sooner. A try that is brought forward starts the
+   * pauses afresh, or a busy minute of outage would be followed by the longest one.
+   */
   schedule<Name extends keyof Subjects & string>(
     name: Name,
     subject: Subjects[Name],
@@ -42,7 +45,7 @@ export class Jobs<Subjects extends Record<string, unknown>> {
   ): Promise<void> {
     this.#storage.sql.exec(
       `INSERT INTO jobs (name, subject, due_at) VALUES (?1, ?2, ?3)
-       ON CONFLICT DO UPDATE SET due_at = min(due_at, ?3), round = round + 1`,
+       ON CONFLICT DO UPDATE SET due_at = min(due_at, ?3), failures = iif(?3 < due_at, 0, failures), round = round + 1`,
       name,
       JSON.stringify(subject),
       time,

@@ -43,6 +43,7 @@ beforeAll(async () => {
   });
   await say('shop', 'The owner spoke of walruses.');
   await say('shop', 'Bob spoke of narwhals.', bob.token);
+  await sheaf.text(['project', 'settings', '--project', 'shop', '--proxy-mode', 'window']);
   await sheaf.tool('other', 'save_context', { text: 'Kept for good.' });
 });
 afterAll(() => sheaf.stop());
@@ -52,7 +53,7 @@ test("an export arrives whole and as the importer's own, and a second import cha
   await sheaf.text(['export', 'memory', '--project', 'shop', '-o', file]);
   const sent = recordsIn(readFileSync(file, 'utf8'));
   expect(sent.map(({ type, kind }) => kind ?? type)).toEqual(
-    expect.arrayContaining(['note', 'passage', 'document', 'session']),
+    expect.arrayContaining(['note', 'passage', 'document', 'session', 'settings']),
   );
   expect(sent.filter(({ kind }) => kind === 'passage').map(({ author }) => author)).toEqual(['owner']);
 

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { column } from '../../../cli/local/dump';
+import { answerNeon } from '../../../cli/local/postgres';
+import { embeddedPostgres } from '../../../cli/local/postgres-embedded';
+import { inProject } from '../../../worker/memory/database';
+import { addDocument, listDocuments } from '../../../worker/memory/documents';
+import { deleteProjectMemory, listMemories } from '../../../worker/memory/store';
+import { importMemory } from '../../../worker/memory/transfer';
+import { scratchFolder } from '../../support/folders';
+
+vi.mock('../../../migrations/001_memory.sql', () => ({
+  default: readFileSync(new URL('../../../migrations/001_memory.sql', import.meta.url), 'utf8'),
+}));
+
+const postgres = embeddedPostgres(join(scratchFolder(), 'postgres'));
+let filtersRemoved = 0;
+
+/** The Worker's own code, on a database that takes `space = $1` out of every query if told to. */
+function reach(space, { person = 'ada', unfiltered = false } = {}) {
+  const removeFilter = () => {
+    filtersRemoved += 1;
+    return 'true';
+  };
+  const fetch = async (_url, { body }) => {
+    const sent = unfiltered ? body.replace(/(\w+\.)?space = \$1/g, removeFilter) : body;
+    const { status, json } = await answerNeon(postgres, sent);
+    return Response.json(json, { status });
+  };
+  const env = {
+    SHEAF_DB_URL: 'postgresql://a:b@database.invalid/c',
+    SHEAF_EMBEDDING_MODEL: 'none',
+    DATABASE: { fetch },
+  };
+  return { env, space, person, project: 'shop' };
+}
+
+const tables = () =>
+  column(
+    postgres,
+    `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'sheaf_migrations'`,
+  );
+
+beforeAll(async () => {
+  const saidAt = new Date().toISOString();
+  for (const space of ['red', 'blue']) {
+    await importMemory(reach(space), [
+      {
+        type: 'memory',
+        id: '1'.repeat(32),
+        kind: 'note',
+        author: 'ada',
+        text: `A ${space} note.`,
+        saidAt,
+        ties: [],
+      },
+      {
+        type: 'memory',
+        id: '2'.repeat(32),
+        kind: 'passage',
+        author: 'ada',
+        text: `A ${space} word.`,
+        saidAt,
+        ties: [],
+      },
+      { type: 'tombstone', id: '3'.repeat(32), author: 'ada' },
+    ]);
+    await addDocument(reach(space), { name: `${space}.md`, text: `A ${space} guide.` });
+  }
+});
+afterAll(() => postgres.close());
+
+test('every table shows one space alone to a query with no filter at all', async () => {
+  expect(await tables()).not.toEqual([]);
+  for (const table of await tables()) {
+    const query = `SELECT DISTINCT space FROM ${table} ORDER BY space`;
+    expect(await column(postgres, query), table).toEqual(['blue', 'red']);
+    expect(await inProject({ ...reach('red'), everyone: true }, [query]), table).toEqual([{ space: 'red' }]);
+  }
+});
+
+test("a row can't be written to another space, and the role can't bypass the wall", async () => {
+  const insert = `INSERT INTO tombstones (space, project, author, id) VALUES ('blue', 'shop', 'ada', 'x')`;
+  await expect(inProject(reach('red'), [insert])).rejects.toThrow(/row-level security/);
+  const role = 'SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = current_user';
+  expect(await inProject(reach('red'), [role])).toEqual([{ rolsuper: false, rolbypassrls: false }]);
+});
+
+test("with the application's filter taken out, reads and deletes stay in their space", async () => {
+  const red = reach('red', { person: 'bob', unfiltered: true });
+  expect((await listMemories(red)).map(({ text }) => text).sort()).toEqual(['A red guide.', 'A red note.']);
+  expect((await listDocuments(red)).map(({ name }) => name)).toEqual(['red.md']);
+  await deleteProjectMemory(red);
+  expect(filtersRemoved).toBeGreaterThan(5);
+  for (const table of await tables()) {
+    expect(await column(postgres, `SELECT DISTINCT space FROM ${table}`), table).toEqual(['blue']);
+  }
+});
