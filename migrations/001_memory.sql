@@ -146,8 +146,20 @@ EXCEPTION WHEN duplicate_object OR unique_violation THEN
   NULL;
 END $$;
 GRANT sheaf_worker TO CURRENT_USER;
+
+-- Supabase keeps pgvector in a schema of its own, which a new role can't use.
+DO $$
+DECLARE
+  home regnamespace := (SELECT extnamespace FROM pg_extension WHERE extname = 'vector');
+BEGIN
+  IF NOT has_schema_privilege('sheaf_worker', home, 'USAGE') THEN
+    EXECUTE format('GRANT USAGE ON SCHEMA %s TO sheaf_worker', home);
+  END IF;
+END $$;
 GRANT SELECT, INSERT, UPDATE, DELETE ON memories, documents, tombstones, postings, term_counts TO sheaf_worker;
 
+-- Supabase also opens new tables to its web API. With no policy, this one is its owner's alone.
+ALTER TABLE IF EXISTS sheaf_migrations ENABLE ROW LEVEL SECURITY;
 ALTER TABLE memories ENABLE ROW LEVEL SECURITY;
 ALTER TABLE documents ENABLE ROW LEVEL SECURITY;
 ALTER TABLE tombstones ENABLE ROW LEVEL SECURITY;

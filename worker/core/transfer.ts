@@ -32,7 +32,10 @@ const SessionRecord = z.object({
 });
 
 /** Whether passages are shared is left out: no file may decide that for the people on another server. */
-const SettingsRecord = z.object({ type: z.literal('settings'), proxyMode: SettingsChange.shape.proxyMode });
+const SettingsRecord = z.object({
+  type: z.literal('settings'),
+  ...SettingsChange.omit({ sharePassages: true }).shape,
+});
 
 /** One line of an export. */
 export const ExportRecord = z.discriminatedUnion('type', [

@@ -2,6 +2,7 @@ import { SheafError } from '../core/errors';
 import type { Reach } from '../memory/database';
 import { deleteProjectMemory } from '../memory/store';
 import { codebaseObject, projectObject, sessionObject, spaceObject } from '../objects';
+import { forgetThreads } from '../proxy/threads/shards';
 
 /** A request on Cloudflare's free plan may make 1,000 calls to objects. */
 const SESSIONS_PER_REQUEST = 400;
@@ -31,6 +32,7 @@ export async function deleteProject(reach: Reach): Promise<boolean> {
   await index.removeSessions(sessions);
   if (sessions.length === SESSIONS_PER_REQUEST) return false;
 
+  await forgetThreads(env, space, project);
   await codebaseObject(env, space, project).erase();
   await deleteProjectMemory(reach);
   await index.erase();

@@ -1,5 +1,6 @@
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { ExportPage, ExportRecord, MemoryRecord } from '../core/transfer';
 import type { Reach } from '../memory/database';
 import { memoriesById } from '../memory/store';
@@ -18,6 +19,10 @@ function pageOf(records: ExportRecord[], offset: number): ExportPage {
 
 function offsetOf(position: string): number {
   return Number.parseInt(position, 10) || 0;
+}
+
+function isDefault(name: string, value: unknown): boolean {
+  return DEFAULT_SETTINGS[name as keyof ProjectSettings] === value;
 }
 
 const STAGES: Stage[] = [
@@ -39,8 +44,9 @@ const STAGES: Stage[] = [
     );
   },
   async ({ env, space, project }) => {
-    const { proxyMode } = await projectObject(env, space, project).settings();
-    return { records: proxyMode ? [{ type: 'settings', proxyMode }] : [] };
+    const { sharePassages: _, ...settings } = await projectObject(env, space, project).settings();
+    const changed = Object.entries(settings).filter(([name, value]) => !isDefault(name, value));
+    return { records: changed.length > 0 ? [{ type: 'settings', ...Object.fromEntries(changed) }] : [] };
   },
 ];
 
@@ -70,6 +76,16 @@ async function restoreMemory(reach: Reach, records: MemoryRecord[]): Promise<num
   return stored;
 }
 
+/** What has been set on this server stays. */
+async function restoreSettings({ env, space, project }: Reach, given: SettingsChange): Promise<void> {
+  const object = projectObject(env, space, project);
+  const current = await object.settings();
+  const open = Object.entries(given).filter(
+    ([name]) => name in DEFAULT_SETTINGS && isDefault(name, current[name as keyof ProjectSettings]),
+  );
+  await object.changeSettings(Object.fromEntries(open));
+}
+
 /**
  * Adds records to a project, and returns how many of those for Postgres were new. With `reach.everyone` they
  * keep their authors. Otherwise they become the person's.
@@ -88,8 +104,6 @@ export async function importProject(reach: Reach, records: ExportRecord[]): Prom
   await project.restoreSessions(owned.filter((record) => record.type === 'session'));
   await project.restoreLedger(owned.filter((record) => record.type === 'ledger'));
   const settings = records.findLast((record) => record.type === 'settings');
-  if (settings?.proxyMode && everyone && !(await project.settings()).proxyMode) {
-    await project.changeSettings({ proxyMode: settings.proxyMode });
-  }
+  if (settings && everyone) await restoreSettings(reach, settings);
   return restoreMemory(reach, records.filter(isMemoryRecord));
 }
