@@ -1,6 +1,7 @@
 import type { Benchmark } from './benchmark';
 import { calls, typescriptCalls } from './calls';
 import { capture } from './capture';
+import { cost } from './cost';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
@@ -28,4 +29,5 @@ export const BENCHMARKS: Benchmark[] = [
   summaries,
   idle,
   capture,
+  cost,
 ];
