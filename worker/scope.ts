@@ -23,6 +23,8 @@ export interface Scope extends Caller, Hints {
   /** Whether `switch_project` chose the project. Every reply then names it. */
   isSwitched?: boolean;
   isBriefed?: boolean;
+  /** Whether a hook said that the session's folder is kept from capture. */
+  isPrivate?: boolean;
   /** The sessions that could be meant, when `session` is only the likeliest. See `requireOneSession`. */
   candidates?: Located['candidates'];
 }
@@ -70,6 +72,7 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
     session: located.session,
     isSwitched,
     isBriefed: located.isBriefed,
+    isPrivate: located.isPrivate,
     candidates: located.candidates,
   };
 }

@@ -13,6 +13,8 @@ export const EXAMPLES: Record<string, string[]> = {
   review: ['review', 'review --base main'],
   'end-session': ['end-session'],
   stats: ['stats'],
+  map: ['map', 'map --budget 500'],
+  edit: ['edit < edits.json'],
   sync: ['sync', 'sync --watch'],
   'ingest-transcript': ['ingest-transcript chat.jsonl'],
   status: ['status --json'],

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Identity } from '../../worker/core/access';
-import { asSheafError } from '../../worker/core/errors';
+import { asSheafError, messageOf } from '../../worker/core/errors';
 import type { MemoryStatus } from '../../worker/core/memory';
 import { VERSION } from '../../worker/core/version';
 import { type Checkout, findCheckout } from '../checkout/checkout';
@@ -96,6 +96,24 @@ async function checkModels(project: ProjectClient): Promise<Finding> {
   }
 }
 
+async function checkSummariser(project: ProjectClient): Promise<Finding> {
+  try {
+    const signal = AbortSignal.timeout(DATABASE_MS);
+    const { model } = await project.request<{ model: string | null }>('POST', '/summariser/check', {
+      signal,
+    });
+    return ok(
+      'models',
+      model ? `summarising with ${model}` : 'no summary model, so summaries quote the session',
+    );
+  } catch (error) {
+    if (asSheafError(error)?.code === 'forbidden') return ok('models', 'this token makes no summaries');
+    const fix =
+      'Check SHEAF_SUMMARY_MODEL, SHEAF_SUMMARY_URL and SHEAF_SUMMARY_KEY, then restart the server.';
+    return failed('models', messageOf(error), fix);
+  }
+}
+
 async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Finding> {
   const off = offBecauseOf('.');
   if (off) return warning('link', `Sheaf is off in ${off}.`, 'Run `sheaf on` there to let it in again.');
@@ -127,6 +145,7 @@ async function* checkBehind(checkout: Checkout, reached: Finding, server: Server
   const database = await checkDatabase(server);
   yield* database;
   if (database.every(({ status }) => status !== 'failed')) yield await checkModels(project);
+  yield await checkSummariser(project);
   yield await checkLink(checkout, project);
 }
 

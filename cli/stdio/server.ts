@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { delimiter, resolve } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
@@ -24,6 +25,7 @@ interface Call {
 }
 
 const ROOTS_MS = 2000;
+const LAST_CALLS_MS = 120_000;
 
 const OFF: Offer = { instructions: 'Sheaf is off in this folder.', tools: [] };
 
@@ -90,7 +92,7 @@ export function serveOnStdio(options: StdioOptions): void {
     }
   };
 
-  serveStdio(async () => {
+  const createServer = async (): Promise<McpServer> => {
     const { instructions, tools } = await offerAt(start, options);
     const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
     mcp.server.registerCapabilities({ tools: {} });
@@ -101,5 +103,10 @@ export function serveOnStdio(options: StdioOptions): void {
     });
     mcp.server.setRequestHandler('tools/call', ({ params }) => answer(mcp, params));
     return mcp;
-  });
+  };
+  // The SDK drops the calls in flight when its input ends, and someone who pipes one in wants its answer.
+  // So it reads from a stream that never ends, and the process exits once it has nothing left to do.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  process.stdin.once('end', () => setTimeout(() => process.exit(), LAST_CALLS_MS).unref());
+  serveStdio(createServer, { transport: new StdioServerTransport(input) });
 }

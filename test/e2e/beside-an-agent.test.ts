@@ -11,6 +11,7 @@ import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sd
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
+import { mockProvider } from '../support/provider';
 import { CLI, installation, ROOT } from '../support/sheaf';
 
 // Hooks, `sheaf mcp`, `off` and `doctor` share one server, which the first test starts.
@@ -19,8 +20,9 @@ const SHOP = '--- price.ts\nexport function price() {}\nexport function checkout
 const CALLERS = { name: 'graph', arguments: { relation: 'callers', target: 'price' } };
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
-const sheaf = installation();
-afterAll(() => sheaf.stop());
+const provider = await mockProvider();
+const sheaf = installation(provider.settings);
+afterAll(() => sheaf.stop().finally(provider.close));
 
 async function hook(event, cwd, fields = {}, { host = 'claude-code', env = {} } = {}) {
   const input = JSON.stringify({ hook_event_name: event, cwd, session_id: `first ${cwd}`, ...fields });
@@ -174,6 +176,23 @@ describe('sheaf mcp', () => {
     expect(await memoriesIn(repo)).toEqual(['Said at home.']);
   });
 
+  test('calls that were piped in are answered before it exits', async () => {
+    const params = {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 't', version: '1' },
+    };
+    const messages = [
+      { id: 1, method: 'initialize', params },
+      { method: 'notifications/initialized' },
+      { id: 2, method: 'tools/call', params: CALLERS },
+    ];
+    const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
+    const lines = (await sheaf.text(['mcp'], { cwd: makeRepo(SHOP), input })).split('\n');
+    expect(lines.map((line) => JSON.parse(line).id)).toEqual([1, 2]);
+    expect(lines[1]).toContain('checkout');
+  });
+
   test('started in the home folder, it asks the editor which folder is open', async () => {
     const client = new OlderClient({ name: 't', version: '1' }, { capabilities: { roots: {} } });
     const uri = pathToFileURL(makeRepo(SHOP.replace('checkout', 'basket'))).href;
@@ -246,6 +265,23 @@ describe('doctor', () => {
       ],
     ]);
   });
+});
+
+test('a session in a folder that is off passes through the proxy untouched', async () => {
+  await sheaf.text(['install', 'claude-code', '--proxy']);
+  const { env } = JSON.parse(readFileSync(join(sheaf.env.HOME, '.claude/settings.json'), 'utf8'));
+  const cwd = scratchFolder();
+  const modeOfSession = async () => {
+    await hook('SessionStart', cwd, { session_id: 'proxied' });
+    const headers = { 'x-api-key': 'made-up', 'x-claude-code-session-id': 'proxied' };
+    const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Hello' }] });
+    const response = await fetch(`${env.ANTHROPIC_BASE_URL}/v1/messages`, { method: 'POST', headers, body });
+    return [response.status, response.headers.get('x-sheaf-mode')];
+  };
+  await sheaf.text(['off', cwd]);
+  expect(await modeOfSession()).toEqual([200, 'off']);
+  await sheaf.text(['on', cwd]);
+  expect(await modeOfSession()).toEqual([200, 'memory']);
 });
 
 test('only --proxy sets a base URL, with a token that opens nothing else; --purge leaves nothing behind', async () => {

@@ -50,7 +50,7 @@ async function prepare(
   isSidePath: boolean,
 ): Promise<[Exchange, Decision]> {
   const degraded = new Set<Part>();
-  const named = namedMode(headers);
+  const named = scope.isPrivate ? 'off' : namedMode(headers);
   const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
   const [thread, mode] = await Promise.all([
     attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => threadsOf(scope.env, scope).find(sighting)),

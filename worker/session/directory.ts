@@ -12,6 +12,8 @@ export const DIRECTORY_SCHEMA = `
     -- Whether a client sent the id. Otherwise Sheaf made it up.
     is_named INTEGER NOT NULL,
     is_briefed INTEGER NOT NULL DEFAULT 0,
+    -- Whether it runs in a folder that is kept from capture.
+    is_private INTEGER NOT NULL DEFAULT 0,
     -- 0 once the session has ended.
     active_at INTEGER NOT NULL,
     PRIMARY KEY (person, id)
@@ -42,6 +44,7 @@ export interface Located {
   /** Every open session that the request could mean, when there are several. */
   candidates?: { id: string; cwd: string | null; activeAt: number }[];
   isBriefed?: boolean;
+  isPrivate?: boolean;
 }
 
 type Binding = {
@@ -52,6 +55,7 @@ type Binding = {
   cwd: string | null;
   is_named: number;
   is_briefed: number;
+  is_private: number;
   active_at: number;
 };
 
@@ -98,6 +102,7 @@ export class SessionDirectory {
       session: id,
       switchedTo: known?.switched_to ?? undefined,
       isBriefed: known?.is_briefed === 1,
+      isPrivate: known?.is_private === 1,
       candidates:
         open.length > 1
           ? open.map((rival) => ({ id: rival.id, cwd: rival.cwd, activeAt: rival.active_at }))
@@ -105,12 +110,14 @@ export class SessionDirectory {
     };
   }
 
-  change(person: string, id: string, { switchedTo, isBriefed, hasEnded }: BindingChange): void {
+  change(person: string, id: string, { switchedTo, isBriefed, hasEnded, isPrivate }: BindingChange): void {
     this.#sql.exec(
       `UPDATE bindings
-       SET switched_to = coalesce(?3, switched_to), is_briefed = max(is_briefed, ?4), active_at = iif(?5, 0, active_at)
+       SET switched_to = coalesce(?3, switched_to), is_briefed = max(is_briefed, ?4), active_at = iif(?5, 0, active_at),
+           is_private = coalesce(?6, is_private)
        WHERE person = ?1 AND id = ?2`,
       ...[person, id, switchedTo ?? null, Number(isBriefed ?? false), Number(hasEnded ?? false)],
+      isPrivate === undefined ? null : Number(isPrivate),
     );
   }
 
@@ -170,4 +177,5 @@ export interface BindingChange {
   switchedTo?: string;
   isBriefed?: true;
   hasEnded?: true;
+  isPrivate?: boolean;
 }

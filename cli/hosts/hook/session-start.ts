@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../worker/core/errors';
 import { sendWaiting } from '../../capture/waiting';
+import { request } from '../../client/connection';
 import { fetchBriefing } from '../../client/sessions';
 import { ensureLink } from '../../local/linking';
-import { isOff } from '../../local/off';
+import { isOff, mayCapture } from '../../local/off';
 import { isHomeOrAbove } from '../../local/places';
-import { openWorkspace, usesRemote } from '../../workspace';
+import { findServer, openWorkspace, usesRemote } from '../../workspace';
+import { readRecords } from '../records';
 import type { HookAnswer, HookCall } from './input';
 import { report } from './report';
 import { dropOldSessions, saveShown, shownIn } from './shown';
@@ -16,8 +18,19 @@ const PATIENCE_MS = { local: 12_000, remote: 4000 };
 /** A first sync goes on after the hook has returned, and tool calls wait for it. */
 const LINK_MS = 4000;
 
+/** Model calls need the proxy's server even where Sheaf is off, and there they must leave no trace. */
+async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
+  if (!readRecords().installed.some((record) => record.host === host && record.parts.includes('proxy')))
+    return;
+  const server = await findServer();
+  const json = { isPrivate: !mayCapture(cwd) };
+  if (session) await request(server, 'PUT', `/sessions/${encodeURIComponent(session)}/privacy`, { json });
+}
+
 /** Brings up the server and the link, and gives the briefing. */
-export async function sessionStart({ cwd, project: chosen, session, source }: HookCall): Promise<HookAnswer> {
+export async function sessionStart(call: HookCall): Promise<HookAnswer> {
+  const { cwd, project: chosen, session, source } = call;
+  await prepareProxy(call).catch((error) => report(messageOf(error)));
   if (isOff(cwd)) return undefined;
   const workspace = await openWorkspace(cwd, chosen);
   const { checkout, project } = workspace;

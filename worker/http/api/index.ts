@@ -4,10 +4,10 @@ import { checkRoute } from './check';
 import { codeRoutes } from './code';
 import { documentRoutes } from './documents';
 import { graphRoutes } from './graph';
+import { hostRoutes } from './hosts';
 import { ledgerRoutes } from './ledger';
 import { memoriesRoutes } from './memories';
 import { projectRoutes } from './projects';
-import { recallRoutes } from './recall';
 import type { Route } from './route';
 import { serverRoutes } from './server';
 import { sessionRoutes } from './sessions';
@@ -20,7 +20,7 @@ import { transferRoutes } from './transfer';
 export const ROUTES: Route[] = [
   // One line for each file of routes.
   ...sessionRoutes,
-  ...recallRoutes,
+  ...hostRoutes,
   ...settingsRoutes,
   ...memoriesRoutes,
   ...documentRoutes,

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { messageOf, SheafError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { type Briefing, PROMPT_RECALL_TOKENS } from '../../core/sessions';
+import { Credits } from '../../ledger/credits';
+import { memoryOf } from '../../memory';
+import { summarise } from '../../memory/summaries/summarise';
+import { spaceObject } from '../../objects';
+import { resolveScope } from '../../scope';
+import { scopeOf } from '../request';
+import { defineRoute, type Route } from './route';
+
+/** A person waits for the hook before the model starts. */
+const EMBEDDING_MS = 1000;
+const SUMMARY_MS = 20_000;
+
+/** What hooks and `doctor` ask for. */
+export const hostRoutes: Route[] = [
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/recall',
+    summary: `What other sessions left that clearly bears on a prompt, in at most ${PROMPT_RECALL_TOKENS} tokens.`,
+    needs: 'read',
+    body: z.object({
+      prompt: z.string().min(1).max(LIMITS.queryCharacters),
+      seen: z.array(z.string()).max(LIMITS.seenMemories).default([]).describe('Ids from earlier answers'),
+    }),
+    async handle(context, { prompt, seen }): Promise<Briefing> {
+      const scope = await scopeOf(context);
+      const credits = new Credits(scope);
+      const { text, memories } = await memoryOf(scope, credits).recall({
+        query: prompt,
+        budget: PROMPT_RECALL_TOKENS,
+        seen,
+        strict: true,
+        exceptSession: scope.session,
+        embeddingMs: EMBEDDING_MS,
+      });
+      if (text) credits.settle(text, false);
+      return { text, memories: memories.map(({ id }) => id) };
+    },
+  }),
+  defineRoute({
+    method: 'PUT',
+    path: '/sessions/:session/privacy',
+    summary: "Have the proxy pass one of the caller's sessions through, storing and adding nothing.",
+    checksProjects: true,
+    body: z.object({ isPrivate: z.boolean() }),
+    async handle({ env, req, var: { caller } }, { isPrivate }) {
+      const { session = '' } = await resolveScope(env, caller, { session: req.param('session') });
+      await spaceObject(env, caller.space).changeSession(caller.person, session, { isPrivate });
+      return { isPrivate };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/summariser/check',
+    summary: 'Name the summary model, after having it summarise one made-up line.',
+    returns: z.object({ model: z.string().nullable() }),
+    async handle(context) {
+      const scope = await scopeOf(context);
+      const turns = [{ role: 'user' as const, text: 'We decided to check that summaries work.' }];
+      try {
+        const { spend } = await summarise(scope, turns, '', 100, { timeoutMs: SUMMARY_MS, tries: 1 });
+        return { model: spend[0]?.model ?? null };
+      } catch (error) {
+        throw new SheafError('unavailable', messageOf(error));
+      }
+    },
+  }),
+];
