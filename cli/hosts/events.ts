@@ -1,6 +1,6 @@
 /** The events that Sheaf hooks, with the seconds that the host is told to allow. Codex caps SessionEnd at 3. */
 export const HOOK_SECONDS = {
-  SessionStart: 30,
+  SessionStart: 60,
   UserPromptSubmit: 10,
   PreToolUse: 30,
   Stop: 15,

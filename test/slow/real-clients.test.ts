@@ -27,6 +27,7 @@ isolated(import.meta.url, () => {
     provider.script = ({ toolResults }) => (toolResults.length > 0 ? answer : callOf(agent, name, input));
   }
 
+  const hooksLog = () => readFileSync(join(sheaf.home, 'logs/hooks.log'), { encoding: 'utf8', flag: 'a+' });
   const memoriesOf = async (repo) => (await sheaf.json(['memory', 'list'], { cwd: repo })).memories;
 
   beforeAll(async () => {
@@ -43,6 +44,18 @@ isolated(import.meta.url, () => {
   afterAll(async () => {
     await sheaf.stop();
     provider.close();
+  });
+
+  test.each(AGENTS)('%s makes no edit that nobody approved', async (agent) => {
+    const repo = makeRepo(SHOP);
+    await sheaf.up(repo, '--allow-edit');
+    const shown = await sheaf.text(['read', 'price.ts'], { cwd: repo });
+    const anchor = /\b1:\w+/.exec(shown)[0];
+    const edits = [{ path: 'price.ts', start: anchor, text: '// edited' }];
+    scriptCall(agent, 'edit', { edits });
+    const { requests } = await agents[agent](repo, 'Edit it.');
+    expect(requests.at(-1).toolResults.join()).toMatch(/permission|approval/);
+    expect(readFileSync(join(repo, 'price.ts'), 'utf8')).not.toContain('edited');
   });
 
   describe.each(['stdio', 'http'])('over %s', (transport) => {
@@ -70,18 +83,6 @@ isolated(import.meta.url, () => {
         expect(requests.at(-1).toolResults.join()).not.toContain('checkout()');
       },
     );
-
-    test.each(AGENTS)('%s makes no edit that nobody approved', async (agent) => {
-      const repo = makeRepo(SHOP);
-      await sheaf.up(repo, '--allow-edit');
-      const shown = await sheaf.text(['read', 'price.ts'], { cwd: repo });
-      const anchor = /\b1:\w+/.exec(shown)[0];
-      const edits = [{ path: 'price.ts', start: anchor, text: '// edited' }];
-      scriptCall(agent, 'edit', { edits });
-      const { requests } = await agents[agent](repo, 'Edit it.');
-      expect(requests.at(-1).toolResults.join()).toMatch(/permission|approval/);
-      expect(readFileSync(join(repo, 'price.ts'), 'utf8')).not.toContain('edited');
-    });
   });
 
   test.each([AGENTS, AGENTS.toReversed()])(
@@ -95,7 +96,7 @@ isolated(import.meta.url, () => {
       await sheaf.stop();
       provider.script = 'Understood.';
       const { requests } = await agents[second](repo, 'Add a discount.');
-      expect(count(requests[0].body, 'store prices in cents')).toBe(1);
+      expect(count(requests[0].body, 'store prices in cents'), hooksLog()).toBe(1);
     },
   );
 

@@ -24,7 +24,7 @@ function capturing(event: SessionEvent): Handler['run'] {
 
 const HANDLERS: Record<HookEvent, Handler> = {
   SessionStart: {
-    milliseconds: 20_000,
+    milliseconds: 30_000,
     run: async (call) => (await import('./session-start')).sessionStart(call),
   },
   UserPromptSubmit: { milliseconds: 3000, run: async (call) => (await import('./prompt')).onPrompt(call) },

@@ -4,6 +4,7 @@ import { sendWaiting } from '../../capture/waiting';
 import { request } from '../../client/connection';
 import { fetchBriefing } from '../../client/sessions';
 import { ensureLink } from '../../local/linking';
+import { holderOf } from '../../local/lock';
 import { isOff, mayCapture } from '../../local/off';
 import { isHomeOrAbove } from '../../local/places';
 import { findServer, openWorkspace, usesRemote } from '../../workspace';
@@ -12,8 +13,8 @@ import type { HookAnswer, HookCall } from './input';
 import { report } from './report';
 import { dropOldSessions, saveShown, shownIn } from './shown';
 
-/** The local database may still be booting. A remote server that is this slow is not worth the wait. */
-const PATIENCE_MS = { local: 12_000, remote: 4000 };
+/** After a reboot the database must boot, on a machine that is busy. A slow remote server is not worth the wait. */
+const PATIENCE_MS = { starting: 25_000, local: 10_000, remote: 4000 };
 
 /** A first sync goes on after the hook has returned, and tool calls wait for it. */
 const LINK_MS = 4000;
@@ -30,6 +31,7 @@ async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
 /** Brings up the server and the link, and gives the briefing. */
 export async function sessionStart(call: HookCall): Promise<HookAnswer> {
   const { cwd, project: chosen, session, source } = call;
+  const local = (await holderOf('server'))?.url ? 'local' : 'starting';
   await prepareProxy(call).catch((error) => report(messageOf(error)));
   if (isOff(cwd)) return undefined;
   const workspace = await openWorkspace(cwd, chosen);
@@ -39,7 +41,7 @@ export async function sessionStart(call: HookCall): Promise<HookAnswer> {
     : ensureLink(workspace).catch((error) => report(messageOf(error)));
   const linked = Promise.race([link, sleep(LINK_MS)]);
 
-  const patience = PATIENCE_MS[usesRemote(checkout) ? 'remote' : 'local'];
+  const patience = PATIENCE_MS[usesRemote(checkout) ? 'remote' : local];
   const signal = AbortSignal.timeout(patience);
   try {
     // The last session's end may be among them, and the briefing is about that session.

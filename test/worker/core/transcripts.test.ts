@@ -56,6 +56,7 @@ const FORMATS = {
     { type: 'session_meta', payload: { id: 's1', cwd: '/repo', git: { branch: 'main' }, source: 'cli' } },
     message('developer', [text(NOISE, 'input_text')]),
     message('user', [text(`# AGENTS.md instructions for /repo\n${NOISE}`, 'input_text')]),
+    message('user', [text(`# AGENTS.md instructions\n\n${NOISE}`, 'input_text')]),
     message('user', [text(`<environment_context>${NOISE}</environment_context>`, 'input_text')]),
     message(
       'user',

@@ -33,7 +33,7 @@ const OPENING_TAG = new RegExp(`<(${SCAFFOLDING_TAGS.join('|')})(?=[\\s>])`, 'g'
 
 /** How the blocks begin that a host writes in the user's name with no tag around them. */
 const HOST_BLOCK =
-  /^(?:\[Request interrupted by user|# AGENTS\.md instructions for |Caveat: The messages below were generated|This session is being continued from a previous conversation|Another language model started to solve this problem|Base directory for this skill: )/;
+  /^(?:\[Request interrupted by user|# AGENTS\.md instructions(?: for |\n)|Caveat: The messages below were generated|This session is being continued from a previous conversation|Another language model started to solve this problem|Base directory for this skill: )/;
 
 function withoutScaffolding(text: string): string {
   // Searching again for a closing tag that is not there would take quadratic time.
