@@ -6,6 +6,9 @@ import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
+import { proxyLatency } from './proxy/latency';
+import { proxyReplay } from './proxy/replay';
+import { proxyWindow } from './proxy/window';
 import { queryLatency } from './query-latency';
 import { speed } from './speed';
 import { scale } from './speed/scale';
@@ -23,6 +26,9 @@ export const BENCHMARKS: Benchmark[] = [
   tokens,
   counter,
   queryLatency,
+  proxyReplay,
+  proxyWindow,
+  proxyLatency,
   locomo,
   codingRecall,
   memoryLatency,

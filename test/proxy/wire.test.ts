@@ -4,6 +4,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as zlib from 'node:zlib';
+import Anthropic from '@anthropic-ai/sdk';
+import OpenAI from 'openai';
 import { describe, expect, test } from 'vitest';
 import { FORMATS, PATHS } from '../support/dialogue';
 import { NOTE, proxyRig, QUESTION } from './support';
@@ -11,6 +13,21 @@ import { NOTE, proxyRig, QUESTION } from './support';
 const rig = proxyRig();
 const KEY = 'sk-provider-key-0123456789abcdefghij';
 const streaming = { body: { stream: true } };
+
+async function readWithSdk(format, { options, messages }) {
+  const settings = { apiKey: KEY, defaultHeaders: options.headers };
+  const openai = new OpenAI({ ...settings, baseURL: `${options.url}/v1` });
+  const body = { model: 'mock', max_tokens: 9, stream: true };
+  const streams = {
+    anthropic: () =>
+      new Anthropic({ ...settings, baseURL: options.url }).messages.create({ ...body, messages }),
+    chat: () => openai.chat.completions.create({ ...body, messages }),
+    responses: () => openai.responses.create({ ...body, input: messages }),
+  };
+  const events = [];
+  for await (const event of await streams[format]()) events.push(event);
+  return events;
+}
 
 describe.each(FORMATS)('%s', (format) => {
   test.each([false, true])("the response is the provider's, byte for byte (stream: %s)", async (stream) => {
@@ -81,7 +98,7 @@ describe.each(FORMATS)('%s', (format) => {
     }
     const half = (events) => events.slice(0, -2);
     rig.provider.script = { text: 'Half of an answer that goes on', chunks: half, drop: true };
-    await expect(chat.send()).rejects.toThrow();
+    await expect(readWithSdk(format, chat)).rejects.toThrow('dropped before the answer was complete');
     rig.provider.script = { text: 'Half of an answer that goes on', chunks: half };
     await chat.send();
 

@@ -98,18 +98,24 @@ export class Dialogue {
     return this.add(content).go();
   }
 
-  /** Adds the result of the tool call that the last answer made. */
+  addResults(outputs: [id: string, output: string][]): this {
+    const results = {
+      anthropic: [
+        {
+          role: 'user',
+          content: outputs.map(([id, content]) => ({ type: 'tool_result', tool_use_id: id, content })),
+        },
+      ],
+      chat: outputs.map(([id, content]) => ({ role: 'tool', tool_call_id: id, content })),
+      responses: outputs.map(([id, output]) => ({ type: 'function_call_output', call_id: id, output })),
+    };
+    this.messages.push(...results[this.options.format]);
+    return this;
+  }
+
+  /** Adds the result of the last tool call. */
   addResult(output: string): this {
     const last = this.messages.at(-1);
-    const results = {
-      anthropic: () => ({
-        role: 'user',
-        content: [{ type: 'tool_result', tool_use_id: last.content.at(-1).id, content: output }],
-      }),
-      chat: () => ({ role: 'tool', tool_call_id: last.tool_calls[0].id, content: output }),
-      responses: () => ({ type: 'function_call_output', call_id: last.call_id, output }),
-    };
-    this.messages.push(results[this.options.format]());
-    return this;
+    return this.addResults([[last.call_id ?? (last.tool_calls ?? last.content).at(-1).id, output]]);
   }
 }

@@ -34,6 +34,11 @@ export class AnswerReader {
     else if (this.#whole.length < LIMITS.proxyBytes) this.#whole += text;
   }
 
+  /** Whether the bytes so far are a stream that lacks its last event. */
+  get isMidStream(): boolean {
+    return this.#isStream === true && !this.#answer.isComplete;
+  }
+
   end(): Answer {
     // Some servers leave out the blank line after the last event.
     if (this.#isStream) this.#events.feed('\n\n');

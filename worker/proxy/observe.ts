@@ -6,6 +6,9 @@ import type { Answer, WireFormat } from './formats/format';
 /** How long the end of a response waits for its record. The record goes on after that. */
 const RECORD_WAIT_MS = 3000;
 
+const DROPPED =
+  "The provider's connection to Sheaf dropped before the answer was complete. Send the request again.";
+
 /**
  * Passes a response's bytes through as they come. However it ends, `onEnd` gets what was read of the answer,
  * once. A whole response closes only after that, so a client that has it can rely on its being stored.
@@ -27,22 +30,33 @@ export function observed(
   // Codex hangs up as soon as it has the last event.
   hangUp.addEventListener('abort', end);
 
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.read().catch((error: unknown) => {
+  let drop: { error: unknown } | undefined;
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        if (drop) throw drop.error;
+        try {
+          const { done, value } = await chunks.read();
+          if (done) {
+            await Promise.race([end(), scheduler.wait(RECORD_WAIT_MS)]);
+            return controller.close();
+          }
+          controller.enqueue(value);
+          reader.feed(value);
+        } catch (error) {
+          end();
+          if (!reader.isMidStream) throw error;
+          // workerd ends a failed body as if it were whole, and SDKs would take half an answer for all of it.
+          controller.enqueue(new TextEncoder().encode(`\n\n${format.errorEvent(DROPPED)}`));
+          drop = { error };
+        }
+      },
+      cancel(reason) {
         end();
-        throw error;
-      });
-      if (done) {
-        await Promise.race([end(), scheduler.wait(RECORD_WAIT_MS)]);
-        return controller.close();
-      }
-      controller.enqueue(value);
-      reader.feed(value);
+        return chunks.cancel(reason);
+      },
     },
-    cancel(reason) {
-      end();
-      return chunks.cancel(reason);
-    },
-  });
+    // Nothing is queued, so an error can't overtake the bytes before it.
+    { highWaterMark: 0 },
+  );
 }

@@ -1,18 +1,12 @@
 import { countTokens } from '../core/budget';
 import { LIMITS } from '../core/limits';
-import { ratesOf } from '../ledger/prices';
 import { readDocuments } from '../memory/documents';
 import type { UserTurn } from './conversation';
 import { attempt, DATABASE_DEADLINE_MS, type Exchange, hasLapsed } from './exchange';
+import { hasCache } from './ratios';
 import { type Pin, type Plan, tokensOf } from './threads/step';
 
 const TAG = 'sheaf-document';
-
-/** An unknown model is taken to have a cache until its usage shows that it has none. */
-async function hasCache({ conversation, previous }: Exchange): Promise<boolean> {
-  const rates = await ratesOf(conversation.model);
-  return previous?.isCached ?? (rates === undefined || rates.cacheRead !== undefined);
-}
 
 /** The plan with its whole documents swapped for chunks, if their cache has lapsed or was never there. */
 export async function swapped(exchange: Exchange, plan: Plan): Promise<Plan | undefined> {

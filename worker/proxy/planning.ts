@@ -124,8 +124,7 @@ async function newTurn(exchange: Exchange, thread: Thread, turn: UserTurn, befor
   const pinned = await withPins(exchange, turn, rewritten ?? before, agent ? [] : thread.pins);
   // A twin's answer is no news to a client that is asking again.
   const exceptSession = conversation.continues ? scope.session : thread.twin?.session;
-  const { additions, recalled } = await recollect(exchange, turn, pinned, exceptSession);
-  const plan = { ...pinned, additions: [...pinned.additions, ...additions] };
+  const { plan, recalled } = await recollect(exchange, turn, pinned, exceptSession);
 
   const { twin } = thread;
   const textsOf = ({ additions }: Plan): string => JSON.stringify(additions.map(({ text }) => text));

@@ -2,8 +2,10 @@ import { countTokens } from '../core/budget';
 import { LIMITS } from '../core/limits';
 import { type Memory, shortId } from '../core/memory';
 import { type Recalled, type RecallRequest, recall } from '../memory/recall';
+import { earnedBy, spendable } from './allowance';
 import type { UserTurn } from './conversation';
 import { attempt, DATABASE_DEADLINE_MS, type Exchange } from './exchange';
+import { ratiosOf } from './ratios';
 import type { Addition, Plan } from './threads/step';
 
 const MEMORY_TOKENS = 600;
@@ -14,7 +16,7 @@ const EMBEDDING_MS = 1500;
 const REDACTION = /\[redacted[^\]]*\]/;
 
 export interface Recollection {
-  additions: Addition[];
+  plan: Plan;
   recalled: Recalled[];
 }
 
@@ -35,7 +37,7 @@ function shownIn({ conversation, scope }: Exchange, { keptFrom }: Plan): (memory
   };
 }
 
-/** The relevant memory that a thread has not seen, and the relevant chunks of documents that don't ride whole. */
+/** The plan with the relevant memory that it has not seen, and the relevant chunks of documents that don't ride whole. */
 export async function recollect(
   exchange: Exchange,
   turn: UserTurn,
@@ -45,22 +47,32 @@ export async function recollect(
   const { scope, degraded } = exchange;
   const chunked = plan.chunked.map(({ name }) => name);
   const whole = plan.additions.flatMap(({ pin }) => pin?.name ?? []);
+  const allowance =
+    plan.keptFrom === undefined
+      ? undefined
+      : (plan.allowance ?? 0) + earnedBy(plan.foldedTokens, await ratiosOf(exchange));
+  const query = turn.text.slice(0, LIMITS.queryCharacters);
+  const affordable = Math.floor(
+    Math.min(allowance === undefined ? MEMORY_TOKENS : spendable(allowance, query), MEMORY_TOKENS),
+  );
+  const isShown = shownIn(exchange, plan);
   const shared = {
-    query: turn.text.slice(0, LIMITS.queryCharacters),
+    query,
     seen: plan.additions.flatMap(({ memories = [] }) => memories),
-    skip: shownIn(exchange, plan),
+    // Notes and documents are worth their cost even when past turns are not.
+    skip: (memory: Memory) => (affordable === 0 && memory.kind === 'passage') || isShown(memory),
     embeddingMs: EMBEDDING_MS,
   };
   const requests: RecallRequest[] = [
     {
       ...shared,
-      budget: MEMORY_TOKENS,
+      budget: affordable || MEMORY_TOKENS,
       strict: true,
       exceptSession,
       exceptDocuments: [...whole, ...chunked],
     },
   ];
-  // The user asked for these documents, so their chunks need not clear the bar for unasked memory.
+  // The user asked for these documents, so their chunks need not clear the higher bar for unasked memory.
   if (chunked.length > 0) requests.push({ ...shared, budget: CHUNK_TOKENS, documents: chunked });
 
   const answers = await attempt(degraded, 'memory', DATABASE_DEADLINE_MS, () =>
@@ -77,5 +89,7 @@ export async function recollect(
       memories: memories.map(({ id }) => id),
     }),
   );
-  return { additions, recalled };
+  const spent = affordable > 0 && answers?.[0]?.text ? (additions[0]?.tokens ?? 0) : 0;
+  const left = allowance === undefined ? undefined : allowance - spent;
+  return { plan: { ...plan, additions: [...plan.additions, ...additions], allowance: left }, recalled };
 }

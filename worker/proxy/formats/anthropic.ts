@@ -125,6 +125,8 @@ export const anthropic: WireFormat = {
   messageOf,
   caching,
   insert,
+  errorEvent: (message) =>
+    `event: error\ndata: ${JSON.stringify({ type: 'error', error: { type: 'api_error', message } })}\n\n`,
 
   readEvent({ type, message, content_block, delta, usage }, answer) {
     if (type === 'message_start') readMessage(fieldsOf(message), answer);

@@ -61,6 +61,7 @@ export const chat: WireFormat = {
   upstream,
   messageOf,
   caching,
+  errorEvent: (message) => `data: ${JSON.stringify({ error: { type: 'server_error', message } })}\n\n`,
   insert: (content, insertion) => insertParts('text', content, insertion),
 
   readEvent(chunk, answer) {

@@ -60,6 +60,8 @@ export interface WireFormat {
   continues?(body: Fields): string | undefined;
   /** The name by which a later request can go on from this answer. */
   continuedAs?(body: Fields, answer: Answer): string | undefined;
+  /** An event of a stream that makes the provider's SDKs throw. */
+  errorEvent(message: string): string;
   readEvent(event: Fields, answer: Answer): void;
   /** Reads a response that is not streamed. */
   readResponse(response: Fields, answer: Answer): void;

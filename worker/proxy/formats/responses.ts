@@ -65,6 +65,11 @@ export const responses: WireFormat = {
   continues: (body) => conversationOf(body) ?? stringsOf(body.previous_response_id)[0],
   continuedAs: (body, { id }) => conversationOf(body) ?? (body.store === false ? undefined : id),
 
+  errorEvent(message) {
+    const error = { code: 'server_error', message };
+    return `event: error\ndata: ${JSON.stringify({ type: 'error', ...error, error })}\n\n`;
+  },
+
   readEvent({ type, item, response }, answer) {
     if (type === 'response.output_item.done') readItem(fieldsOf(item), answer);
     if (type === 'response.completed' || type === 'response.incomplete') readEnd(fieldsOf(response), answer);

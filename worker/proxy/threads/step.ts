@@ -25,6 +25,8 @@ export interface Plan {
   keptFrom?: string;
   /** What the client sent in the folded turns. */
   foldedTokens: number;
+  /** The tokens of recall that folding has paid for and that are not yet spent. Negative in debt. */
+  allowance?: number;
   /** Pinned documents whose relevant chunks go in their place. */
   chunked: Pin[];
 }
