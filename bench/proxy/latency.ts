@@ -6,8 +6,10 @@ import { dialogueOf, type Rig, withRig } from './rig';
 const HISTORY_BYTES = 400 * 1024;
 const HISTORY_TURNS = 100;
 const WARM_UP = 10;
-const ROUNDS = 60;
+const ROUNDS = 40;
 const STREAMS = 200;
+
+const TOOL_RESULT = 'Sheaf, a tool result';
 
 const BARE_WORKER = `export default {
   fetch: (request, env) => fetch(env.UPSTREAM + new URL(request.url).pathname, request),
@@ -25,9 +27,9 @@ function withHistory(chat: Dialogue): Dialogue {
   return chat;
 }
 
-/** Takes one more turn, and returns the milliseconds to the first byte of its answer. */
-async function firstByte(chat: Dialogue, text: string, expected: number | undefined): Promise<number> {
-  const body = Buffer.from(chat.add(text).bodyText());
+/** Sends the history, and returns the milliseconds to the first byte of its answer. */
+async function firstByte(chat: Dialogue, expected: number | undefined): Promise<number> {
+  const body = Buffer.from(chat.bodyText());
   const start = performance.now();
   const response = await chat.post(body);
   let elapsed = 0;
@@ -53,13 +55,16 @@ async function timeFirstBytes(rig: Rig, bareUrl: string): Promise<void> {
   }
   const cases: [name: string, chat: Dialogue, retrieves?: number][] = [
     ['Bare pass-through Worker', chatIn(undefined, bareUrl)],
+    [TOOL_RESULT, chatIn('tools'), 0],
     ['Sheaf, a new turn with nothing to retrieve', chatIn('unknown'), 0],
     ['Sheaf, a new turn with retrieval', chatIn('known'), 1],
   ];
   const times = cases.map((): number[] => []);
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-    for (const [index, [, chat, retrieves]] of cases.entries()) {
-      times[index]?.push(await firstByte(chat, `Where is the ${wordOf(round)}?`, retrieves));
+    for (const [index, [name, chat, retrieves]] of cases.entries()) {
+      if (name === TOOL_RESULT) chat.addResults([[`call_${round}`, 'Done.']]);
+      else chat.add(`Where is the ${wordOf(round)}?`);
+      times[index]?.push(await firstByte(chat, retrieves));
       rig.provider.requests.length = 0;
     }
   }

@@ -14,7 +14,11 @@ export async function withRig(
 ): Promise<void> {
   const provider = await mockProvider();
   try {
-    await withServer({ ...provider.settings, ...settings }, (sheaf) => work({ sheaf, provider }));
+    await withServer({ ...provider.settings, ...settings }, async (sheaf) => {
+      // Recall has a deadline, which a database that is still starting would miss.
+      await sheaf.fetch('/api/projects/default/memories');
+      await work({ sheaf, provider });
+    });
   } finally {
     provider.close();
   }

@@ -28,11 +28,12 @@ interface Case {
   hasCache: boolean;
 }
 
-const CASES: Case[] = [1, 6].flatMap((lines): Case[] => [
-  { lines, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
-  { lines, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: true },
-  { lines, format: 'chat', model: 'gpt-5', hasCache: true },
-]);
+const CASES: Case[] = [
+  { lines: 1, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
+  { lines: 1, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: true },
+  { lines: 6, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
+  { lines: 6, format: 'chat', model: 'gpt-5', hasCache: true },
+];
 
 function jsonLines<Line>(path: string): Line[] {
   return readFileSync(path, 'utf8')
@@ -114,7 +115,7 @@ async function rowOf(
   const project = `${format}-${lines}-${hasCache}`;
   const [billing, summaries] = [new Billing({ hasCache }), new Billing({ hasCache: false })];
   // The dearest summariser: as costly as the chat's model, and always as long as it may be.
-  summariser.script = (request) => summaries.answer(request, { text: clip(request.prompt, 400) });
+  summariser.script = (request) => summaries.answer(request, { text: clip(request.prompt, 300) });
   const { turns, shares } = await throughProxy(rig, project, each, root, billing);
   const plain = await direct(rig, each, turns);
 
@@ -150,7 +151,10 @@ export const proxyWindow: Benchmark = {
     };
     const rows: (string | number)[][] = [];
     await withRig(settings, async (rig) => {
-      for (const each of CASES) rows.push(await rowOf(rig, summariser, data('locomo'), each));
+      for (const each of CASES) {
+        rows.push(await rowOf(rig, summariser, data('locomo'), each));
+        console.error(rows.at(-1)?.join(' | '));
+      }
     }).finally(() => summariser.close());
     printTable(
       [

@@ -39,18 +39,33 @@ async function runDelete(
 interface SettingsFlags extends ServerFlags {
   sharePassages?: boolean;
   proxyMode?: string;
+  co2?: number;
+  priceModel?: string;
 }
 
-async function runSettings({ sharePassages, proxyMode, ...flags }: SettingsFlags): Promise<void> {
+async function runSettings({
+  sharePassages,
+  proxyMode,
+  co2,
+  priceModel,
+  ...flags
+}: SettingsFlags): Promise<void> {
   const { project: name } = await findCheckout('.', flags.project);
   const client = new ProjectClient(await chosenServer(flags), name);
-  const json = { sharePassages, proxyMode: proxyMode === 'default' ? null : proxyMode };
-  const settings = await (sharePassages === undefined && proxyMode === undefined
+  const json = {
+    sharePassages,
+    proxyMode: proxyMode === 'default' ? null : proxyMode,
+    co2GramsPer1000Tokens: co2,
+    priceModel: priceModel === 'default' ? null : priceModel,
+  };
+  const settings = await (Object.values(json).every((value) => value === undefined)
     ? client.request<ProjectSettings>('GET', '/settings')
     : client.request<ProjectSettings>('PATCH', '/settings', { json }));
   const text = `Project     ${name}
 Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
-Proxy mode  ${settings.proxyMode ?? 'default'}`;
+Proxy mode  ${settings.proxyMode ?? 'default'}
+Priced as   ${settings.priceModel ?? 'default'}
+CO₂         ${settings.co2GramsPer1000Tokens} g per 1,000 tokens`;
   print(flags, { project: name, ...settings }, text);
 }
 
@@ -61,6 +76,11 @@ export const project: CommandDefinition = (program) => {
     .option('--share-passages', "let teammates recall each other's verbatim passages, past ones too")
     .option('--no-share-passages', "keep each person's passages their own")
     .addOption(mode.choices(['memory', 'window', 'off', 'default']))
+    .option(
+      '--price-model <model>',
+      "the model at whose input price the ledger's estimates are valued, or default",
+    )
+    .option('--co2 <grams>', "the ledger's grams of CO₂ per 1,000 tokens", Number)
     .action(runSettings);
   addServerFlags(addCommand(group, 'list', 'list the projects that you can open')).action(runList);
   addServerFlags(addCommand(group, 'delete [name]', 'remove a project from every store, backups included'))

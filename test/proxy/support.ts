@@ -43,6 +43,8 @@ export function proxyRig(settings = () => ({})) {
     rig.provider = await mockProvider();
     rig.sheaf = installation({ ...rig.provider.settings, ...(await settings()) });
     await rig.sheaf.up();
+    // Recall has a deadline, which a database that is still starting would miss.
+    await rig.sheaf.fetch('/api/projects/default/memories');
   });
   beforeEach(() => {
     rig.project = `project-${++serial}`;

@@ -1,12 +1,13 @@
 import { clip, countTokens } from '../core/budget';
 import { type Memory, shortId } from '../core/memory';
 import type { Scope } from '../scope';
+import type { Reach } from './database';
 import { pack } from './packing';
 import { rank } from './ranking';
 import { branchOf, readingReach } from './reading';
 import { type Reader, Records } from './records';
 import { relevantOf } from './relevance';
-import { type SearchRequest, searchMemories } from './search';
+import { type Found, type SearchRequest, searchMemories } from './search';
 import { passagesAround, resolveIds } from './store';
 import { driftOf } from './ties/drift';
 
@@ -46,11 +47,24 @@ async function labelling(
   return { reader: { person: scope.person, branch }, remarks };
 }
 
+function depthOf(budget: number): number {
+  return Math.min(200, Math.max(60, Math.round(budget / 25)));
+}
+
+/** The slow half of `recall`, which a caller can start before it knows what the reader has seen. */
+export function searchFor(reach: Reach, request: RecallRequest): Promise<Found> {
+  return searchMemories(reach, request, depthOf(request.budget));
+}
+
 /** The best memories for a query that fit the budget, verbatim. */
-export async function recall(scope: Scope, request: RecallRequest): Promise<Recalled> {
+export async function recall(
+  scope: Scope,
+  request: RecallRequest,
+  found?: Promise<Found>,
+): Promise<Recalled> {
   const { budget, strict, skip } = request;
-  const depth = Math.min(200, Math.max(60, Math.round(budget / 25)));
-  const { evidence, degraded } = await searchMemories(await readingReach(scope), request, depth);
+  const depth = depthOf(budget);
+  const { evidence, degraded } = await (found ?? searchFor(await readingReach(scope), request));
   const seen = new Set(request.seen);
   const unseen = rank(evidence).filter(({ memory }) => !seen.has(memory.id) && !skip?.(memory));
   const relevant = relevantOf(unseen, strict).slice(0, depth * 2);

@@ -46,6 +46,8 @@ export async function searchMemories(reach: Reach, request: SearchRequest, depth
   if (corpus.lacksVectors) await embedLater(reach);
 
   const meaning = corpus.hasVectors ? await vectorOf(reach, request) : undefined;
+  if (!meaning && corpus.holders.size + query.periods.length === 0)
+    return { evidence: [], degraded: corpus.hasVectors };
   const telling = (term: string): number => inverseFrequency(corpus, term) * (query.terms.get(term) ?? 0);
   const terms = [...corpus.holders.keys()].sort((left, right) => telling(right) - telling(left));
   const weights = new Map(terms.slice(0, MOST_TERMS).map((term) => [term, inverseFrequency(corpus, term)]));

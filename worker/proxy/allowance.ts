@@ -3,7 +3,7 @@ import type { Ratios } from './fold-costs';
 // In a long chat nearly every turn resembles some folded one. Recalled freely, those would cost more than the
 // folding saves. So they are paid from a share of that saving, and questions come first.
 
-const SHARE_OF_SAVING = 0.25;
+const SHARE_OF_SAVING = 0.2;
 /** About how many later requests carry an insertion, until a fold drops it. */
 const LIFE_REQUESTS = 10;
 /** What a question may always take, until the thread is this many tokens in debt. */
@@ -29,6 +29,7 @@ function isMostlyQuestion(text: string): boolean {
 
 /** How many tokens of past turns a turn may be given, out of the thread's allowance. */
 export function spendable(allowance: number, text: string): number {
-  if (isMostlyQuestion(text)) return allowance > -MOST_DEBT ? Math.max(allowance / 4, QUESTION_TOKENS) : 0;
+  if (isMostlyQuestion(text))
+    return allowance > -MOST_DEBT ? Math.max(Math.floor(allowance / 4), QUESTION_TOKENS) : 0;
   return allowance - RESERVE >= LEAST_TOKENS ? allowance - RESERVE : 0;
 }

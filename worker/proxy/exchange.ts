@@ -1,5 +1,6 @@
 import type { Mode } from '../core/proxy';
 import { logFailure } from '../log';
+import type { Found } from '../memory/search';
 import type { SessionScope } from '../scope';
 import type { Conversation } from './conversation';
 import type { Origin } from './origin';
@@ -17,6 +18,8 @@ export interface Exchange extends Origin {
   mode: Mode;
   /** The thread's request before this one. */
   previous?: Traffic;
+  /** The search for the new turn, if it is already under way. */
+  found?: Promise<Found>;
   degraded: Set<Part>;
 }
 

@@ -13,7 +13,7 @@ import { type Addition, type Plan, tokensOf } from './threads/step';
 const KEPT_TURNS = 5;
 /** The fewest turns in a fold, so that the prefix holds for a while even where folding is free. */
 const STEP_TURNS = 6;
-const SUMMARY_TOKENS = 400;
+const SUMMARY_TOKENS = 300;
 const SHORTEST_CACHED_TOKENS = 1024;
 /** What the summariser's instructions add to each call. */
 const INSTRUCTION_TOKENS = 300;

@@ -122,9 +122,11 @@ async function newTurn(exchange: Exchange, thread: Thread, turn: UserTurn, befor
   const { scope, conversation, agent, mode } = exchange;
   const rewritten = await rewrittenPlan(exchange, before);
   const pinned = await withPins(exchange, turn, rewritten ?? before, agent ? [] : thread.pins);
+  // A fold may just have stored turns that the early search could not find.
+  const searching = rewritten ? { ...exchange, found: undefined } : exchange;
   // A twin's answer is no news to a client that is asking again.
   const exceptSession = conversation.continues ? scope.session : thread.twin?.session;
-  const { plan, recalled } = await recollect(exchange, turn, pinned, exceptSession);
+  const { plan, recalled } = await recollect(searching, turn, pinned, exceptSession);
 
   const { twin } = thread;
   const textsOf = ({ additions }: Plan): string => JSON.stringify(additions.map(({ text }) => text));

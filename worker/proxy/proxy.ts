@@ -7,7 +7,7 @@ import { bodyBytes, decompressed } from '../http/body';
 import { type App, hintsOf } from '../http/request';
 import { projectObject } from '../objects';
 import { resolveScope, type Scope } from '../scope';
-import { type Conversation, readConversation } from './conversation';
+import { type Conversation, readConversation, type UserTurn } from './conversation';
 import { attempt, type Exchange, type Part } from './exchange';
 import { FORMATS } from './formats';
 import { anthropic } from './formats/anthropic';
@@ -17,6 +17,7 @@ import { tokensSaved } from './measure';
 import { observed } from './observe';
 import { hostSession, originOf } from './origin';
 import { type Decision, decide, sessionFor, sightingOf, THREADS_DEADLINE_MS } from './planning';
+import { searchAhead } from './recollection';
 import { record } from './record';
 import { rewritten } from './rewrite';
 import { threadsOf } from './threads/shards';
@@ -34,12 +35,22 @@ function namedMode(headers: Headers): Mode | undefined {
   );
 }
 
-/** A project that can't be asked may have the proxy off, so nothing is stored on a guess. */
-async function projectMode({ env, space, project }: Scope, degraded: Set<Part>): Promise<Mode> {
+/** A request's mode, and the search for its new turn if that mode calls for one. */
+async function begin(
+  scope: Scope,
+  named: Mode | undefined,
+  turn: UserTurn | undefined,
+  degraded: Set<Part>,
+): Promise<Pick<Exchange, 'mode' | 'found'>> {
+  if (named === 'off' || (named && !turn)) return { mode: named };
   const settings = await attempt(degraded, 'memory', THREADS_DEADLINE_MS, async () =>
-    projectObject(env, space, project).settings(),
+    projectObject(scope.env, scope.space, scope.project).settings(),
   );
-  return settings ? (settings.proxyMode ?? 'memory') : 'off';
+  // A project that can't be asked may have the proxy off, so nothing is stored on a guess.
+  if (!settings) return { mode: named ?? 'off' };
+  const mode = named ?? settings.proxyMode ?? 'memory';
+  if (mode === 'off' || !turn) return { mode };
+  return { mode, found: searchAhead({ ...scope, everyone: settings.sharePassages }, turn) };
 }
 
 /** Finds a request's thread, and decides how it is sent. */
@@ -52,9 +63,11 @@ async function prepare(
   const degraded = new Set<Part>();
   const named = scope.isPrivate ? 'off' : namedMode(headers);
   const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
-  const [thread, mode] = await Promise.all([
+  const origin = originOf(headers, conversation);
+  const isAside = origin.isAside || isSidePath;
+  const [{ mode, found }, thread] = await Promise.all([
+    begin(scope, named, isAside ? undefined : conversation.unanswered.at(-1), degraded),
     attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => threadsOf(scope.env, scope).find(sighting)),
-    named ?? projectMode(scope, degraded),
   ]);
   if (!thread && conversation.isSigned) {
     throw new SheafError(
@@ -62,10 +75,10 @@ async function prepare(
       "Sheaf can't read what it inserted into this conversation, and the provider would reject its signed thinking without that. Try again in a moment.",
     );
   }
-  const origin = originOf(headers, conversation);
   const exchange: Exchange = {
     agent: origin.agent,
-    isAside: origin.isAside || isSidePath,
+    isAside,
+    found,
     scope: { ...scope, session: scope.session ?? sessionFor(scope, conversation, thread) },
     conversation,
     mode,

@@ -1,7 +1,9 @@
 import { countTokens } from '../core/budget';
 import { LIMITS } from '../core/limits';
 import { type Memory, shortId } from '../core/memory';
-import { type Recalled, type RecallRequest, recall } from '../memory/recall';
+import type { Reach } from '../memory/database';
+import { type Recalled, type RecallRequest, recall, searchFor } from '../memory/recall';
+import type { Found } from '../memory/search';
 import { earnedBy, spendable } from './allowance';
 import type { UserTurn } from './conversation';
 import { attempt, DATABASE_DEADLINE_MS, type Exchange } from './exchange';
@@ -37,6 +39,26 @@ function shownIn({ conversation, scope }: Exchange, { keptFrom }: Plan): (memory
   };
 }
 
+function requestFor({ text }: UserTurn): RecallRequest {
+  return { query: text.slice(0, LIMITS.queryCharacters), budget: MEMORY_TOKENS, embeddingMs: EMBEDDING_MS };
+}
+
+/** Starts the search for a new turn while its thread is still being looked up. */
+export function searchAhead(reach: Reach, turn: UserTurn): Promise<Found> {
+  const found = searchFor(reach, requestFor(turn));
+  // A retry never reads it. Whoever does will see its failure.
+  found.catch(() => undefined);
+  return found;
+}
+
+/** What a folded thread may spend on recall, with what this request saves. Nothing before the first fold. */
+async function allowanceOf(
+  exchange: Exchange,
+  { keptFrom, allowance = 0, foldedTokens }: Plan,
+): Promise<number | undefined> {
+  return keptFrom === undefined ? undefined : allowance + earnedBy(foldedTokens, await ratiosOf(exchange));
+}
+
 /** The plan with the relevant memory that it has not seen, and the relevant chunks of documents that don't ride whole. */
 export async function recollect(
   exchange: Exchange,
@@ -46,40 +68,35 @@ export async function recollect(
 ): Promise<Recollection> {
   const { scope, degraded } = exchange;
   const chunked = plan.chunked.map(({ name }) => name);
-  const whole = plan.additions.flatMap(({ pin }) => pin?.name ?? []);
-  const allowance =
-    plan.keptFrom === undefined
-      ? undefined
-      : (plan.allowance ?? 0) + earnedBy(plan.foldedTokens, await ratiosOf(exchange));
-  const query = turn.text.slice(0, LIMITS.queryCharacters);
-  const affordable = Math.floor(
-    Math.min(allowance === undefined ? MEMORY_TOKENS : spendable(allowance, query), MEMORY_TOKENS),
-  );
+  const pinned = [...chunked, ...plan.additions.flatMap(({ pin }) => pin?.name ?? [])];
+  const request = { ...requestFor(turn), seen: plan.additions.flatMap(({ memories = [] }) => memories) };
+  const allowance = await allowanceOf(exchange, plan);
+  const affordable =
+    allowance === undefined ? MEMORY_TOKENS : Math.min(spendable(allowance, request.query), MEMORY_TOKENS);
   const isShown = shownIn(exchange, plan);
-  const shared = {
-    query,
-    seen: plan.additions.flatMap(({ memories = [] }) => memories),
+  const unasked: RecallRequest = {
+    ...request,
+    budget: affordable || MEMORY_TOKENS,
+    strict: true,
     // Notes and documents are worth their cost even when past turns are not.
-    skip: (memory: Memory) => (affordable === 0 && memory.kind === 'passage') || isShown(memory),
-    embeddingMs: EMBEDDING_MS,
+    skip: (memory) => (affordable === 0 && memory.kind === 'passage') || isShown(memory),
+    exceptSession,
+    exceptDocuments: pinned,
   };
-  const requests: RecallRequest[] = [
-    {
-      ...shared,
-      budget: affordable || MEMORY_TOKENS,
-      strict: true,
-      exceptSession,
-      exceptDocuments: [...whole, ...chunked],
-    },
-  ];
-  // The user asked for these documents, so their chunks need not clear the higher bar for unasked memory.
-  if (chunked.length > 0) requests.push({ ...shared, budget: CHUNK_TOKENS, documents: chunked });
+  const isPlainSearch = pinned.length === 0 && exceptSession === undefined;
 
-  const answers = await attempt(degraded, 'memory', DATABASE_DEADLINE_MS, () =>
-    Promise.all(requests.map((request) => recall(scope, request))),
-  );
-  if (answers?.some((answer) => answer.degraded)) degraded.add('embedder');
-  const recalled = answers?.filter(({ text }) => text) ?? [];
+  const [memory, chunks] =
+    (await attempt(degraded, 'memory', DATABASE_DEADLINE_MS, () =>
+      Promise.all([
+        recall(scope, unasked, isPlainSearch ? exchange.found : undefined),
+        // The user asked for these documents, so their chunks need not clear the higher bar for unasked memory.
+        chunked.length > 0
+          ? recall(scope, { ...request, budget: CHUNK_TOKENS, skip: isShown, documents: chunked })
+          : undefined,
+      ]),
+    )) ?? [];
+  if (memory?.degraded) degraded.add('embedder');
+  const recalled = [memory, chunks].filter((one): one is Recalled => Boolean(one?.text));
   const additions = recalled.map(
     ({ text, memories }): Addition => ({
       kind: 'memory',
@@ -89,7 +106,7 @@ export async function recollect(
       memories: memories.map(({ id }) => id),
     }),
   );
-  const spent = affordable > 0 && answers?.[0]?.text ? (additions[0]?.tokens ?? 0) : 0;
+  const spent = affordable > 0 && memory?.text ? countTokens(memory.text) : 0;
   const left = allowance === undefined ? undefined : allowance - spent;
   return { plan: { ...plan, additions: [...plan.additions, ...additions], allowance: left }, recalled };
 }

@@ -1,0 +1,136 @@
+import { afterAll, expect, test } from 'vitest';
+import { countTokens } from '../../worker/core/budget';
+import { FORMATS } from '../support/dialogue';
+import { makeRepo } from '../support/folders';
+import { mockProvider } from '../support/provider';
+import { filler, NOTE, proxyRig, QUESTION } from './support';
+
+const SPEND = { input: 3000, output: 100 };
+const MODEL = 'claude-sonnet-4-5';
+const SUMMARY_USD = (3000 * 3 + 100 * 15) / 1e6;
+
+let summariser;
+const rig = proxyRig(async () => {
+  summariser = await mockProvider({ text: 'They talked.', usage: SPEND });
+  return {
+    SHEAF_SUMMARY_MODEL: `anthropic/${MODEL}`,
+    SHEAF_SUMMARY_URL: summariser.url,
+    SHEAF_SUMMARY_KEY: 'made-up',
+  };
+});
+afterAll(() => summariser.close());
+
+const stats = (args = {}) => rig.sheaf.tool(rig.project, 'stats', args);
+
+function longChat(options = {}) {
+  const chat = rig.dialogue('anthropic', {
+    headers: { 'x-sheaf-mode': 'window' },
+    body: { model: MODEL },
+    ...options,
+  });
+  for (let turn = 0; turn < 20; turn++)
+    chat.add(`Turn ${turn}.`).messages.push({ role: 'assistant', content: filler(turn, 200) });
+  return chat;
+}
+
+test.each(FORMATS)("%s: an insertion shows as a loss, beside the provider's own counts", async (format) => {
+  await rig.remember(NOTE);
+  rig.provider.script = { text: 'Half to even.', usage: { input: 1000, cacheRead: 400, output: 10 } };
+  const { response } = await rig.dialogue(format, { body: { model: MODEL } }).say(QUESTION);
+  const saved = Number(response.headers.get('x-sheaf-tokens-saved'));
+  const { proxy, days } = await rig.api('/ledger');
+  expect(proxy).toMatchObject({
+    basis: 'measured',
+    requests: 1,
+    baseline: countTokens(QUESTION),
+    savedTokens: saved,
+    input: 1000,
+    cacheRead: 400,
+    output: 10,
+  });
+  expect(proxy.paidUsd).toBeCloseTo((600 * 3 + 400 * 0.3 + 10 * 15) / 1e6, 9);
+  expect(proxy.savedUsd).toBeLessThan(0);
+  expect(proxy.savedCo2Grams).toBeCloseTo(saved * 0.0004, 9);
+  expect(days).toMatchObject([{ proxy }]);
+  expect(await stats()).toContain(`Proxy (measured): lost ${-saved} tokens`);
+});
+
+test('a stream with no usage is marked, is not asked for any, and an unknown model shows tokens only', async () => {
+  const { upstream, body } = await rig.dialogue('chat', { body: { stream: true } }).say('Hello.');
+  expect(upstream.body).toBe(body);
+  expect((await rig.api('/ledger')).proxy).toMatchObject({ estimatedRequests: 1, input: 0, savedUsd: null });
+  expect(await stats()).toContain('1 estimated');
+  expect(await stats()).not.toContain('$');
+});
+
+test("a fold's summariser is subtracted, in tokens and in money", async () => {
+  const { response } = await longChat().say('Onward.');
+  const saved = Number(response.headers.get('x-sheaf-tokens-saved'));
+  const { proxy } = await rig.api('/ledger');
+  expect(proxy).toMatchObject({ summariser: 3100, savedTokens: saved - 3100 });
+  expect(proxy.savedUsd).toBeCloseTo((saved * 3) / 1e6 - SUMMARY_USD, 9);
+});
+
+test('when the summariser fails, the request goes through unfolded and a header says so', async () => {
+  const working = summariser.script;
+  summariser.script = { error: { status: 400 } };
+  const { response, upstream, body } = await longChat().say('Onward.');
+  summariser.script = working;
+  expect([response.headers.get('x-sheaf-degraded'), upstream.body]).toEqual(['summary', body]);
+});
+
+test('a raw session is credited once in each session, and its summary is subtracted', async () => {
+  const turns = [QUESTION, NOTE, filler('old', 200)];
+  const body = turns.map((content) => JSON.stringify({ role: 'user', content })).join('\n');
+  await rig.api('/transcripts?event=end', { body, headers: { 'x-sheaf-session': 'old' } });
+  for (const session of ['one', 'one', 'two'])
+    await rig.sheaf.tool(rig.project, 'get_project_context', { task: QUESTION, session });
+  const raw = turns.reduce((sum, text) => sum + countTokens(text), 0);
+  await expect
+    .poll(async () => (await rig.api('/ledger')).memory)
+    .toMatchObject({ basis: 'estimated', requests: 3, baseline: 2 * raw, summariser: 3100 });
+  expect((await rig.api('/ledger?session=one')).memory).toMatchObject({
+    requests: 2,
+    baseline: raw,
+    summariser: 0,
+  });
+});
+
+test('a file is credited once in a session, at a settable price and CO₂ factor', async () => {
+  const source = `export function total() {}\nexport function checkout() { total() }\n// ${'The sum is kept in cents. '.repeat(60)}\n`;
+  const cwd = makeRepo(`--- cart.ts\n${source}`);
+  await rig.sheaf.text(['sync', '--project', rig.project], { cwd });
+  const ask = () =>
+    rig.sheaf.tool(rig.project, 'graph', { relation: 'callers', target: 'total', session: 'coding', cwd });
+  const replies = countTokens(await ask()) + countTokens(await ask());
+  await rig.sheaf.text([
+    'project',
+    'settings',
+    '--project',
+    rig.project,
+    '--price-model',
+    MODEL,
+    '--co2',
+    '2',
+  ]);
+  await expect
+    .poll(async () => (await rig.api('/ledger')).code)
+    .toMatchObject({ requests: 2, actual: replies });
+  const { code } = await rig.api('/ledger');
+  expect(code.baseline / countTokens(source)).toBeCloseTo(1, 0);
+  expect(code.savedUsd).toBeCloseTo((code.savedTokens * 3) / 1e6, 9);
+  expect(code.savedCo2Grams).toBeCloseTo(code.savedTokens * 0.002, 9);
+  expect(await stats({ scope: 'session', session: 'coding' })).toMatch(
+    /^Session coding.*Code \(estimated\): saved.*at 2 g per.*Index: 1 file.*link closed/s,
+  );
+  expect(await stats({ scope: 'session', session: 'idle' })).toContain('Code (estimated): no replies');
+});
+
+test("deleting a project takes its ledger and its threads' insertions", async () => {
+  await rig.remember(NOTE);
+  const chat = rig.dialogue('chat');
+  await chat.say(QUESTION);
+  await rig.sheaf.text(['project', 'delete', rig.project, '--yes']);
+  expect((await rig.api('/ledger')).days).toEqual([]);
+  expect((await chat.say('Go on.')).upstream.body).not.toContain(NOTE);
+});
