@@ -33,6 +33,7 @@ export interface Env {
   SHEAF_ANTHROPIC_URL?: string;
   SHEAF_OPENAI_URL?: string;
   SHEAF_CACHE_SECONDS?: string;
+  SHEAF_RECALL_SECONDS?: string;
   SHEAF_EMBEDDING_MODEL?: string;
   SHEAF_EMBEDDING_URL?: string;
   SHEAF_EMBEDDING_KEY?: string;

@@ -74,14 +74,14 @@ export async function callTool(
   const credits = new Credits(scope);
   const context: ToolContext = {
     scope,
-    codebase: codebaseOf(scope, notices, credits),
+    codebase: codebaseOf(scope, notices, tool.isListing?.(input) ? undefined : credits),
     memory: memoryOf(scope, credits),
-    session: controlsOf(scope),
+    session: controlsOf(scope, credits),
     notices,
     stats: (extent) => statsOf(scope, extent),
   };
   const data = await tool.run(input, context).catch((error) => refuseWithin(budgetIn(input), error));
   const text = textOf(tool, input, data, [...notices]);
-  credits.settle(text, tool.readsCode);
+  credits.settle(text, tool.readsCode && tool.readOnly);
   return { project: scope.project, text, data };
 }

@@ -97,7 +97,7 @@ export const proxyReplay: Benchmark = {
       .map(roundsOf)
       .filter((rounds) => rounds.length >= FEWEST_ROUNDS);
     const rows: (string | number)[][] = [];
-    await withRig({}, async (rig) => {
+    await withRig({ SHEAF_RECALL_SECONDS: '60' }, async (rig) => {
       for (const format of FORMATS) {
         await ingest(rig.sheaf, format, files);
         const counts: number[][] = [];

@@ -148,6 +148,8 @@ export const proxyWindow: Benchmark = {
       SHEAF_SUMMARY_MODEL: `anthropic/${SUMMARISER}`,
       SHEAF_SUMMARY_URL: summariser.url,
       SHEAF_SUMMARY_KEY: 'made-up',
+      // The cost must not depend on how busy the machine is.
+      SHEAF_RECALL_SECONDS: '60',
     };
     const rows: (string | number)[][] = [];
     await withRig(settings, async (rig) => {

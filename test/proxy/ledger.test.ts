@@ -96,6 +96,14 @@ test('a raw session is credited once in each session, and its summary is subtrac
   });
 });
 
+test('a briefing counts against the memory line, and saving a note against none', async () => {
+  await rig.sheaf.tool(rig.project, 'save_context', { text: NOTE, pin: true });
+  const { text } = await rig.api('/briefing');
+  await expect
+    .poll(() => rig.api('/ledger'))
+    .toMatchObject({ memory: { savedTokens: -countTokens(text) }, code: { requests: 0 } });
+});
+
 test('a file is credited once in a session, at a settable price and CO₂ factor', async () => {
   const source = `export function total() {}\nexport function checkout() { total() }\n// ${'The sum is kept in cents. '.repeat(60)}\n`;
   const cwd = makeRepo(`--- cart.ts\n${source}`);

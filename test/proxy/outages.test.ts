@@ -12,6 +12,7 @@ let embedder;
 const rig = proxyRig(async () => {
   embedder = await mockProvider(embeddings);
   return {
+    SHEAF_RECALL_SECONDS: '6',
     SHEAF_EMBEDDING_MODEL: 'openai/mock',
     SHEAF_EMBEDDING_URL: embedder.url,
     SHEAF_EMBEDDING_KEY: 'made-up',

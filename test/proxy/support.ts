@@ -41,7 +41,8 @@ export function proxyRig(settings = () => ({})) {
   };
   beforeAll(async () => {
     rig.provider = await mockProvider();
-    rig.sheaf = installation({ ...rig.provider.settings, ...(await settings()) });
+    // No test may depend on how fast the database is.
+    rig.sheaf = installation({ ...rig.provider.settings, SHEAF_RECALL_SECONDS: '60', ...(await settings()) });
     await rig.sheaf.up();
     // Recall has a deadline, which a database that is still starting would miss.
     await rig.sheaf.fetch('/api/projects/default/memories');

@@ -1,7 +1,9 @@
 import { waitUntil } from 'cloudflare:workers';
 import { countTokens } from '../core/budget';
 import type { Source } from '../core/ledger';
+import type { Briefing } from '../core/sessions';
 import type { Recalled } from '../memory/recall';
+import { memoriesById } from '../memory/store';
 import type { Scope } from '../scope';
 import type { Entry } from './book';
 import { enter } from './entries';
@@ -26,6 +28,14 @@ export class Credits {
     this.#recalled += recalled.text;
     this.#remembered.push(...(await sourcesOf(this.#scope, recalled.memories)));
     return recalled;
+  }
+
+  async briefed(briefing: Briefing): Promise<Briefing> {
+    if (!briefing.text) return briefing;
+    // Without its memories, a briefing only costs.
+    const memories = await memoriesById(this.#scope, briefing.memories).catch(() => []);
+    await this.recalled({ text: briefing.text, memories });
+    return briefing;
   }
 
   /** Enters the reply in the ledger, without making the caller wait. A file that it left out earns nothing. */

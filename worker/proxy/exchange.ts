@@ -1,4 +1,5 @@
 import type { Mode } from '../core/proxy';
+import type { Env } from '../env';
 import { logFailure } from '../log';
 import type { Found } from '../memory/search';
 import type { SessionScope } from '../scope';
@@ -6,7 +7,12 @@ import type { Conversation } from './conversation';
 import type { Origin } from './origin';
 import type { Traffic } from './threads/step';
 
-export const DATABASE_DEADLINE_MS = 3000;
+const RECALL_SECONDS = 3;
+
+/** How long a request waits for the database. */
+export function deadlineOf(env: Env): number {
+  return (Number(env.SHEAF_RECALL_SECONDS) || RECALL_SECONDS) * 1000;
+}
 
 /** The parts that a request can go without. The response names those that failed. */
 export type Part = 'memory' | 'embedder' | 'documents' | 'summary' | 'threads';

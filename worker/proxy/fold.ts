@@ -3,7 +3,7 @@ import { enter, spendEntry } from '../ledger/entries';
 import { summarise } from '../memory/summaries/summarise';
 import { capture, saidIn } from './capture';
 import { type Conversation, tokensIn, type UserTurn } from './conversation';
-import { attempt, DATABASE_DEADLINE_MS, type Exchange, hasLapsed } from './exchange';
+import { attempt, deadlineOf, type Exchange, hasLapsed } from './exchange';
 import { isFoldDue } from './fold-costs';
 import type { Message } from './formats/format';
 import { ratiosOf } from './ratios';
@@ -79,7 +79,7 @@ async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefine
   if (!isFoldDue(sizes, ratios)) return undefined;
 
   // Turns from before the thread came through the proxy are not stored yet, and must stay retrievable.
-  await attempt(exchange.degraded, 'memory', DATABASE_DEADLINE_MS, () =>
+  await attempt(exchange.degraded, 'memory', deadlineOf(scope.env), () =>
     capture(exchange, start, said, { untilRecallable: true }),
   );
   const summary = await summarise(scope, said, previous, SUMMARY_TOKENS, {

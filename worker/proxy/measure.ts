@@ -23,6 +23,8 @@ interface Change {
   inserted: number;
   /** Whether the provider should still hold what the client sent before. */
   isWarm: boolean;
+  /** The pinned documents that ride whole. */
+  pinned: number;
   brokePrefix: boolean;
 }
 
@@ -38,6 +40,7 @@ function changeOf(exchange: Exchange, { plan, step }: Decision): Change {
     grown,
     inserted: tokensOf(plan.additions.filter(({ history }) => history === fresh)),
     isWarm: caching.isOn && previous !== undefined && previous.isCached !== false && !hasLapsed(exchange),
+    pinned: tokensOf(plan.additions.filter(({ pin }) => pin)),
     brokePrefix: fresh !== undefined && step?.rewrites === true,
   };
 }
@@ -56,7 +59,13 @@ function estimatedUsage(
 function directUsage(usage: Usage, saved: number, change: Change, isCached: boolean): Usage {
   const input = Math.max(usage.input + saved, 0);
   const within = (tokens: number): number => Math.min(Math.max(tokens, 0), input);
-  if (!isCached) return { input, cacheRead: 0, cacheWrite: 0, output: usage.output };
+  if (!isCached) {
+    // The client may still cache its instructions. Only a pinned document's share of the cache is our doing.
+    const ourRead = usage.cacheRead >= change.pinned ? change.pinned : 0;
+    const cacheWrite = within(usage.cacheWrite - (change.pinned - ourRead));
+    const cacheWriteHour = Math.min(usage.cacheWriteHour ?? 0, cacheWrite);
+    return { ...usage, input, cacheRead: within(usage.cacheRead - ourRead), cacheWrite, cacheWriteHour };
+  }
   const keptRead = usage.cacheRead > 0 ? usage.cacheRead + saved + change.inserted : 0;
   const cacheRead = within(change.brokePrefix && change.isWarm ? input - change.grown : keptRead);
   const plain = usage.input - usage.cacheRead - usage.cacheWrite;

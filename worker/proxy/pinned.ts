@@ -2,7 +2,7 @@ import { countTokens } from '../core/budget';
 import { LIMITS } from '../core/limits';
 import { readDocuments } from '../memory/documents';
 import type { UserTurn } from './conversation';
-import { attempt, DATABASE_DEADLINE_MS, type Exchange, hasLapsed } from './exchange';
+import { attempt, deadlineOf, type Exchange, hasLapsed } from './exchange';
 import { hasCache } from './ratios';
 import { type Pin, type Plan, tokensOf } from './threads/step';
 
@@ -34,7 +34,7 @@ export async function withPins(exchange: Exchange, turn: UserTurn, plan: Plan, p
   if (!(await hasCache(exchange))) return { ...plan, chunked: [...plan.chunked, ...lacking] };
 
   const names = lacking.map(({ name }) => name);
-  const documents = await attempt(exchange.degraded, 'documents', DATABASE_DEADLINE_MS, () =>
+  const documents = await attempt(exchange.degraded, 'documents', deadlineOf(exchange.scope.env), () =>
     readDocuments(exchange.scope, names),
   );
   if (!documents) return plan;

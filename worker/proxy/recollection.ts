@@ -1,19 +1,18 @@
 import { countTokens } from '../core/budget';
 import { LIMITS } from '../core/limits';
 import { type Memory, shortId } from '../core/memory';
+import type { Env } from '../env';
 import type { Reach } from '../memory/database';
 import { type Recalled, type RecallRequest, recall, searchFor } from '../memory/recall';
 import type { Found } from '../memory/search';
 import { earnedBy, spendable } from './allowance';
 import type { UserTurn } from './conversation';
-import { attempt, DATABASE_DEADLINE_MS, type Exchange } from './exchange';
+import { attempt, deadlineOf, type Exchange } from './exchange';
 import { ratiosOf } from './ratios';
 import type { Addition, Plan } from './threads/step';
 
 const MEMORY_TOKENS = 600;
 const CHUNK_TOKENS = 1200;
-/** Leaves the search time to go by keyword alone. */
-const EMBEDDING_MS = 1500;
 
 const REDACTION = /\[redacted[^\]]*\]/;
 
@@ -39,13 +38,15 @@ function shownIn({ conversation, scope }: Exchange, { keptFrom }: Plan): (memory
   };
 }
 
-function requestFor({ text }: UserTurn): RecallRequest {
-  return { query: text.slice(0, LIMITS.queryCharacters), budget: MEMORY_TOKENS, embeddingMs: EMBEDDING_MS };
+function requestFor(env: Env, { text }: UserTurn): RecallRequest {
+  // The other half of the time is for going on by keyword alone.
+  const embeddingMs = deadlineOf(env) / 2;
+  return { query: text.slice(0, LIMITS.queryCharacters), budget: MEMORY_TOKENS, embeddingMs };
 }
 
 /** Starts the search for a new turn while its thread is still being looked up. */
 export function searchAhead(reach: Reach, turn: UserTurn): Promise<Found> {
-  const found = searchFor(reach, requestFor(turn));
+  const found = searchFor(reach, requestFor(reach.env, turn));
   // A retry never reads it. Whoever does will see its failure.
   found.catch(() => undefined);
   return found;
@@ -69,7 +70,10 @@ export async function recollect(
   const { scope, degraded } = exchange;
   const chunked = plan.chunked.map(({ name }) => name);
   const pinned = [...chunked, ...plan.additions.flatMap(({ pin }) => pin?.name ?? [])];
-  const request = { ...requestFor(turn), seen: plan.additions.flatMap(({ memories = [] }) => memories) };
+  const request = {
+    ...requestFor(scope.env, turn),
+    seen: plan.additions.flatMap(({ memories = [] }) => memories),
+  };
   const allowance = await allowanceOf(exchange, plan);
   const affordable =
     allowance === undefined ? MEMORY_TOKENS : Math.min(spendable(allowance, request.query), MEMORY_TOKENS);
@@ -86,7 +90,7 @@ export async function recollect(
   const isPlainSearch = pinned.length === 0 && exceptSession === undefined;
 
   const [memory, chunks] =
-    (await attempt(degraded, 'memory', DATABASE_DEADLINE_MS, () =>
+    (await attempt(degraded, 'memory', deadlineOf(scope.env), () =>
       Promise.all([
         recall(scope, unasked, isPlainSearch ? exchange.found : undefined),
         // The user asked for these documents, so their chunks need not clear the higher bar for unasked memory.

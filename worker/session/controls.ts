@@ -2,6 +2,7 @@ import { checkProject } from '../access/permissions';
 import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
+import type { Credits } from '../ledger/credits';
 import { logFailure } from '../log';
 import { briefingOf } from '../memory/briefing';
 import { memoriesById } from '../memory/store';
@@ -76,10 +77,10 @@ async function firstBriefing(scope: SessionScope, budget: number): Promise<Brief
   }
 }
 
-export function controlsOf(scope: SessionScope): SessionControls {
+export function controlsOf(scope: SessionScope, credits: Credits): SessionControls {
   return {
     end: (notes) => end(scope, notes),
     switchTo: (project) => switchTo(scope, project),
-    firstBriefing: (budget) => firstBriefing(scope, budget),
+    firstBriefing: async (budget) => credits.briefed(await firstBriefing(scope, budget)),
   };
 }

@@ -8,6 +8,7 @@ export const map = defineTool({
   input: z.object({ glob: Glob, detail: Detail, budget: budgetOf(1000) }),
   readOnly: true,
   readsCode: true,
+  isListing: () => true,
   // An agent that has a task does better with get_project_context.
   listed: 'never',
   command: { name: 'map', words: [] },

@@ -26,6 +26,7 @@ export const search = defineTool({
   }),
   readOnly: true,
   readsCode: true,
+  isListing: ({ kind }) => kind === 'files',
   command: { name: 'search', words: ['query'], paths: ['near'] },
   run: (input, { codebase }) => codebase('search', input),
   render: (answer, { budget }) =>

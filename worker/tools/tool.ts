@@ -21,6 +21,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   listed?: 'never' | 'when editing';
   /** Whether the command should sync the folder first. */
   readsCode: boolean;
+  /** Whether the reply only lists files. It saves reading none, so the ledger credits it with none. */
+  isListing?(input: z.output<Input>): boolean;
   /** Reaches the Worker only through `context`, because the CLI imports these files too. */
   run(input: z.output<Input>, context: ToolContext): Promise<Result>;
   render(result: Result, input: z.output<Input>): string;

@@ -9,6 +9,7 @@ import { redact } from '../../core/redact';
 import { type Briefing, SessionEvent } from '../../core/sessions';
 import { type Ingested, readTranscript, requireKnownFormat } from '../../core/transcripts';
 import type { ReadingState, Turn } from '../../core/transcripts/format';
+import { Credits } from '../../ledger/credits';
 import { logFailure } from '../../log';
 import { briefingOf } from '../../memory/briefing';
 import { memoriesById } from '../../memory/store';
@@ -125,7 +126,9 @@ export const sessionRoutes: Route[] = [
     summary: 'What a session starts with, in at most 600 tokens: pinned notes, and where the work was left.',
     async handle(context): Promise<Briefing> {
       const scope = await scopeOf(context);
-      const briefing = await briefingOf(scope);
+      const credits = new Credits(scope);
+      const briefing = await credits.briefed(await briefingOf(scope));
+      credits.settle(briefing.text, false);
       if (scope.session) await markBriefed({ ...scope, session: scope.session });
       return briefing;
     },
