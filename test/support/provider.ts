@@ -140,6 +140,8 @@ export async function mockProvider(script: Script = 'Understood.'): Promise<Mock
       else response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }));
     });
   });
+  // Closing an idle connection would race with its next use.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const provider: MockProvider = {
