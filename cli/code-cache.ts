@@ -23,7 +23,7 @@ function readCache(path: string, header: Buffer): Buffer | undefined {
  * Runs a bundle of dist/cli with the bytecode that its last run for `purpose` left behind, since compiling
  * takes longer than most commands do. Node has a cache of its own only from version 22.
  */
-export function runCached(bundle: string, purpose: string): void {
+export function runCached(bundle: string, purpose: string, saveAfterMs: number = SAVE_AFTER_MS): void {
   const filename = packageFile('dist/cli', `${bundle}.js`);
   const path = homePath('run', 'code', `${bundle}-${purpose}`);
   const header = Buffer.from(`${BUILD} ${process.version}`.padEnd(64));
@@ -42,6 +42,6 @@ export function runCached(bundle: string, purpose: string): void {
     }
   };
   process.once('exit', save);
-  setTimeout(save, SAVE_AFTER_MS).unref();
+  setTimeout(save, saveAfterMs).unref();
   script.runInThisContext()(createRequire(filename), filename, dirname(filename), {});
 }

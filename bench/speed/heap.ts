@@ -26,7 +26,11 @@ export class HeapProbe {
   }
 
   static async connect(port: number): Promise<HeapProbe> {
-    const socket = new WebSocket(`ws://127.0.0.1:${port}/sheaf`);
+    const listing = await (await fetch(`http://127.0.0.1:${port}/json`)).text();
+    const targets: { id: string; webSocketDebuggerUrl: string }[] = JSON.parse(listing);
+    const worker = targets.find(({ id }) => id.endsWith('sheaf'));
+    if (!worker) throw new Error(`The inspector does not list the Worker: ${listing}`);
+    const socket = new WebSocket(worker.webSocketDebuggerUrl);
     await once(socket, 'open');
     return new HeapProbe(socket);
   }

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { SheafError } from '../../worker/core/errors';
 import { packageFile } from '../package-files';
 import type { Parsed, ParseJob } from './job';
@@ -21,9 +22,9 @@ export class ParsePool {
     this.#options = { script, deadlineMs, compileLock: new Int32Array(new SharedArrayBuffer(4)) };
   }
 
-  /** Starts a thread now, so that it is ready when the jobs are. */
+  /** Starts two threads now, so that they are ready when the jobs are. */
   prepare(): void {
-    if (this.#idle.length === 0) this.#idle.push(new ParseThread(this.#options));
+    while (this.#idle.length < Math.min(availableParallelism(), 2)) this.#idle.push(new ParseThread(this.#options));
   }
 
   /** Parses every job, and hands over the results in batches. A thread waits while `take` does. */
@@ -32,6 +33,7 @@ export class ParsePool {
     const queue = jobs.toSorted((left, right) => left.size - right.size);
     const bytes = jobs.reduce((sum, { size }) => sum + size, 1);
     const count = Math.min(Math.ceil(bytes / BYTES_PER_THREAD), availableParallelism(), MOST_THREADS);
+    if (bytes > BYTES_PER_THREAD) economiseCompiler();
     const work = async (): Promise<void> => {
       try {
         while (queue.length > 0) await take(await this.#run(nextBatch(queue)));
@@ -71,6 +73,16 @@ export class ParsePool {
     if (Array.isArray(outcome)) this.#idle.push(thread);
     return outcome;
   }
+}
+
+/**
+ * Each thread optimises the same extractor anew, which by default takes a third of a sync's CPU time. It is
+ * done this late because V8 refuses all cached bytecode once a flag has changed.
+ */
+function economiseCompiler(): void {
+  setFlagsFromString('--no-turbo-inlining');
+  // Later versions have no such flag.
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=1000000');
 }
 
 function nextBatch(queue: ParseJob[]): ParseJob[] {

@@ -1,3 +1,4 @@
 import { runCached } from '../code-cache';
 
-runCached('parser', 'thread');
+// Saved at once, before the pool changes V8's flags.
+runCached('parser', 'thread', 0);
