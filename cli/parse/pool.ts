@@ -24,7 +24,8 @@ export class ParsePool {
 
   /** Starts two threads now, so that they are ready when the jobs are. */
   prepare(): void {
-    while (this.#idle.length < Math.min(availableParallelism(), 2)) this.#idle.push(new ParseThread(this.#options));
+    while (this.#idle.length < Math.min(availableParallelism(), 2))
+      this.#idle.push(new ParseThread(this.#options));
   }
 
   /** Parses every job, and hands over the results in batches. A thread waits while `take` does. */

@@ -60,6 +60,16 @@ test('a change of ignore rules or settings shows at once, and so does a tracked 
   expect(await callers()).not.toMatch(/loose|remade/);
 });
 
+test('a link opens where git already tracks a file in an ignored folder, and follows that file', async () => {
+  const repo = makeRepo(`${LIB}\n--- .gitignore\nout/\n--- out/deep/made.ts\n`);
+  git(repo, 'add', '--force', 'out');
+  const { callers } = await linked(repo);
+  appendFileSync(join(repo, '.gitignore'), '*.log\n');
+  await callers();
+  writeFileSync(join(repo, 'out/deep/made.ts'), caller('remade', '../../'));
+  expect(await callers()).toContain('remade');
+});
+
 test('the next query sees all of 20,000 files written while the link could not listen', async () => {
   const repo = makeRepo(LIB);
   mkdirSync(join(repo, 'data'));

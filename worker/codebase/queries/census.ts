@@ -1,5 +1,7 @@
+import type { RecordKind } from '../../core/graph-records';
 import type { Census } from '../../core/sync';
 import type { Graph } from '../../graph/graph';
+import { fileRecords } from '../../graph/records';
 import type { CodeView } from '../view';
 
 /** Edges are derived, so counting them resolves every file. Past this many, an even sample stands for all. */
@@ -7,11 +9,13 @@ const MOST_RESOLVED = 3000;
 
 const counted = new WeakMap<Graph, Census>();
 
-/** The edges that leave a file or its definitions, other than CONTAINS. */
+const DERIVED = new Set<RecordKind>(['IMPORTS', 'CALLS', 'REFERENCES', 'INHERITS']);
+
+/** The edges that `export graph` gives for a file, other than CONTAINS and TESTED_BY. */
 function edgesFrom(graph: Graph, path: string): number {
-  const calls = graph.callsIn(path).filter(({ target }) => target).length;
-  const bases = graph.symbolsIn(path).flatMap((symbol) => (symbol.bases ? graph.supertypes(symbol) : []));
-  return graph.importsOf(path).length + calls + graph.referencesIn(path).length + bases.length;
+  let edges = 0;
+  for (const { kind } of fileRecords(graph, path, DERIVED)) if (DERIVED.has(kind)) edges += 1;
+  return edges;
 }
 
 function count(graph: Graph): Census {
