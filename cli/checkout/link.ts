@@ -131,6 +131,7 @@ export class CheckoutLink {
 
   async #answer(socket: WebSocket, { id, method, params }: LinkRequest): Promise<void> {
     const send = (reply: LinkReply): void => socket.send(JSON.stringify(reply));
+    send({ id, working: true });
     const heartbeat = setInterval(() => send({ id, working: true }), LINK_SILENCE_MS / 4);
     try {
       if (!Object.hasOwn(HANDLERS, method)) {

@@ -100,7 +100,10 @@ export class Watcher {
     }
     this.#isCovered = false;
     walkFolder(this.#checkout, { folder: (path) => this.#watchFolder(path.slice(0, -1)) });
-    for (const folder of this.#covered) this.#watchFolder(folder);
+    for (const folder of this.#covered) {
+      this.#watchFolder(folder);
+      if (!this.#watches.has(folder)) this.#covered.delete(folder);
+    }
   }
 
   #watchFolder(folder: string): void {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { git, makeRepo } from './folders';
-import { watching } from './syncing';
+import { overLink, watching } from './syncing';
 
 const MODULES = ['a', 'b', 'lib/a', 'lib/index', 'lib/deep/b'];
 const PATHS = [...MODULES.map((module) => `${module}.ts`), 'a.py', 'b.py'];
@@ -101,6 +101,7 @@ export async function checkHistories(sheaf, mode: 'link' | 'sync', { seed, numRu
         for (const [at, burst] of steps.entries()) {
           for (const each of burst) perform(root, each);
           const { project } = link ?? (await sheaf.json(['sync', root]));
+          if (link) await overLink(() => sheaf.tool(project, 'search', { query: 'load' }));
           const followed = await graphOf(sheaf, project);
           if (at % 2 === 0) continue;
           const fresh = await sheaf.json(['sync', root, '--project', `fresh-${mode}-${seed}-${builds++}`]);

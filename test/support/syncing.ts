@@ -33,3 +33,12 @@ export async function watching(sheaf: { env: NodeJS.ProcessEnv }, folder: string
     stop: () => child.kill('SIGKILL') && exited,
   };
 }
+
+/** The first reply that came over the link. On a starved machine a link can be too slow to be heard. */
+export async function overLink(ask: () => Promise<string>): Promise<string> {
+  for (let tries = 0; tries < 20; tries += 1) {
+    const reply = await ask();
+    if (!reply.includes('No link')) return reply;
+  }
+  throw new Error('The link never answered.');
+}

@@ -1,5 +1,6 @@
 import { SheafError } from '../core/errors';
 import {
+  LINK_BUSY_MS,
   LINK_SILENCE_MS,
   type LinkMethod,
   type LinkParams,
@@ -88,21 +89,21 @@ export class Links {
         reject(
           new SheafError('unavailable', 'The link to the checkout did not answer. Run `sheaf up` there.'),
         );
-      const listen = (): void => {
+      const listen = (patienceMs: number): void => {
         if (timer) clearTimeout(timer);
         timer = setTimeout(() => {
           giveUp();
           if (socket.readyState === WebSocket.OPEN) socket.serializeAttachment(SILENT);
-        }, LINK_SILENCE_MS);
+        }, patienceMs);
       };
       const receive = (reply: LinkReply): void => {
-        if ('working' in reply) listen();
+        if ('working' in reply) listen(LINK_BUSY_MS);
         else if ('error' in reply) reject(new SheafError(reply.code ?? 'invalid', reply.error));
         else resolve(reply.result as Result);
       };
       if (socket.readyState !== WebSocket.OPEN) return giveUp();
       this.#waiting.set(id, { socket, receive, giveUp });
-      listen();
+      listen(LINK_SILENCE_MS);
       socket.send(JSON.stringify({ id, method, params }));
     }).finally(() => {
       if (timer) clearTimeout(timer);

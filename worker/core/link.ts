@@ -42,7 +42,10 @@ export type LinkReply = { id: number } & (
 /** The close code that tells the CLI to stop, and not to reconnect. */
 export const CHECKOUT_REMOVED = 4410;
 
+/** How long a link may take to show that it has heard a call. */
 export const LINK_SILENCE_MS = 1500;
+/** How long it may then go between signs of life. It is awake, so a pause only means a busy machine. */
+export const LINK_BUSY_MS = 15_000;
 
 /** The close code when one of a person's tokens ends. The CLI reconnects, and learns whether it was its own. */
 export const TOKEN_ENDED = 4003;
