@@ -97,7 +97,7 @@ export const summaries: Benchmark = {
       await through(sheaf, 1)([{ role: 'user', text: 'This turn starts the database, off the clock.' }]);
       rows.push(await rowOf('Extractive', through(sheaf, 1), sessions));
       rows.push(
-        await rowOf(`Extractive, chained in ${CHAIN_STEPS} steps`, through(sheaf, CHAIN_STEPS), sessions),
+        await rowOf(`Extractive, after ${CHAIN_STEPS} compactions`, through(sheaf, CHAIN_STEPS), sessions),
       );
     });
     const { SHEAF_SUMMARY_MODEL, SHEAF_SUMMARY_URL, SHEAF_SUMMARY_KEY } = process.env;

@@ -7,7 +7,7 @@ import { memoriesById, putMemory, sessionPassages, storeMemories } from '../stor
 import { indexTies, tiesFor } from '../ties/tie';
 import { extractSummary } from './extractive';
 import { readSummary } from './layout';
-import { type Spend, summarise } from './summarise';
+import { type Spend, summarise, summariserOf } from './summarise';
 
 export const SUMMARY_TOKENS = 400;
 const EDITED_TOKENS = 50;
@@ -112,8 +112,14 @@ export async function summariseSession(scope: SessionScope, work: SessionWork): 
       limit: PASSAGES_PER_PAGE,
     });
     if (passages.length === 0) return;
-    const before = stored;
     position = passages.at(-1)?.position ?? Infinity;
+    // Each link of a chain loses something, and extraction is free, so it chains only what is long.
+    if (stored && position <= PASSAGES_PER_PAGE && !work.isStandIn && !summariserOf(scope.env)) {
+      stored = undefined;
+      position = 0;
+      continue;
+    }
+    const before = stored;
 
     const summary = await extended(scope, before, passages, work);
     if (readSummary(summary.text).length === 0) continue;
