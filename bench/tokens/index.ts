@@ -35,8 +35,9 @@ async function score(
 ): Promise<Scores[number]> {
   const isComplete = question === 'callers' ? namesAllCallers : showsWholeBody;
   const scores: Scores[number] = new Map();
-  for (const contender of contenders) {
-    const replies = await Promise.all(contender[question]?.(sample) ?? []);
+  const answers = await Promise.all(contenders.map((asked) => Promise.all(asked[question]?.(sample) ?? [])));
+  for (const [at, contender] of contenders.entries()) {
+    const replies = answers[at] ?? [];
     const sizes = replies.filter((reply) => isComplete(reply, sample)).map(o200k);
     if (replies.length > 0) scores.set(contender.name, sizes.length > 0 ? Math.min(...sizes) : undefined);
   }

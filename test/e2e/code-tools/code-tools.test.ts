@@ -36,6 +36,10 @@ describe('search', () => {
 
   test.each([
     ['/items/{id}', /src\/orders.ts:3/],
+    ['!important', /^No match/],
+    ['import * as z', /^No match/],
+    ['/**', /^text matches.*\nsrc\/mailer.ts:6/],
+    ['src/*.ts !hot.ts !long.ts', /^files.*\(3\)/],
     ['--force', /src\/app.ts:3/],
     ['"100%" NEAR(a b)', /src\/app.ts:3/],
     ['mail\\.fl\\w+', /^regex.*\nsrc\/mailer.ts:22/],

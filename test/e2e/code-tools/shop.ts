@@ -72,7 +72,7 @@ export function makeShop() {
     'private/notes.txt': 'hidden-needle',
     'deploy-key': `-----BEGIN PRIVATE KEY-----\n${'hiddenneedle'.repeat(6)}\n-----END PRIVATE KEY-----\n`,
     'logo.png': Buffer.from([0x89, 0, 1, 2]),
-    'src/hot.ts': `export function hot() {}\n${repeated(5000, (at) => `function user${at}() { hot() }`)}\n`,
+    'src/hot.ts': `export function hot() {}\nfunction user() {\n${'  hot()\n'.repeat(5000)}}\n`,
     'src/long.ts': `export function long() {\n${repeated(300, (at) => `  if (step(${at})) {\n    go()\n  }`)}\n}\n`,
     'test/many.test.ts': repeated(
       30,

@@ -113,7 +113,8 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
     ...(isGuess ? similar(view, search) : []),
     ...(await expandMatches(view, matches, search)),
   ];
-  return isEmpty(found)
+  // Only a plain word can be part of a file's name: any other query was already tried as a glob.
+  return isEmpty(found) && isName
     ? [...found, ...filesAnswer(graph, findFiles(graph, query, true), query, search)]
     : found;
 }
