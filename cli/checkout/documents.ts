@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
@@ -27,10 +28,17 @@ function bytesOf(file: string): Buffer | undefined {
   }
 }
 
+/** A log or a pasted text may hold a NUL. What is otherwise valid UTF-8 with no control bytes is still text. */
+function withoutStrayNuls(bytes: Buffer): string | undefined {
+  const rest = Buffer.from(bytes.filter((byte) => byte !== 0));
+  const isText = rest.length > bytes.length * 0.9 && isUtf8(rest) && rest.every((byte) => byte >= 0x09);
+  return isText ? decodeText(rest) : undefined;
+}
+
 /** A file as it is uploaded, with its secrets redacted. */
 export function readDocument(root: string, file: string): { name: string; text: string } {
   const bytes = bytesOf(file);
-  const text = bytes && decodeText(bytes);
+  const text = bytes && (decodeText(bytes) ?? withoutStrayNuls(bytes));
   if (bytes && (text === undefined || text.startsWith('%PDF-'))) {
     throw new SheafError('invalid', `${file} is not text. Convert it to text or Markdown, and add that.`);
   }
