@@ -43,12 +43,30 @@ function usersOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
   return [...callers, ...graph.references(symbol).flatMap(({ user }) => user ?? [])];
 }
 
+const MOST_REMEMBERED = 20_000;
+const remembered = new WeakMap<Graph, { lists: Map<string, CodeSymbol[]>; size: number }>();
+
+/** The searches for neighbouring symbols soon meet the same callers. */
+function once(graph: Graph, find: typeof usersOf, symbol: CodeSymbol): CodeSymbol[] {
+  let memo = remembered.get(graph);
+  if (!memo || memo.size > MOST_REMEMBERED) memo = { lists: new Map(), size: 0 };
+  remembered.set(graph, memo);
+  const key = `${find === usersOf} ${keyOf(symbol)}`;
+  let list = memo.lists.get(key);
+  if (!list) {
+    list = [...new Map(find(graph, symbol).map((each) => [keyOf(each), each])).values()];
+    memo.lists.set(key, list);
+    memo.size += 1 + list.length;
+  }
+  return list;
+}
+
 export function testsOf(graph: Graph, symbol: CodeSymbol): CoveringTest[] {
   const found: CoveringTest[] = [];
   const seen = new Set([keyOf(symbol)]);
   let frontier = [symbol];
   for (let distance = 1; distance <= FARTHEST; distance++) {
-    const pending = frontier.slice(0, MOST_FOLLOWED).flatMap((callee) => usersOf(graph, callee));
+    const pending = frontier.slice(0, MOST_FOLLOWED).flatMap((callee) => once(graph, usersOf, callee));
     if (distance === 1 && symbol.role) pending.push(...runnersOf(graph, symbol));
     frontier = [];
     for (const reached of pending) {

@@ -47,7 +47,8 @@ interface FileEdges {
 
 /** Edges and lookups that may be cached. Each takes about 80 bytes. */
 const MOST_CACHED = 250_000;
-const WEIGHT_OF_ENTRY = 4;
+const WEIGHT_OF_ENTRY = 6;
+const EVICTED_ONE_IN = 8;
 /** Past this many changed files, comparing costs more than resolving again. */
 const MOST_COMPARED = 1000;
 
@@ -56,12 +57,8 @@ interface SiteTable {
   aliases: Map<string, [alias: string, value: ExpressionId][]>;
 }
 
-const siteTables = new WeakMap<Facts, SiteTable>();
-
 /** A file's sites by the name that they end in. */
 function sitesOf(facts: Facts): SiteTable {
-  const known = siteTables.get(facts);
-  if (known) return known;
   const table: SiteTable = { sites: new Map(), aliases: new Map() };
   const add = (site: Site): void => append(table.sites, finalName(facts, site.value) ?? site.name, site);
   for (const [line, name, value, owner] of facts.calls) add({ kind: 'call', line, name, value, owner });
@@ -75,7 +72,6 @@ function sitesOf(facts: Facts): SiteTable {
     add({ kind: 'inherits', line, name: finalName(facts, value) ?? '', value, owner: NONE, subject });
   }
   for (const [name, alias, value] of aliasesIn(facts)) append(table.aliases, name, [alias, value]);
-  siteTables.set(facts, table);
   return table;
 }
 
@@ -134,9 +130,10 @@ export class Edges {
   resolvedSites = 0;
   readonly #snapshot: Snapshot;
   readonly #shared = new SharedAnswers();
-  /** The least recently used first. */
   #files = new Map<string, FileEdges>();
   #weight = 0;
+  /** A table weighs as much as its facts, so only the last is kept. */
+  #lastTable: { facts: Facts; table: SiteTable } | undefined;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -178,7 +175,7 @@ export class Edges {
   /** The edges of a file for which `isWanted` holds, in order of line. */
   inFile(path: string, isWanted: (site: Pick<Edge, 'kind' | 'line'>) => boolean): Edge[] {
     const facts = this.#snapshot.facts(path);
-    return [...(facts ? sitesOf(facts).sites : [])]
+    return [...(facts ? this.#sitesOf(facts).sites : [])]
       .filter(([, sites]) => sites.some(isWanted))
       .flatMap(([name]) => this.uses(path, name).edges.filter(isWanted))
       .sort((left, right) => left.line - right.line);
@@ -186,7 +183,6 @@ export class Edges {
 
   uses(path: string, name: string): Uses {
     const file = this.#files.get(path) ?? { byName: new Map(), lookups: new Lookups(), weight: 0 };
-    this.#files.delete(path);
     this.#files.set(path, file);
     const known = file.byName.get(name);
     if (known) return known;
@@ -195,7 +191,7 @@ export class Edges {
     const reader = new Reader(this.#snapshot, this.#shared, file.lookups);
     const facts = reader.facts(path);
     const resolver = this.resolver(path, reader);
-    const table = facts && sitesOf(facts);
+    const table = facts && this.#sitesOf(facts);
     const sites = table?.sites.get(name) ?? [];
     const edges = resolver ? sites.flatMap((site) => resolveSite(resolver, path, site)) : [];
     const aliases = (table?.aliases.get(name) ?? []).flatMap(([alias, value]) =>
@@ -212,10 +208,17 @@ export class Edges {
     file.weight += weight;
     this.#weight += weight;
     if (this.#weight <= MOST_CACHED) return;
-    for (const [path, oldest] of this.#files) {
-      if (this.#weight <= 0.9 * MOST_CACHED) break;
+    // A query scans its files in order. Dropping the least recently used would drop each just before its turn.
+    let position = 0;
+    for (const [path, { weight: freed }] of this.#files) {
+      if (position++ % EVICTED_ONE_IN !== 0) continue;
       this.#files.delete(path);
-      this.#weight -= oldest.weight;
+      this.#weight -= freed;
     }
+  }
+
+  #sitesOf(facts: Facts): SiteTable {
+    if (this.#lastTable?.facts !== facts) this.#lastTable = { facts, table: sitesOf(facts) };
+    return this.#lastTable.table;
   }
 }

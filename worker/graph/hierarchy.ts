@@ -1,4 +1,4 @@
-import { NONE } from '../core/facts';
+import { type Definition, NONE } from '../core/facts';
 import type { CodeSymbol, Graph } from './graph';
 import type { Incoming } from './incoming';
 import { CONSTRUCTOR } from './names';
@@ -160,11 +160,11 @@ export class Hierarchy {
   }
 
   /** The methods of an interface and of those that it embeds. */
-  #required(resolver: Resolver, contract: SymbolId): CodeSymbol[] {
+  #required(resolver: Resolver, contract: SymbolId): Definition[] {
     return instancesIn(lineageOf(resolver, plainInstance(contract))).flatMap(({ type }) =>
-      this.#graph
-        .symbolsIn(type.path)
-        .filter(({ parent, kind }) => parent === type.index && kind === 'method'),
+      (resolver.reader.facts(type.path)?.definitions ?? []).filter(
+        ({ parent, kind }) => parent === type.index && kind === 'method',
+      ),
     );
   }
 
@@ -181,11 +181,11 @@ export class Hierarchy {
 
   /** The interfaces with a method of this name that a type implements by its methods alone. */
   #satisfied(resolver: Resolver, type: SymbolId, name: string): SymbolId[] {
-    return this.#methodsNamed(name)
-      .map(({ path, parent }) => ({ path, index: parent }))
-      .filter(
-        (owner) =>
-          resolver.definition(owner)?.kind === 'interface' && this.#implements(resolver, type, owner),
-      );
+    const contracts = resolver.reader.remember(`interfaces with ${name}`, () =>
+      this.#methodsNamed(name)
+        .map(({ path, parent }) => ({ path, index: parent }))
+        .filter((owner) => this.#graph.symbol(owner)?.kind === 'interface'),
+    );
+    return contracts.filter((contract) => this.#implements(resolver, type, contract));
   }
 }

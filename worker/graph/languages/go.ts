@@ -15,6 +15,7 @@ export const go: LanguageRules = {
   sees: (user, definer) => folderOf(user) === folderOf(definer),
   attachedMembers: true,
   structural: true,
+  castsResults: true,
   library: {
     '': { append: '(T) => T' },
     'slice<T>': { '[each] [at]': 'T' },

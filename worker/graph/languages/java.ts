@@ -78,6 +78,7 @@ export const java: LanguageRules = {
   locate: (specifier) => ({ namespace: specifier }),
   sees: () => true,
   overloads: true,
+  castsResults: true,
   library,
   conversions: {
     byte: ['short', 'int', 'long', 'float', 'double', 'Byte', 'Number'],

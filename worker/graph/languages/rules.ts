@@ -40,6 +40,8 @@ export interface LanguageRules {
   overloads?: boolean;
   /** A method hides every inherited one of its name, whatever their parameters. */
   hidesInherited?: boolean;
+  /** An outside function gives a value of the repo's only through type arguments, or by a cast. */
+  castsResults?: boolean;
   /** A type implements an interface by having its methods. */
   structural?: boolean;
   /** The method whose result is searched for a member that a type lacks, such as `deref`. */

@@ -66,6 +66,10 @@ function resultOfSymbols(resolver: Resolver, found: Bound[], args: Arguments): V
   return substitute(result, types);
 }
 
+function isPlainOutside(value: Value): boolean {
+  return value?.kind === 'outside' && value.args.length === 0;
+}
+
 /** What a call gives. */
 export function resultOf(resolver: Resolver, callee: Value, args: Arguments): Value {
   return resolver.bounded((): Value => {
@@ -93,6 +97,13 @@ export function resultOf(resolver: Resolver, callee: Value, args: Arguments): Va
         return operator || !resolver.rules.initializer ? resultOf(resolver, operator, args) : callee;
       }
       case 'outside':
+        if (
+          resolver.rules.castsResults &&
+          callee.isPlain &&
+          args().every((argument) => isPlainOutside(held(resolver, argument)))
+        ) {
+          return { ...outside(), isGuess: true };
+        }
         // By convention a capital marks a class, whose call gives one of its own.
         return resolver.rules.initializer && /^[A-Z]/.test(callee.name) ? outside(callee.name) : undefined;
       default:

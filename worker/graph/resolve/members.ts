@@ -33,6 +33,7 @@ import {
 } from './values';
 
 const ANY_TYPE = outside('*');
+const NEVER_PROMISED = new Set(['module', 'record', 'function', 'variable']);
 
 function attachedCandidates(resolver: Resolver, type: string, name: string): Bound[] {
   if (!resolver.rules.attachedMembers) return [];
@@ -115,7 +116,7 @@ function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Val
   // What an outside container holds may well be the repo's.
   return /^[[\d]/.test(name) || !lineage.some((base) => base?.kind === 'outside')
     ? undefined
-    : { ...outside(name), isGuess: true };
+    : { ...outside(name), isGuess: true, isPlain: type.kind === 'outside' && type.args.length === 0 };
 }
 
 /** A module within a file. Its `value` has what it imports, and its `bases` what it passes on whole. */
@@ -172,6 +173,8 @@ export function memberOf(
   isProbe = false,
   self = owner,
 ): Value {
+  // Only what has a type can be a promise.
+  if (name === AWAITED && owner && NEVER_PROMISED.has(owner.kind)) return owner;
   return resolver.bounded((): Value => {
     switch (owner?.kind) {
       case 'symbols':
@@ -193,7 +196,6 @@ export function memberOf(
       case 'namespace':
         return memberOfNamespace(resolver, owner.name, name);
       case 'record': {
-        if (name === AWAITED) return owner;
         const value = resolver.evaluate(owner.path, owner.values[owner.keys.lastIndexOf(name)]);
         return substitute(value, owner.types);
       }
@@ -208,8 +210,6 @@ export function memberOf(
         );
         return owner.isOrdered ? (members.find(isFound) ?? members.find(Boolean)) : either(members);
       }
-      case 'function':
-        return name === AWAITED ? owner : undefined;
       default:
         return undefined;
     }

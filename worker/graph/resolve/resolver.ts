@@ -18,6 +18,8 @@ import {
 } from './values';
 
 const DEEPEST_QUESTION = 300;
+/** For one question, with all that it leads to. */
+const MOST_STEPS = 50_000;
 
 /**
  * Follows expressions through imports, members and types. The same code serves every language.
@@ -32,6 +34,7 @@ export class Resolver {
   readonly user: string;
   readonly #answers = new Map<string, unknown>();
   #depth = 0;
+  #steps = 0;
 
   constructor(reader: Reader, rules: LanguageRules, user: string) {
     this.reader = reader;
@@ -50,7 +53,8 @@ export class Resolver {
 
   /** Runs a step that may recur without end in code that does not compile. */
   bounded<Answer>(answer: () => Answer): Answer | undefined {
-    if (this.#depth > DEEPEST_QUESTION) return undefined;
+    this.#steps = this.#depth === 0 ? 0 : this.#steps + 1;
+    if (this.#depth > DEEPEST_QUESTION || this.#steps > MOST_STEPS) return undefined;
     this.#depth++;
     const result = answer();
     this.#depth--;

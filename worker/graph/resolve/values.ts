@@ -27,6 +27,8 @@ export interface Outside {
   args: Value[];
   /** The name is a member's, and is a type's only if it is used as one. */
   isGuess?: boolean;
+  /** It is a member of an outside type that has no type arguments. */
+  isPlain?: boolean;
 }
 
 /** A lambda, a function type, or with `isOutside` a function of the language's library. */

@@ -38,9 +38,14 @@ function extended(
     return { value: node.type === 'identifier' ? rootOf(node, file) : pathOf(node, file), text: node.text };
   if (node.type === 'self') return prefix;
   const text = `${prefix.text}::${node.text}`;
+  const isLast = node.fieldName !== 'path' && node.parent?.fieldName !== 'path';
   if (node.type === 'super')
     return { value: file.import(file.isBound(OUTER_MODULE) ? 'super' : text, '*', node), text };
-  return { value: member(prefix.value, node.text), text };
+  const isOwnModule =
+    /^(self|crate)$/.test(prefix.text) && !file.owner && file.isBound(moduleMark(node.text));
+  const value = member(prefix.value, node.text);
+  // In `pub use self::serve::serve` the path can't wait for the export that it defines.
+  return { value: isOwnModule && !isLast ? file.lookup(moduleMark(node.text)) : value, text };
 }
 
 /** Lists a `use` among the file's imports, unless it stays within the file. */
@@ -70,7 +75,9 @@ function use(node: SyntaxNode | undefined, prefix: Prefix | undefined, file: Ext
   listImport(isGlob ? `${path.text}::*` : path.text, node, file);
   const name = node.field('alias')?.text ?? path.text.split('::').at(-1) ?? '';
   if (!isGlob) {
+    // `pub use other_crate;` passes a crate on under its own name.
     if (name !== path.text) file.declare(name, path.value);
+    else if (!file.owner && !file.isBound(name)) file.export(name, ['name', name, '']);
     return;
   }
   file.open(path.value);

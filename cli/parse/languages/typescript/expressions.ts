@@ -58,6 +58,8 @@ const object: Rule = (node, file, expected) => {
       const callable = part.type === 'pair' ? part.field('value') : part;
       if (name.type === 'computed_property_name') file.visit(name);
       if (part.type === 'spread_element') spread.push(file.visit(part.first));
+      // A table of strings is data, keys and all.
+      else if (callable?.type === 'string') continue;
       else if (part.type !== 'method_definition' && !FUNCTION_VALUES.has(callable?.type))
         entries.push([key, file.visit(callable, member(expected, key))]);
       else if (callable) {
