@@ -67,7 +67,8 @@ export async function build(root) {
   await rm(join(root, 'dist'), { recursive: true, force: true });
   await mkdir(join(root, 'dist'));
   const defines = await libraryDefines(root);
-  await Promise.all([
+  // A failed step waits for the others, because wrangler spins for good once its parent is gone.
+  const steps = await Promise.allSettled([
     buildWorker(root),
     buildCli(root, manifest, defines),
     buildLibrary(root, defines),
@@ -75,4 +76,5 @@ export async function build(root) {
     copyOnnxRuntime(root),
     packEmptyDatabase(root, manifest),
   ]);
+  for (const step of steps) if (step.status === 'rejected') throw step.reason;
 }

@@ -1,13 +1,14 @@
 import type { Keyring } from './access/keyring';
 import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
+import type { ServerSettings } from './core/settings';
 import type { Backfill } from './memory/backfill';
 import type { Project } from './project/project';
 import type { Threads } from './proxy/threads/threads';
 import type { Session } from './session/session';
 
 /** The Worker's bindings: all that differs between a laptop and Cloudflare. */
-export interface Env {
+export interface Env extends ServerSettings {
   KEYRING: DurableObjectNamespace<Keyring>;
   SPACE: DurableObjectNamespace<Space>;
   PROJECT: DurableObjectNamespace<Project>;
@@ -23,21 +24,4 @@ export interface Env {
   DATABASE?: Fetcher;
   /** Takes a deleted project out of the backups, where the server keeps some. */
   BACKUPS?: Fetcher;
-
-  SHEAF_TOKEN?: string;
-  SHEAF_LOG?: string;
-  SHEAF_RATE_LIMIT?: string;
-  SHEAF_DB_URL?: string;
-  SHEAF_PROJECT?: string;
-  SHEAF_IDLE_MINUTES?: string;
-  SHEAF_ANTHROPIC_URL?: string;
-  SHEAF_OPENAI_URL?: string;
-  SHEAF_CACHE_SECONDS?: string;
-  SHEAF_RECALL_SECONDS?: string;
-  SHEAF_EMBEDDING_MODEL?: string;
-  SHEAF_EMBEDDING_URL?: string;
-  SHEAF_EMBEDDING_KEY?: string;
-  SHEAF_SUMMARY_MODEL?: string;
-  SHEAF_SUMMARY_URL?: string;
-  SHEAF_SUMMARY_KEY?: string;
 }
