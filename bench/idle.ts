@@ -57,7 +57,8 @@ async function medianOf(work: () => Promise<unknown>): Promise<number> {
 
 export const idle: Benchmark = {
   name: 'idle',
-  summary: 'What Sheaf costs when nobody asks it anything, and what each hook adds to a session. Linux only.',
+  summary:
+    'What Sheaf costs when nobody asks it anything, and what each hook adds to a session. No embedding model is loaded. Linux only.',
 
   async run({ repo }) {
     const sheaf = installation();

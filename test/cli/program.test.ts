@@ -113,7 +113,9 @@ test('the bash script completes through the built command', async () => {
   writeFileSync(join(bin, 'script'), await sheaf.text(['completions', 'bash']));
   const line = 'source script; COMP_WORDS=(sheaf install --dr); COMP_CWORD=2; _sheaf; echo $COMPREPLY';
   const env = { PATH: `${bin}:${dirname(process.execPath)}:${process.env.PATH}` };
-  expect(execFileSync('bash', ['-c', line], { cwd: bin, env, encoding: 'utf8' })).toBe('--dry-run\n');
+  expect(execFileSync('bash', ['--norc', '-c', line], { cwd: bin, env, encoding: 'utf8' })).toBe(
+    '--dry-run\n',
+  );
 });
 
 test("any path comes through a hook's shell line as it was", () => {
