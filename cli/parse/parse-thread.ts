@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { asSheafError, messageOf, SheafError } from '../../worker/core/errors';
+import { deadlineIn } from './deadline';
 import type { Parsed, ParseJob } from './job';
 
 const NOT_STARTED = -1;
@@ -73,15 +74,14 @@ export class ParseThread {
     this.#worker.terminate();
   }
 
-  /** Counts checks and not time, so that a laptop's sleep is not taken for a hang. */
   #watch(onHang: (index: number) => void): NodeJS.Timeout {
     let last = NOT_STARTED;
-    let checks = 0;
+    let isOverdue = deadlineIn(this.#deadlineMs);
     return setInterval(() => {
       const index = Atomics.load(this.#position, 0);
-      checks = index === last && index !== NOT_STARTED ? checks + 1 : 0;
+      if (index !== last) isOverdue = deadlineIn(this.#deadlineMs);
+      else if (index !== NOT_STARTED && isOverdue()) onHang(index);
       last = index;
-      if (checks === CHECKS_PER_DEADLINE) onHang(index);
     }, this.#deadlineMs / CHECKS_PER_DEADLINE);
   }
 }

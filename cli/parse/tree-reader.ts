@@ -1,4 +1,5 @@
 import type { Language, Parser, Tree } from 'web-tree-sitter';
+import { deadlineIn } from './deadline';
 import { runtimeModule } from './grammar';
 import { type SourceText, SyntaxNode } from './syntax';
 
@@ -51,8 +52,7 @@ export class TreeReader {
 
   /** Parses `text`, which stands at `offset` in `source`. */
   parse(text: string, source: SourceText, offset = 0): { root: SyntaxNode; hasError: boolean } {
-    const deadline = performance.now() + PARSE_DEADLINE_MS;
-    const tree = this.#parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    const tree = this.#parser.parse(text, null, { progressCallback: deadlineIn(PARSE_DEADLINE_MS) });
     if (!tree) {
       this.#parser.reset();
       throw new Error(`parsing took over ${PARSE_DEADLINE_MS / 1000} s`);

@@ -40,7 +40,7 @@ async function parseAll(pool, names) {
 }
 
 test('a file that hangs or crashes its thread is named, and the rest of its batch is parsed', async () => {
-  const pool = new ParsePool({ script: faultyThread(), deadlineMs: 4000 });
+  const pool = new ParsePool({ script: faultyThread(), deadlineMs: 2000 });
   expect(await parseAll(pool, ['first', 'spin', 'middle', 'abort', 'last'])).toEqual({
     'first.ts': true,
     'spin.ts': 'it makes the parser hang',
