@@ -6,7 +6,7 @@ import { challengeFor } from './oauth/addresses';
 import type { App } from './request';
 
 const LONGEST_DRAIN_MS = 10_000;
-const LONGEST_SILENCE_MS = 250;
+const LONGEST_SILENCE_MS = 1000;
 
 /** An error as the caller may see it. An unexpected one goes to the log instead. */
 export function failureOf(error: unknown): SheafError {

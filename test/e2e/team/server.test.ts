@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { LIMITS } from '../../../worker/core/limits';
 import { VERSION } from '../../../worker/core/version';
@@ -56,7 +56,7 @@ test('a 413 names the limit, with a length, without one, and before any of the b
 
 test.each([
   ['gzip', gzipSync],
-  ['br', brotliCompressSync],
+  ['deflate', deflateSync],
 ])('a body in %s is read, and refused when it grows past the limit', async (encoding, compress) => {
   const headers = { 'content-encoding': encoding };
   expect((await post(TOOL, compress(`{"text":"Packed in ${encoding}."}`), headers)).status).toBe(200);
@@ -136,7 +136,7 @@ function portsOf(pid) {
 }
 
 test.runIf(process.platform === 'linux')("the server's other ports answer nobody but workerd", async () => {
-  const { pid } = JSON.parse(await text(connect(join(sheaf.home, 'run/server.sock'))));
+  const { pid } = (await sheaf.json(['status'])).server;
   const answers = portsOf(pid).map((port) =>
     fetch(`http://127.0.0.1:${port}/`, {
       method: 'POST',

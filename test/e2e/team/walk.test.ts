@@ -38,7 +38,8 @@ async function send(token, { method, path, schema }, project = 'vault') {
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => ({ ...places, project })[name] ?? 'guide.md');
   const response = await fetch(sheaf.url + filled, {
     method,
-    headers: { 'x-sheaf-cwd': repo, ...(token && { authorization: `Bearer ${token}` }) },
+    // On a busy machine, workerd can close an idle connection just as it is taken from the pool.
+    headers: { connection: 'close', 'x-sheaf-cwd': repo, ...(token && { authorization: `Bearer ${token}` }) },
     body: method === 'GET' ? undefined : JSON.stringify(argumentsFor(schema)),
   });
   return { status: response.status, text: await response.text() };
