@@ -29,8 +29,8 @@ interface Case {
 }
 
 const CASES: Case[] = [
-  { lines: 1, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
   { lines: 1, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: true },
+  { lines: 1, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
   { lines: 6, format: 'anthropic', model: 'claude-sonnet-4-5', hasCache: false },
   { lines: 6, format: 'chat', model: 'gpt-5', hasCache: true },
 ];

@@ -34,7 +34,6 @@ export async function deleteProject(reach: Reach): Promise<boolean> {
 
   await forgetThreads(env, space, project);
   await codebaseObject(env, space, project).erase();
-  await forgetThreads(env, space, project);
   await deleteProjectMemory(reach);
   await index.erase();
   await dropFromBackups(reach);
