@@ -36,7 +36,9 @@ async function firstByte(chat: Dialogue, expected: number | undefined): Promise<
   for await (const _ of response.body ?? []) elapsed ||= performance.now() - start;
   const retrieved = Number(response.headers.get('x-sheaf-retrieved'));
   if (!response.ok || (expected !== undefined && Math.sign(retrieved) !== expected)) {
-    throw new Error(`A request got status ${response.status} and ${retrieved} memories.`);
+    throw new Error(
+      `Request ${chat.messages.length} of ${chat.options.headers?.['x-sheaf-project']} got status ${response.status} and ${retrieved} memories.`,
+    );
   }
   chat.messages.push({ role: 'assistant', content: 'Understood.' });
   // What a turn leaves to be done afterwards is not the next one's time: a user has an answer to read first.
@@ -109,10 +111,9 @@ async function runStreams(rig: Rig): Promise<void> {
   const deadline = Date.now() + 60_000;
   while ((await countStored()) < STREAMS && Date.now() < deadline)
     await new Promise((resolve) => setTimeout(resolve, 500));
-  const degraded = answers.filter((sent) => sent?.response.headers.has('x-sheaf-degraded')).length;
   printTable(
-    ['Streams open at once', 'Byte for byte', 'Turns stored', 'Sent without memory'],
-    [[begun, whole.length, await countStored(), degraded]],
+    ['Streams open at once', 'Byte for byte', 'Turns stored'],
+    [[begun, whole.length, await countStored()]],
   );
 }
 
@@ -120,7 +121,7 @@ export const proxyLatency: Benchmark = {
   name: 'proxy-latency',
   summary: `Time to first byte beside a bare Worker in the same runtime, by turns. Then ${STREAMS} streams at once.`,
   run: () =>
-    withRig({}, async (rig) => {
+    withRig({ SHEAF_RECALL_SECONDS: '60' }, async (rig) => {
       const bindings = { UPSTREAM: rig.provider.url };
       const bare = new Miniflare({
         modules: true,
