@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Billing } from '../../test/support/billing';
+import { Billing, OPENAI_CACHE_STEP, SHORTEST_CACHED } from '../../test/support/billing';
 import { type Dialogue, FORMATS, type Format } from '../../test/support/dialogue';
 import type { Reply } from '../../test/support/provider';
 import { type Json, textIn } from '../../test/support/wire/wire';
@@ -78,9 +78,12 @@ async function replay(
   return { billing, retrieved };
 }
 
-/** Whether each request read less from the cache than the one before it had sent, OpenAI's step aside. */
+/** Whether each request failed to read from the cache what the one before it sent, if that was long enough to cache. */
 function missesOf({ bills }: Billing): boolean[] {
-  return bills.map(({ cacheRead }, index) => cacheRead < (bills[index - 1]?.input ?? 0) - 128);
+  return bills.map(({ cacheRead }, index) => {
+    const before = bills[index - 1]?.input ?? 0;
+    return before >= SHORTEST_CACHED && cacheRead <= before - OPENAI_CACHE_STEP;
+  });
 }
 
 export const proxyReplay: Benchmark = {

@@ -4,10 +4,10 @@ import type { ProviderRequest, Reply } from './provider';
 import type { Json, Usage } from './wire/wire';
 
 // The providers' documented rules.
-const SHORTEST_CACHED = 1024;
+export const SHORTEST_CACHED = 1024;
 const MOST_BREAKPOINTS = 4;
 const LOOKBACK_BLOCKS = 20;
-const OPENAI_CACHE_STEP = 128;
+export const OPENAI_CACHE_STEP = 128;
 
 /** One block of a prompt, with the hash and the size of the prompt up to its end. */
 interface Block {
