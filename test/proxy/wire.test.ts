@@ -266,6 +266,8 @@ test('streams that run at once are not mixed', async () => {
 test("the provider's key is in none of the server's files", async () => {
   await rig.dialogue('anthropic', { headers: { 'x-api-key': KEY } }).say('A phrase to look for.');
   await expect.poll(rig.passages, { timeout: 30_000 }).toHaveLength(2);
+  // The file's last test: a running server makes and removes files while they are read.
+  await rig.sheaf.stop();
   const files = readdirSync(rig.sheaf.home, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
   );
