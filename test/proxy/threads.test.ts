@@ -214,3 +214,24 @@ test('what was inserted can be listed by session', async () => {
   const { insertions } = await rig.api(`/sessions/${sessionOf(sent)}/insertions`);
   expect(insertions).toMatchObject([{ turn: 1, kind: 'memory', text: expect.stringContaining(NOTE) }]);
 });
+
+test("hooks' insertions are listed beside the proxy's, and neither shows what was forgotten", async () => {
+  const headers = { 'x-sheaf-session': 'both' };
+  await rig.sheaf.tool(rig.project, 'save_context', { text: NOTE, pin: true });
+  await rig.api('/briefing', { headers });
+  await rig.api('/recall', { headers, body: { prompt: QUESTION } });
+  await rig.api('/recall', { headers, body: { prompt: 'Which zebra won the regatta?' } });
+  await rig.dialogue('chat', { headers }).say(QUESTION);
+  const listed = async (session) => (await rig.api(`/sessions/${session}/insertions`)).insertions;
+  const saying = (words) => [
+    { turn: 1, kind: 'memory', text: expect.stringContaining(words) },
+    { turn: 0, kind: 'memory', text: expect.stringContaining(words) },
+    { turn: 0, kind: 'briefing', text: expect.stringContaining(words) },
+  ];
+  expect(await listed('both')).toMatchObject(saying(NOTE));
+  expect(await listed('another')).toEqual([]);
+
+  await rig.api('/memories/forget', { body: { match: 'half to even' } });
+  expect(await listed('both')).toMatchObject(saying('is forgotten'));
+  expect(JSON.stringify(await listed('both'))).not.toContain('half to even');
+});

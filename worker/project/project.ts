@@ -8,6 +8,7 @@ import { JOBS_SCHEMA, Jobs } from '../jobs';
 import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
 import { tieUntied } from '../memory/ties/late';
 import { eraseObject, migrateObject } from '../object-schema';
+import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
 import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
 
@@ -18,12 +19,14 @@ const SCHEMA = [
     TIES_SCHEMA,
     JOBS_SCHEMA,
     LEDGER_SCHEMA,
+    HOOK_INSERTIONS_SCHEMA,
   ].join(';'),
 ];
 
 /** One project's settings, its index of sessions, its notes by symbol and its ledger. */
 export class Project extends DurableObject<Env> {
   readonly #sessions = new SessionIndex(this.ctx.storage.sql);
+  readonly #insertions = new HookInsertions(this.ctx.storage.sql);
   readonly #book = new Book(this.ctx.storage.sql);
   readonly #jobs = new Jobs<{ tie: Asker }>(this.ctx.storage, {
     tie: (asker) => tieUntied({ ...asker, env: this.env }),
@@ -66,6 +69,14 @@ export class Project extends DurableObject<Env> {
 
   removeSessions(sessions: PersonsSession[]): void {
     for (const { person, id } of sessions) this.#sessions.remove(person, id);
+  }
+
+  addHookInsertion(account: Account, insertion: HookInsertion): void {
+    this.#insertions.add(account, insertion);
+  }
+
+  hookInsertions(account: Account, limit: number): HookInsertion[] {
+    return this.#insertions.of(account, limit);
   }
 
   erase(): Promise<void> {

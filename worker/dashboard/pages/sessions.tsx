@@ -66,7 +66,7 @@ function Insertions({ insertions }: { insertions: Inserted[] }): View {
     <ul class="records">
       {insertions.map(({ at, turn, kind, tokens, text }) => (
         <li>
-          <p class="text">{text}</p>
+          <p class="text">{kind === 'summary' ? 'The earlier turns, folded.' : text}</p>
           <div class="meta">
             <Tag>{kind}</Tag>
             <span>{turn > 0 ? `turn ${turn}, by the proxy` : 'by a hook'}</span>

@@ -7,6 +7,7 @@ import { memoryOf } from '../../memory';
 import { summarise } from '../../memory/summaries/summarise';
 import { spaceObject } from '../../objects';
 import { resolveScope } from '../../scope';
+import { noteHookInsertion } from '../../session/insertions';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -37,7 +38,9 @@ export const hostRoutes: Route[] = [
         embeddingMs: EMBEDDING_MS,
       });
       if (text) credits.settle(text, false);
-      return { text, memories: memories.map(({ id }) => id) };
+      const recalled = { text, memories: memories.map(({ id }) => id) };
+      await noteHookInsertion(scope, 'memory', recalled);
+      return recalled;
     },
   }),
   defineRoute({

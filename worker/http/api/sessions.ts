@@ -17,6 +17,7 @@ import { summaryId } from '../../memory/summaries/session-summary';
 import { projectObject, sessionObject } from '../../objects';
 import { identityOf, resolveSessionScope } from '../../scope';
 import { markBriefed } from '../../session/controls';
+import { noteHookInsertion } from '../../session/insertions';
 import { type App, bodyText, hintsOf, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -130,6 +131,7 @@ export const sessionRoutes: Route[] = [
       const briefing = await credits.briefed(await briefingOf(scope));
       credits.settle(briefing.text, false);
       if (scope.session) await markBriefed({ ...scope, session: scope.session });
+      await noteHookInsertion(scope, 'briefing', briefing);
       return briefing;
     },
   }),

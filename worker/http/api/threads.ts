@@ -4,28 +4,20 @@ import { SessionId } from '../../core/names';
 import { Inserted } from '../../core/proxy';
 import { listDocuments } from '../../memory/documents';
 import { threadsOf } from '../../proxy/threads/shards';
+import { insertionsIn, LISTED_INSERTIONS } from '../../session/insertions';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
-
-const LISTED_TURNS = 200;
 
 export const threadRoutes: Route[] = [
   defineRoute({
     method: 'GET',
     path: '/projects/:project/sessions/:session/insertions',
-    summary: `List what the proxy put into one of your sessions, newest first, for up to ${LISTED_TURNS} turns.`,
+    summary: `List the last ${LISTED_INSERTIONS} things that hooks and the proxy put into one of your sessions, newest first.`,
     returns: z.object({ insertions: z.array(Inserted) }),
     async handle(context) {
       const scope = await scopeOf(context);
       const session = validate(SessionId, context.req.param('session'), 'session id');
-      return {
-        insertions: await threadsOf(scope.env, scope).inserted(
-          scope.person,
-          scope.project,
-          session,
-          LISTED_TURNS,
-        ),
-      };
+      return { insertions: await insertionsIn(scope, session) };
     },
   }),
   defineRoute({

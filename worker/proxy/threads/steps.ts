@@ -154,7 +154,7 @@ export class Steps {
     );
   }
 
-  /** What was put into a session's threads, newest first. */
+  /** What was put into a session's threads, newest first. The words are only for replay: some may be forgotten. */
   inserted(person: string, project: string, session: string, limit: number): Inserted[] {
     const rows = this.#sql.exec<Row>(
       `SELECT * FROM steps
@@ -164,14 +164,11 @@ export class Steps {
       ...[project, person, session, limit],
     );
     return rows.toArray().flatMap((row) => {
-      const { turn, agent }: Details = JSON.parse(row.details);
+      const { turn, agent, plan }: Details = JSON.parse(row.details);
       const isNew = ({ kind, history }: Addition): boolean => history === row.history || kind === 'summary';
-      return this.#additionsOf(row)
-        .filter(isNew)
-        .map(({ kind, text, tokens, memories = [], pin }) => ({
-          ...{ at: row.at, turn, agent, kind, tokens, memories },
-          text: pin?.name ?? text,
-        }));
+      return plan.additions.filter(isNew).map(({ kind, tokens, memories = [], pin }) => {
+        return { at: row.at, turn, agent, kind, tokens, memories, text: pin?.name ?? '' };
+      });
     });
   }
 

@@ -1,0 +1,49 @@
+import type { Inserted } from '../core/proxy';
+import type { Account } from '../ledger/book';
+
+export const HOOK_INSERTIONS_SCHEMA = `
+  -- Ids only. The words stay in Postgres, where they can be forgotten.
+  CREATE TABLE hook_insertions (
+    person TEXT NOT NULL,
+    session TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    memories TEXT NOT NULL
+  );
+  CREATE INDEX hook_insertions_by_session ON hook_insertions (person, session)`;
+
+export type HookInsertion = Pick<Inserted, 'at' | 'kind' | 'tokens' | 'memories'>;
+
+type Row = Omit<HookInsertion, 'memories'> & { memories: string };
+
+/** What hooks were given to put into sessions. The proxy keeps its own, because it must replay them. */
+export class HookInsertions {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  add({ person, session }: Account, { at, kind, tokens, memories }: HookInsertion): void {
+    this.#sql.exec(
+      'INSERT INTO hook_insertions VALUES (?, ?, ?, ?, ?, ?)',
+      ...[person, session, at, kind, tokens, JSON.stringify(memories)],
+    );
+  }
+
+  /** The newest first. */
+  of({ person, session }: Account, limit: number): HookInsertion[] {
+    return this.#sql
+      .exec<Row>(
+        `SELECT at, kind, tokens, memories
+         FROM hook_insertions
+         WHERE person = ? AND session = ?
+         ORDER BY rowid DESC
+         LIMIT ?`,
+        ...[person, session, limit],
+      )
+      .toArray()
+      .map((row) => ({ ...row, memories: JSON.parse(row.memories) }));
+  }
+}
