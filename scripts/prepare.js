@@ -10,34 +10,51 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const INPUTS = ['worker', 'cli', 'migrations', 'scripts', 'wrangler.toml', 'package.json'];
 const stamp = join(root, 'dist', '.built');
 
+/** @returns {boolean} */
 function toolsAreInstalled() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   return Object.entries({ ...dependencies, ...devDependencies }).every(([name, wanted]) => {
     const manifest = join(root, 'node_modules', name, 'package.json');
     if (!existsSync(manifest)) return false;
-    return wanted.startsWith('npm:') || JSON.parse(readFileSync(manifest, 'utf8')).version === wanted;
+    return JSON.parse(readFileSync(manifest, 'utf8')).version === wanted;
   });
 }
 
-function install() {
-  console.error('Installing dependencies…');
-  // A global install from a git URL arrives with no devDependencies and with --global in its environment.
-  const flags = ['--global=false', '--include=dev', '--ignore-scripts', '--loglevel=error', '--prefix', '.'];
-  const options = { cwd: root, stdio: ['ignore', 2, 2], shell: process.platform === 'win32' };
-  if (spawnSync('npm', ['install', ...flags], options).status !== 0) process.exit(1);
+/**
+ * Runs a program at the root with its output on stderr, and exits if it fails.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {void}
+ */
+function run(program, args) {
+  // On Windows npm is a script, which only a shell can run.
+  const shell = program === 'npm' && process.platform === 'win32';
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], shell });
+  if (error) console.error(`Can't run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(1);
 }
 
+/**
+ * @param {string} path
+ * @param {import('node:crypto').Hash} hash
+ * @returns {import('node:crypto').Hash}
+ */
 function fingerprint(path, hash = createHash('sha256')) {
   if (statSync(path).isFile()) return hash.update(path).update(readFileSync(path));
   for (const name of readdirSync(path).sort()) fingerprint(join(path, name), hash);
   return hash;
 }
 
-if (!toolsAreInstalled()) install();
+if (!toolsAreInstalled()) {
+  console.error('Installing dependencies…');
+  // A global install from a git URL arrives with no devDependencies and with --global in its environment.
+  const flags = ['--global=false', '--include=dev', '--ignore-scripts', '--loglevel=error', '--prefix', '.'];
+  run('npm', ['install', ...flags]);
+}
+
 const sources = INPUTS.map((input) => fingerprint(join(root, input)).digest('hex')).join('\n');
 if (process.argv.includes('--force') || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building…');
-  const { build } = await import('./build.js');
-  await build(root);
+  run(process.execPath, ['--import', 'tsx', 'scripts/build/index.ts']);
   writeFileSync(stamp, sources);
 }
