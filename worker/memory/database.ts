@@ -65,11 +65,13 @@ export async function inProject<Row>(reach: Reach, ...statements: Statement[]): 
     ]);
     return results.at(-1) as Row[];
   } catch (error) {
+    // The driver quotes a URL that it can't read, password and all, and any reader may see this error.
+    const cause = messageOf(error).replaceAll(env.SHEAF_DB_URL, '[redacted]');
     throw (
       asSheafError(error) ??
       new SheafError(
         'unavailable',
-        `The memory database failed (${messageOf(error)}). Check SHEAF_DB_URL, then try again.`,
+        `The memory database failed (${cause}). Check SHEAF_DB_URL, then try again.`,
       )
     );
   }

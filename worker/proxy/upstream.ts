@@ -54,9 +54,10 @@ export async function forward(request: Request, base: string, body?: Uint8Array 
   } catch (error) {
     // Only the host, because the rest of the owner's URL may hold a secret.
     const where = /\/\/(?:[^/]*@)?([^/?]+)/.exec(base)?.[1] ?? 'an address that is no URL';
+    const cause = messageOf(error).replaceAll(urlAt(base, request), where);
     throw new SheafError(
       'unavailable',
-      `The model provider at ${where} can't be reached (${messageOf(error)}). Check the server's SHEAF_ANTHROPIC_URL or SHEAF_OPENAI_URL.`,
+      `The model provider at ${where} can't be reached (${cause}). Check the server's SHEAF_ANTHROPIC_URL or SHEAF_OPENAI_URL.`,
     );
   }
 }

@@ -97,3 +97,11 @@ test("with the application's filter taken out, reads and deletes stay in their s
     expect(await column(postgres, `SELECT DISTINCT space FROM ${table}`), table).toEqual(['blue']);
   }
 });
+
+test('a database URL that cannot be read is not quoted in the error', async () => {
+  const red = reach('red');
+  red.env.SHEAF_DB_URL = 'postgresql://ada:hunter#two@database.invalid/c';
+  const { message } = await listMemories(red).catch((error) => error);
+  expect(message).toContain('Check SHEAF_DB_URL');
+  expect(message).not.toContain('hunter');
+});
