@@ -3,7 +3,7 @@ import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { AddedDocument, DocumentEntry, NewMemory } from '../core/memory';
 import { redact } from '../core/redact';
-import { chunksOf } from './chunks';
+import { type Chunk, chunksOf } from './chunks';
 import { changeProject, inProject, type Reach, type Statement } from './database';
 import { embedLater, insertion, isoOf } from './store';
 
@@ -23,10 +23,14 @@ function removal(name: string): Statement[] {
   ];
 }
 
+function chunkId(name: string, { heading, text }: Chunk): Promise<string> {
+  return digest('document', name, heading, text);
+}
+
 function chunkMemories({ name, author, addedAt }: DocumentEntry, text: string): Promise<NewMemory[]> {
   return Promise.all(
     chunksOf(name, text).map(async ({ text, heading, line }, index) => ({
-      id: await digest('document', name, heading, text),
+      id: await chunkId(name, { text, heading, line }),
       kind: 'document' as const,
       text,
       author,
@@ -102,6 +106,16 @@ export async function addDocument(reach: Reach, document: NewDocument): Promise<
   );
   await embedLater(reach);
   return { ...entry, outcome: known.length > 0 ? 'replaced' : 'added' };
+}
+
+/** Whether a stored document, as an export carries it, holds a chunk that this project has forgotten. */
+export async function holdsForgotten(reach: Reach, { name, text }: NewDocument): Promise<boolean> {
+  const ids = await Promise.all(chunksOf(name, text).map((chunk) => chunkId(name, chunk)));
+  const found = await inProject(reach, [
+    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4) LIMIT 1',
+    ids,
+  ]);
+  return found.length > 0;
 }
 
 export function listDocuments(reach: Reach): Promise<DocumentEntry[]> {

@@ -24,10 +24,12 @@ const FORGET = `
     FROM memories
     WHERE space = $1 AND project = $2 AND kind <> 'passage'
       AND EXISTS (SELECT FROM unnest(sources) AS source JOIN chosen ON chosen.id = source)
+  ), doomed AS (
+    SELECT id FROM chosen
+    UNION
+    SELECT id FROM derived
     UNION
     SELECT id FROM memories WHERE space = $1 AND project = $2 AND document IN (SELECT document FROM chosen)
-  ), doomed AS (
-    SELECT id FROM chosen UNION SELECT id FROM derived
   ), buried AS (
     INSERT INTO tombstones (space, project, author, id)
     SELECT $1, $2, $3, id FROM (SELECT id FROM chosen EXCEPT SELECT id FROM derived) AS own WHERE NOT $7::boolean

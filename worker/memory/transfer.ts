@@ -2,7 +2,7 @@ import type { Memory } from '../core/memory';
 import { redact } from '../core/redact';
 import type { MemoryRecord } from '../core/transfer';
 import { changeProject, inProject, type Reach } from './database';
-import { addDocument, listDocuments } from './documents';
+import { addDocument, holdsForgotten, listDocuments } from './documents';
 import { isoOf, MEMORY, storeMemories } from './store';
 
 /** In the order of export. Each takes the key to start after as $4. */
@@ -60,7 +60,9 @@ export async function importMemory(reach: Reach, given: MemoryRecord[]): Promise
   const held = documents.length > 0 ? await listDocuments(reach) : [];
   for (const document of documents) {
     const isStale = held.some(({ name, addedAt }) => name === document.name && addedAt >= document.addedAt);
-    if (!isStale && ['added', 'replaced'].includes((await addDocument(reach, document)).outcome)) stored += 1;
+    if (isStale || (await holdsForgotten(reach, document))) continue;
+    const { outcome } = await addDocument(reach, document);
+    if (outcome === 'added' || outcome === 'replaced') stored += 1;
   }
   const memories = records.filter((record) => record.type === 'memory');
   await supersedeAsIn(reach, memories);

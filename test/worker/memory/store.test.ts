@@ -338,6 +338,21 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
       expect(await list('kind=passage')).toHaveLength(1);
     });
 
+    test('a forgotten document comes back when it is added again, and not with an old export', async () => {
+      const { api, forget, list } = project();
+      const document = {
+        name: 'ops.md',
+        text: '# Doors\nThe side door opens on a knock.\n# Lights\nAll off.',
+      };
+      await api('/documents', document);
+      const { records } = await api('/export');
+      expect(await forget({ match: 'side door' })).toMatchObject({ count: 2 });
+      expect(await api('/import', { records })).toEqual({ stored: 0 });
+      expect(await list()).toEqual([]);
+      await api('/documents', document);
+      expect(await list()).toHaveLength(2);
+    });
+
     test('with no condition it refuses, and a forgotten note can be saved again', async () => {
       const { save, forget, api } = project();
       const { id } = await save('Use pnpm.');
