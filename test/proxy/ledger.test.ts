@@ -142,3 +142,12 @@ test("deleting a project takes its ledger and its threads' insertions", async ()
   expect((await rig.api('/ledger')).days).toEqual([]);
   expect((await chat.say('Go on.')).upstream.body).not.toContain(NOTE);
 });
+
+test('a private session stays private when its project is deleted', async () => {
+  await rig.sheaf.fetch('/api/sessions/hushed/privacy', { method: 'PUT', body: { isPrivate: true } });
+  const chat = rig.dialogue('chat', { headers: { 'x-sheaf-session': 'hushed' } });
+  await chat.say(QUESTION);
+  await rig.api('', { method: 'DELETE' });
+  expect((await chat.say('Go on.')).response.headers.get('x-sheaf-mode')).toBe('off');
+  expect(await rig.passages()).toEqual([]);
+});

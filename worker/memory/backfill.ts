@@ -30,6 +30,11 @@ export class Backfill extends DurableObject<Env> {
     return this.ctx.storage.kv.get<Failure>('failure')?.message;
   }
 
+  async erase(): Promise<void> {
+    await this.ctx.storage.deleteAlarm();
+    await this.ctx.storage.deleteAll();
+  }
+
   override async alarm(): Promise<void> {
     const { storage } = this.ctx;
     const names = storage.kv.get<{ space: string; project: string }>('project');

@@ -1,7 +1,7 @@
 import { SheafError } from '../core/errors';
 import type { Reach } from '../memory/database';
 import { deleteProjectMemory } from '../memory/store';
-import { codebaseObject, projectObject, sessionObject, spaceObject } from '../objects';
+import { backfillObject, codebaseObject, projectObject, sessionObject, spaceObject } from '../objects';
 import { forgetThreads } from '../proxy/threads/shards';
 
 /** A request on Cloudflare's free plan may make 1,000 calls to objects. */
@@ -35,6 +35,7 @@ export async function deleteProject(reach: Reach): Promise<boolean> {
   await forgetThreads(env, space, project);
   await codebaseObject(env, space, project).erase();
   await deleteProjectMemory(reach);
+  await backfillObject(env, space, project).erase();
   await index.erase();
   await dropFromBackups(reach);
   await spaceObject(env, space).removeProject(project);

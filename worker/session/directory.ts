@@ -122,6 +122,11 @@ export class SessionDirectory {
   }
 
   removeProject(project: string): void {
+    // A private session may still be running, and must stay private wherever its next request leads.
+    this.#sql.exec(
+      `UPDATE bindings SET home = '', is_bound = 0, cwd = NULL WHERE home = ? AND is_private`,
+      project,
+    );
     this.#sql.exec('DELETE FROM bindings WHERE home = ?', project);
     this.#sql.exec('UPDATE bindings SET switched_to = NULL WHERE switched_to = ?', project);
   }

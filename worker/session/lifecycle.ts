@@ -120,9 +120,12 @@ export class Lifecycle {
     return undefined;
   }
 
-  dropProject(project: string): void {
-    this.#log.dropProject(project);
-    this.#storage.kv.delete(`announced ${project}`);
+  /** Waits for a delivery that is under way, which would otherwise store its rows after the project has gone. */
+  dropProject(project: string): Promise<void> {
+    return this.#delivering(async () => {
+      this.#log.dropProject(project);
+      this.#storage.kv.delete(`announced ${project}`);
+    });
   }
 
   async #end(): Promise<void> {

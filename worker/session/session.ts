@@ -54,8 +54,8 @@ export class Session extends DurableObject<Env> {
     return stored;
   }
 
-  dropProject(project: string): void {
-    this.#lifecycle.dropProject(project);
+  dropProject(project: string): Promise<void> {
+    return this.#lifecycle.dropProject(project);
   }
 
   override alarm(): Promise<void> {
