@@ -42,6 +42,17 @@ test('without a token there is only the sign-in page, and a link works once', as
   expect((await fetch(url, { redirect: 'manual' })).status).toBe(401);
 });
 
+test('of many uses of a link at once one signs in, and signing out ends its token', async () => {
+  const url = await link();
+  const answers = await Promise.all(Array.from({ length: 8 }, () => fetch(url, { redirect: 'manual' })));
+  const cookies = answers.flatMap(({ headers }) => headers.get('set-cookie')?.split(';')[0] ?? []);
+  expect(cookies).toHaveLength(1);
+  const headers = { cookie: cookies[0], origin: sheaf.url };
+  expect((await fetch(sheaf.url, { headers })).status).toBe(200);
+  await fetch(`${sheaf.url}/dashboard/leave`, { method: 'POST', headers, redirect: 'manual' });
+  expect((await fetch(sheaf.url, { headers })).status).toBe(401);
+});
+
 test('a form from another origin is refused, and a reader cannot forget', async () => {
   const forget = (token, origin) =>
     sheaf.fetch('/dashboard/forget?id=123456789', {

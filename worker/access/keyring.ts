@@ -130,6 +130,13 @@ export class Keyring extends DurableObject<Env> {
     await this.#wakeBy(Date.now() + PURGE_MS);
   }
 
+  /** Reads and deletes in one step, so that of two requests only one gets the entry. */
+  oauthTake(key: string): OAuthEntry | undefined {
+    const [entry] = this.#oauth.range(key, key, 1);
+    this.#oauth.delete(key);
+    return entry;
+  }
+
   oauthDelete(key: string): void {
     this.#oauth.delete(key);
   }

@@ -1,7 +1,7 @@
 import { digest } from '../core/hash';
 import type { Env } from '../env';
 import { keyringObject } from '../objects';
-import { type Caller, OWNER_TOKEN_ID } from './caller';
+import { type Caller, distrustAll, OWNER_TOKEN_ID } from './caller';
 import { createToken } from './tokens';
 
 // A ticket signs a browser in. It travels in a URL and a command line, so it works once, and only briefly.
@@ -27,10 +27,8 @@ export async function issueTicket(env: Env, { space, person, grant }: Caller): P
 /** Whom a ticket was issued to, unless it is used, too old, or its token has ended since. */
 export async function redeemTicket(env: Env, ticket: string): Promise<Caller | undefined> {
   const keyring = keyringObject(env);
-  const key = await keyOf(ticket);
-  const [entry] = await keyring.oauthRange(key, key, 1);
+  const entry = await keyring.oauthTake(await keyOf(ticket));
   if (!entry) return undefined;
-  await keyring.oauthDelete(key);
   const caller: Caller = JSON.parse(entry.value);
   const live = [OWNER_TOKEN_ID, ...(await keyring.tokensOf(caller.space, caller.person)).map(({ id }) => id)];
   return live.includes(caller.grant?.tokenId ?? '') ? caller : undefined;
@@ -39,6 +37,15 @@ export async function redeemTicket(env: Env, ticket: string): Promise<Caller | u
 /** The token for a browser's cookie. It ends by itself, and with the caller's. */
 export async function browserToken(env: Env, caller: Caller): Promise<string> {
   return (await createToken(env, caller, { self: true, seconds: SIGN_IN_SECONDS, label: LABEL })).token;
+}
+
+/** Ends a cookie's token, since every port of the host may have been sent a copy. Other tokens are left alone. */
+export async function endBrowserToken(env: Env, token: string): Promise<void> {
+  const keyring = keyringObject(env);
+  const record = await keyring.find(await digest(token));
+  if (record?.label !== LABEL) return;
+  await keyring.revoke(record.id);
+  distrustAll();
 }
 
 /** Whether the server's owner signed this browser in. It may then see every token's record, and change none. */

@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import { deleteCookie, setCookie } from 'hono/cookie';
 import { authenticate, type Caller } from '../access/caller';
 import { checkNeed } from '../access/permissions';
-import { browserToken, redeemTicket, SIGN_IN_SECONDS } from '../access/tickets';
+import { browserToken, endBrowserToken, redeemTicket, SIGN_IN_SECONDS } from '../access/tickets';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { type App, bodyText } from '../http/request';
@@ -58,7 +58,8 @@ export const entrance = new Hono<App>()
     const token = (await formOf(context)).get('token')?.trim();
     return signIn(context, await authenticate(context.env, token, 'this form'));
   })
-  .post('/leave', (context) => {
-    deleteCookie(context, cookieName(context));
+  .post('/leave', async (context) => {
+    const token = deleteCookie(context, cookieName(context));
+    if (token) await endBrowserToken(context.env, token);
     return context.redirect('/', 303);
   });
