@@ -186,3 +186,15 @@ describe('after the cache has lapsed', () => {
     },
   );
 });
+
+test('a folded thread goes on when the setting for the summariser has since gone wrong', async () => {
+  const chat = withPast(rig.dialogue('chat', { headers: WINDOW }), 30);
+  expect((await chat.say('Go on.')).upstream.body).toContain('<sheaf-summary>');
+  await rig.sheaf.stop();
+  rig.sheaf.env.SHEAF_SUMMARY_MODEL = 'no-provider';
+  await rig.sheaf.up();
+  chat.options.url = rig.sheaf.url;
+  const { response, upstream } = await chat.say('And on.');
+  expect(response.headers.get('x-sheaf-degraded')).toBe('summary');
+  expect(upstream.body).toContain('<sheaf-summary>');
+});

@@ -1,4 +1,4 @@
-import type { Ratios } from './fold-costs';
+import type { CacheRatios } from './fold-costs';
 
 // In a long chat nearly every turn resembles some folded one. Recalled freely, those would cost more than the
 // folding saves. So they are paid from a share of that saving, and questions come first.
@@ -18,7 +18,7 @@ const SENTENCE = /[^.!?。！？\n]+[.!?。！？]*/g;
 const ASKS = /[?？؟]|\b(remind|recall|remember|earlier|previously|tell me|what (is|was|did))\b/i;
 
 /** The tokens of recall that one more request's saving pays for. */
-export function earnedBy(foldedTokens: number, { read, write }: Ratios): number {
+export function earnedBy(foldedTokens: number, { read, write }: CacheRatios): number {
   return Math.round((SHARE_OF_SAVING * foldedTokens * read) / (write + read * LIFE_REQUESTS));
 }
 

@@ -1,9 +1,12 @@
 /** Prices against that of one plain input token of the thread's model. */
-export interface Ratios {
+export interface CacheRatios {
   /** Sending again what the last request sent. */
   read: number;
   /** Sending something new. */
   write: number;
+}
+
+export interface Ratios extends CacheRatios {
   summariserInput: number;
   summariserOutput: number;
 }

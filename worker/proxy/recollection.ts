@@ -8,7 +8,7 @@ import type { Found } from '../memory/search';
 import { earnedBy, spendable } from './allowance';
 import type { UserTurn } from './conversation';
 import { attempt, deadlineOf, type Exchange } from './exchange';
-import { ratiosOf } from './ratios';
+import { cacheRatiosOf } from './ratios';
 import type { Addition, Plan } from './threads/step';
 
 const MEMORY_TOKENS = 600;
@@ -57,7 +57,8 @@ async function allowanceOf(
   exchange: Exchange,
   { keptFrom, allowance = 0, foldedTokens }: Plan,
 ): Promise<number | undefined> {
-  return keptFrom === undefined ? undefined : allowance + earnedBy(foldedTokens, await ratiosOf(exchange));
+  if (keptFrom === undefined) return undefined;
+  return allowance + earnedBy(foldedTokens, await cacheRatiosOf(exchange));
 }
 
 /** The plan with the relevant memory that it has not seen, and the relevant chunks of documents that don't ride whole. */
