@@ -2,7 +2,7 @@ import type { Keyring } from './access/keyring';
 import type { Space } from './access/space';
 import type { Codebase } from './codebase/codebase';
 import type { Env } from './env';
-import type { Backfill } from './memory/backfill';
+import type { Backfill } from './memory/vectors/backfill';
 import type { Project } from './project/project';
 import type { Threads } from './proxy/threads/threads';
 import type { Session } from './session/session';

@@ -1,9 +1,9 @@
 import type { Source } from '../core/ledger';
 import type { Memory } from '../core/memory';
 import { logFailure } from '../log';
-import { listDocuments } from '../memory/documents';
+import { listDocuments } from '../memory/documents/documents';
 import { readingReach } from '../memory/reading';
-import { sessionTokens } from '../memory/store';
+import { sessionTokens } from '../memory/store/read';
 import type { Scope } from '../scope';
 
 /**

@@ -1,8 +1,8 @@
 import type { Forgetting, Forgotten } from '../core/memory';
 import { redact } from '../core/redact';
 import type { Scope } from '../scope';
-import { changeProject } from './database';
-import { MEMORY, resolveIds } from './store';
+import { changeProject } from './store/database';
+import { MEMORY, resolveIds } from './store/read';
 import { dropTies } from './ties/tie';
 
 const MOST_LISTED = 200;

@@ -1,7 +1,7 @@
 import type { Memory, MemoryHistory } from '../core/memory';
-import { inProject, type Reach, type Statement } from './database';
 import { countShared, statementsOf, termSetOf } from './overlap';
-import { MEMORY, passagesAround, resolveIds } from './store';
+import { inProject, type Reach, type Statement } from './store/database';
+import { MEMORY, passagesAround, resolveIds } from './store/read';
 
 /** The share of the shorter statement's terms that the other must hold for both to say the same. */
 const RESTATES = 0.8;

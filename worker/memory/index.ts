@@ -1,7 +1,7 @@
 import type { Credits } from '../ledger/credits';
 import type { Scope } from '../scope';
 import { type NewNote, type SavedNote, saveNote } from './notes';
-import { openMemories, type Recalled, type RecallRequest, recall } from './recall';
+import { openMemories, type Recalled, type RecallRequest, recall } from './recall/recall';
 
 /** A project's memory, as the tools see it. */
 export interface ProjectMemory {

@@ -4,13 +4,15 @@ import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
 import { spaceObject } from '../objects';
 import type { Scope } from '../scope';
-import { changeProject, type Reach } from './database';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
 import { branchOf, readingReach } from './reading';
-import { searchMemories } from './search';
-import { embedLater, insertion, memoriesById, resolveIds } from './store';
+import { searchMemories } from './search/search';
+import { changeProject, type Reach } from './store/database';
+import { memoriesById, resolveIds } from './store/read';
+import { insertion } from './store/write';
 import { dropTies, indexTies, tiesFor } from './ties/tie';
+import { embedLater } from './vectors/vectors';
 
 export interface NewNote {
   text: string;

@@ -1,7 +1,7 @@
 import { codebaseOf } from '../codebase/ask';
 import { projectObject } from '../objects';
 import type { Scope } from '../scope';
-import type { Reach } from './database';
+import type { Reach } from './store/database';
 import { unlessNoCode } from './ties/tie';
 
 /** What a caller may read: other people's passages too, if the project has opted in. */

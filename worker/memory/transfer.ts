@@ -1,9 +1,10 @@
 import type { Memory } from '../core/memory';
 import { redact } from '../core/redact';
 import type { MemoryRecord } from '../core/transfer';
-import { changeProject, inProject, type Reach } from './database';
-import { addDocument, holdsForgotten, listDocuments } from './documents';
-import { isoOf, MEMORY, storeMemories } from './store';
+import { addDocument, holdsForgotten, listDocuments } from './documents/documents';
+import { changeProject, inProject, type Reach } from './store/database';
+import { isoOf, MEMORY } from './store/read';
+import { storeMemories } from './store/write';
 
 /** In the order of export. Each takes the key to start after as $4. */
 const PAGES = [

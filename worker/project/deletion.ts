@@ -1,6 +1,6 @@
 import { SheafError } from '../core/errors';
-import type { Reach } from '../memory/database';
-import { deleteProjectMemory } from '../memory/store';
+import type { Reach } from '../memory/store/database';
+import { deleteProjectMemory } from '../memory/store/write';
 import { backfillObject, codebaseObject, projectObject, sessionObject, spaceObject } from '../objects';
 import { forgetThreads } from '../proxy/threads/shards';
 

@@ -2,9 +2,9 @@ import type { Turn } from '../core/transcripts/format';
 import { lastKeyOf, withKeys } from '../core/transcripts/keys';
 import { sessionObject } from '../objects';
 import { identityOf } from '../scope';
-import { spokenIn } from './conversation';
 import type { Exchange } from './exchange';
 import type { Message } from './formats/format';
+import { spokenIn } from './request/conversation';
 
 /** What people and the model said in these messages. */
 export function saidIn(messages: Pick<Message, 'role' | 'texts'>[]): Turn[] {

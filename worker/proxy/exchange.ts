@@ -1,10 +1,10 @@
 import type { Mode } from '../core/proxy';
 import type { Env } from '../env';
 import { logFailure } from '../log';
-import type { Found } from '../memory/search';
+import type { Found } from '../memory/search/search';
 import type { SessionScope } from '../scope';
-import type { Conversation } from './conversation';
-import type { Origin } from './origin';
+import type { Conversation } from './request/conversation';
+import type { Origin } from './request/origin';
 import type { Traffic } from './threads/step';
 
 const RECALL_SECONDS = 3;

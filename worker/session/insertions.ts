@@ -4,7 +4,7 @@ import type { Inserted } from '../core/proxy';
 import type { Briefing } from '../core/sessions';
 import { logFailure } from '../log';
 import { readingReach } from '../memory/reading';
-import { memoriesById } from '../memory/store';
+import { memoriesById } from '../memory/store/read';
 import { projectObject } from '../objects';
 import { threadsOf } from '../proxy/threads/shards';
 import type { Scope } from '../scope';

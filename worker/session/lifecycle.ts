@@ -7,7 +7,7 @@ import type { Jobs } from '../jobs';
 import { recordSummarySpend } from '../ledger/entries';
 import { logFailure } from '../log';
 import { grownBy, passagesOf } from '../memory/capture';
-import { storeMemories } from '../memory/store';
+import { storeMemories } from '../memory/store/write';
 import { summariseSession } from '../memory/summaries/session-summary';
 import { projectObject, spaceObject } from '../objects';
 import type { Identity, SessionScope } from '../scope';

@@ -4,9 +4,10 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { column } from '../../../cli/local/dump';
 import { answerNeon } from '../../../cli/local/postgres';
 import { embeddedPostgres } from '../../../cli/local/postgres-embedded';
-import { inProject } from '../../../worker/memory/database';
-import { addDocument, listDocuments } from '../../../worker/memory/documents';
-import { deleteProjectMemory, listMemories } from '../../../worker/memory/store';
+import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
+import { inProject } from '../../../worker/memory/store/database';
+import { listMemories } from '../../../worker/memory/store/read';
+import { deleteProjectMemory } from '../../../worker/memory/store/write';
 import { importMemory } from '../../../worker/memory/transfer';
 import { scratchFolder } from '../../support/folders';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chunksOf } from '../../../worker/memory/chunks';
+import { chunksOf } from '../../../worker/memory/documents/chunks';
 
 test('Markdown splits at headings, but not at those in front matter or a code fence', () => {
   const text = [

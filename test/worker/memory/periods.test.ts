@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { periodsIn } from '../../../worker/memory/periods';
+import { periodsIn } from '../../../worker/memory/search/periods';
 
 const WEDNESDAY = Date.parse('2026-03-11T15:00:00Z');
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);

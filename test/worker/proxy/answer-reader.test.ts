@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AnswerReader } from '../../../worker/proxy/answer-reader';
+import { AnswerReader } from '../../../worker/proxy/answer/answer-reader';
 import { FORMATS } from '../../../worker/proxy/formats';
 import { anthropic } from '../../support/wire/anthropic';
 import { chat } from '../../support/wire/chat';

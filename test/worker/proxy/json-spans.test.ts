@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { itemsOf } from '../../../worker/proxy/json-spans';
+import { itemsOf } from '../../../worker/proxy/request/json-spans';
 
 test('the spans of any array hold exactly its items, however it is spaced', () => {
   fc.assert(

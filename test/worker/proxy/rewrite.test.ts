@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readConversation } from '../../../worker/proxy/conversation';
 import { FORMATS } from '../../../worker/proxy/formats';
-import { rewritten } from '../../../worker/proxy/rewrite';
+import { readConversation } from '../../../worker/proxy/request/conversation';
+import { rewritten } from '../../../worker/proxy/request/rewrite';
 
 const CALLER = ['space', 'person'];
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
-import { addDocument, listDocuments, removeDocument } from '../../memory/documents';
+import { addDocument, listDocuments, removeDocument } from '../../memory/documents/documents';
 import { spaceObject } from '../../objects';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';

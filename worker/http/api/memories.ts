@@ -5,13 +5,13 @@ import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '
 import { SessionId } from '../../core/names';
 import { forget } from '../../memory/forget';
 import { historyOf } from '../../memory/history';
-import { rank } from '../../memory/ranking';
 import { readingReach } from '../../memory/reading';
-import { relevantOf } from '../../memory/relevance';
-import { searchMemories } from '../../memory/search';
-import { memoryStatus, waitUntilEmbedded } from '../../memory/status';
-import { listMemories } from '../../memory/store';
+import { rank } from '../../memory/search/ranking';
+import { relevantOf } from '../../memory/search/relevance';
+import { searchMemories } from '../../memory/search/search';
+import { listMemories } from '../../memory/store/read';
 import { driftOf } from '../../memory/ties/drift';
+import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
 import type { Scope } from '../../scope';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';

@@ -11,8 +11,8 @@ import { type Ingested, readTranscript, requireKnownFormat } from '../../core/tr
 import type { ReadingState, Turn } from '../../core/transcripts/format';
 import { Credits } from '../../ledger/credits';
 import { logFailure } from '../../log';
-import { briefingOf } from '../../memory/briefing';
-import { memoriesById } from '../../memory/store';
+import { briefingOf } from '../../memory/recall/briefing';
+import { memoriesById } from '../../memory/store/read';
 import { summaryId } from '../../memory/summaries/session-summary';
 import { projectObject, sessionObject } from '../../objects';
 import { identityOf, resolveSessionScope } from '../../scope';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { SheafError, validate } from '../../core/errors';
 import { SessionId } from '../../core/names';
 import { Inserted } from '../../core/proxy';
-import { listDocuments } from '../../memory/documents';
+import { listDocuments } from '../../memory/documents/documents';
 import { threadsOf } from '../../proxy/threads/shards';
 import { insertionsIn, LISTED_INSERTIONS } from '../../session/insertions';
 import { scopeOf } from '../request';

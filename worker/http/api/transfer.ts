@@ -5,7 +5,7 @@ import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { ProjectName, SpaceName } from '../../core/names';
 import { ExportPage, ExportRecord } from '../../core/transfer';
-import type { Reach } from '../../memory/database';
+import type { Reach } from '../../memory/store/database';
 import { keyringObject } from '../../objects';
 import { deleteProject } from '../../project/deletion';
 import { exportProject, importProject } from '../../project/transfer';

@@ -1,5 +1,6 @@
 import type { Scope } from '../../scope';
-import { amendMemory, listMemories, memoriesById } from '../store';
+import { listMemories, memoriesById } from '../store/read';
+import { amendMemory } from '../store/write';
 import { indexTies, tiesFor } from './tie';
 
 /** Each costs three requests, and one alarm may make only so many. */

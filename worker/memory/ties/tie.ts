@@ -4,7 +4,7 @@ import type { NewMemory } from '../../core/memory';
 import { Tie } from '../../core/ties';
 import { projectObject } from '../../objects';
 import type { Scope } from '../../scope';
-import type { Reach } from '../database';
+import type { Reach } from '../store/database';
 import { isDecisionAt } from '../summaries/layout';
 
 const LONGEST_DECISION = 240;

@@ -1,4 +1,4 @@
-import { fieldOf, itemsOf, type Span, spliced, wholeOf } from '../json-spans';
+import { fieldOf, itemsOf, type Span, spliced, wholeOf } from '../request/json-spans';
 import {
   type Answer,
   type Caching,

@@ -1,4 +1,4 @@
-import type { Marks } from '../conversation';
+import type { Marks } from '../request/conversation';
 import type { Candidate, Steps } from './steps';
 
 // A history alone does not name a thread: two chats can open with the same words, and each must keep what it

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller';
 import type { Env } from '../../env';
 import { threadsObject } from '../../objects';
-import { hashOf } from '../conversation';
+import { hashOf } from '../request/conversation';
 import type { Threads } from './threads';
 
 /**

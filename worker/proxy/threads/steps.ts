@@ -1,5 +1,5 @@
 import type { Inserted } from '../../core/proxy';
-import { hashOf } from '../conversation';
+import { hashOf } from '../request/conversation';
 import type { Addition, Step, Traffic } from './step';
 
 export const STEPS_SCHEMA = `

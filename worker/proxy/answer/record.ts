@@ -1,0 +1,54 @@
+import { countTokens } from '../../core/budget';
+import { enter } from '../../ledger/entries';
+import { sourcesOf } from '../../ledger/sources';
+import { capture, saidIn } from '../capture';
+import type { Exchange } from '../exchange';
+import { type Answer, stringsOf } from '../formats/format';
+import { continuationMark, type Decision } from '../plan/planning';
+import { marksAfter, marksOf } from '../request/conversation';
+import { threadsOf } from '../threads/shards';
+import { measure } from './measure';
+
+/** What the next request will know this thread by. */
+function marksFor({ scope, conversation }: Exchange, answer: Answer): string[] {
+  const { turns, unanswered, format, body } = conversation;
+  const fresh = unanswered.at(-1);
+  const marks = fresh ? marksOf(fresh, answer) : marksAfter(conversation, turns.length - 1);
+  const name = format.continuedAs?.(body, answer);
+  return stringsOf(...Object.values(marks ?? {}), name && continuationMark(scope, name));
+}
+
+function captureAnswer(exchange: Exchange, { texts }: Answer): Promise<void> {
+  const { messages, unanswered } = exchange.conversation;
+  const start = unanswered[0]?.index ?? messages.length;
+  return capture(exchange, start, saidIn([...messages.slice(start), { role: 'assistant', texts }]));
+}
+
+async function creditRecalls({ scope }: Exchange, { recalled }: Decision): Promise<void> {
+  for (const { text, memories } of recalled) {
+    const sources = await sourcesOf(scope, memories);
+    await enter(scope, [{ line: 'memory', requests: 1, actual: countTokens(text), sources }]);
+  }
+}
+
+/** Records a request that the provider took. One that was cut short is paid for, but its words are not kept. */
+export async function record(exchange: Exchange, decision: Decision, answer: Answer): Promise<void> {
+  const { scope, mode } = exchange;
+  const { step, stored } = decision;
+  const measured = mode === 'off' ? undefined : await measure(exchange, decision, answer);
+  const keepStep = async (): Promise<void> => {
+    await stored;
+    if (!step || !answer.isComplete) return;
+    await threadsOf(scope.env, scope).answer(step.id, marksFor(exchange, answer), measured?.traffic);
+  };
+  if (!measured) return keepStep();
+
+  const outcomes = await Promise.allSettled([
+    keepStep(),
+    enter(scope, [measured.entry]),
+    creditRecalls(exchange, decision),
+    answer.isComplete && captureAnswer(exchange, answer),
+  ]);
+  const failed = outcomes.find((outcome) => outcome.status === 'rejected');
+  if (failed) throw failed.reason;
+}
