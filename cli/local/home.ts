@@ -44,6 +44,11 @@ function draftOf(path: string, text: string | Uint8Array): string {
   return draft;
 }
 
+/** The name that a draft, left by a writer that was killed, was to get. Any other name stays as it is. */
+export function finalNameOf(name: string): string {
+  return name.replace(/\.\d+\.[a-z0-9]*$/, '');
+}
+
 /** The text of a file that is made once. When two processes race, both get the winner's. */
 function readOrCreate(name: string, create: () => string): string {
   const path = homePath(name);
@@ -60,7 +65,7 @@ function readOrCreate(name: string, create: () => string): string {
   return readFileSync(path, 'utf8').trim();
 }
 
-/** Makes the data folder, or checks that this version can read it. */
+/** Makes the data folder and marks it as Sheaf's, or checks that this version can read it. */
 export function openHome(): void {
   if (Number(readOrCreate('format', () => String(FORMAT))) > FORMAT) {
     throw new SheafError(
@@ -79,6 +84,7 @@ export function localToken(): string {
 
 /** Tells this machine's checkouts from those at the same path on another. */
 export function machineId(): string {
+  openHome();
   return readOrCreate('machine', () => randomBytes(16).toString('hex'));
 }
 

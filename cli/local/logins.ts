@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { SheafError } from '../../worker/core/errors';
-import { homePath, writePrivate } from './home';
+import { homePath, openHome, writePrivate } from './home';
 import { heldLinks, stopHolder } from './lock';
 import { realPath } from './places';
 
@@ -29,6 +29,7 @@ export function readLogins(): Logins {
 }
 
 function save(logins: Logins): void {
+  openHome();
   writePrivate(homePath('logins.json'), `${JSON.stringify(logins, null, 2)}\n`);
 }
 

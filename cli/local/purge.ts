@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { homePath } from './home';
+import { finalNameOf, homePath } from './home';
 
 /** What Sheaf keeps in its data folder. SHEAF_HOME may be a folder with other things in it too. */
 const OURS = [
@@ -28,10 +28,9 @@ export function purgeHome(): string[] {
   if (!existsSync(homePath())) return [];
   const names = readdirSync(homePath());
   if (!names.includes('format')) return names;
-  // A draft has its writer's process id after its name.
-  const isOurs = (name: string): boolean => OURS.includes(name.replace(/\.\d+$/, ''));
-  for (const name of names.filter(isOurs))
+  for (const name of names.filter((name) => OURS.includes(finalNameOf(name)))) {
     rmSync(homePath(name), { recursive: true, force: true, maxRetries: 5 });
+  }
   const others = readdirSync(homePath());
   if (others.length === 0) rmdirSync(homePath());
   return others;
