@@ -42,9 +42,15 @@ async function isLocalServer(url: string): Promise<boolean> {
   return url === running || (given.port === local.port && isSameHost && isLoopback(local.hostname));
 }
 
-/** SHEAF_TOKEN, unless it is the local server's, which no other server may see. */
+/** SHEAF_TOKEN, unless SHEAF_URL says that it is for another server than the one at `url`. */
+function tokenGivenFor(url: string): string | undefined {
+  const { SHEAF_URL, SHEAF_TOKEN } = process.env;
+  return SHEAF_URL && serverUrl(SHEAF_URL, 'SHEAF_URL') !== url ? undefined : SHEAF_TOKEN;
+}
+
+/** The same, and not the local server's either, which no other server may see. */
 export async function tokenInEnvironment(url: string): Promise<string | undefined> {
-  const token = process.env.SHEAF_TOKEN;
+  const token = tokenGivenFor(url);
   const local = await runningServer();
   if (!token || !local || (await isLocalServer(url))) return token;
   return whoAmI({ url: local, token }).then(
@@ -72,7 +78,8 @@ export function loggedInServer(url: string | undefined = readLogins().current): 
 /** The local owner's token goes to the local server alone, whatever SHEAF_URL says. */
 export async function namedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
   const url = serverUrl(given, what);
-  if (process.env.SHEAF_TOKEN) return { url, token: process.env.SHEAF_TOKEN };
+  const token = tokenGivenFor(url);
+  if (token) return { url, token };
   return (await isLocalServer(url)) ? { url, token: localToken() } : loggedInServer(url);
 }
 

@@ -1,0 +1,24 @@
+import { beforeEach, expect, test, vi } from 'vitest';
+import { saveLogin } from '../../cli/local/logins';
+import { namedServer, tokenInEnvironment } from '../../cli/workspace';
+import { scratchFolder } from '../support/folders';
+
+const [WORK, HOBBY] = ['https://work.example', 'https://hobby.example'];
+
+beforeEach(() => {
+  vi.stubEnv('SHEAF_HOME', scratchFolder());
+  vi.stubEnv('SHEAF_URL', `${WORK}/mcp`);
+  vi.stubEnv('SHEAF_TOKEN', 'for-work');
+});
+
+test('the token beside SHEAF_URL is not offered to another server, or made its owner', async () => {
+  expect(await tokenInEnvironment(WORK)).toBe('for-work');
+  expect(await tokenInEnvironment(HOBBY)).toBeUndefined();
+});
+
+test('a server that the library names gets its own token', async () => {
+  await expect(namedServer(HOBBY)).rejects.toThrow(`no token for ${HOBBY}`);
+  saveLogin(HOBBY, 'for-hobby');
+  expect(await namedServer(HOBBY)).toEqual({ url: HOBBY, token: 'for-hobby' });
+  expect(await namedServer(WORK)).toEqual({ url: WORK, token: 'for-work' });
+});
