@@ -5,6 +5,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
+import { refuseIfOff } from '../local/off';
 import { isWithin, realPath } from '../local/places';
 import { decodeText } from '../parse/decode';
 
@@ -37,6 +38,7 @@ function withoutStrayNuls(bytes: Buffer): string | undefined {
 
 /** A file as it is uploaded, with its secrets redacted. */
 export function readDocument(root: string, file: string): { name: string; text: string } {
+  refuseIfOff(dirname(realPath(file)));
   const bytes = bytesOf(file);
   const text = bytes && (decodeText(bytes) ?? withoutStrayNuls(bytes));
   if (bytes && (text === undefined || text.startsWith('%PDF-'))) {

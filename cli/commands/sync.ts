@@ -3,6 +3,7 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { reportStartup } from '../local/background';
 import { takeLock } from '../local/lock';
+import { mayIndex } from '../local/places';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
@@ -98,6 +99,13 @@ export const sync: CommandDefinition = (program) => {
     )
     .action(async (folder: string | undefined, flags: Flags) => {
       const workspace = await openWorkspace(folder ?? '.', flags.project);
+      const { root } = workspace.checkout;
+      if (!mayIndex(root, folder)) {
+        throw new SheafError(
+          'invalid',
+          `${root} holds more than a project, so it is not indexed. Name the folder to index: \`sheaf sync DIR\`.`,
+        );
+      }
       const syncer = new Syncer(workspace.checkout, workspace.project);
       if (!flags.watch || flags.rebuild) {
         const report = await syncShowingProgress(syncer, flags.rebuild);

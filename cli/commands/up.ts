@@ -1,10 +1,11 @@
 import { Syncer, type SyncReport } from '../checkout/sync';
+import { whoAmI } from '../client/tokens';
 import { isOnPath, typedName } from '../local/launcher';
 import { ensureLink } from '../local/linking';
-import { isHomeOrAbove, realPath } from '../local/places';
+import { mayIndex } from '../local/places';
 import { packageFile } from '../package-files';
 import { paint } from '../terminal/colour';
-import { openWorkspace, tokenFileOf, type Workspace } from '../workspace';
+import { openWorkspace, tokenFileOf, usesRemote, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addEnrolmentFlags, applyEnrolment, type ServerFlags } from './server-choice';
 import { describeSync, syncShowingProgress } from './sync';
@@ -29,6 +30,15 @@ function describeNext(): string {
   return [paint('bold', 'Next:'), ...lines, ...shortcut].join('\n');
 }
 
+/** Why this folder gets no index from this person, if it doesn't. */
+async function obstacleTo({ checkout, project }: Workspace, folder?: string): Promise<string | undefined> {
+  if (!mayIndex(checkout.root, folder)) {
+    return `${checkout.root} holds more than a project, so it is not indexed. Name the code's folder: ${typedName()} up DIR`;
+  }
+  const isReader = usesRemote(checkout) && (await whoAmI(project.server)).role === 'reader';
+  return isReader ? "This token only reads, so answers come from a teammate's snapshot." : undefined;
+}
+
 async function syncAndLink(workspace: Workspace, flags: Flags): Promise<SyncReport> {
   const report = await syncShowingProgress(new Syncer(workspace.checkout, workspace.project));
   await ensureLink(workspace, flags);
@@ -38,16 +48,15 @@ async function syncAndLink(workspace: Workspace, flags: Flags): Promise<SyncRepo
 async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
   await applyEnrolment(folder ?? '.', flags);
   const workspace = await openWorkspace(folder ?? '.', flags.project);
-  const { checkout, project } = workspace;
-  const isNamed = folder !== undefined && realPath(folder) === checkout.root;
-  const report = isNamed || !isHomeOrAbove(checkout.root) ? await syncAndLink(workspace, flags) : null;
+  const { project } = workspace;
+  const obstacle = await obstacleTo(workspace, folder);
+  const report = obstacle ? null : await syncAndLink(workspace, flags);
 
   const { url } = project.server;
   const mcpUrl = `${url}/mcp?project=${encodeURIComponent(project.name)}`;
   const dashboardUrl = `${url}/`;
   const tokenFile = tokenFileOf(project.server);
-  const skipped = `${checkout.root} holds more than a project, so it is not indexed. Name the code's folder: ${typedName()} up DIR`;
-  const text = `${report ? describeSync(report) : skipped}
+  const text = `${report ? describeSync(report) : obstacle}
 
   Dashboard  ${dashboardUrl}
   MCP        ${mcpUrl}

@@ -74,9 +74,10 @@ async function proxyUrlOf(server: Server, records: Records, dryRun = false): Pro
  * With the local server stdio serves better: it needs no token, starts the server after a reboot, and
  * links the folder that the agent works in. A server named by SHEAF_URL is reached by its URL.
  */
-async function setupOf(options: InstallOptions, records: Records): Promise<Setup> {
+async function setupOf(options: InstallOptions, records: Records, root?: string): Promise<Setup> {
   const transport = options.transport ?? (process.env.SHEAF_URL ? 'http' : 'stdio');
-  const server = transport === 'http' || options.proxy ? await findServer() : undefined;
+  // A project's entry must name the server that its hooks and its link use.
+  const server = transport === 'http' ? await findServer(root ? { root } : undefined) : undefined;
   const query = options.project ? `?project=${encodeURIComponent(options.project)}` : '';
   return {
     // A project's files are shared with people whose paths differ.
@@ -85,9 +86,8 @@ async function setupOf(options: InstallOptions, records: Records): Promise<Setup
       ...(process.env.SHEAF_HOME ? ['--home', homePath()] : []),
       ...(options.project ? ['--project', options.project] : []),
     ],
-    http:
-      server && transport === 'http' ? { url: `${server.url}/mcp${query}`, token: server.token } : undefined,
-    proxyUrl: server && options.proxy ? await proxyUrlOf(server, records, options.dryRun) : undefined,
+    http: server && { url: `${server.url}/mcp${query}`, token: server.token },
+    proxyUrl: options.proxy ? await proxyUrlOf(await findServer(), records, options.dryRun) : undefined,
     hooks: options.hooks,
     // The proxy recalls on each prompt by itself.
     recall: Boolean(options.recall && !options.proxy),
@@ -127,7 +127,7 @@ export async function installIn(names: string[], options: InstallOptions): Promi
   const dryRun = options.dryRun ?? false;
   if (!dryRun) openHome();
   const records = readRecords();
-  const setup = await setupOf(options, records);
+  const setup = await setupOf(options, records, targets[0]?.root);
   const changes = targets.map((target) => {
     const change = changeTarget(target, (part, draft) => part.add(draft, setup), records, dryRun);
     const parts = partsOf(target)

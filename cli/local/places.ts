@@ -30,6 +30,11 @@ export function repoAround(folder: string): string | undefined {
   return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
 }
 
+/** Whether `root` may be indexed for someone who gave the folder `named`, or none. */
+export function mayIndex(root: string, named?: string): boolean {
+  return !isHomeOrAbove(root) || (named !== undefined && realPath(named) === root);
+}
+
 /** The home folder, one above it, or the root of a drive: indexed only for someone who names it. */
 export function isHomeOrAbove(folder: string): boolean {
   const path = realPath(folder);

@@ -39,6 +39,12 @@ test('an empty folder says what to do', async () => {
   expect(await sheaf.text(['sync', scratchFolder()])).toMatch(/no files.*sheaf up DIR/);
 });
 
+test('a home folder is synced only for someone who names it', async () => {
+  const { status, stderr } = await sheaf.run(['sync']);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('holds more than a project')]);
+  expect((await sheaf.run(['sync', '.'])).status).toBe(0);
+});
+
 test('wrong usage exits with 2', async () => {
   expect((await sheaf.run(['graph', 'cousins', 'x'])).status).toBe(2);
 });

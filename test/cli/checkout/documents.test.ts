@@ -1,8 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { readDocument } from '../../../cli/checkout/documents';
-import { scratchFolder } from '../../support/folders';
+import { saveOffFolders } from '../../../cli/local/off';
+import { scratchFolder, writeFiles } from '../../support/folders';
+
+beforeEach(() => void vi.stubEnv('SHEAF_HOME', scratchFolder()));
 
 function read(bytes) {
   const root = scratchFolder();
@@ -26,4 +29,10 @@ test.each([
   ['a huge file', 'x'.repeat(2_000_001), 'over the limit of 2,000,000 characters'],
 ])('%s is refused with the cause', (_, bytes, message) => {
   expect(() => read(bytes)).toThrow(message);
+});
+
+test('a file in a folder that is off is refused', () => {
+  const root = writeFiles(scratchFolder(), '--- client/terms.md\nNet 30.\n');
+  saveOffFolders([join(root, 'client')]);
+  expect(() => readDocument(root, join(root, 'client/terms.md'))).toThrow('Sheaf is off in');
 });

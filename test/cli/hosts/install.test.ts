@@ -178,3 +178,13 @@ test("--purge keeps what is not Sheaf's in a shared folder", async () => {
   expect(await sheaf.text(['uninstall', '--purge'])).toContain('thesis.txt');
   expect(contents(shared)).toEqual({ 'thesis.txt': 'mine' });
 });
+
+test("a project's URL is that of the server that it is enrolled with", async () => {
+  const sheaf = machine();
+  const repo = makeRepo('--- a.ts\n');
+  const url = REMOTE.SHEAF_URL;
+  const logins = { tokens: { [url]: 'secret-token' }, enrolled: { [join(repo, '.git')]: url } };
+  writeFileSync(join(sheaf.home, 'logins.json'), JSON.stringify(logins));
+  await sheaf.text(['install', 'cursor', '--scope', 'project', '--transport', 'http'], { cwd: repo });
+  expect(readFileSync(join(repo, '.cursor/mcp.json'), 'utf8')).toContain(`${url}/mcp`);
+});

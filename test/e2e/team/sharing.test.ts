@@ -99,6 +99,13 @@ test('a CI job keeps a graph current, which a read-only teammate can query', asy
   expect(await laptop.text(['search', 'charge'], { cwd: shop('built'), env })).toContain('pay.ts');
 });
 
+test('a read-only teammate can enrol a repo', async () => {
+  const { token } = await invite('visitor', '--read-only');
+  await laptop.text(['login', team.url], { input: token });
+  expect(await laptop.text(['up', shop('visited'), '--remote'])).toContain('only reads');
+  await laptop.text(['logout']);
+});
+
 test('revoking a token closes its link, and ends the tokens made with it', async () => {
   const bob = await invite('bob');
   const child = await as(bob.token)('/api/tokens', { self: true, role: 'reader' });
