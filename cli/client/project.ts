@@ -1,3 +1,5 @@
+import type { GraphPage, RecordKind } from '../../worker/core/graph-records';
+import type { ProjectSettings } from '../../worker/core/project-settings';
 import type {
   Census,
   CheckoutStatus,
@@ -8,6 +10,7 @@ import type {
 } from '../../worker/core/sync';
 import type { ToolReply } from '../../worker/tools/tool';
 import { type RequestOptions, request, type Server } from './connection';
+import { headersOf } from './origin';
 
 /** One project on a server. */
 export class ProjectClient {
@@ -24,11 +27,6 @@ export class ProjectClient {
     return request(this.server, method, `/projects/${encodeURIComponent(this.name)}${path}`, options);
   }
 
-  /** With no session, the pin goes to the caller's next turn through the proxy. */
-  async pin(document: string, session?: string): Promise<void> {
-    await this.request('POST', '/pins', { json: { name: document, session } });
-  }
-
   call(tool: string, args: object, headers?: Record<string, string>): Promise<ToolReply> {
     return this.request('POST', `/tools/${tool}`, { json: args, headers });
   }
@@ -38,7 +36,23 @@ export class ProjectClient {
   }
 
   census(root: string): Promise<Census> {
-    return this.request('GET', '/census', { headers: { 'x-sheaf-cwd': encodeURIComponent(root) } });
+    return this.request('GET', '/census', { headers: headersOf({ cwd: root }) });
+  }
+
+  /** One page of the graph of the checkout at `cwd`. */
+  graphPage(
+    cwd: string,
+    query: { kinds?: RecordKind[]; glob?: string; cursor?: string },
+  ): Promise<GraphPage> {
+    return this.request('POST', '/graph', { json: query, headers: headersOf({ cwd }) });
+  }
+
+  settings(): Promise<ProjectSettings> {
+    return this.request('GET', '/settings');
+  }
+
+  changeSettings(change: Partial<ProjectSettings>): Promise<ProjectSettings> {
+    return this.request('PATCH', '/settings', { json: change });
   }
 
   holdings(keys: string[]): Promise<Holdings> {

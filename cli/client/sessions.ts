@@ -1,20 +1,8 @@
 import type { Briefing, SessionEntry, SessionEvent } from '../../worker/core/sessions';
 import type { Ingested } from '../../worker/core/transcripts';
+import { request, type Server } from './connection';
+import { headersOf, type Origin } from './origin';
 import type { ProjectClient } from './project';
-
-/** Which session a request is for. */
-export interface Origin {
-  session?: string;
-  cwd?: string;
-}
-
-/** Headers carry only ASCII. */
-function headersOf({ session, cwd }: Origin): Record<string, string> {
-  return {
-    ...(session && { 'x-sheaf-session': encodeURIComponent(session.toWellFormed()) }),
-    ...(cwd && { 'x-sheaf-cwd': encodeURIComponent(cwd.toWellFormed()) }),
-  };
-}
 
 /** Turns of one session, as lines of the plain format. */
 export interface Upload extends Origin {
@@ -52,4 +40,9 @@ export function recallFor(
   seen: string[],
 ): Promise<Briefing> {
   return project.request('POST', '/recall', { json: { prompt, seen }, headers: headersOf(origin) });
+}
+
+/** The proxy passes a private session through, and stores nothing of it. */
+export async function setPrivacy(server: Server, session: string, isPrivate: boolean): Promise<void> {
+  await request(server, 'PUT', `/sessions/${encodeURIComponent(session)}/privacy`, { json: { isPrivate } });
 }

@@ -1,8 +1,8 @@
 import type { Identity, NewToken, TokenRecord, TokenRequest } from '../../worker/core/access';
 import { request, type Server } from './connection';
 
-export function whoAmI(server: Server): Promise<Identity> {
-  return request(server, 'GET', '/me');
+export function whoAmI(server: Server, signal?: AbortSignal): Promise<Identity> {
+  return request(server, 'GET', '/me', { signal });
 }
 
 export function createToken(server: Server, terms: TokenRequest): Promise<NewToken> {
@@ -15,4 +15,9 @@ export async function listTokens(server: Server): Promise<TokenRecord[]> {
 
 export function revokeToken(server: Server, id: string): Promise<TokenRecord> {
   return request(server, 'DELETE', `/tokens/${encodeURIComponent(id)}`);
+}
+
+/** What signs one browser in to the dashboard. */
+export async function createTicket(server: Server): Promise<string> {
+  return (await request<{ ticket: string }>(server, 'POST', '/tickets')).ticket;
 }

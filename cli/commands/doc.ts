@@ -1,5 +1,6 @@
-import type { AddedDocument, DocumentEntry } from '../../worker/core/memory';
+import type { AddedDocument } from '../../worker/core/memory';
 import { documentName, readDocument } from '../checkout/documents';
+import { addDocument, listDocuments, pinDocument, removeDocument } from '../client/documents';
 import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 import { waitShowingProgress } from './memory-status';
@@ -22,10 +23,10 @@ async function add(files: string[], flags: AddFlags): Promise<void> {
   // All are checked first, so that one wrong path does not leave the job half done.
   const documents = files.map((file) => readDocument(checkout.root, file));
   for (const document of documents) {
-    const added = await project.request<AddedDocument>('POST', '/documents', { json: document });
+    const added = await addDocument(project, document);
     const detail = added.outcome === 'duplicate' ? added.name : `(${counted(added.tokens, 'token')})`;
     const pinned = Boolean(flags.pin || flags.session);
-    if (pinned) await project.pin(added.name, flags.session);
+    if (pinned) await pinDocument(project, added.name, flags.session);
     const pin = pinned
       ? `, pinned to ${flags.session ?? 'the next session that takes a turn through the proxy'}`
       : '';
@@ -36,21 +37,21 @@ async function add(files: string[], flags: AddFlags): Promise<void> {
 
 async function list(flags: CommonFlags): Promise<void> {
   const { project } = await openWorkspace('.', flags.project);
-  const result = await project.request<{ documents: DocumentEntry[] }>('GET', '/documents');
-  const lines = result.documents.map(
+  const documents = await listDocuments(project);
+  const lines = documents.map(
     ({ name, tokens, addedAt, author }) =>
       `${name}  ${counted(tokens, 'token')}, added ${addedAt.slice(0, 10)} by ${author}`,
   );
-  print(flags, result, lines.join('\n') || 'No documents. Add one with `sheaf doc add FILE`.');
+  print(flags, { documents }, lines.join('\n') || 'No documents. Add one with `sheaf doc add FILE`.');
 }
 
 async function remove(names: string[], flags: CommonFlags): Promise<void> {
   const { checkout, project } = await openWorkspace('.', flags.project);
-  const { documents } = await project.request<{ documents: DocumentEntry[] }>('GET', '/documents');
+  const documents = await listDocuments(project);
   for (const given of names) {
     const fromHere = documentName(checkout.root, given);
     const name = documents.some((document) => document.name === fromHere) ? fromHere : given;
-    await project.request('DELETE', `/documents/${encodeURIComponent(name)}`);
+    await removeDocument(project, name);
     print(flags, { name, removed: true }, `${name}: removed`);
   }
 }

@@ -1,9 +1,11 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { type GraphPage, RECORD_KINDS, type RecordKind } from '../../worker/core/graph-records';
+import { RECORD_KINDS, type RecordKind } from '../../worker/core/graph-records';
 import type { ProjectClient } from '../client/project';
+import { ensureLink } from '../local/linking';
 import { GRAPH_FORMATS } from '../transfer/graph-formats';
 import { writeWhole } from '../transfer/write-whole';
+import { openWorkspace } from '../workspace';
 import { addCommand, type CommonFlags, print } from './command';
 
 interface Flags extends CommonFlags {
@@ -20,14 +22,10 @@ const DRAWN_KINDS: RecordKind[] = ['IMPORTS', 'CALLS', 'INHERITS'];
 async function* graphText(project: ProjectClient, { format, kinds, glob }: Flags): AsyncGenerator<string> {
   const writer = GRAPH_FORMATS[format]();
   const request = { kinds: kinds ?? (format === 'jsonl' ? undefined : DRAWN_KINDS), glob };
-  const headers = { 'x-sheaf-cwd': encodeURIComponent(process.cwd()) };
   const snapshots = new Set<string>();
   let cursor: string | undefined;
   do {
-    const page: GraphPage = await project.request('POST', '/graph', {
-      json: { ...request, cursor },
-      headers,
-    });
+    const page = await project.graphPage(process.cwd(), { ...request, cursor });
     yield (cursor ? '' : writer.head) + page.records.map(writer.write).join('');
     snapshots.add(page.snapshot);
     cursor = page.cursor;
@@ -38,10 +36,6 @@ async function* graphText(project: ProjectClient, { format, kinds, glob }: Flags
 }
 
 async function runExport(flags: Flags): Promise<void> {
-  const [{ openWorkspace }, { ensureLink }] = await Promise.all([
-    import('../workspace'),
-    import('../local/linking'),
-  ]);
   const workspace = await openWorkspace('.', flags.project);
   if (flags.sync) await ensureLink(workspace);
   const text = graphText(workspace.project, flags);

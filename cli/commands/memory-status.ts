@@ -1,11 +1,11 @@
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { formatBytes } from '../../worker/core/limits';
 import type { MemoryStatus } from '../../worker/core/memory';
-import { untilEmbedded } from '../client/memory';
+import { memoryStatus, untilEmbedded } from '../client/memory';
 import type { ProjectClient } from '../client/project';
 
 /** One line on what is stored and how it is searched. */
-export function describeMemory({ memories, pending, model, search, reason, download }: MemoryStatus): string {
+function describeMemory({ memories, pending, model, search, reason, download }: MemoryStatus): string {
   const count = `${memories.toLocaleString('en')} ${memories === 1 ? 'memory' : 'memories'}`;
   const progress = download?.total
     ? ` ${formatBytes(download.received)} of ${formatBytes(download.total)}`
@@ -20,7 +20,7 @@ export async function memoryStatusOf(
   project: ProjectClient,
 ): Promise<{ status: MemoryStatus | null; text: string }> {
   try {
-    const status = await project.request<MemoryStatus>('GET', '/memory/status');
+    const status = await memoryStatus(project);
     return { status, text: describeMemory(status) };
   } catch (error) {
     return { status: null, text: messageOf(error) };

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Forgetting, Forgotten, Memory, MemoryHistory, ShownMemory } from '../../worker/core/memory';
+import type { Forgetting, Memory } from '../../worker/core/memory';
+import { forgetMemories, listMemories, memoryHistory } from '../client/memory';
 import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { describeForgotten, describeHistory, lineOf } from './memory-text';
@@ -9,15 +10,14 @@ async function list(
   { json, project: chosen, ...filter }: CommonFlags,
 ): Promise<void> {
   const { project } = await openWorkspace('.', chosen);
-  const parameters = new URLSearchParams({ ...filter, ...(query && { query }) });
-  const result = await project.request<{ memories: ShownMemory[] }>('GET', `/memories?${parameters}`);
-  print({ json }, result, result.memories.map(lineOf).join('\n') || 'No memories.');
+  const memories = await listMemories(project, { ...filter, ...(query && { query }) });
+  print({ json }, { memories }, memories.map(lineOf).join('\n') || 'No memories.');
 }
 
 async function show(ids: string[], flags: CommonFlags): Promise<void> {
   const { project } = await openWorkspace('.', flags.project);
   for (const id of ids) {
-    const history = await project.request<MemoryHistory>('GET', `/memories/${encodeURIComponent(id)}`);
+    const history = await memoryHistory(project, id);
     print(flags, history, describeHistory(history));
   }
 }
@@ -27,8 +27,8 @@ async function forget(ids: string[], flags: CommonFlags & Forgetting, command: C
   if (ids.length === 0 && !session && !match)
     command.error('sheaf: Say what to forget: ids, --session or --match.');
   const { project } = await openWorkspace('.', flags.project);
-  const json = { ids: ids.length > 0 ? ids : undefined, session, match, dryRun };
-  const forgotten = await project.request<Forgotten>('POST', '/memories/forget', { json });
+  const which = { ids: ids.length > 0 ? ids : undefined, session, match, dryRun };
+  const forgotten = await forgetMemories(project, which);
   print(flags, forgotten, describeForgotten(forgotten));
 }
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { request } from '../client/connection';
+import { createTicket } from '../client/tokens';
 import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
@@ -24,7 +24,7 @@ export const open: CommandDefinition = (program) => {
     .option('--no-browser', 'only print the link')
     .action(async (flags: CommonFlags & { browser: boolean }) => {
       const { server, name } = (await openWorkspace('.', flags.project)).project;
-      const { ticket } = await request<{ ticket: string }>(server, 'POST', '/tickets');
+      const ticket = await createTicket(server);
       const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name })}`;
       if (flags.browser && !flags.json) openInBrowser(url);
       print(flags, { url }, `${url}\nThis link signs one browser in, within two minutes.`);

@@ -38,7 +38,7 @@ async function runDelete(
 
 interface SettingsFlags extends ServerFlags {
   sharePassages?: boolean;
-  proxyMode?: string;
+  proxyMode?: ProjectSettings['proxyMode'] | 'default';
   co2?: number;
   priceModel?: string;
 }
@@ -52,15 +52,15 @@ async function runSettings({
 }: SettingsFlags): Promise<void> {
   const { project: name } = await findCheckout('.', flags.project);
   const client = new ProjectClient(await chosenServer(flags), name);
-  const json = {
+  const change = {
     sharePassages,
     proxyMode: proxyMode === 'default' ? null : proxyMode,
     co2GramsPer1000Tokens: co2,
     priceModel: priceModel === 'default' ? null : priceModel,
   };
-  const settings = await (Object.values(json).every((value) => value === undefined)
-    ? client.request<ProjectSettings>('GET', '/settings')
-    : client.request<ProjectSettings>('PATCH', '/settings', { json }));
+  const settings = await (Object.values(change).every((value) => value === undefined)
+    ? client.settings()
+    : client.changeSettings(change));
   const text = `Project     ${name}
 Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
 Proxy mode  ${settings.proxyMode ?? 'default'}

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
-import { request } from '../client/connection';
+import { healthOf, livenessOf } from '../client/health';
 import { readLogins, saveLogin } from '../local/logins';
 import { askSecret } from '../terminal/secret-input';
 import { parsedUrl, serverUrl, tokenInEnvironment } from '../workspace';
@@ -30,6 +30,7 @@ export interface Deployment {
 }
 
 const RETRY_MS = 1000;
+const REACH_MS = 10_000;
 
 function checkedNeonUrl(given: string): string {
   const url = parsedUrl(given.trim());
@@ -91,12 +92,10 @@ async function heldSecrets(wrangler: Wrangler): Promise<string[]> {
 }
 
 async function checkHealth(url: string, token: string | undefined): Promise<void> {
-  const response = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(10_000) });
-  const body = (await response.json().catch(() => ({}))) as { version?: string; error?: { message: string } };
-  if (body.version !== VERSION) {
-    throw new Error(body.error?.message ?? `It answers ${response.status}, and not as Sheaf ${VERSION}.`);
-  }
-  if (token) await request({ url, token }, 'GET', '/health');
+  const { status, version, error } = await livenessOf(url, AbortSignal.timeout(REACH_MS));
+  if (version !== VERSION)
+    throw new Error(error?.message ?? `It answers ${status}, and not as Sheaf ${VERSION}.`);
+  if (token) await healthOf({ url, token });
 }
 
 /** A new name, version or secret takes a while to reach every location. */

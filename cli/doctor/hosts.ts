@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { waitingCaptures } from '../capture/spool';
+import { livenessOf } from '../client/health';
 import { heldIn } from '../hosts/changes';
 import { Draft } from '../hosts/files/draft';
 import type { Part } from '../hosts/host';
@@ -30,8 +31,7 @@ function missingPathOf([program = '', script = '']: string[]): string | undefine
 
 async function answersAt(url: string): Promise<boolean> {
   try {
-    const response = await fetch(new URL('/healthz', url), { signal: AbortSignal.timeout(REACH_MS) });
-    return ((await response.json()) as { service?: string }).service === 'sheaf';
+    return (await livenessOf(new URL(url).origin, AbortSignal.timeout(REACH_MS))).service === 'sheaf';
   } catch {
     return false;
   }

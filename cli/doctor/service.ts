@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import type { Identity } from '../../worker/core/access';
 import { asSheafError, messageOf } from '../../worker/core/errors';
-import type { MemoryStatus } from '../../worker/core/memory';
 import { VERSION } from '../../worker/core/version';
 import { type Checkout, findCheckout } from '../checkout/checkout';
-import { request, type Server } from '../client/connection';
+import type { Server } from '../client/connection';
+import { checkSummaryModel, healthOf } from '../client/health';
+import { memoryStatus } from '../client/memory';
 import { ProjectClient } from '../client/project';
+import { whoAmI } from '../client/tokens';
 import { isOutdated, runningServer } from '../local/background';
 import { homePath, localToken } from '../local/home';
 import { holderOf } from '../local/lock';
@@ -59,7 +60,7 @@ async function checkServer(checkout: Checkout): Promise<[Finding, Server?]> {
 async function checkDatabase(server: Server): Promise<Finding[]> {
   const signal = AbortSignal.timeout(DATABASE_MS);
   try {
-    const { version } = await request<{ version: string }>(server, 'GET', '/health', { signal });
+    const { version } = await healthOf(server, signal);
     const fix = 'Upgrade whichever is older. For a deployed server, run `sheaf deploy`.';
     const skew = warning('server', `It runs version ${version}, and this is ${VERSION}.`, fix);
     return [ok('database', 'answers, and is migrated'), ...(version === VERSION ? [] : [skew])];
@@ -79,9 +80,7 @@ async function checkModels(project: ProjectClient): Promise<Finding> {
   const fix =
     'Check SHEAF_EMBEDDING_MODEL, SHEAF_EMBEDDING_URL and SHEAF_EMBEDDING_KEY, then restart the server.';
   try {
-    const { model, reason, stalled, pending } = await project.request<MemoryStatus>('GET', '/memory/status', {
-      signal,
-    });
+    const { model, reason, stalled, pending } = await memoryStatus(project, signal);
     if (model === null && !stalled)
       return ok('models', 'no embedding model, so memory is searched by keyword');
     if (!reason)
@@ -99,9 +98,7 @@ async function checkModels(project: ProjectClient): Promise<Finding> {
 async function checkSummariser(project: ProjectClient): Promise<Finding> {
   try {
     const signal = AbortSignal.timeout(DATABASE_MS);
-    const { model } = await project.request<{ model: string | null }>('POST', '/summariser/check', {
-      signal,
-    });
+    const { model } = await checkSummaryModel(project, signal);
     return ok(
       'models',
       model ? `summarising with ${model}` : 'no summary model, so summaries quote the session',
@@ -132,7 +129,7 @@ async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Fi
 async function* checkBehind(checkout: Checkout, reached: Finding, server: Server): AsyncGenerator<Finding> {
   try {
     const signal = AbortSignal.timeout(REACH_MS);
-    const { person, role, space } = await request<Identity>(server, 'GET', '/me', { signal });
+    const { person, role, space } = await whoAmI(server, signal);
     yield reached;
     yield ok('token', `${person}, ${role} in space ${space}`);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { SheafError } from '../../../worker/core/errors';
 import { headerSafe } from '../../../worker/core/header-safe';
-import type { AddedDocument } from '../../../worker/core/memory';
 import { type Server, unreachable } from '../connection';
+import { addDocument, pinDocument } from '../documents';
 import { ProjectClient } from '../project';
 import type { ChatOptions, ChatRequest } from './chat';
 import { DIALECTS, type Dialect } from './dialects';
@@ -61,10 +61,8 @@ export class Handle {
       );
     }
     const project = await this.connect();
-    const { name, tokens, outcome } = await project.request<AddedDocument>('POST', '/documents', {
-      json: document,
-    });
-    if (pin) await project.pin(name, this.session);
+    const { name, tokens, outcome } = await addDocument(project, document);
+    if (pin) await pinDocument(project, name, this.session);
     return { name, tokens, outcome };
   }
 

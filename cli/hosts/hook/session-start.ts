@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../worker/core/errors';
 import { sendWaiting } from '../../capture/waiting';
-import { request } from '../../client/connection';
-import { fetchBriefing } from '../../client/sessions';
+import { fetchBriefing, setPrivacy } from '../../client/sessions';
 import { ensureLink } from '../../local/linking';
 import { holderOf } from '../../local/lock';
 import { isOff, mayCapture } from '../../local/off';
@@ -24,8 +23,7 @@ async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
   if (!readRecords().installed.some((record) => record.host === host && record.parts.includes('proxy')))
     return;
   const server = await findServer();
-  const json = { isPrivate: !mayCapture(cwd) };
-  if (session) await request(server, 'PUT', `/sessions/${encodeURIComponent(session)}/privacy`, { json });
+  if (session) await setPrivacy(server, session, !mayCapture(cwd));
 }
 
 /** Brings up the server and the link, and gives the briefing. */
