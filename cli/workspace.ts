@@ -1,104 +1,13 @@
-import { isLoopback } from '../worker/core/addresses';
-import { SheafError } from '../worker/core/errors';
 import { sendWaitingOf } from './capture/spool';
 import { type Checkout, findCheckout } from './checkout/checkout';
-import type { Server } from './client/connection';
 import { ProjectClient } from './client/project';
-import { whoAmI } from './client/tokens';
-import { ensureServer, runningServer } from './local/background';
-import { homePath, localToken } from './local/home';
-import { enrolmentOf, readLogins } from './local/logins';
 import { refuseIfOff } from './local/off';
+import { findServer } from './servers';
 
 /** A folder, with the project that it belongs to on the server that it uses. */
 export interface Workspace {
   checkout: Checkout;
   project: ProjectClient;
-}
-
-export function parsedUrl(text: string): URL | undefined {
-  try {
-    return new URL(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A server's URL in the one spelling that tokens are filed under. `what` names it in the error. */
-export function serverUrl(given: string, what: string): string {
-  const url = /^https?:\/\/\S+$/i.test(given.trim()) ? parsedUrl(given) : undefined;
-  if (url && !url.username && !url.password) return url.origin + url.pathname.replace(/(\/mcp)?\/*$/, '');
-  throw new SheafError(
-    'invalid',
-    `${what} is not a server's URL. Give one that starts with http:// or https:// and holds no password.`,
-  );
-}
-
-async function isLocalServer(url: string): Promise<boolean> {
-  const running = await runningServer();
-  if (!running) return false;
-  const [given, local] = [new URL(url), new URL(running)];
-  const isSameHost = given.hostname === local.hostname || given.hostname === 'localhost';
-  return url === running || (given.port === local.port && isSameHost && isLoopback(local.hostname));
-}
-
-/** SHEAF_TOKEN, unless SHEAF_URL says that it is for another server than the one at `url`. */
-function tokenGivenFor(url: string): string | undefined {
-  const { SHEAF_URL, SHEAF_TOKEN } = process.env;
-  return SHEAF_URL && serverUrl(SHEAF_URL, 'SHEAF_URL') !== url ? undefined : SHEAF_TOKEN;
-}
-
-/** The same, and not the local server's either, which no other server may see. */
-export async function tokenInEnvironment(url: string): Promise<string | undefined> {
-  const token = tokenGivenFor(url);
-  const local = await runningServer();
-  if (!token || !local || (await isLocalServer(url))) return token;
-  return whoAmI({ url: local, token }).then(
-    () => undefined,
-    () => token,
-  );
-}
-
-export async function localServer(): Promise<Server> {
-  return { url: await ensureServer(), token: localToken() };
-}
-
-/** A server with the token from `login`: the one at `url`, or that of the latest login. */
-export function loggedInServer(url: string | undefined = readLogins().current): Server {
-  const token = url && readLogins().tokens[url];
-  if (url && token) return { url, token };
-  throw new SheafError(
-    'unauthorized',
-    url
-      ? `There is no token for ${url}. Run \`sheaf login ${url}\`, or set SHEAF_TOKEN beside SHEAF_URL.`
-      : 'You are not logged in to a server. Run `sheaf login URL` first.',
-  );
-}
-
-/** The local owner's token goes to the local server alone, whatever SHEAF_URL says. */
-export async function namedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
-  const url = serverUrl(given, what);
-  const token = tokenGivenFor(url);
-  if (token) return { url, token };
-  return (await isLocalServer(url)) ? { url, token: localToken() } : loggedInServer(url);
-}
-
-/** Whether a checkout's server is not the local one. Starts nothing. */
-export function usesRemote({ root }: Pick<Checkout, 'root'>): boolean {
-  return Boolean(process.env.SHEAF_URL || enrolmentOf(root));
-}
-
-/** The server that SHEAF_URL names, else the checkout's own, else the local one, started if need be. */
-export async function findServer(checkout?: Pick<Checkout, 'root'>): Promise<Server> {
-  if (process.env.SHEAF_URL) return namedServer(process.env.SHEAF_URL);
-  const enrolled = checkout && enrolmentOf(checkout.root);
-  return enrolled ? loggedInServer(enrolled) : localServer();
-}
-
-/** The file that a server's token came from, if it did not come from SHEAF_TOKEN. */
-export function tokenFileOf({ url, token }: Server): string | undefined {
-  if (token === process.env.SHEAF_TOKEN) return undefined;
-  return homePath(readLogins().tokens[url] === token ? 'logins.json' : 'token');
 }
 
 export async function openWorkspace(folder: string, chosenProject?: string): Promise<Workspace> {

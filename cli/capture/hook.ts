@@ -9,9 +9,8 @@ import { mayCapture } from '../local/off';
 import { packageFile } from '../package-files';
 import { homeOf, loadBookmark, saveBookmark } from './bookmarks';
 import { readParts } from './reader';
-import { destinationOf, spool, waitingCaptures } from './spool';
+import { destinationOf, sendWaiting, spool, waitingCaptures } from './spool';
 import { sessionOfFile, uploadsOf } from './uploads';
-import { sendWaiting } from './waiting';
 
 /** Codex gives a SessionEnd hook one second unless told otherwise, and three at most. */
 const TIME_LIMIT_MS: Record<SessionEvent, number> = { stop: 2500, compact: 2500, end: 700 };

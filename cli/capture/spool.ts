@@ -7,6 +7,7 @@ import { type Upload, uploadTurns } from '../client/sessions';
 import { homePath, writePrivate } from '../local/home';
 import { enrolmentOf } from '../local/logins';
 import { mayCapture } from '../local/off';
+import { serverIfUp } from '../servers';
 
 const LOCAL = 'local';
 /** Long enough for the local database's first start. */
@@ -70,7 +71,7 @@ function captureIn(path: string): Capture | undefined {
   return undefined;
 }
 
-export interface Sending {
+interface Sending {
   /** The server of a checkout, or nothing if it should not be tried now. */
   serverOf(root: string): Promise<Server | undefined>;
   /** Whether to wait until the turns can be recalled. */
@@ -82,7 +83,7 @@ export interface Sending {
  * Sends what waits, in order, and returns why any of it could not go. Several processes may do so at once,
  * because the server stores each turn once.
  */
-export async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]> {
+async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]> {
   const problems = new Set<string>();
   const blocked = new Set<string>();
   for (const path of waitingCaptures()) {
@@ -110,6 +111,11 @@ export async function sendSpool({ serverOf, wait, signal }: Sending): Promise<st
     }
   }
   return [...problems];
+}
+
+/** Sends the captures that wait on disk to whichever of their servers answer, and returns what went wrong. */
+export function sendWaiting(options: Omit<Sending, 'serverOf'>): Promise<string[]> {
+  return sendSpool({ ...options, serverOf: serverIfUp });
 }
 
 /** Sends a checkout's waiting captures before a command asks about them. What fails goes on waiting. */

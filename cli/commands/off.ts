@@ -9,8 +9,8 @@ import { openHome } from '../local/home';
 import { heldLinks, stopHolder } from '../local/lock';
 import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../local/off';
 import { isHomeOrAbove, isWithin, realPath } from '../local/places';
+import { findServer } from '../servers';
 import { runnable } from '../terminal/hints';
-import { findServer } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** The folder that was named, else the repo that holds the current one. */

@@ -19,7 +19,7 @@ export const serve: CommandDefinition = (program) => {
         `Sheaf is serving on ${server.url}${flags.host ? `, listening on ${flags.host}` : ''}`,
       );
       await reportStartup({ ready: true });
-      const { sendWaiting } = await import('../capture/waiting');
+      const { sendWaiting } = await import('../capture/spool');
       await sendWaiting({ wait: false });
     });
 };

@@ -5,7 +5,7 @@ import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
 import { enrol, enrolmentOf, repoOf, stopLinksOf } from '../local/logins';
 import { refuseIfOff } from '../local/off';
-import { findServer, localServer, loggedInServer } from '../workspace';
+import { findServer, localServer, loggedInServer } from '../servers';
 import type { CommonFlags } from './command';
 
 export interface ServerFlags extends CommonFlags {

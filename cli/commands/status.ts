@@ -2,7 +2,8 @@ import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { findCheckout } from '../checkout/checkout';
 import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
-import { openWorkspace, usesRemote, type Workspace } from '../workspace';
+import { usesRemote } from '../servers';
+import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 import { memoryStatusOf } from './memory-status';
 

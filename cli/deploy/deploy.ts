@@ -3,10 +3,11 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
+import { parsedUrl, serverUrl } from '../client/address';
 import { healthOf, livenessOf } from '../client/health';
 import { readLogins, saveLogin } from '../local/logins';
+import { tokenInEnvironment } from '../servers';
 import { askSecret } from '../terminal/secret-input';
-import { parsedUrl, serverUrl, tokenInEnvironment } from '../workspace';
 import { stageWorker } from './staging';
 import { Wrangler } from './wrangler';
 

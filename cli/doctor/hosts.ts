@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { waitingCaptures } from '../capture/spool';
+import { parsedUrl } from '../client/address';
 import { livenessOf } from '../client/health';
 import { heldIn } from '../hosts/changes';
 import { Draft } from '../hosts/files/draft';
@@ -17,7 +18,6 @@ import {
 import { projectRoot } from '../hosts/sharing';
 import { homePath } from '../local/home';
 import { onPath } from '../local/launcher';
-import { parsedUrl } from '../workspace';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const RECENT_MS = 24 * 3600 * 1000;

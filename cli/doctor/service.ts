@@ -13,7 +13,7 @@ import { homePath, localToken } from '../local/home';
 import { holderOf } from '../local/lock';
 import { offBecauseOf } from '../local/off';
 import { isHomeOrAbove } from '../local/places';
-import { findServer, usesRemote } from '../workspace';
+import { findServer, usesRemote } from '../servers';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const REACH_MS = 8000;

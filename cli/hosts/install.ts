@@ -3,7 +3,7 @@ import type { Server } from '../client/connection';
 import { createToken, listTokens } from '../client/tokens';
 import { homePath, openHome } from '../local/home';
 import { isOnPath, launcher, shellLine } from '../local/launcher';
-import { findServer } from '../workspace';
+import { findServer } from '../servers';
 import { HOSTS } from './agents';
 import { changeTarget, type HostChange, hasChanged, isInstalled } from './changes';
 import type { Host, Setup } from './host';

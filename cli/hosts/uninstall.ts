@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { revokeToken } from '../client/tokens';
 import { runningServer } from '../local/background';
 import { homePath } from '../local/home';
-import { findServer } from '../workspace';
+import { findServer } from '../servers';
 import { changeTarget, type Edit, errorsIn, type HostChange, heldIn } from './changes';
 import {
   isSameTarget,

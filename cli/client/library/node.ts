@@ -1,4 +1,5 @@
-import { findServer, namedServer, serverUrl } from '../../workspace';
+import { findServer, namedServer } from '../../servers';
+import { serverUrl } from '../address';
 import type { Server } from '../connection';
 import { DIALECTS } from './dialects';
 import { withFiles } from './files';

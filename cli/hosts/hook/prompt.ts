@@ -2,9 +2,8 @@ import { LIMITS } from '../../../worker/core/limits';
 import { findCheckout } from '../../checkout/checkout';
 import { ProjectClient } from '../../client/project';
 import { recallFor } from '../../client/sessions';
-import { runningServer } from '../../local/background';
 import { isOff } from '../../local/off';
-import { findServer, usesRemote } from '../../workspace';
+import { serverIfUp } from '../../servers';
 import type { HookAnswer, HookCall } from './input';
 import { saveShown, shownIn } from './shown';
 
@@ -13,8 +12,8 @@ export async function onPrompt({ cwd, project, session, prompt }: HookCall): Pro
   const words = prompt?.trim().slice(0, LIMITS.queryCharacters);
   if (!words || isOff(cwd)) return undefined;
   const checkout = await findCheckout(cwd, project);
-  if (!usesRemote(checkout) && !(await runningServer())) return undefined;
-  const server = await findServer(checkout);
+  const server = await serverIfUp(checkout.root);
+  if (!server) return undefined;
   // The proxy recalls for itself.
   if (process.env.ANTHROPIC_BASE_URL?.startsWith(server.url)) return undefined;
   const seen = shownIn(session) ?? [];

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../worker/core/errors';
-import { sendWaiting } from '../../capture/waiting';
+import { sendWaiting } from '../../capture/spool';
 import { fetchBriefing, setPrivacy } from '../../client/sessions';
 import { ensureLink } from '../../local/linking';
 import { holderOf } from '../../local/lock';
 import { isOff, mayCapture } from '../../local/off';
 import { isHomeOrAbove } from '../../local/places';
-import { findServer, openWorkspace, usesRemote } from '../../workspace';
+import { findServer, usesRemote } from '../../servers';
+import { openWorkspace } from '../../workspace';
 import { readRecords } from '../records';
 import type { HookAnswer, HookCall } from './input';
 import { report } from './report';

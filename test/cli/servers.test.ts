@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { saveLogin } from '../../cli/local/logins';
-import { namedServer, tokenInEnvironment } from '../../cli/workspace';
+import { namedServer, tokenInEnvironment } from '../../cli/servers';
 import { scratchFolder } from '../support/folders';
 
 const [WORK, HOBBY] = ['https://work.example', 'https://hobby.example'];
