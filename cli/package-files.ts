@@ -13,3 +13,6 @@ const root = rootAbove(dirname(fileURLToPath(import.meta.url)));
 export function packageFile(...segments: string[]): string {
   return join(root, ...segments);
 }
+
+/** What Node runs for the `sheaf` command. */
+export const MAIN_SCRIPT: string = packageFile('dist/cli/main.js');

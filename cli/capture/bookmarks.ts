@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { findCheckout } from '../checkout/checkout';
-import { homePath, writePrivate } from '../local/home';
+import { homePath, readPrivateJson, writePrivate } from '../local/home';
 import { realPath } from '../local/places';
+import { shortHash } from '../short-hash';
 import type { Bookmark } from './reader';
 
 /** A transcript on its way to one project of one server. */
@@ -20,17 +19,12 @@ export interface Home {
 }
 
 function fileOf(...key: unknown[]): string {
-  const name = createHash('sha256').update(JSON.stringify(key)).digest('hex');
-  return homePath('bookmarks', `${name.slice(0, 32)}.json`);
+  return homePath('bookmarks', `${shortHash(JSON.stringify(key))}.json`);
 }
 
 /** Losing one of these files only costs time, because the server stores each turn once. */
 function load<Saved>(file: string): Partial<Saved> {
-  try {
-    return JSON.parse(readFileSync(file, 'utf8')) ?? {};
-  } catch {
-    return {};
-  }
+  return readPrivateJson<Saved>(file) ?? {};
 }
 
 export function loadBookmark({ destination, project, path }: Route): Bookmark | undefined {

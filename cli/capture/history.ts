@@ -11,10 +11,6 @@ import { readParts } from './reader';
 import { destinationOf } from './spool';
 import { sessionOfFile, uploadsOf } from './uploads';
 
-export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
 /** The JSON-lines files under a folder, with numbered names in their order. Links are not followed. */
 export function transcriptsUnder(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
@@ -79,11 +75,9 @@ export async function ingestFile(
       const event = isLast && (ends || isOver(path, last)) ? 'end' : 'stop';
       for (const upload of uploadsOf(groups.get(session) ?? [], { session, cwd: checkout.root }, event)) {
         const { turns: sent, stored, queued } = await uploadTurns(project, upload);
-        Object.assign(
-          result,
-          { turns: result.turns + sent, stored: result.stored + stored },
-          queued && { queued },
-        );
+        result.turns += sent;
+        result.stored += stored;
+        if (queued) result.queued = queued;
       }
     }
     if (!result.queued) saveBookmark(route, bookmark);

@@ -6,7 +6,7 @@ import { LIMITS } from '../../worker/core/limits';
 import type { SessionEvent } from '../../worker/core/sessions';
 import { homePath, openHome } from '../local/home';
 import { mayCapture } from '../local/off';
-import { packageFile } from '../package-files';
+import { MAIN_SCRIPT } from '../package-files';
 import { homeOf, loadBookmark, saveBookmark } from './bookmarks';
 import { readParts } from './reader';
 import { destinationOf, sendWaiting, spool, waitingCaptures } from './spool';
@@ -82,7 +82,7 @@ export async function captureFromHook(
   const late = new Promise<string[]>((done) => signal.addEventListener('abort', () => done([])));
   const problems = await Promise.race([work, late]);
   if (!signal.aborted) return problems;
-  const args = [packageFile('dist/cli/main.js'), 'ingest-transcript', '--finish', JSON.stringify(hook)];
+  const args = [MAIN_SCRIPT, 'ingest-transcript', '--finish', JSON.stringify(hook)];
   const env = { ...process.env, SHEAF_HOME: homePath() };
   spawn(process.execPath, args, { env, detached: true, windowsHide: true, stdio: 'ignore' }).unref();
   return [];

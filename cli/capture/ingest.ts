@@ -3,8 +3,9 @@ import type { Ingested } from '../../worker/core/transcripts';
 import { findCheckout } from '../checkout/checkout';
 import { untilEmbedded } from '../client/memory';
 import { mayCapture } from '../local/off';
+import { isFolder } from '../local/places';
 import { openWorkspace, type Workspace } from '../workspace';
-import { ingestFile, isFolder, originOf, transcriptsUnder } from './history';
+import { ingestFile, originOf, transcriptsUnder } from './history';
 
 export type Outcome = { file: string } & (
   | ({ project: string } & Ingested)

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import type { SessionEvent } from '../../worker/core/sessions';
 import { writeTranscript } from '../../worker/core/transcripts';
 import type { Turn } from '../../worker/core/transcripts/format';
 import type { Upload } from '../client/sessions';
 import { realPath } from '../local/places';
+import { shortHash } from '../short-hash';
 
 /** Small enough to go up within a hook's time on a slow line. */
 const UPLOAD_CHARACTERS = 500_000;
@@ -15,7 +15,7 @@ export function sessionOfFile(path: string): string {
     .name.replace(/[^\p{L}\p{N}._-]+/gu, '-')
     .slice(0, 100);
   if (/^[0-9a-f]{8}-[0-9a-f-]{27}$/i.test(name)) return name;
-  return `${name}-${createHash('sha256').update(realPath(path)).digest('hex').slice(0, 6)}`;
+  return `${name}-${shortHash(realPath(path), 6)}`;
 }
 
 /** One session's turns as uploads. Only the last has the event, and it goes even when there are no turns. */

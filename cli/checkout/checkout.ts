@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SheafError, validate } from '../../worker/core/errors';
 import { machineId } from '../local/home';
+import { isFolder } from '../local/places';
+import { shortHash } from '../short-hash';
 import { git } from './git';
 import { type RepoSettings, settingsOf } from './settings';
 
@@ -15,12 +16,8 @@ export interface Checkout {
   settings: RepoSettings;
 }
 
-function hashOf(text: string, length: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, length);
-}
-
 /** `host/owner/repo`, the same over ssh and https, and without a user or password. */
-export function normaliseRemote(remote: string): string | undefined {
+function normaliseRemote(remote: string): string | undefined {
   const [, host, path] =
     /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/([^?#]+)/i.exec(remote) ??
     /^(?:[^/]*@)?([^/:]{2,}):(?!\/\/)(.+)$/.exec(remote) ??
@@ -30,7 +27,7 @@ export function normaliseRemote(remote: string): string | undefined {
 
 /** A readable name, with a hash that keeps unrelated projects of the same name apart. */
 function nameOf(label: string, identity: string): string {
-  return `${label.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)}-${hashOf(identity, 6)}`;
+  return `${label.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)}-${shortHash(identity, 6)}`;
 }
 
 async function projectOfRepo(root: string, remotes: string[]): Promise<string | undefined> {
@@ -52,12 +49,12 @@ async function checkedName(name: string | undefined): Promise<string | undefined
 }
 
 export function checkoutId(project: string, root: string): string {
-  return hashOf(`${machineId()} ${project} ${root}`, 16);
+  return shortHash(`${machineId()} ${project} ${root}`, 16);
 }
 
 /** The checkout that holds `folder`. */
 export async function findCheckout(folder: string, chosenProject?: string): Promise<Checkout> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(folder)) {
     throw new SheafError('not_found', `${folder} is not a folder. Give the folder that holds the code.`);
   }
   const [top, remotes = ''] = await Promise.all([

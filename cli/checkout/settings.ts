@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { offPatternsIn } from '../local/off';
 
 export const SETTINGS_FILE = '.sheaf.json';
 
@@ -8,6 +7,7 @@ export const SETTINGS_FILE = '.sheaf.json';
 export interface RepoSettings {
   project?: string;
   exclude: string[];
+  /** Only checked here. `mayCapture` reads it, from every folder above a session's. */
   capture: boolean;
 }
 
@@ -16,6 +16,5 @@ export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true };
 /** Most repos have no settings, and don't wait for their parser to load. */
 export async function settingsOf(root: string): Promise<RepoSettings> {
   const path = join(root, SETTINGS_FILE);
-  const settings = existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
-  return { ...settings, exclude: [...settings.exclude, ...offPatternsIn(root)] };
+  return existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
 }

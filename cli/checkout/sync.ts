@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { asSheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import type { Difference, SnapshotChange, SnapshotReceipt } from '../../worker/core/sync';
 import type { ProjectClient } from '../client/project';
 import { ParsePool } from '../parse/pool';
+import { shortHash } from '../short-hash';
 import { type Checkout, checkoutId } from './checkout';
 import type { Skipped } from './scan';
 import { deleteState, type FileState, loadState, type SyncState, saveState } from './state';
@@ -175,10 +175,7 @@ export class Syncer {
     const snapshot =
       base !== null && set.length + remove.length === 0
         ? base
-        : createHash('sha256')
-            .update(JSON.stringify([base, set, remove]))
-            .digest('hex')
-            .slice(0, 32);
+        : shortHash(JSON.stringify([base, set, remove]));
     return { root: this.#checkout.root, ...head, base, snapshot, set, remove };
   }
 }

@@ -23,7 +23,11 @@ export function print({ json }: CommonFlags, data: unknown, text: string): void 
   console.log(json ? JSON.stringify(data) : text);
 }
 
-export function counted(count: number, noun: string): string {
-  // toLocaleString would load locale data, which takes a tenth of a quick command's time.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+/** With commas. toLocaleString would load locale data, which takes a tenth of a quick command's time. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }

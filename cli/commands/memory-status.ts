@@ -3,15 +3,17 @@ import { formatBytes } from '../../worker/core/limits';
 import type { MemoryStatus } from '../../worker/core/memory';
 import { memoryStatus, untilEmbedded } from '../client/memory';
 import type { ProjectClient } from '../client/project';
+import { withProgress } from '../terminal/progress';
+import { counted, grouped } from './command';
 
 /** One line on what is stored and how it is searched. */
 function describeMemory({ memories, pending, model, search, reason, download }: MemoryStatus): string {
-  const count = `${memories.toLocaleString('en')} ${memories === 1 ? 'memory' : 'memories'}`;
+  const count = counted(memories, 'memory', 'memories');
   const progress = download?.total
     ? ` ${formatBytes(download.received)} of ${formatBytes(download.total)}`
     : '';
   if (search === 'keyword') return `${count}, searched by keyword only. ${reason}${progress}`;
-  const waiting = pending > 0 ? `, ${pending.toLocaleString('en')} still to embed` : '';
+  const waiting = pending > 0 ? `, ${grouped(pending)} still to embed` : '';
   return `${count}, searched by keyword and with ${model}${waiting}`;
 }
 
@@ -29,12 +31,7 @@ export async function memoryStatusOf(
 
 /** Waits until all is embedded, with progress on a terminal. Throws when the embedder is failing. */
 export async function waitShowingProgress(project: ProjectClient): Promise<void> {
-  const show = (text: string): void => {
-    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
-  };
-  const status = await untilEmbedded(project, (progress) => show(describeMemory(progress))).finally(() =>
-    show(''),
-  );
+  const status = await withProgress((show) => untilEmbedded(project, (now) => show(describeMemory(now))));
   if (status.pending === 0) return;
   throw new SheafError(
     'unavailable',

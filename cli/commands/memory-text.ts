@@ -6,6 +6,7 @@ import {
   shortId,
   sourceOf,
 } from '../../worker/core/memory';
+import { counted } from './command';
 
 const PREVIEW_CHARACTERS = 120;
 
@@ -45,6 +46,6 @@ export function describeHistory({ memory, replaced, replacedBy, sources, around 
 export function describeForgotten({ dryRun, count, memories }: Forgotten): string {
   if (count === 0) return 'No memory matches.';
   const others = count > memories.length ? [`… and ${count - memories.length} more`] : [];
-  const total = `${dryRun ? 'Would forget' : 'Forgot'} ${count} ${count === 1 ? 'memory' : 'memories'}.`;
+  const total = `${dryRun ? 'Would forget' : 'Forgot'} ${counted(count, 'memory', 'memories')}.`;
   return [...memories.map(lineOf), ...others, total].join('\n');
 }

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import { git } from '../checkout/git';
@@ -8,7 +7,7 @@ import { restartInBackground } from '../local/background';
 import { openHome } from '../local/home';
 import { heldLinks, stopHolder } from '../local/lock';
 import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../local/off';
-import { isHomeOrAbove, isWithin, realPath } from '../local/places';
+import { isFolder, isHomeOrAbove, isWithin, realPath } from '../local/places';
 import { findServer } from '../servers';
 import { runnable } from '../terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
@@ -45,7 +44,7 @@ async function withdraw(folder: string, chosenProject: string | undefined): Prom
 
 async function turnOff(given: string | undefined, flags: CommonFlags): Promise<void> {
   const folder = await folderMeant(given);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(folder)) {
     throw new SheafError('not_found', `${folder} is not a folder. Give the folder to keep out of Sheaf.`);
   }
   openHome();

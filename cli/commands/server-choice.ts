@@ -3,8 +3,9 @@ import { SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
-import { enrol, enrolmentOf, repoOf, stopLinksOf } from '../local/logins';
+import { enrol, enrolmentOf, stopLinksOf } from '../local/logins';
 import { refuseIfOff } from '../local/off';
+import { repoOf } from '../local/places';
 import { findServer, localServer, loggedInServer } from '../servers';
 import type { CommonFlags } from './command';
 

@@ -3,8 +3,9 @@ import { findCheckout } from '../checkout/checkout';
 import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
 import { usesRemote } from '../servers';
+import { runnable } from '../terminal/hints';
 import { openWorkspace, type Workspace } from '../workspace';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
 import { memoryStatusOf } from './memory-status';
 
 /** A part of the status: its fields under `--json`, and its lines otherwise. */
@@ -44,9 +45,7 @@ async function codeSection({ checkout, project }: Workspace): Promise<Section> {
   const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
   if (!synced) return { data: { checkout: null, index: null }, lines: [['Index', 'none: run `sheaf up`']] };
   const index = await project.census(checkout.root);
-  const languages = Object.entries(index.languages).map(
-    ([name, files]) => `${name} ${files.toLocaleString('en')}`,
-  );
+  const languages = Object.entries(index.languages).map(([name, files]) => `${name} ${grouped(files)}`);
   return {
     data: { checkout: { ...synced, files: index.files }, index },
     lines: [
@@ -74,13 +73,13 @@ export const status: CommandDefinition = (program) => {
     const checkout = await findCheckout('.', flags.project);
     if (!usesRemote(checkout) && !(await runningServer())) {
       const data = { project: checkout.project, server: null };
-      return print(flags, data, 'The server is not running. Start it with `sheaf up`.');
+      return print(flags, data, runnable('The server is not running. Start it with `sheaf up`.'));
     }
     const workspace = await openWorkspace('.', flags.project);
     const sections = await Promise.all(SECTIONS.map((section) => section(workspace)));
     const lines = sections
       .flatMap((section) => section.lines)
       .map(([label, text]) => label.padEnd(11) + text);
-    print(flags, Object.assign({}, ...sections.map(({ data }) => data)), lines.join('\n'));
+    print(flags, Object.assign({}, ...sections.map(({ data }) => data)), runnable(lines.join('\n')));
   });
 };

@@ -2,8 +2,10 @@ import { InvalidArgumentError } from 'commander';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { reportStartup } from '../local/background';
+import { linkLockOf } from '../local/linking';
 import { takeLock } from '../local/lock';
 import { mayIndex } from '../local/places';
+import { withProgress } from '../terminal/progress';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
@@ -18,12 +20,10 @@ interface Flags extends CommonFlags {
 }
 
 /** Syncs once, with progress if stderr is a terminal. */
-export async function syncShowingProgress(syncer: Syncer, rebuild = false): Promise<SyncReport> {
-  if (!process.stderr.isTTY) return syncer.sync({ rebuild });
-  const show = (text: string): boolean => process.stderr.write(`\r\x1b[K${text}`);
-  return syncer
-    .sync({ rebuild, onProgress: (done, total) => show(`Parsing ${done}/${total}`) })
-    .finally(() => show(''));
+export function syncShowingProgress(syncer: Syncer, rebuild = false): Promise<SyncReport> {
+  return withProgress((show) =>
+    syncer.sync({ rebuild, onProgress: (done, total) => show(`Parsing ${done}/${total}`) }),
+  );
 }
 
 /** A long list, as from a first sync, is only counted. */
@@ -50,7 +50,7 @@ function milliseconds(text: string): number {
 
 async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
   const [other, { CheckoutLink }] = await Promise.all([
-    takeLock(`link-${checkout.id}`, { pid: process.pid, root: checkout.root, editable: flags.allowEdit }),
+    takeLock(linkLockOf(checkout), { pid: process.pid, root: checkout.root, editable: flags.allowEdit }),
     import('../checkout/link'),
   ]);
   if (other) {

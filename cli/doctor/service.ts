@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { type Checkout, findCheckout } from '../checkout/checkout';
@@ -13,6 +11,7 @@ import { homePath, localToken } from '../local/home';
 import { holderOf } from '../local/lock';
 import { offBecauseOf } from '../local/off';
 import { isHomeOrAbove } from '../local/places';
+import { checkPortIsFree, configuredPort, LOOPBACK } from '../local/port';
 import { findServer, usesRemote } from '../servers';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
@@ -22,24 +21,16 @@ const REACH_MS = 8000;
 const DATABASE_MS = 30_000;
 
 async function checkStoppedServer(): Promise<Finding> {
-  const port = Number(process.env.SHEAF_PORT || 8317);
-  const probe = createServer();
   try {
-    await once(probe.listen(port, '127.0.0.1'), 'listening');
-    probe.close();
-    return failed(
-      'server',
-      'The local server is not running.',
-      'Run `sheaf up`. Hooks and `sheaf mcp` also start it.',
-    );
-  } catch {
-    const fix = 'Stop what is using the port, or set SHEAF_PORT to a free one. Then run `sheaf up`.';
-    return failed(
-      'server',
-      `The local server is not running, and can't open port ${process.env.SHEAF_PORT || port}.`,
-      fix,
-    );
+    await checkPortIsFree(LOOPBACK, configuredPort());
+  } catch (error) {
+    return failed('server', "The local server is not running, and can't open its port.", messageOf(error));
   }
+  return failed(
+    'server',
+    'The local server is not running.',
+    'Run `sheaf up`. Hooks and `sheaf mcp` also start it.',
+  );
 }
 
 /** Looks without starting or replacing anything. */

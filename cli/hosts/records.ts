@@ -23,7 +23,7 @@ export interface Records {
 const FILE = 'installs.json';
 
 export function readRecords(): Records {
-  return { installed: [], blanks: {}, proxyTokens: {}, ...readPrivateJson<Records>(FILE) };
+  return { installed: [], blanks: {}, proxyTokens: {}, ...readPrivateJson<Records>(homePath(FILE)) };
 }
 
 export function saveRecords(records: Records): void {

@@ -19,7 +19,7 @@ export function rememberSettings(): void {
 /** For a command that an agent started: takes on the settings that `install` saw, under its own. */
 export function recallSettings(home: string | undefined): void {
   if (home) process.env.SHEAF_HOME = home;
-  const { SHEAF_TOKEN, ...others } = readPrivateJson<Record<string, string>>(FILE) ?? {};
+  const { SHEAF_TOKEN, ...others } = readPrivateJson<Record<string, string>>(homePath(FILE)) ?? {};
   // A token goes only to the server that it was given for.
   const isSameServer = !process.env.SHEAF_URL || process.env.SHEAF_URL === others.SHEAF_URL;
   for (const [name, value] of Object.entries({ ...others, ...(isSameServer && { SHEAF_TOKEN }) })) {

@@ -92,7 +92,7 @@ async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
 }
 
 function startOf(name: string): Start | undefined {
-  return readPrivateJson('run', `${name}.start`);
+  return readPrivateJson(homePath('run', `${name}.start`));
 }
 
 /** Starts a stopped background process again, as it was started before. */

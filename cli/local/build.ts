@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { VERSION } from '../../worker/core/version';
-import { packageFile } from '../package-files';
+import { MAIN_SCRIPT } from '../package-files';
 
 /** Which Sheaf a process runs. */
 export interface Build {
@@ -10,16 +10,14 @@ export interface Build {
   builtAt: number;
 }
 
-const script = packageFile('dist/cli/main.js');
-
 export const THIS_BUILD: Build = {
   version: VERSION,
-  script,
-  builtAt: statSync(script, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  script: MAIN_SCRIPT,
+  builtAt: statSync(MAIN_SCRIPT, { throwIfNoEntry: false })?.mtimeMs ?? 0,
 };
 
 /** Negative if `left` is the earlier version. A prerelease comes before its release. */
-export function compareVersions(left: string, right: string): number {
+function compareVersions(left: string, right: string): number {
   const [leftRelease = '', leftTag] = left.split(/-(.*)/);
   const [rightRelease = '', rightTag] = right.split(/-(.*)/);
   const order = (one: string, other: string): number => one.localeCompare(other, 'en', { numeric: true });

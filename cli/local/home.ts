@@ -29,9 +29,9 @@ export function writePrivate(path: string, text: string | Uint8Array): void {
 }
 
 /** A JSON file of the data folder that only saves work, so a missing or damaged one reads as nothing. */
-export function readPrivateJson<Content>(...segments: string[]): Content | undefined {
+export function readPrivateJson<Content>(path: string): Content | undefined {
   try {
-    return JSON.parse(readFileSync(homePath(...segments), 'utf8'));
+    return JSON.parse(readFileSync(path, 'utf8'));
   } catch {
     return undefined;
   }
@@ -89,10 +89,10 @@ export function machineId(): string {
 }
 
 /** Sheaf's settings in this process's environment. */
-export function currentSettings(): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name, value]) => name.startsWith('SHEAF_') && value),
-  );
+export function currentSettings(): Record<string, string> {
+  const isSetting = (entry: [string, string | undefined]): entry is [string, string] =>
+    entry[0].startsWith('SHEAF_') && Boolean(entry[1]);
+  return Object.fromEntries(Object.entries(process.env).filter(isSetting));
 }
 
 /** The path of a log to append to. A long one is set aside first, in place of the one before. */

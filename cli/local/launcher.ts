@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { packageFile } from '../package-files';
+import { MAIN_SCRIPT } from '../package-files';
 import { realPath } from './places';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -18,16 +18,12 @@ export function onPath(program: string): string | undefined {
     .find((path) => existsSync(path));
 }
 
-export function mainScript(): string {
-  return packageFile('dist/cli/main.js');
-}
-
 /** Whether typing `sheaf` runs this copy. On Windows npm puts a script beside its packages, not a link. */
 export function isOnPath(): boolean {
   const found = onPath('sheaf');
   if (!found) return false;
   const script = IS_WINDOWS ? join(dirname(found), 'node_modules/sheaf/dist/cli/main.js') : found;
-  return realPath(script) === realPath(mainScript());
+  return realPath(script) === realPath(MAIN_SCRIPT);
 }
 
 /**
@@ -36,7 +32,7 @@ export function isOnPath(): boolean {
  */
 export function launcher(): string[] {
   const node = onPath('node');
-  return [node && realPath(node) === realPath(process.execPath) ? node : process.execPath, mainScript()];
+  return [node && realPath(node) === realPath(process.execPath) ? node : process.execPath, MAIN_SCRIPT];
 }
 
 /** A line for the shell. On Windows that may be cmd, PowerShell or Git Bash, which all take this form. */
@@ -60,5 +56,5 @@ export function wordsOf(line: string): string[] {
 
 /** What this person types to run Sheaf. After `npm start` alone, that is not `sheaf`. */
 export function typedName(): string {
-  return isOnPath() ? 'sheaf' : shellLine(['node', mainScript()]);
+  return isOnPath() ? 'sheaf' : shellLine(['node', MAIN_SCRIPT]);
 }

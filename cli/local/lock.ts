@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shortHash } from '../short-hash';
 import { type Build, THIS_BUILD } from './build';
 import { homePath, readPrivateJson, writePrivate } from './home';
 
@@ -32,7 +32,7 @@ const STOP_MS = 15_000;
 
 function socketOf(name: string): string {
   const path = homePath('run', `${name}.sock`);
-  const short = `sheaf-${createHash('sha256').update(path).digest('hex').slice(0, 24)}`;
+  const short = `sheaf-${shortHash(path, 24)}`;
   if (process.platform === 'win32') return `\\\\.\\pipe\\${short}`;
   // Not TMPDIR, which differs between a shell and an agent that trims its environment.
   return Buffer.byteLength(path) <= LONGEST_SOCKET_PATH ? path : join('/tmp', `${short}.sock`);
@@ -50,7 +50,7 @@ function enquire(name: string, pidToStop?: number): Promise<RunningHolder | unde
       if (holder.pid === pidToStop) socket.write('stop', () => resolve(holder));
       else resolve(holder);
     });
-    socket.on('timeout', () => resolve(readPrivateJson('run', `${name}.json`)));
+    socket.on('timeout', () => resolve(readPrivateJson(homePath('run', `${name}.json`))));
     socket.on('error', () => {}).on('close', () => resolve(undefined));
   }).finally(() => socket.destroy());
 }

@@ -1,9 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { SheafError } from '../../worker/core/errors';
 import { homePath, openHome, writePrivate } from './home';
 import { heldLinks, stopHolder } from './lock';
-import { realPath } from './places';
+import { repoOf } from './places';
 
 /** The other servers that this machine knows. */
 export interface Logins {
@@ -11,7 +10,7 @@ export interface Logins {
   current?: string;
   /** By URL. A token is sent only to the server that it is filed under. */
   tokens: Record<string, string>;
-  /** The URL that each enrolled repo goes to, by `repoOf`. */
+  /** The URL that each enrolled repo goes to, by `repoOf`: a stranger's `.sheaf.json` could claim a name. */
   enrolled: Record<string, string>;
 }
 
@@ -31,20 +30,6 @@ export function readLogins(): Logins {
 function save(logins: Logins): void {
   openHome();
   writePrivate(homePath('logins.json'), `${JSON.stringify(logins, null, 2)}\n`);
-}
-
-/**
- * What is enrolled: a repo's git folder, which its worktrees share, or a plain folder. It is not the project's
- * name, which a stranger's `.sheaf.json` could claim.
- */
-export function repoOf(root: string): string {
-  const marker = join(root, '.git');
-  const found = statSync(marker, { throwIfNoEntry: false });
-  if (!found?.isFile()) return found ? realPath(marker) : root;
-  const target = /^gitdir: *(.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1]?.trim() ?? '.';
-  const own = resolve(root, target);
-  const shared = join(own, 'commondir');
-  return realPath(existsSync(shared) ? resolve(own, readFileSync(shared, 'utf8').trim()) : own);
 }
 
 /** The URL of the server that the checkout at `root` is enrolled with. */

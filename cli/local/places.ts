@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
@@ -11,6 +11,10 @@ export function realPath(path: string): string {
     const parent = dirname(absolute);
     return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
   }
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 /** Whether `path` is `folder` or lies in it. Both are real paths. */
@@ -28,6 +32,17 @@ export function foldersUpFrom(folder: string): string[] {
 /** The top of the git working tree that holds `folder`, a real path. */
 export function repoAround(folder: string): string | undefined {
   return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
+}
+
+/** A repo's git folder, which its worktrees share, or else `root`. Found without git, for which a hook has no time. */
+export function repoOf(root: string): string {
+  const marker = join(root, '.git');
+  const found = statSync(marker, { throwIfNoEntry: false });
+  if (!found?.isFile()) return found ? realPath(marker) : root;
+  const target = /^gitdir: *(.+)$/m.exec(readFileSync(marker, 'utf8'))?.[1]?.trim() ?? '.';
+  const own = resolve(root, target);
+  const shared = join(own, 'commondir');
+  return realPath(existsSync(shared) ? resolve(own, readFileSync(shared, 'utf8').trim()) : own);
 }
 
 /** Whether `root` may be indexed for someone who gave the folder `named`, or none. */

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { asSheafError, messageOf } from '../../worker/core/errors';
+import { stringOf } from '../../worker/core/transcripts/format';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
@@ -28,10 +29,6 @@ const ROOTS_MS = 2000;
 const LAST_CALLS_MS = 120_000;
 
 const OFF: Offer = { instructions: 'Sheaf is off in this folder.', tools: [] };
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
 
 /** Editors start their servers in the home folder. Cursor names the open one in a variable. */
 function startFolder(): string {
@@ -83,9 +80,9 @@ export function serveOnStdio(options: StdioOptions): void {
       const asksClient = !args.cwd && !options.folder && isHomeOrAbove(start);
       const cwd = resolve(
         start,
-        textOf(args.cwd) ?? (asksClient ? await rootOfClient(mcp) : undefined) ?? '.',
+        stringOf(args.cwd) ?? (asksClient ? await rootOfClient(mcp) : undefined) ?? '.',
       );
-      const located = { ...args, cwd, session: args.session ?? textOf(_meta?.sessionId) ?? ownSession };
+      const located = { ...args, cwd, session: args.session ?? stringOf(_meta?.sessionId) ?? ownSession };
       return { content: [{ type: 'text', text: await forward(workspaces, name, located) }] };
     } catch (error) {
       return { content: [{ type: 'text', text: runnable(messageOf(error)) }], isError: true };

@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { paint } from './colour';
 import { runnable } from './hints';
+import { CLEAR_LINE } from './progress';
 
 export const FAILURE = 1;
 export const USAGE_ERROR = 2;
@@ -45,7 +46,7 @@ export function endCleanly(): void {
   // Without a listener the signal ends even a busy process. Only a terminal has a progress line to wipe.
   if (!process.stderr.isTTY) return;
   process.once('SIGINT', () => {
-    writeSync(2, '\r\x1b[K');
+    writeSync(2, CLEAR_LINE);
     if (process.listenerCount('SIGINT') === 0) process.kill(process.pid, 'SIGINT');
   });
 }

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { type ErrorCode, SheafError } from '../../../worker/core/errors';
 import { findCheckout } from '../../checkout/checkout';
 import { readDocument } from '../../checkout/documents';
-import { packageFile } from '../../package-files';
+import { MAIN_SCRIPT } from '../../package-files';
 import type { Handle } from './handle';
 import type { Project, SyncReport, Watcher, WatchOptions } from './node-project';
 
@@ -24,14 +24,7 @@ async function startSync(
   onSync?: (report: SyncReport) => void,
 ): Promise<Running> {
   const { server, name } = await handle.connect();
-  const args = [
-    packageFile('dist/cli/main.js'),
-    'sync',
-    resolve(folder),
-    '--json',
-    `--project=${name}`,
-    ...flags,
-  ];
+  const args = [MAIN_SCRIPT, 'sync', resolve(folder), '--json', `--project=${name}`, ...flags];
   const child = spawn(process.execPath, args, {
     env: { ...process.env, SHEAF_URL: server.url, SHEAF_TOKEN: server.token },
     stdio: ['ignore', 'pipe', 'ignore', 'ipc'],

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { parseJson, SheafError } from '../../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
+import { stringOf } from '../../../worker/core/transcripts/format';
 import { isRecord } from '../files/settings';
 
 // Checked by hand: loading zod would cost more than the rest of the hook before a tool call.
@@ -28,18 +29,14 @@ export interface HookCall extends HookFlags {
 /** What a hook tells its host, beside the event's name. */
 export type HookAnswer = Record<string, unknown> | undefined;
 
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
 /** An unknown flag is passed over, since another version of Sheaf may have written the command. */
 export function flagsOf(args: string[]): HookFlags {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({ args, strict: false, options: { host: text, home: text, project: text } });
   return {
-    host: textOf(values.host),
-    home: textOf(values.home),
-    project: textOf(values.project),
+    host: stringOf(values.host),
+    home: stringOf(values.home),
+    project: stringOf(values.project),
     link: values.link === true,
     verbose: values.verbose === true,
   };
@@ -63,7 +60,7 @@ async function readInput(): Promise<string> {
 
 export async function readCall(flags: HookFlags): Promise<HookCall> {
   const input = parseJson((await readInput()) || 'null', "hook's input");
-  const event = isRecord(input) && textOf(input.hook_event_name);
+  const event = isRecord(input) && stringOf(input.hook_event_name);
   if (!event) {
     throw new SheafError(
       'invalid',
@@ -73,12 +70,12 @@ export async function readCall(flags: HookFlags): Promise<HookCall> {
   return {
     ...flags,
     event,
-    cwd: textOf(input.cwd) ?? process.cwd(),
-    session: textOf(input.session_id),
-    transcript: textOf(input.transcript_path),
-    source: textOf(input.source),
-    prompt: textOf(input.prompt),
-    toolName: textOf(input.tool_name),
+    cwd: stringOf(input.cwd) ?? process.cwd(),
+    session: stringOf(input.session_id),
+    transcript: stringOf(input.transcript_path),
+    source: stringOf(input.source),
+    prompt: stringOf(input.prompt),
+    toolName: stringOf(input.tool_name),
     toolInput: isRecord(input.tool_input) ? input.tool_input : {},
   };
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { LIMITS } from '../../../worker/core/limits';
 import { homePath, readPrivateJson, writePrivate } from '../../local/home';
+import { shortHash } from '../../short-hash';
 
 // The ids of the memories that hooks have put into each session's context, so that none goes in twice.
 
@@ -9,12 +9,12 @@ const FOLDER = 'shown';
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 function fileOf(session: string): string {
-  return `${createHash('sha256').update(session).digest('hex').slice(0, 32)}.json`;
+  return `${shortHash(session)}.json`;
 }
 
 /** Nothing for a session that no hook has briefed. */
 export function shownIn(session: string | undefined): string[] | undefined {
-  const ids = session && readPrivateJson<string[]>(FOLDER, fileOf(session));
+  const ids = session && readPrivateJson<string[]>(homePath(FOLDER, fileOf(session)));
   return Array.isArray(ids) ? ids : undefined;
 }
 
