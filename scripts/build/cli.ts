@@ -16,7 +16,7 @@ const CACHED: Names = { program: 'cli/main.ts', parser: 'cli/parse/thread.ts' };
 const MODULES: Names = {
   library: 'cli/client/library/node.ts',
   'embedder-thread': 'cli/local/embedder/thread.ts',
-  'postgres-thread': 'cli/local/postgres-thread.ts',
+  'postgres-thread': 'cli/local/database/thread.ts',
 };
 
 function hashOf(...parts: string[]): string {

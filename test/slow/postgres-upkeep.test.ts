@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { embeddedPostgres } from '../../cli/local/postgres-embedded';
+import { embeddedPostgres } from '../../cli/local/database/embedded';
 import { scratchFolder } from '../support/folders';
 
 test('the embedded database analyses its tables and trims its log by itself', async () => {

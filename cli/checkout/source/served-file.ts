@@ -4,7 +4,7 @@ import { isCode } from '../../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { refusalOf } from '../../../worker/core/served-paths';
 import { decodeText } from '../../parse/decode';
-import type { LinkContext } from '../handlers';
+import type { LinkContext } from '../link/handlers';
 
 /** A PEM block, also with its line breaks escaped in a string. A header alone is no key. */
 const PRIVATE_KEY =

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../worker/core/errors';
 import { type LocalModelState, MODEL_DOWNLOADING } from '../../../worker/core/memory';
-import type { Service } from '../services';
+import type { Service } from '../server/services';
 import { downloadModel, isDownloaded, modelFolder } from './download';
 import type { Purpose } from './model';
 import { ModelRunner } from './runner';

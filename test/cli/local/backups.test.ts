@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { backupsToKeep } from '../../../cli/local/backups';
+import { backupsToKeep } from '../../../cli/local/database/backups';
 
 test('the latest three are kept, the last of each of seven days, and the last from before a migration', () => {
   const migration = '2026-01-01T09-00-00-000Z-before-migration.jsonl.gz';

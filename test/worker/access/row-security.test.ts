@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { column } from '../../../cli/local/dump';
-import { answerNeon } from '../../../cli/local/postgres';
-import { embeddedPostgres } from '../../../cli/local/postgres-embedded';
+import { column } from '../../../cli/local/database/dump';
+import { embeddedPostgres } from '../../../cli/local/database/embedded';
+import { answerNeon } from '../../../cli/local/database/postgres';
 import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
 import { inProject } from '../../../worker/memory/store/database';
 import { listMemories } from '../../../worker/memory/store/read';

@@ -3,8 +3,8 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { messageOf } from '../../worker/core/errors';
-import { linesOf } from '../transfer/lines';
+import { messageOf } from '../../../worker/core/errors';
+import { linesOf } from '../../transfer/lines';
 import { column, dumpLines } from './dump';
 import type { Postgres } from './postgres';
 

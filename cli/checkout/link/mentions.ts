@@ -1,5 +1,5 @@
-import type { Mention } from '../../worker/core/link';
-import { termsOfWords } from '../parse/search-terms';
+import type { Mention } from '../../../worker/core/link';
+import { termsOfWords } from '../../parse/search-terms';
 
 /** Far more than ranking needs, and it bounds the reply for a huge file. */
 const MOST_MENTIONS = 3000;

@@ -1,4 +1,4 @@
-import { messageOf } from '../../worker/core/errors';
+import { messageOf } from '../../../worker/core/errors';
 
 export interface Query {
   query: string;

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
-import { messageOf } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
+import { messageOf } from '../../../worker/core/errors';
+import { packageFile } from '../../package-files';
 import type { Query, QueryResult } from './postgres';
-import { LOG_LIMITS, upkeepOf } from './postgres-upkeep';
+import { LOG_LIMITS, upkeepOf } from './upkeep';
 
 export type ThreadReply = { id: number } & (
   | { results: QueryResult[] }

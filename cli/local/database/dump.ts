@@ -1,4 +1,4 @@
-import { EXPORT_END, exportHeading } from '../../worker/core/export-format';
+import { EXPORT_END, exportHeading } from '../../../worker/core/export-format';
 import type { Postgres } from './postgres';
 
 // A backup is read straight from the tables, by whatever columns they have. The Worker can't make it: it

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { packageFile } from '../package-files';
+import { packageFile } from '../../package-files';
 import type { Postgres, QueryResult } from './postgres';
-import type { ThreadReply } from './postgres-thread';
+import type { ThreadReply } from './thread';
 
 /** PGlite in `folder`, on a thread of its own because it blocks. The caller holds the server's lock. */
 export function embeddedPostgres(folder: string): Postgres {

@@ -1,11 +1,11 @@
-import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
-import type { Checkout } from './checkout';
+import type { LinkMethod, LinkParams, LinkResult } from '../../../worker/core/link';
+import type { Checkout } from '../checkout';
+import { excerpts, markShown } from '../source/excerpts';
+import { openServedFile } from '../source/served-file';
+import { searchText } from '../source/text-search';
+import type { Syncer } from '../sync';
 import type { Follower } from './follower';
 import { mentionsOf } from './mentions';
-import { excerpts, markShown } from './source/excerpts';
-import { openServedFile } from './source/served-file';
-import { searchText } from './source/text-search';
-import type { Syncer } from './sync';
 
 /** What a handler can reach. */
 export interface LinkContext {
@@ -50,5 +50,5 @@ export const HANDLERS: Handlers = {
   markShown,
   searchText,
   // It brings in the parser, which most links never need.
-  edit: async (params, context) => (await import('./source/edit')).applyEdits(params, context),
+  edit: async (params, context) => (await import('../source/edit')).applyEdits(params, context),
 };

@@ -1,11 +1,11 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { homePath } from '../local/home';
-import type { Checkout } from './checkout';
+import { homePath } from '../../local/home';
+import type { Checkout } from '../checkout';
+import { git } from '../git';
+import { entryAt, folderOf } from '../scan';
+import { decidesListing, walkFolder } from '../walk';
 import { CookieJar } from './cookie';
-import { git } from './git';
-import { entryAt, folderOf } from './scan';
-import { decidesListing, walkFolder } from './walk';
 
 /** inotify drops events in silence once 16,384 are queued, so a burst is not trusted. */
 const MOST_EVENTS = 8000;

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
+import { messageOf } from '../../../worker/core/errors';
+import { packageFile } from '../../package-files';
+import { homePath } from '../home';
+import type { Service } from '../server/services';
 import { Backups } from './backups';
-import { homePath } from './home';
+import { embeddedPostgres } from './embedded';
 import { answerNeon, type Postgres } from './postgres';
-import { embeddedPostgres } from './postgres-embedded';
-import type { Service } from './services';
 
 const FIRST_BACKUP_MS = 5 * 60_000;
 const BACKUP_MS = 60 * 60_000;
@@ -21,9 +21,7 @@ export interface Database {
 
 async function openPostgres(): Promise<Postgres> {
   const url = process.env.SHEAF_DB_URL;
-  return url
-    ? (await import('./postgres-external')).externalPostgres(url)
-    : embeddedPostgres(homePath('postgres'));
+  return url ? (await import('./external')).externalPostgres(url) : embeddedPostgres(homePath('postgres'));
 }
 
 function logFailedBackup(error: unknown): void {

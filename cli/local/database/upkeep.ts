@@ -1,5 +1,5 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { messageOf } from '../../worker/core/errors';
+import { messageOf } from '../../../worker/core/errors';
 
 const MB = 1024 * 1024;
 const PAUSE_MS = 2000;
