@@ -84,6 +84,15 @@ test('what was forgotten is in no later summary, and reaches no model again', as
   expect(prompts('pelican')).toHaveLength(1);
 });
 
+test('a session whose summary was forgotten is not sent to the model again', async () => {
+  await say('unsummarised', ['The ibis migration runs at night.'], 'end');
+  const [{ id }] = await summaries('unsummarised');
+  await sheaf.fetch('/api/projects/unsummarised/memories/forget', { body: { ids: [id] } });
+  await say('unsummarised', ['It needs a dry run first.'], 'end');
+  expect(await summaries('unsummarised')).toEqual([]);
+  expect(prompts('ibis')).toHaveLength(1);
+});
+
 test('a replaced summary stays as history when its session grows', async () => {
   await say('replaced', ['The heron cluster runs in one region.'], 'end');
   const [old] = await summaries('replaced');

@@ -4,7 +4,7 @@ import { digest } from '../../core/hash';
 import type { AddedDocument, DocumentEntry, NewMemory } from '../../core/memory';
 import { redact } from '../../core/redact';
 import { changeProject, inProject, type Reach, type Statement } from '../store/database';
-import { isoOf } from '../store/read';
+import { isAnyForgotten, isoOf } from '../store/read';
 import { insertion } from '../store/write';
 import { embedLater } from '../vectors/vectors';
 import { type Chunk, chunksOf } from './chunks';
@@ -113,11 +113,7 @@ export async function addDocument(reach: Reach, document: NewDocument): Promise<
 /** Whether a stored document, as an export carries it, holds a chunk that this project has forgotten. */
 export async function holdsForgotten(reach: Reach, { name, text }: NewDocument): Promise<boolean> {
   const ids = await Promise.all(chunksOf(name, text).map((chunk) => chunkId(name, chunk)));
-  const found = await inProject(reach, [
-    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4) LIMIT 1',
-    ids,
-  ]);
-  return found.length > 0;
+  return isAnyForgotten(reach, ids);
 }
 
 export function listDocuments(reach: Reach): Promise<DocumentEntry[]> {

@@ -51,6 +51,14 @@ export async function resolveIds(reach: Reach, ids: string[]): Promise<Memory[]>
   return [...resolved.values()];
 }
 
+export async function isAnyForgotten(reach: Reach, ids: string[]): Promise<boolean> {
+  const found = await inProject(reach, [
+    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4) LIMIT 1',
+    ids,
+  ]);
+  return found.length > 0;
+}
+
 /** The caller's current passages in a session, in order, from the one after position `after`. */
 export function sessionPassages(
   reach: Reach,

@@ -3,7 +3,7 @@ import { digest } from '../../core/hash';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
 import type { SessionScope } from '../../scope';
-import { memoriesById, sessionPassages } from '../store/read';
+import { isAnyForgotten, memoriesById, sessionPassages } from '../store/read';
 import { putMemory, storeMemories } from '../store/write';
 import { indexTies, tiesFor } from '../ties/tie';
 import { extractSummary } from './extractive';
@@ -103,6 +103,8 @@ async function stillStands(scope: SessionScope, inputs: NewMemory[]): Promise<bo
 export async function summariseSession(scope: SessionScope, work: SessionWork): Promise<void> {
   const id = await summaryId(scope.person, scope.session);
   const [found] = await memoriesById(scope, [id]);
+  // A forgotten summary would not be stored, so no model is paid to write it.
+  if (!found && (await isAnyForgotten(scope, [id]))) return;
   // One that was replaced is history, and a stand-in is only that. Both are written afresh from the passages.
   const isStale = found?.supersededBy || (found?.details.isStandIn && !work.isStandIn);
   let stored = isStale ? undefined : found;
