@@ -1,95 +1,22 @@
-import { waitUntil } from 'cloudflare:workers';
 import type { Context } from 'hono';
-import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import { Mode } from '../core/proxy';
 import { bodyBytes, decompressed } from '../http/body';
 import { type App, hintsOf } from '../http/request';
-import { projectObject } from '../objects';
 import { resolveScope, type Scope } from '../scope';
 import { tokensSaved } from './answer/measure';
 import { observed } from './answer/observe';
 import { record } from './answer/record';
-import { attempt, type Exchange, type Part } from './exchange';
+import type { Exchange } from './exchange';
 import { FORMATS } from './formats';
 import { anthropic } from './formats/anthropic';
 import { chat } from './formats/chat';
 import type { WireFormat } from './formats/format';
-import { type Decision, decide, sessionFor, sightingOf, THREADS_DEADLINE_MS } from './plan/planning';
-import { searchAhead } from './plan/recollection';
-import { type Conversation, readConversation, type UserTurn } from './request/conversation';
-import { hostSession, originOf } from './request/origin';
+import type { Decision } from './plan/planning';
+import { prepare } from './plan/prepare';
+import { readConversation } from './request/conversation';
+import { hostSession } from './request/origin';
 import { rewritten } from './request/rewrite';
-import { threadsOf } from './threads/shards';
-import { EMPTY_PLAN } from './threads/step';
 import { forward, refuseSubscription, relayed } from './upstream';
-
-function namedMode(headers: Headers): Mode | undefined {
-  const name = headers.get('x-sheaf-mode')?.trim().toLowerCase();
-  if (!name) return undefined;
-  const { data } = Mode.safeParse(name);
-  if (data) return data;
-  throw new SheafError(
-    'invalid',
-    `X-Sheaf-Mode is "${name.slice(0, 40)}". Send one of: ${Mode.options.join(', ')}.`,
-  );
-}
-
-/** A request's mode, and the search for its new turn if that mode calls for one. */
-async function begin(
-  scope: Scope,
-  named: Mode | undefined,
-  turn: UserTurn | undefined,
-  degraded: Set<Part>,
-): Promise<Pick<Exchange, 'mode' | 'found'>> {
-  if (named === 'off' || (named && !turn)) return { mode: named };
-  const settings = await attempt(degraded, 'memory', THREADS_DEADLINE_MS, async () =>
-    projectObject(scope.env, scope.space, scope.project).settings(),
-  );
-  // A project that can't be asked may have the proxy off, so nothing is stored on a guess.
-  if (!settings) return { mode: named ?? 'off' };
-  const mode = named ?? settings.proxyMode ?? 'memory';
-  if (mode === 'off' || !turn) return { mode };
-  return { mode, found: searchAhead({ ...scope, everyone: settings.sharePassages }, turn) };
-}
-
-/** Finds a request's thread, and decides how it is sent. */
-async function prepare(
-  headers: Headers,
-  scope: Scope,
-  conversation: Conversation,
-  isSidePath: boolean,
-): Promise<[Exchange, Decision]> {
-  const degraded = new Set<Part>();
-  const named = scope.isPrivate ? 'off' : namedMode(headers);
-  const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
-  const origin = originOf(headers, conversation);
-  const isAside = origin.isAside || isSidePath;
-  const [{ mode, found }, thread] = await Promise.all([
-    begin(scope, named, isAside ? undefined : conversation.unanswered.at(-1), degraded),
-    attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => threadsOf(scope.env, scope).find(sighting)),
-  ]);
-  if (!thread && conversation.isSigned) {
-    throw new SheafError(
-      'unavailable',
-      "Sheaf can't read what it inserted into this conversation, and the provider would reject its signed thinking without that. Try again in a moment.",
-    );
-  }
-  const exchange: Exchange = {
-    agent: origin.agent,
-    isAside,
-    found,
-    scope: { ...scope, session: scope.session ?? sessionFor(scope, conversation, thread) },
-    conversation,
-    mode,
-    previous: thread?.last?.traffic,
-    degraded,
-  };
-  const decision = thread ? await decide(exchange, thread) : { plan: EMPTY_PLAN, recalled: [] };
-  exchange.scope.session = scope.session ?? decision.step?.session ?? exchange.scope.session;
-  if (decision.stored) waitUntil(decision.stored);
-  return [exchange, decision];
-}
 
 /** Says what Sheaf did, in TokenSense's spelling too if the request used it. */
 function report(
@@ -118,6 +45,7 @@ function report(
   }
 }
 
+/** One turn: read it, plan it, send it on, and record the answer as it streams back. */
 async function serveFormat(
   request: Request,
   scope: Scope,

@@ -1,0 +1,79 @@
+import { waitUntil } from 'cloudflare:workers';
+import { SheafError } from '../../core/errors';
+import { Mode } from '../../core/proxy';
+import { projectObject } from '../../objects';
+import type { Scope } from '../../scope';
+import { attempt, type Exchange, type Part } from '../exchange';
+import type { Conversation, UserTurn } from '../request/conversation';
+import { originOf } from '../request/origin';
+import { threadsOf } from '../threads/shards';
+import { EMPTY_PLAN } from '../threads/step';
+import { type Decision, decide, sessionFor, sightingOf, THREADS_DEADLINE_MS } from './planning';
+import { searchAhead } from './recollection';
+
+function namedMode(headers: Headers): Mode | undefined {
+  const name = headers.get('x-sheaf-mode')?.trim().toLowerCase();
+  if (!name) return undefined;
+  const { data } = Mode.safeParse(name);
+  if (data) return data;
+  throw new SheafError(
+    'invalid',
+    `X-Sheaf-Mode is "${name.slice(0, 40)}". Send one of: ${Mode.options.join(', ')}.`,
+  );
+}
+
+/** A request's mode, and the search for its new turn if that mode calls for one. */
+async function begin(
+  scope: Scope,
+  named: Mode | undefined,
+  turn: UserTurn | undefined,
+  degraded: Set<Part>,
+): Promise<Pick<Exchange, 'mode' | 'found'>> {
+  if (named === 'off' || (named && !turn)) return { mode: named };
+  const settings = await attempt(degraded, 'memory', THREADS_DEADLINE_MS, async () =>
+    projectObject(scope.env, scope.space, scope.project).settings(),
+  );
+  // A project that can't be asked may have the proxy off, so nothing is stored on a guess.
+  if (!settings) return { mode: named ?? 'off' };
+  const mode = named ?? settings.proxyMode ?? 'memory';
+  if (mode === 'off' || !turn) return { mode };
+  return { mode, found: searchAhead({ ...scope, everyone: settings.sharePassages }, turn) };
+}
+
+/** Finds a request's thread, and decides how it is sent. */
+export async function prepare(
+  headers: Headers,
+  scope: Scope,
+  conversation: Conversation,
+  isSidePath: boolean,
+): Promise<[Exchange, Decision]> {
+  const degraded = new Set<Part>();
+  const named = scope.isPrivate ? 'off' : namedMode(headers);
+  const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
+  const origin = originOf(headers, conversation);
+  const isAside = origin.isAside || isSidePath;
+  const [{ mode, found }, thread] = await Promise.all([
+    begin(scope, named, isAside ? undefined : conversation.unanswered.at(-1), degraded),
+    attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => threadsOf(scope.env, scope).find(sighting)),
+  ]);
+  if (!thread && conversation.isSigned) {
+    throw new SheafError(
+      'unavailable',
+      "Sheaf can't read what it inserted into this conversation, and the provider would reject its signed thinking without that. Try again in a moment.",
+    );
+  }
+  const exchange: Exchange = {
+    agent: origin.agent,
+    isAside,
+    found,
+    scope: { ...scope, session: scope.session ?? sessionFor(scope, conversation, thread) },
+    conversation,
+    mode,
+    previous: thread?.last?.traffic,
+    degraded,
+  };
+  const decision = thread ? await decide(exchange, thread) : { plan: EMPTY_PLAN, recalled: [] };
+  exchange.scope.session = scope.session ?? decision.step?.session ?? exchange.scope.session;
+  if (decision.stored) waitUntil(decision.stored);
+  return [exchange, decision];
+}
