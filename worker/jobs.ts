@@ -82,16 +82,9 @@ export class Jobs<Subjects extends Record<string, unknown>> {
   #finish({ name, subject, round }: Row, next: number | undefined, failures: number): void {
     const { sql } = this.#storage;
     const thisRound = 'name = ? AND subject = ? AND round = ?';
-    if (next === undefined) sql.exec(`DELETE FROM jobs WHERE ${thisRound}`, name, subject, round);
-    else
-      sql.exec(
-        `UPDATE jobs SET due_at = ?, failures = ? WHERE ${thisRound}`,
-        next,
-        failures,
-        name,
-        subject,
-        round,
-      );
+    const key = [name, subject, round];
+    if (next === undefined) sql.exec(`DELETE FROM jobs WHERE ${thisRound}`, ...key);
+    else sql.exec(`UPDATE jobs SET due_at = ?, failures = ? WHERE ${thisRound}`, next, failures, ...key);
   }
 
   #nextTime(): number | undefined {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** The three lines of the ledger. The first is measured, the others are estimates, and none is added to another. */
-export const LINES = ['proxy', 'memory', 'code'] as const;
+const LINES = ['proxy', 'memory', 'code'] as const;
 export type Line = (typeof LINES)[number];
 
 const Amount = z.number().default(0);

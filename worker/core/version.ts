@@ -4,7 +4,7 @@ export const VERSION: string = version;
 
 /** The oldest CLI that this server works with, and the oldest server that this CLI works with. */
 export const OLDEST_CLIENT = '0.1.0';
-export const OLDEST_SERVER = '0.1.0';
+const OLDEST_SERVER = '0.1.0';
 
 /** Sent with every request of the CLI's. The server judges both ways, so an old CLI needs no foresight. */
 export const VERSION_HEADERS = { 'x-sheaf-version': VERSION, 'x-sheaf-oldest-server': OLDEST_SERVER };

@@ -29,14 +29,14 @@ const SCRIPT = `for (const button of document.querySelectorAll('button.copy')) {
 const LOGO = 'M12 21V4M12 21C12 14 9 9 5 6M12 21c0-7 3-12 7-15M8.5 16.5h7';
 const ICON = `data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="${LOGO}" fill="none" stroke="#b7791f" stroke-width="2.4" stroke-linecap="round"/></svg>`)}`;
 
-async function sourceOf(text: string): Promise<string> {
+async function hashSourceOf(text: string): Promise<string> {
   const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
   return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(hash)))}'`;
 }
 
 /** Allows this file's own style and script, by their hashes, and nothing else. */
 export async function contentSecurityPolicy(): Promise<string> {
-  const allowed = `style-src ${await sourceOf(STYLE)}; script-src ${await sourceOf(SCRIPT)}; img-src data:`;
+  const allowed = `style-src ${await hashSourceOf(STYLE)}; script-src ${await hashSourceOf(SCRIPT)}; img-src data:`;
   return `default-src 'none'; ${allowed}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'`;
 }
 

@@ -6,7 +6,7 @@ import type { App } from './request';
 
 const BINDINGS = ['KEYRING', 'SPACE', 'PROJECT', 'SESSION', 'THREADS', 'CODEBASE', 'BACKFILL'] as const;
 
-export function checkBindings(env: Env): void {
+function checkBindings(env: Env): void {
   const missing = BINDINGS.filter((name) => !env[name]);
   if (missing.length === 0) return;
   throw new SheafError(

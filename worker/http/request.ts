@@ -7,8 +7,6 @@ import type { Env } from '../env';
 import { type Hints, resolveScope, type Scope } from '../scope';
 import { bodyText } from './body';
 
-export { bodyText };
-
 export type App = { Bindings: Env; Variables: { caller: Caller } };
 
 function decoded(value: string | undefined): string | undefined {

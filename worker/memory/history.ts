@@ -31,6 +31,7 @@ export async function supersededWith(reach: Reach, memories: Memory[], fresh: st
       `SELECT ${MEMORY}
        FROM memories
        WHERE space = $1 AND project = $2 AND session = $4 AND author = $5 AND superseded_by IS NULL
+         -- Spelt so that each side meets one of the two partial indexes.
          AND (kind = 'passage' OR (kind <> 'passage' AND kind = 'summary'))
          AND (SELECT count(*) FROM unnest($6::text[]) AS term WHERE terms ? term) >= least(3, cardinality($6))`,
       session,

@@ -23,7 +23,7 @@ const SCHEMA = [
   ].join(';'),
 ];
 
-/** One project's settings, its index of sessions, its notes by symbol and its ledger. */
+/** One project's settings, its index of sessions and what hooks gave them, its notes by symbol and its ledger. */
 export class Project extends DurableObject<Env> {
   readonly #sessions = new SessionIndex(this.ctx.storage.sql);
   readonly #insertions = new HookInsertions(this.ctx.storage.sql);

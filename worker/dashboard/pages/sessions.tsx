@@ -91,9 +91,7 @@ export async function sessionPage(visit: Visit): Promise<Page> {
     <>
       {session && (
         <section class="card stack">
-          <p class="text">
-            {session.summary?.text ?? 'It is summarised when it ends, or after 30 idle minutes.'}
-          </p>
+          <p class="text">{session.summary?.text ?? 'It is summarised when it ends, or goes idle.'}</p>
           <Facts session={session} />
         </section>
       )}

@@ -18,7 +18,8 @@ import { projectObject, sessionObject } from '../../objects';
 import { identityOf, resolveSessionScope } from '../../scope';
 import { markBriefed } from '../../session/controls';
 import { noteHookInsertion } from '../../session/insertions';
-import { type App, bodyText, hintsOf, scopeOf } from '../request';
+import { bodyText } from '../body';
+import { type App, hintsOf, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
 const TURNS_PER_CALL = 2000;

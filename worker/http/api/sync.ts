@@ -6,7 +6,8 @@ import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sync';
 import { codebaseObject, projectObject, spaceObject } from '../../objects';
-import { type App, bodyText, scopeOf } from '../request';
+import { bodyText } from '../body';
+import { type App, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
 async function codebaseFor(context: Context<App>): Promise<DurableObjectStub<Codebase>> {

@@ -94,7 +94,7 @@ export async function putMemory(reach: Reach, memory: NewMemory): Promise<boolea
   return written.length > 0;
 }
 
-export type Amendment = Partial<Pick<Memory, 'pinned' | 'sources' | 'files' | 'ties' | 'details'>>;
+type Amendment = Partial<Pick<Memory, 'pinned' | 'sources' | 'files' | 'ties' | 'details'>>;
 
 function amendment(id: string, { pinned, sources, files, ties, details }: Amendment): Statement {
   return [

@@ -8,7 +8,8 @@ import { putMemory, storeMemories } from '../store/write';
 import { indexTies, tiesFor } from '../ties/tie';
 import { extractSummary } from './extractive';
 import { readSummary } from './layout';
-import { type Spend, summarise, summariserOf } from './summarise';
+import type { Spend } from './model';
+import { summarise, summariserOf } from './summarise';
 
 export const SUMMARY_TOKENS = 400;
 const EDITED_TOKENS = 50;

@@ -9,8 +9,6 @@ import { type ModelSetting, modelSetting } from '../models/settings';
 import { extractSummary } from './extractive';
 import { askModel, type Spend } from './model';
 
-export type { Spend };
-
 const WORKERS_AI_SUMMARISER = 'workers-ai/@cf/meta/llama-3.3-70b-instruct-fp8-fast';
 
 /** Tokens of turns in one step of a chain. Ollama's default window is 4,096, and it cuts a prompt silently. */

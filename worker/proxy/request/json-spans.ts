@@ -1,15 +1,9 @@
+import { closingQuote } from '../../core/json-depth';
+
 /** Where a value stands in a JSON text. Editing by spans keeps every other byte, and integers past 2^53. */
 export interface Span {
   start: number;
   end: number;
-}
-
-function endOfString(json: string, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); ; quote = json.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (json[quote - 1 - backslashes] === '\\') backslashes += 1;
-    if (backslashes % 2 === 0) return quote + 1;
-  }
 }
 
 function trimmed(json: string, start: number, end: number): Span {
@@ -33,7 +27,7 @@ export function itemsOf(json: string, container: Span): Span[] {
   for (let at = container.start; at < container.end; at += 1) {
     const character = json[at];
     if (character === '"') {
-      at = endOfString(json, at) - 1;
+      at = closingQuote(json, at);
     } else if (character === '{' || character === '[') {
       if (++depth === 1) start = at + 1;
     } else if (character === '}' || character === ']') {

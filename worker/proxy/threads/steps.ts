@@ -117,7 +117,12 @@ export class Steps {
     const { details, traffic, rewrites, parent, history, project, session } = row;
     const { plan, ...rest }: Details = JSON.parse(details);
     return {
-      ...{ id, parent, history, project, session, ...rest },
+      ...rest,
+      id,
+      parent,
+      history,
+      project,
+      session,
       rewrites: rewrites === 1,
       plan: { ...plan, additions: line.flatMap((ancestor) => this.#additionsOf(ancestor)) },
       traffic: traffic ? JSON.parse(traffic) : undefined,
