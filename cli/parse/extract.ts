@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
+import { sampleTokens } from '../../worker/core/tokens';
 import { Extraction } from './extraction';
 import type { Extracted } from './findings';
 import { parserFor } from './grammar';
@@ -21,18 +22,13 @@ function linesIn(source: string): number {
   return source.endsWith('\n') ? breaks : breaks + 1;
 }
 
-/** Counting exactly would take as long as parsing. Source code has a little over four bytes to a token. */
-export function estimateTokens(bytes: number): number {
-  return Math.ceil(bytes / 4.2);
-}
-
 /** The facts of a file that is listed and not parsed. */
 export function bareFacts(source: string): Facts {
   const lines = linesIn(source);
   return {
     language: 'text',
     lines,
-    tokens: estimateTokens(Buffer.byteLength(source)),
+    tokens: sampleTokens(source),
     hash: createHash('sha1').update(source).digest('base64url').slice(0, 12),
     nature: natureOf(source, lines),
     definitions: [],

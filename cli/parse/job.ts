@@ -2,7 +2,7 @@ import { asSheafError, messageOf } from '../../worker/core/errors';
 import { isCode } from '../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
 import { decodeText } from './decode';
-import { bareFacts, estimateTokens, extractFacts } from './extract';
+import { bareFacts, extractFacts } from './extract';
 import { searchTermsOf } from './search-terms';
 import { keyOf, readSource, type Source } from './source';
 
@@ -47,8 +47,9 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Pro
   if (text === undefined)
     return { json: JSON.stringify({ ...bareFacts(''), nature: 'binary' }), skipped: tooLarge };
   if (tooLarge) {
-    const tokens = estimateTokens(size);
-    return { json: JSON.stringify({ ...bareFacts(text), lines: 0, tokens }), skipped: tooLarge };
+    const start = bareFacts(text);
+    const tokens = Math.ceil((start.tokens * size) / bytes.length);
+    return { json: JSON.stringify({ ...start, lines: 0, tokens }), skipped: tooLarge };
   }
   const listed = (skipped: string): Outcome => ({ json: JSON.stringify(bareFacts(text)), skipped });
   if (skip) return listed(skip);

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { countTokens as o200k } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { clip, countTokens, fitLines, withinBudget } from '../../../worker/core/budget';
+import { sampleTokens } from '../../../worker/core/tokens';
 import { ROOT } from '../../support/sheaf';
 
 const real = (text) => o200k(text, { disallowedSpecial: new Set() });
@@ -57,4 +58,12 @@ test('nothing that was fitted to a budget is over it', () => {
 
 test('the guard keeps the line that says how to get more', () => {
   expect(withinBudget(`${'word '.repeat(500)}\n… raise budget.`, 50)).toMatch(/^word .*…\n… raise budget\.$/);
+});
+
+test.each([
+  ['code', readFileSync(join(ROOT, 'worker/graph/hierarchy.ts'), 'utf8')],
+  ['a lock file', readFileSync(join(ROOT, 'package-lock.json'), 'utf8')],
+  ['Japanese', '図書館は月曜日に閉まります。次の日にまた来てください。\n'.repeat(900)],
+])('the size of %s, from samples, is within a tenth of its count', (_, text) => {
+  expect(Math.abs(sampleTokens(text) / real(text) - 1)).toBeLessThan(0.1);
 });
