@@ -14,7 +14,10 @@ export class FileIndex {
       const receiver = receiverName(facts, definition);
       append(this.#named, name, index);
       if (receiver !== undefined) append(this.#members, `.${receiver} ${memberName(definition)}`, index);
-      else if (parent !== NONE) append(this.#members, `${parent} ${memberName(definition)}`, index);
+      // An extension that a class declares is imported from that class.
+      const isOfClass = definition.kind === 'method' && facts.definitions[parent]?.kind === 'class';
+      if (parent !== NONE && (receiver === undefined || isOfClass))
+        append(this.#members, `${parent} ${memberName(definition)}`, index);
     }
   }
 

@@ -7,6 +7,7 @@ import type { Reader } from '../reader';
 import { libraryMember } from './library';
 import { memberOf } from './members';
 import type { Resolver } from './resolver';
+import { ofKinds, TYPE_KINDS } from './types';
 import { type Bound, isFound, outside, symbols, type Value } from './values';
 
 export function locate(reader: Reader, importer: string, specifier: string): Located | undefined {
@@ -17,6 +18,14 @@ export function locate(reader: Reader, importer: string, specifier: string): Loc
   });
 }
 
+/** A part of an import's path. A function or property may share its name with a package. */
+function scopeIn(resolver: Resolver, owner: Value, name: string): Value {
+  const member = memberOf(resolver, owner, name);
+  if (owner?.kind !== 'namespace' || member?.kind !== 'symbols') return member;
+  const isType = ofKinds(resolver, member.symbols, TYPE_KINDS).length > 0;
+  return isType ? member : { kind: 'namespace', name: owner.name ? `${owner.name}.${name}` : name };
+}
+
 function moduleAt(resolver: Resolver, located: Located | undefined): Value {
   if (located === undefined) return undefined;
   if (typeof located === 'string') return { kind: 'module', path: located };
@@ -25,7 +34,7 @@ function moduleAt(resolver: Resolver, located: Located | undefined): Value {
   return located.namespace
     .split('.')
     .filter(Boolean)
-    .reduce<Value>((owner, name) => memberOf(resolver, owner, name), { kind: 'namespace', name: '' });
+    .reduce<Value>((owner, name) => scopeIn(resolver, owner, name), { kind: 'namespace', name: '' });
 }
 
 export function imported(resolver: Resolver, path: string, index: number): Value {

@@ -8,6 +8,8 @@ import type { SyntaxNode } from '../../syntax';
 
 const TEST = /@(\w+\.)*(Parameterized|Repeated)?Test\b/;
 const SETUP = /@(\w+\.)*(Before|After)(Each|All|Class|Test)?\b/;
+/** Starts the name under which an import is kept, where no local variable hides it. */
+const IMPORTED = '[import]';
 
 function modifiersOf(node: SyntaxNode): string {
   return node.child('modifiers')?.text ?? '';
@@ -194,11 +196,23 @@ const property: Rule = (node, file) => {
 };
 
 const importHeader: Rule = (node, file) => {
-  const path = node.first?.children.map(({ text }) => text) ?? [];
+  const parts = node.first?.children.map(({ text }) => text) ?? [];
+  // A companion's members are reached through its class.
+  const path = parts.filter((part, at) => part !== 'Companion' || at === parts.length - 1);
   if (node.has('*')) return file.open(file.import(path.join('.'), '*', node));
   const name = path.pop() ?? '';
-  file.declare(node.children[1]?.text ?? name, file.import(path.join('.'), name, node));
+  const local = node.children[1]?.text ?? name;
+  const imported = file.import(path.join('.'), name, node);
+  file.declare(local, imported);
+  file.declare(IMPORTED + local, imported);
 };
+
+/** What `owner.name(…)` calls: a member, else the extension that the file imports under that name. */
+export function memberOrExtension(owner: Draft, name: string, file: Extraction): Draft {
+  if (!/^[a-z]/.test(name) || !file.isBound(IMPORTED + name)) return member(owner, name);
+  const extension = file.lookup(IMPORTED + name);
+  return owner ? ['within', owner, name, extension] : extension;
+}
 
 export const declarationRules: Rules = {
   package_header: (node, file) => file.enterNamespace(node.first?.text ?? ''),

@@ -15,7 +15,7 @@ import {
   variable,
 } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
-import { readType, receiving, typeIn } from './declarations';
+import { memberOrExtension, readType, receiving, typeIn } from './declarations';
 
 const CONSTANTS: Record<string, Draft> = {
   true: builtin('Boolean'),
@@ -54,7 +54,7 @@ const call: Rule = (node, file) => {
   const owner = file.visit(callee.first);
   const lambda = args.at(-1)?.last;
   if (lambda && /^(apply|run)$/.test(name?.text ?? '')) receivers.set(lambda, owner);
-  return file.call(name, member(owner, name?.text), args);
+  return file.call(name, memberOrExtension(owner, name?.text ?? '', file), args);
 };
 
 const lambda: Rule = (node, file, expected) => {

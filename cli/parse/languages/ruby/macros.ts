@@ -19,6 +19,10 @@ const requirement: Macro = (call, [path], file) => {
 };
 
 const mixin: Macro = (_, modules, file) => {
+  if (!file.owner) {
+    for (const module of modules) file.open(file.visit(module));
+    return true;
+  }
   const type = file.inType ? file.enclosingType : undefined;
   // The last one included is searched first.
   if (type)
