@@ -3,6 +3,8 @@ import { fits, largestFitting } from '../core/budget';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
 const SHORT_LIST = 8;
+/** Nor are deep paths repeated in a short list, past this many characters in all. */
+const MOST_REPEATED = 240;
 
 export type { Section };
 
@@ -24,7 +26,8 @@ function joinRepeats(places: Place[]): { place: Place; lines: number[] }[] {
 
 /** One line for each place, as `path:line name note`, and under it any source. Line 0 is a whole file. */
 export function placeLines(places: Place[], total: number = places.length): string[] {
-  const isShort = total <= SHORT_LIST;
+  const repeated = places.filter(({ path }, at) => places[at - 1]?.path === path).map(({ path }) => path);
+  const isShort = total <= SHORT_LIST && repeated.join('').length <= MOST_REPEATED;
   const rows = isShort ? places.map((place) => ({ place, lines: [place.line] })) : joinRepeats(places);
   return rows.flatMap(({ place, lines }, index) => {
     const range = place.end && place.end > place.line ? `-${place.end}` : '';
