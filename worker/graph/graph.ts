@@ -158,6 +158,21 @@ export class Graph {
     return this.#hierarchy.implementations(symbol);
   }
 
+  /** The part that stands for a partial or reopened type. Any other type stands for itself. */
+  wholeOf(type: SymbolId): SymbolId {
+    return this.#hierarchy.wholeOf(type);
+  }
+
+  /** The type that a method or field belongs to, wherever the member is declared. */
+  ownerOf(member: CodeSymbol): SymbolId | undefined {
+    return this.#hierarchy.ownerOf(member);
+  }
+
+  /** What `owner.name` means in code, for a type or a variable. Inherited members count. */
+  members(owner: SymbolId, name: string): CodeSymbol[] {
+    return this.#hierarchy.members(owner, name);
+  }
+
   /** The tests that reach a symbol within three calls, nearest first. */
   tests(symbol: CodeSymbol): CoveringTest[] {
     return testsOf(this, symbol);

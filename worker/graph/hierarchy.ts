@@ -5,7 +5,7 @@ import { CONSTRUCTOR } from './names';
 import { memberOf, ownMembers } from './resolve/members';
 import { sameParameters } from './resolve/overloads';
 import type { Resolver } from './resolve/resolver';
-import { basesOf, CALLABLE_KINDS, instanceOf, lineageOf, TYPE_KINDS } from './resolve/types';
+import { basesOf, CALLABLE_KINDS, instanceOf, lineageOf, partsOf, TYPE_KINDS } from './resolve/types';
 import {
   type Bound,
   type Instance,
@@ -106,6 +106,24 @@ export class Hierarchy {
     const isInitializer = !overloads && (symbol.role === 'constructor' || symbol.name === initializer);
     const type = isInitializer ? this.#typeOf(resolver, symbol) : undefined;
     return [symbol, ...this.#symbols(type ? [type] : [])];
+  }
+
+  wholeOf(type: SymbolId): SymbolId {
+    const resolver = this.#graph.edges.resolver(type.path);
+    return (resolver && partsOf(resolver, type)[0]) ?? type;
+  }
+
+  ownerOf(member: CodeSymbol): SymbolId | undefined {
+    const isMember = member.kind === 'method' || member.kind === 'field';
+    const resolver = isMember ? this.#graph.edges.resolver(member.path) : undefined;
+    const type = resolver && this.#typeOf(resolver, member);
+    return type && this.wholeOf(type);
+  }
+
+  members({ path, index }: SymbolId, name: string): CodeSymbol[] {
+    const resolver = this.#graph.edges.resolver(path);
+    const found = resolver && memberOf(resolver, symbols([{ path, index }]), name, true);
+    return found?.kind === 'symbols' ? this.#symbols(found.symbols) : [];
   }
 
   #symbols(ids: SymbolId[]): CodeSymbol[] {

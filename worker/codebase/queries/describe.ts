@@ -12,6 +12,8 @@ export interface Use {
   path: string;
   line: number;
   user?: CodeSymbol;
+  /** The interface's or base's method that a call names instead. */
+  via?: CodeSymbol;
   note?: string;
 }
 

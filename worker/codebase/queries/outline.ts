@@ -4,6 +4,7 @@ import type { CodeSymbol, Graph } from '../../graph/graph';
 import type { Excerpt } from '../../tools/excerpts';
 import type { Detail } from '../../tools/tool';
 import { isTestCase, shortSignature, tokensOf } from './describe';
+import { isPrototype } from './same-symbol';
 
 const VALUES = new Set(['field', 'constant']);
 /** What these are is plain from where they stand. */
@@ -77,7 +78,12 @@ export function outlineOf(
   range?: { start: number; end: number },
 ): Excerpt | undefined {
   const all = graph.symbolsIn(path);
-  const symbols = all.filter(({ line }) => !range || (range.start <= line && line <= range.end));
+  const bodies = new Set(all.filter(({ fallback }) => !fallback).map(({ qualifiedName }) => qualifiedName));
+  const isForward = (symbol: CodeSymbol): boolean =>
+    symbol.parent === NONE && isPrototype(graph, symbol) && bodies.has(symbol.qualifiedName);
+  const symbols = all
+    .filter((symbol) => !isForward(symbol))
+    .filter(({ line }) => !range || (range.start <= line && line <= range.end));
   if (symbols.length === 0) return undefined;
   const kind = roleOf(path) === 'data' ? 'shape' : 'outline';
   return {

@@ -3,17 +3,17 @@ import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import type { LineRange, SourceLines } from '../../core/source';
 import type { CodeInView } from '../../core/ties';
-import type { Graph } from '../../graph/graph';
+import type { CodeSymbol, Graph } from '../../graph/graph';
 import { type Excerpt, fitReading, type Reading } from '../../tools/excerpts';
 import type { Detail } from '../../tools/tool';
 import type { CodeView } from '../view';
 import { shownLines } from './add-source';
 import { dataShapeOf } from './data-shape';
 import { decisionsAbout } from './decisions';
-import { tokensOf } from './describe';
+import { listOf, tokensOf } from './describe';
 import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
-import { findSubjects, looksLikePath, noSuchSymbol, splitTarget } from './subjects';
+import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
 
 /** What a reply may lose to notices after this query has run. */
 const NOTICE_TOKENS = 60;
@@ -21,6 +21,8 @@ const NOTICE_TOKENS = 60;
 const HEADING_TOKENS = 25;
 /** Around a line that is in no definition. */
 const CONTEXT_LINES = 10;
+/** Of a symbol that is defined in many places. */
+const MOST_PARTS = 8;
 const LAST_LINE = 2 ** 30;
 const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite']);
 
@@ -33,31 +35,40 @@ export interface ReadRequest {
 }
 
 /** One thing to show. `isType` marks a class or the like, which is outlined when it is too long. */
-type Part = { file: string } | { folder: string } | (LineRange & { isType?: boolean });
+type Part = { remark: string } | { file: string } | { folder: string } | (LineRange & { isType?: boolean });
 
 function note(text: string): Excerpt {
   return { form: 'note', text };
 }
 
-function symbolParts(graph: Graph, wanted: string): Part[] {
-  const [subject, ...others] = findSubjects(graph, wanted);
-  if (subject && others.length === 0) {
-    const parts: (LineRange & { isType: boolean })[] = [];
-    for (const { path, start, end, kind } of subject) {
-      const last = parts.at(-1);
-      if (last && start <= last.end + 2) last.end = Math.max(last.end, end);
-      else parts.push({ path, start, end, isType: TYPES.has(kind) });
-    }
-    return parts;
+/** A range for each definition. Overloads that follow one another share one. */
+function definitionParts(symbols: CodeSymbol[]): Part[] {
+  const parts: (LineRange & { isType: boolean })[] = [];
+  for (const { path, start, end, kind } of symbols) {
+    const last = parts.at(-1);
+    const follows = last?.path === path && last.start <= start && start <= last.end + 2;
+    if (follows) last.end = Math.max(last.end, end);
+    else parts.push({ path, start, end, isType: TYPES.has(kind) });
   }
-  if (subject) {
-    const places = [subject, ...others].map(
-      ([{ path, line, qualifiedName }]) => `${path}:${line} ${qualifiedName}`,
+  const rest = parts.splice(MOST_PARTS).map(({ path, start, end }) => `${path}:${start}-${end}`);
+  return rest.length > 0 ? [...parts, { remark: `More of it: ${listOf(rest, MOST_PARTS)}` }] : parts;
+}
+
+function symbolParts(graph: Graph, wanted: string): Part[] {
+  const { file, line } = splitTarget(graph, wanted);
+  const subjects = findSubjects(graph, wanted);
+  const meant = meantSubject(graph, wanted, subjects);
+  if (meant) {
+    const symbols = meant.subject.filter(
+      ({ path, start, end }) => !file || (path === file && (!line || (start <= line && line <= end))),
     );
+    return [...definitionParts(symbols), ...meant.aside.map((remark) => ({ remark }))];
+  }
+  if (subjects.length > 0) {
+    const places = subjects.map(([symbol]) => `${symbol.path}:${symbol.line} ${symbol.qualifiedName}`);
     const heading = `${wanted} is ambiguous (${places.length}). Read one as file:line:`;
     throw new SheafError('invalid', [heading, ...places.slice(0, 20)].join('\n'));
   }
-  const { file, line } = splitTarget(graph, wanted);
   if (file && line !== undefined) {
     return [{ path: file, start: Math.max(line - CONTEXT_LINES, 1), end: line + CONTEXT_LINES }];
   }
@@ -162,6 +173,7 @@ async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): 
 
 async function excerptsOf(view: CodeView, wanted: string, request: ReadRequest): Promise<Excerpt[]> {
   const excerpts = partsOf(view.graph, wanted).map((part) => {
+    if ('remark' in part) return note(part.remark);
     if ('folder' in part) return folderExcerpt(view.graph, part.folder);
     return 'file' in part ? fileExcerpt(view, part.file, request) : rangeExcerpt(view, part, request);
   });

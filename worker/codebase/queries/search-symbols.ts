@@ -7,20 +7,22 @@ import {
   definitionPlace,
   definitionSection,
   isInTest,
+  listOf,
   type Manner,
   shortSignature,
   splitByTest,
   useSection,
 } from './describe';
 import { type Answer, type Place, placeOf } from './place';
-import type { Subject } from './subjects';
-import { calleesOf, distinctSymbols, usesOf } from './uses';
+import { isPrototype, type Subject } from './same-symbol';
+import { calleesOf, distinctSymbols, keyOf, usesOf } from './uses';
 
 /** Counting uses resolves calls, so only the first definitions are counted. */
 const MOST_COUNTED = 25;
 /** Of several definitions, this many show their usages. */
 const MOST_DETAILED = 2;
 const MOST_NEIGHBOURS = 8;
+const MOST_OTHER_PLACES = 3;
 
 interface Ranked {
   subject: Subject;
@@ -44,21 +46,34 @@ function rank(graph: Graph, subjects: Subject[], near?: string): Ranked[] {
   const ranked: Ranked[] = subjects.map((subject) => ({ subject, score: baseScore(graph, subject, near) }));
   if (ranked.length === 1) return ranked;
   for (const entry of ranked.sort(byScore).slice(0, MOST_COUNTED)) {
-    entry.uses = usesOf(graph, entry.subject).uses.length;
+    // A call through an interface counts for the interface, which then stands before its implementations.
+    entry.uses = usesOf(graph, entry.subject).uses.filter(({ via }) => !via).length;
     entry.score += Math.min(Math.log2(1 + entry.uses), 6);
   }
   return ranked.sort(byScore);
 }
 
-/** Of overloads, the one with the body. */
+/** Of overloads or parts, the longest. */
 function mainOf(subject: Subject): CodeSymbol {
   return subject.reduce((best, next) => (next.end - next.line > best.end - best.line ? next : best));
 }
 
-function definitionOf({ subject, uses }: Ranked, { detail }: Manner): Place {
+/** How many overloads a subject has, and its places in other files than that of `main`. */
+function restOf(graph: Graph, subject: Subject, main: CodeSymbol): (string | false)[] {
+  const overloads = subject.filter((symbol) => !symbol.partial && !isPrototype(graph, symbol)).length;
+  const elsewhere = subject.filter(({ path }) => path !== main.path);
+  const relation = elsewhere.every((symbol) => isPrototype(graph, symbol)) ? 'declared' : 'also';
+  const places = elsewhere.map(({ path, line }) => `${path}:${line}`);
+  return [
+    overloads > 1 && `${overloads} overloads`,
+    places.length > 0 && `${relation} at ${listOf(places, MOST_OTHER_PLACES)}`,
+  ];
+}
+
+function definitionOf(graph: Graph, { subject, uses }: Ranked, { detail }: Manner): Place {
   const symbol = mainOf(subject);
-  const overloads = subject.length > 1 && `${subject.length} overloads`;
-  const notes = [symbol.kind, overloads, uses && `${uses} ${uses === 1 ? 'use' : 'uses'}`].filter(Boolean);
+  const counted = uses && `${uses} ${uses === 1 ? 'use' : 'uses'}`;
+  const notes = [symbol.kind, counted, ...restOf(graph, subject, symbol)].filter(Boolean);
   const place = definitionPlace(symbol, detail === 'full' ? 'standard' : detail, notes.join(', '));
   return { ...place, end: symbol.end };
 }
@@ -125,7 +140,12 @@ export async function symbolsAnswer(
 ): Promise<Answer> {
   const { graph } = view;
   const ranked = rank(graph, subjects, request.near);
-  const listed = ranked.filter(({ subject }) => request.isWanted(subject[0].path));
+  const wanted = ranked.filter(({ subject }) => subject.some(({ path }) => request.isWanted(path)));
+  // The implementations of the best have a section of their own.
+  const below = new Set(wanted[0]?.subject.flatMap((symbol) => graph.implementations(symbol)).map(keyOf));
+  const listed = wanted.filter(
+    ({ subject }, at) => at < Math.max(request.expand, 1) || !below.has(keyOf(subject[0])),
+  );
   const expanded = listed.slice(0, request.expand).map(({ subject }) => mainOf(subject));
   const detailed = (listed.length > 0 ? listed : ranked).slice(0, MOST_DETAILED);
   const usages = detailed.flatMap(({ subject }) => {
@@ -134,12 +154,12 @@ export async function symbolsAnswer(
     const suffix = listed.length === 1 ? '' : ` of ${isUnique ? '' : `${path}#`}${qualifiedName}`;
     return usageSections(graph, subject, suffix, request);
   });
-  const definitions = listed.slice(expanded.length).map((entry) => definitionOf(entry, request));
+  const definitions = listed.slice(expanded.length).map((entry) => definitionOf(graph, entry, request));
   return [
     ...(await expansions(view, expanded, request.budget)),
     { title: expanded.length > 0 ? 'other definitions' : 'definitions', places: definitions },
     ...usages,
-    ...(ranked.slice(MOST_DETAILED).some(({ uses }) => uses)
+    ...(listed.slice(MOST_DETAILED).some(({ uses }) => uses)
       ? ["For another's usages, search its file:line."]
       : []),
   ];

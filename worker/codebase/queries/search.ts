@@ -8,13 +8,15 @@ import { decisionsAbout } from './decisions';
 import { definitionPlace } from './describe';
 import { filesAt, similarFiles } from './paths';
 import { type Answer, type Place, placesIn } from './place';
+import type { Subject } from './same-symbol';
 import { filesAnswer, findFiles } from './search-files';
 import { symbolsAnswer } from './search-symbols';
 import { type TextRequest, textAnswer, wordsAnswer } from './search-text';
 import { similarSymbols } from './spelling';
-import { findSubjects, type Subject } from './subjects';
+import { findSubjects } from './subjects';
 
-const NAME = /^[\p{L}_$#][\p{L}\p{N}_$#]*([.:>-]{1,2}[\p{L}_$#][\p{L}\p{N}_$]*)*[?!]?(\(\))?$/u;
+const NAME =
+  /^[\p{L}_$#][\p{L}\p{N}_$#]*(([.:>-]{1,2}|\\(?=\p{Lu}\w))[\p{L}_$#][\p{L}\p{N}_$]*)*[?!]?(\(\))?$/u;
 const PLACE = /^\S+(#\S.*|:\d+)$/;
 const REGEX_SIGNS = /[\\|*+?^$[({]|^\/.+\/$/;
 const DEFAULT_EXPANSIONS = 2;
@@ -94,6 +96,12 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
   if (!isEmpty(files) && (!isName || query.includes('.'))) return files;
   const subjects: Subject[] =
     isName || PLACE.test(query) ? ((await unlessMistaken(() => findSubjects(graph, query))) ?? []) : [];
+  // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.
+  const isInexact = subjects.every(([{ name }]) => !query.includes(name.replace('#', '')));
+  if (isName && subjects.length > 0 && isInexact && view.link && /\p{Lu}/u.test(query)) {
+    const asWritten = await text(view, search);
+    if (!isEmpty(asWritten)) return expandMatches(view, asWritten, search);
+  }
   const symbols = subjects.length > 0 ? await symbolsAnswer(view, subjects, search) : [];
   // A name that the graph sees no use of may still be named in strings, templates or settings.
   const isSettled =

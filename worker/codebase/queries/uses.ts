@@ -10,16 +10,24 @@ export function distinctSymbols(symbols: CodeSymbol[]): CodeSymbol[] {
 }
 
 function useOfCall({ path, line, caller, via }: CallSite): Use {
-  return { path, line, user: caller, note: via && `via ${via.qualifiedName}` };
+  return { path, line, user: caller, via, note: via && `via ${via.qualifiedName}` };
+}
+
+const CONSTRUCTORS = new Set(['constructor', '__init__', '__construct', 'initialize', 'init']);
+
+export function membersOf(graph: Graph, { path, index }: CodeSymbol): CodeSymbol[] {
+  return graph.symbolsIn(path).filter(({ parent }) => parent === index);
+}
+
+function constructs({ name }: CodeSymbol, type: CodeSymbol): boolean {
+  return name === type.name || CONSTRUCTORS.has(name);
 }
 
 /** A class is called through its constructors, where its language has them as members. */
 function withConstructors(graph: Graph, symbols: CodeSymbol[]): CodeSymbol[] {
   return symbols.flatMap((symbol) => {
     if (symbol.kind !== 'class') return symbol;
-    const names = [symbol.name, 'constructor', '__init__', 'initialize', 'init'];
-    const members = graph.symbolsIn(symbol.path).filter(({ parent }) => parent === symbol.index);
-    return [symbol, ...members.filter(({ name }) => names.includes(name))];
+    return [symbol, ...membersOf(graph, symbol).filter((member) => constructs(member, symbol))];
   });
 }
 
@@ -51,6 +59,15 @@ export function calleesOf(graph: Graph, symbol: CodeSymbol): { callee: CodeSymbo
     const callee = target && graph.symbol(target);
     return callee ? { callee, line } : [];
   });
+}
+
+/** What runs when a symbol is called. For a class that is its construction, and none of its other methods. */
+export function calleesOnCall(graph: Graph, symbol: CodeSymbol): { callee: CodeSymbol; line: number }[] {
+  const members = symbol.kind === 'class' ? membersOf(graph, symbol) : [];
+  const idle = members.filter((member) => member.kind !== 'field' && !constructs(member, symbol));
+  return calleesOf(graph, symbol).filter(
+    ({ line }) => !idle.some(({ start, end }) => start <= line && line <= end),
+  );
 }
 
 /** `symbols`, and for a type all that is defined in it. */

@@ -1,7 +1,7 @@
 import type { CallSite } from '../../../graph/graph';
 import { definitionPlace, listOf, splitByTest, type Use, useSection } from '../describe';
 import type { Answer, Section } from '../place';
-import { calleesOf, callsOf, distinctSymbols, keyOf, usesOf } from '../uses';
+import { calleesOnCall, callsOf, distinctSymbols, keyOf, usesOf } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
 const MOST_NAMES = 25;
@@ -60,7 +60,7 @@ export function callees({ graph, target, depth, detail, isWanted }: Question): A
             .flatMap((site) => (site.target && graph.symbol(site.target)) ?? [])
             .map((callee) => ({ callee, note: undefined }))
         : symbols.flatMap((caller) =>
-            calleesOf(graph, caller).map(({ callee }) => ({ callee, note: `← ${caller.name}` })),
+            calleesOnCall(graph, caller).map(({ callee }) => ({ callee, note: `← ${caller.name}` })),
           );
     const fresh = calls.filter(({ callee }) => !listed.has(keyOf(callee)) && listed.add(keyOf(callee)));
     // In the order of the calls, but with each file's together.

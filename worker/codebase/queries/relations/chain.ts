@@ -2,7 +2,7 @@ import type { CodeSymbol, Graph } from '../../../graph/graph';
 import type { Detail } from '../../../tools/tool';
 import { shortSignature } from '../describe';
 import type { Answer, Place } from '../place';
-import { calleesOf, keyOf } from '../uses';
+import { calleesOf, calleesOnCall, keyOf } from '../uses';
 import type { Target } from './relation';
 
 const MOST_VISITED = 20_000;
@@ -22,8 +22,9 @@ function shortestChain(graph: Graph, from: Target, to: Target): Step | 'none' | 
   for (const step of queue) {
     if (queue.length > MOST_VISITED) return 'too far';
     const overrides = step.symbol.kind === 'method' ? graph.implementations(step.symbol) : [];
+    const calls = step.from ? calleesOnCall(graph, step.symbol) : calleesOf(graph, step.symbol);
     const onward: Step[] = [
-      ...calleesOf(graph, step.symbol).map(({ callee, line }) => ({ symbol: callee, from: step, line })),
+      ...calls.map(({ callee, line }) => ({ symbol: callee, from: step, line })),
       ...overrides.map((symbol) => ({ symbol, from: step })),
     ];
     for (const next of onward) {

@@ -8,7 +8,7 @@ import { addSource } from '../add-source';
 import { definitionPlace } from '../describe';
 import { filesAt, filesUnder, requireFile } from '../paths';
 import { type Answer, placesIn } from '../place';
-import { findSubjects, looksLikePath, noSuchSymbol } from '../subjects';
+import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
 import { callees, callers } from './calls';
 import { chain } from './chain';
 import { dependents, imports } from './files';
@@ -53,12 +53,13 @@ function targetOf(graph: Graph, written: string, { glob, detail }: RelatedReques
   const all = findSubjects(graph, written);
   const isWanted = globFilter(glob);
   const wanted = all.filter(([{ path }]) => isWanted(path));
-  const [subject, ...others] = wanted.length === 1 ? wanted : all;
-  if (subject && others.length === 0) {
+  const meant = meantSubject(graph, written, wanted.length === 1 ? wanted : all);
+  if (meant) {
+    const { subject, aside } = meant;
     const [{ qualifiedName, path, line }] = subject;
-    return { path, symbols: subject, isFile: false, label: `${qualifiedName} at ${path}:${line}` };
+    return { path, symbols: subject, isFile: false, aside, label: `${qualifiedName} at ${path}:${line}` };
   }
-  if (subject) {
+  if (all.length > 0) {
     const places = all.map(([symbol]) =>
       definitionPlace(symbol, detail === 'full' ? 'standard' : detail, symbol.kind),
     );
@@ -90,5 +91,5 @@ export async function related(view: CodeView, request: RelatedRequest): Promise<
   if (Array.isArray(target)) return target;
   const answer = answerOf(view.graph, target, request);
   if (request.detail === 'full') await addSource(view, placesIn(answer), request.budget * 0.7);
-  return answer;
+  return [...answer, ...(target.aside ?? [])];
 }

@@ -6,13 +6,15 @@ import { keyOf } from '../uses';
 /** A walk over the graph stops growing here, and its answer says so. */
 const MOST_VISITED = 1500;
 
-/** A symbol with its overloads, or a file with all its definitions. */
+/** A symbol with its overloads and parts, or a file with all its definitions. */
 export interface Target {
   path: string;
   symbols: CodeSymbol[];
   isFile: boolean;
   /** How the answer names it. */
   label: string;
+  /** What else its name could have meant. */
+  aside?: string[];
 }
 
 export interface Question extends Manner {

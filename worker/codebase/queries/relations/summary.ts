@@ -4,7 +4,7 @@ import type { CodeSymbol } from '../../../graph/graph';
 import { definitionPlace, definitionSection, isTestFile, listOf, shownName, splitByTest } from '../describe';
 import { sizeOf } from '../outline';
 import type { Answer } from '../place';
-import { calleesOf, usesOf } from '../uses';
+import { calleesOf, membersOf, usesOf } from '../uses';
 import { importedFiles } from './files';
 import type { Question } from './relation';
 
@@ -43,7 +43,7 @@ function ofFile(question: Question): Answer {
 function ofSymbol(question: Question, symbol: CodeSymbol): Answer {
   const { graph, target, detail } = question;
   const [code, tests] = splitByTest(graph, usesOf(graph, target.symbols).uses);
-  const members = graph.symbolsIn(symbol.path).filter(({ parent }) => parent === symbol.index);
+  const members = target.symbols.flatMap((part) => membersOf(graph, part));
   const callees = members.length > 0 && symbol.kind === 'class' ? [] : calleesOf(graph, symbol);
   const place = definitionPlace(symbol, detail === 'full' ? 'full' : 'standard', symbol.kind);
   return [

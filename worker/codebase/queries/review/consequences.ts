@@ -2,6 +2,7 @@ import { roleOf } from '../../../core/file-roles';
 import type { Graph } from '../../../graph/graph';
 import type { Baseline } from '../../view';
 import type { Place } from '../place';
+import { isPrototype } from '../same-symbol';
 import { leftBehindBy } from './left-behind';
 import { isCallable, type SymbolChange, subjectOf } from './symbol-diff';
 
@@ -33,7 +34,7 @@ export function follow(changes: SymbolChange[], baseline: Baseline, graph: Graph
     for (const { test, distance } of covering)
       tests.set(test.path, Math.min(distance, tests.get(test.path) ?? distance));
     if (!entry.after) continue;
-    if (covering.length === 0 && isCallable(symbol))
+    if (covering.length === 0 && isCallable(symbol) && !isPrototype(graph, symbol))
       gaps.push({ path: symbol.path, line: symbol.line, name: symbol.qualifiedName });
     for (const { path, line, caller } of graph.callers(symbol).calls) {
       const name = caller?.qualifiedName ?? '';

@@ -1,9 +1,11 @@
 import { asSheafError, SheafError } from '../../../core/errors';
 import { roleOf } from '../../../core/file-roles';
+import { fileNameOf } from '../../../core/nearness';
 import type { CodeSymbol, Graph } from '../../../graph/graph';
 import type { Detail } from '../../../tools/tool';
 import type { Baseline, CodeView } from '../../view';
 import { decisionsAbout } from '../decisions';
+import { isTestCase } from '../describe';
 import type { Place } from '../place';
 import { follow } from './consequences';
 import { type Risk, riskOf } from './risk';
@@ -74,6 +76,12 @@ function isTestCode(symbol: CodeSymbol, graph: Graph): boolean {
   return members.some(({ parent, kind }) => parent === symbol.index && kind === 'test');
 }
 
+/** Fixtures and other support code lie among the tests, and hold none. */
+function canBeRun(path: string, graph: Graph): boolean {
+  const symbols = graph.symbolsIn(path);
+  return symbols.length === 0 || symbols.some(isTestCase) || /test|spec/i.test(fileNameOf(path));
+}
+
 function noteOf(entry: SymbolChange, detail: Detail): string {
   const { change, before, after } = entry;
   const wording = change in WORDING ? WORDING[change as keyof typeof WORDING] : change;
@@ -125,7 +133,7 @@ export async function review(view: CodeView, request: ReviewRequest): Promise<Re
       ...code.filter((path) => roleOf(path) === 'test'),
       ...all.filter(isTest).map((entry) => subjectOf(entry).path),
     ]),
-  ];
+  ].filter((path) => canBeRun(path, graph));
 
   const { tests, reached, gaps, broken, notUpdated } = follow(
     changes.slice(0, MOST_FOLLOWED),

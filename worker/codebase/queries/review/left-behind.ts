@@ -1,5 +1,7 @@
 import { type CodeSymbol, type Graph, sameSymbol } from '../../../graph/graph';
 import type { Place } from '../place';
+import { isPrototype, wholeSubject } from '../same-symbol';
+import { takesOldCalls } from './signatures';
 import type { SymbolChange } from './symbol-diff';
 
 /** The calls, mentions and imports that meant a symbol and now lead nowhere. */
@@ -46,7 +48,13 @@ function unchanged(symbol: CodeSymbol, other: Graph): CodeSymbol | undefined {
     .find(({ qualifiedName, hash }) => qualifiedName === symbol.qualifiedName && hash === symbol.hash);
 }
 
-/** The callers and overrides of a symbol with a new signature, whose own text did not change. */
+/** Where there are overloads, a prototype may be another's, and none is named. */
+function prototypesOf(body: CodeSymbol, graph: Graph): CodeSymbol[] {
+  const others = wholeSubject(graph, [body]).filter((symbol) => !sameSymbol(symbol, body));
+  return !body.fallback && others.every((symbol) => isPrototype(graph, symbol)) ? others : [];
+}
+
+/** The callers, overrides and prototypes of a symbol with a new signature, whose own text did not change. */
 function untouchedUsersOf(
   before: CodeSymbol,
   after: CodeSymbol,
@@ -62,11 +70,14 @@ function untouchedUsersOf(
     .callers(after)
     .calls.filter(({ path, caller, via }) => !via && !sameSymbol(caller, after) && isUntouched(path, caller))
     .map(({ path, line, caller }) => ({ path, line, name: caller?.qualifiedName ?? '' }));
-  const overrides = (after.kind === 'method' ? current.implementations(after) : [])
-    .filter((override) => isUntouched(override.path, override))
+  const overrides = after.kind === 'method' ? current.implementations(after) : [];
+  const declarations = [...overrides, ...prototypesOf(after, current)]
+    .filter((symbol) => isUntouched(symbol.path, symbol))
     .map(({ path, line, qualifiedName }) => ({ path, line, name: qualifiedName }));
   const note = `not updated for ${after.qualifiedName}`;
-  return [...stranded, ...callers, ...overrides].map((place) => ({ ...place, note }));
+  const uses = takesOldCalls(before, after) ? [] : [...stranded, ...callers];
+  const places = new Map([...declarations, ...uses].map((place) => [`${place.line} ${place.path}`, place]));
+  return [...places.values()].map((place) => ({ ...place, note }));
 }
 
 /** The code that a removal, a move or a new signature may have broken. */

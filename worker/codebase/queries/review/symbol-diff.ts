@@ -1,4 +1,7 @@
+import { append } from '../../../graph/file-index';
 import type { CodeSymbol, Graph } from '../../../graph/graph';
+import { isPrototype } from '../same-symbol';
+import { shapeOf } from './signatures';
 
 /** What happened to one symbol between two snapshots. `listed` is in a file that was named and has no change. */
 export type SymbolChange =
@@ -17,11 +20,6 @@ const SAME_SYMBOL: ((symbol: CodeSymbol) => string)[] = [
   ({ path, qualifiedName }) => `${path}\0${qualifiedName}`,
   ({ qualifiedName, hash }) => `${qualifiedName}\0${hash}`,
 ];
-
-/** Formatting a parameter list over several lines leaves the signature as it was. */
-function shapeOf({ signature }: CodeSymbol): string {
-  return signature.replace(/\s+/g, '').replace(/,(?=[)>\]}])/g, '');
-}
 
 function compare(before: CodeSymbol, after: CodeSymbol): SymbolChange | undefined {
   if (before.path !== after.path) return { change: 'moved', before, after };
@@ -42,6 +40,15 @@ function withoutEchoes(changes: SymbolChange[]): SymbolChange[] {
   });
 }
 
+/** A prototype changes with its body. */
+function withoutPrototypes(changes: SymbolChange[], old: Graph, current: Graph): SymbolChange[] {
+  const isDeclaration = (entry: SymbolChange): boolean =>
+    isPrototype(entry.after ? current : old, subjectOf(entry));
+  const keyOf = (entry: SymbolChange): string => `${entry.change} ${subjectOf(entry).qualifiedName}`;
+  const ofBodies = new Set(changes.filter((entry) => !isDeclaration(entry)).map(keyOf));
+  return changes.filter((entry) => !isDeclaration(entry) || !ofBodies.has(keyOf(entry)));
+}
+
 export function isCallable({ kind }: CodeSymbol): boolean {
   return kind === 'function' || kind === 'method';
 }
@@ -52,7 +59,8 @@ export function diffSymbols(old: Graph, current: Graph, paths: string[]): Symbol
   const unpairedAfter = new Set(paths.flatMap((path) => current.symbolsIn(path)));
   const changes: SymbolChange[] = [];
   for (const keyOf of SAME_SYMBOL) {
-    const candidates = Map.groupBy(unpairedBefore, keyOf);
+    const candidates = new Map<string, CodeSymbol[]>();
+    for (const before of unpairedBefore) append(candidates, keyOf(before), before);
     for (const after of unpairedAfter) {
       const before = candidates.get(keyOf(after))?.shift();
       if (!before) continue;
@@ -64,5 +72,5 @@ export function diffSymbols(old: Graph, current: Graph, paths: string[]): Symbol
   }
   for (const before of unpairedBefore) changes.push({ change: 'removed', before });
   for (const after of unpairedAfter) changes.push({ change: 'added', after });
-  return withoutEchoes(changes);
+  return withoutPrototypes(withoutEchoes(changes), old, current);
 }

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { follow } from '../../../worker/codebase/queries/review/consequences';
+import { diffSymbols } from '../../../worker/codebase/queries/review/symbol-diff';
+import { indexed } from '../../support/indexed';
+
+async function reviewed(fixture, from, to) {
+  const { graph: old } = await indexed(fixture);
+  const { graph } = await indexed(fixture.replace(from, to));
+  const changed = [...graph.snapshot.paths()];
+  const changes = diffSymbols(old, graph, changed);
+  const { notUpdated } = follow(changes, { graph: old, changed }, graph);
+  return { changes, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
+}
+
+const FARES = `
+  --- fares.ts
+  function fare(zone: number) {}
+  class Gate {}
+  function board() { fare(1) }
+  function enter() { new Gate() }
+`;
+
+test.each([
+  ['zone: number', 'zone: number, peak = false', []],
+  ['zone: number', 'zone: number, pass?: Map<string, number>, ...rest: string[]', []],
+  ['zone: number', 'zone: number, peak: boolean', ['fares.ts:3']],
+  ['zone: number', 'zone: number, done: () => void', ['fares.ts:3']],
+  ['zone: number', 'peak = false, zone: number', ['fares.ts:3']],
+  ['zone: number', 'zone: string, peak = false', ['fares.ts:3']],
+  ['class Gate', 'class Gate extends EventTarget', []],
+])('going from %s to %s leaves behind %j', async (from, to, expected) => {
+  expect((await reviewed(FARES, from, to)).leftBehind).toEqual(expected);
+});
+
+test('a prototype changes with its body, or else is left behind', async () => {
+  const fixture = `
+    --- fare.h
+    int fare(int zone);
+    --- fare.c
+    int fare(int zone) { return zone; }
+  `;
+  expect((await reviewed(fixture, 'int zone) {', 'long zone) {')).leftBehind).toEqual(['fare.h:1']);
+  const both = await reviewed(fixture, /int zone/g, 'long zone');
+  expect(both.changes.map(({ after }) => after.path)).toEqual(['fare.c']);
+  expect(both.leftBehind).toEqual([]);
+});
