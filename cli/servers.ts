@@ -3,7 +3,7 @@
 import { isLoopback } from '../worker/core/addresses';
 import { SheafError } from '../worker/core/errors';
 import type { Checkout } from './checkout/checkout';
-import { serverUrl } from './client/address';
+import { plainUrl, serverUrl } from './client/address';
 import type { Server } from './client/connection';
 import { whoAmI } from './client/tokens';
 import { ensureServer, runningServer } from './local/background';
@@ -21,7 +21,7 @@ async function isLocalServer(url: string): Promise<boolean> {
 /** SHEAF_TOKEN, unless SHEAF_URL says that it is for another server than the one at `url`. */
 function tokenGivenFor(url: string): string | undefined {
   const { SHEAF_URL, SHEAF_TOKEN } = process.env;
-  return SHEAF_URL && serverUrl(SHEAF_URL, 'SHEAF_URL') !== url ? undefined : SHEAF_TOKEN;
+  return SHEAF_URL && plainUrl(SHEAF_URL) !== url ? undefined : SHEAF_TOKEN;
 }
 
 /** The same, and not the local server's either, which no other server may see. */

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { isLoopback } from '../../worker/core/addresses';
 import { asSheafError, messageOf } from '../../worker/core/errors';
+import { parsedUrl, plainUrl } from '../client/address';
 import type { Server } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { type Upload, uploadTurns } from '../client/sessions';
@@ -23,15 +24,12 @@ export interface Capture extends Upload {
 
 /** The server that a checkout's captures go to. The local one has no fixed URL. */
 export function destinationOf(root: string): string {
-  return process.env.SHEAF_URL || enrolmentOf(root) || LOCAL;
+  const named = process.env.SHEAF_URL;
+  return named ? (plainUrl(named) ?? named) : (enrolmentOf(root) ?? LOCAL);
 }
 
 function isOnThisMachine(destination: string): boolean {
-  try {
-    return destination === LOCAL || isLoopback(new URL(destination).hostname);
-  } catch {
-    return false;
-  }
+  return destination === LOCAL || isLoopback(parsedUrl(destination)?.hostname ?? '');
 }
 
 /** What was said while a folder used one server never goes to another, unless both are on this machine. */

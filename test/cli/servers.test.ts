@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
+import { destinationOf } from '../../cli/capture/spool';
 import { saveLogin } from '../../cli/local/logins';
 import { namedServer, tokenInEnvironment } from '../../cli/servers';
 import { scratchFolder } from '../support/folders';
@@ -21,4 +22,8 @@ test('a server that the library names gets its own token', async () => {
   saveLogin(HOBBY, 'for-hobby');
   expect(await namedServer(HOBBY)).toEqual({ url: HOBBY, token: 'for-hobby' });
   expect(await namedServer(WORK)).toEqual({ url: WORK, token: 'for-work' });
+});
+
+test('captures wait under one name for a server, however SHEAF_URL spells it', () => {
+  expect(destinationOf(scratchFolder())).toBe(WORK);
 });

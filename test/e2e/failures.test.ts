@@ -18,7 +18,7 @@ test.each(['serve', 'up'])('%s on a busy port names the setting to change', asyn
 });
 
 test('a second server on the same data is refused', async () => {
-  expectOneMessage(await sheaf.run(['serve']), /already running.*sheaf stop/);
+  expectOneMessage(await sheaf.run(['serve']), /already running.*run `(sheaf|node .*main\.js'?) stop`/);
 });
 
 test('a wrong token is refused', async () => {
