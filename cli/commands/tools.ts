@@ -50,7 +50,7 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
     command.error(`sheaf: ${messageOf(error)}`);
   }
   const workspace = await openWorkspace('.', chosenProject);
-  if (sync) await ensureLink(workspace);
+  if (sync && tool.readsCode) await ensureLink(workspace);
   for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
   const reply = await workspace.project.call(tool.name, { ...args, cwd: process.cwd() });
   print({ json }, reply, reply.text);
@@ -77,7 +77,8 @@ export const tools: CommandDefinition = (program) => {
       if ((property as Property).type === 'boolean')
         command.addOption(new Option(`--no-${input}`).hideHelp());
     }
-    if (tool.readsCode) command.option('--no-sync', 'answer from the last snapshot');
+    // Every query takes it, so that a script need not know which of them read code.
+    command.addOption(new Option('--no-sync', 'answer from the last snapshot').hideHelp(!tool.readsCode));
     command.action(() => runTool(tool, properties as Record<string, Property>, command));
   }
 };

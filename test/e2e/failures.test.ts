@@ -45,6 +45,10 @@ test('a home folder is synced only for someone who names it', async () => {
   expect((await sheaf.run(['sync', '.'])).status).toBe(0);
 });
 
+test('a query that reads no code takes --no-sync too', async () => {
+  expect((await sheaf.run(['stats', '--no-sync'])).status).toBe(0);
+});
+
 test('wrong usage exits with 2', async () => {
   expect((await sheaf.run(['graph', 'cousins', 'x'])).status).toBe(2);
 });
