@@ -17,8 +17,9 @@ export function transcriptsUnder(folder: string): string[] {
     .sort((left, right) => left.name.localeCompare(right.name, 'en', { numeric: true }))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory())
+      if (entry.isDirectory()) {
         return /^(subagents|node_modules|\.git)$/.test(entry.name) ? [] : transcriptsUnder(path);
+      }
       return entry.isFile() && /\.(jsonl|ndjson)$/i.test(entry.name) ? [path] : [];
     });
 }
@@ -42,10 +43,8 @@ function bySession(turns: Turn[], unnamed: string): Map<string, Turn[]> {
 }
 
 function isOver(path: string, last: Turn | undefined): boolean {
-  return (
-    Date.now() - (Date.parse(last?.timestamp ?? '') || statSync(path).mtimeMs) >
-    idleMs({ SHEAF_IDLE_MINUTES: process.env.SHEAF_IDLE_MINUTES })
-  );
+  const lastActive = Date.parse(last?.timestamp ?? '') || statSync(path).mtimeMs;
+  return Date.now() - lastActive > idleMs({ SHEAF_IDLE_MINUTES: process.env.SHEAF_IDLE_MINUTES });
 }
 
 /** Stores what the server lacks of a transcript. A session that is over, or that the user `ends`, is summarised. */
@@ -61,11 +60,8 @@ export async function ingestFile(
   const result: Ingested = { turns: 0, stored: 0, badLines: 0 };
   const lastTurns = new Map<string, Turn | undefined>(isKnown && ends ? [[isKnown.id, undefined]] : []);
   let goodLines = isKnown ? 1 : 0;
-  for await (const { turns, bookmark, isLast, ...counts } of readParts(
-    path,
-    isKnown ? saved : undefined,
-    false,
-  )) {
+  const parts = readParts(path, isKnown ? saved : undefined, false);
+  for await (const { turns, bookmark, isLast, ...counts } of parts) {
     goodLines += counts.goodLines;
     result.badLines += counts.badLines;
     if (isLast) requireKnownFormat({ goodLines, badLines: result.badLines }, path);

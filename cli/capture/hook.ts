@@ -40,8 +40,9 @@ async function spoolNewTurns(hook: HookCapture, signal: AbortSignal): Promise<bo
   const route = { ...target, path };
   for await (const { turns, bookmark, isLast } of readParts(path, loadBookmark(route), true)) {
     const session = hook.session ?? bookmark.state.session ?? sessionOfFile(path);
-    for (const upload of uploadsOf(turns, { session }, isLast ? event : 'stop'))
+    for (const upload of uploadsOf(turns, { session }, isLast ? event : 'stop')) {
       spool({ ...upload, ...target });
+    }
     saveBookmark(route, bookmark);
     // Lets the time limit's timer fire.
     await sleep(0);

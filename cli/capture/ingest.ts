@@ -65,8 +65,9 @@ async function planFile(file: string): Promise<Plan> {
 /** Stores files and folders of transcripts. One that fails does not stop the rest, unless the server has. */
 export async function* ingestAll(paths: string[], options: IngestOptions): AsyncGenerator<Outcome> {
   const plans: Plan[] = [];
-  for (const path of paths)
+  for (const path of paths) {
     plans.push(...(isFolder(path) ? await planFolder(path, options.project) : [await planFile(path)]));
+  }
   const workspaces = new Map<string, Workspace>();
   for (const { isFound, ...plan } of plans) {
     const { file } = plan;

@@ -31,8 +31,9 @@ async function* graphText(project: ProjectClient, { format, kinds, glob }: Flags
     cursor = page.cursor;
   } while (cursor);
   yield writer.tail;
-  if (snapshots.size > 1)
+  if (snapshots.size > 1) {
     console.error('sheaf: Files changed during the export. Run it again for one whole snapshot.');
+  }
 }
 
 async function runExport(flags: Flags): Promise<void> {

@@ -6,8 +6,9 @@ async function runImport(file: string, flags: ServerFlags): Promise<void> {
   const server = await chosenServer(flags);
   const imported = await importFile(server, file, flags.project);
   const { records, stored, projects, complete } = imported;
-  if (!complete)
+  if (!complete) {
     console.error(`sheaf: ${file} has no last line of an export, so it may have been cut short.`);
+  }
   const text = `Imported ${counted(records, 'record')} of ${counted(projects.length, 'project')} to ${server.url}: ${counted(stored, 'new memory record')}.`;
   print(flags, { url: server.url, ...imported }, text);
 }

@@ -75,8 +75,9 @@ export const ingestTranscript: CommandDefinition = (program) => {
     .addOption(new Option('--finish <capture>').hideHelp())
     .action(async (paths: string[], flags: Flags) => {
       if (paths.length > 0) return ingestFiles(paths, flags);
-      if (process.stdin.isTTY)
+      if (process.stdin.isTTY) {
         command.error("sheaf: Name a transcript or a folder, or pipe in a hook's JSON.");
+      }
       // A hook must never break its host, so every failure is only reported.
       const problems = await captureHook(flags).catch((error: unknown) => [messageOf(error)]);
       for (const problem of problems) console.error(`sheaf: ${problem}`);

@@ -24,8 +24,9 @@ async function show(ids: string[], flags: CommonFlags): Promise<void> {
 
 async function forget(ids: string[], flags: CommonFlags & Forgetting, command: Command): Promise<void> {
   const { session, match, dryRun } = flags;
-  if (ids.length === 0 && !session && !match)
+  if (ids.length === 0 && !session && !match) {
     command.error('sheaf: Say what to forget: ids, --session or --match.');
+  }
   const { project } = await openWorkspace('.', flags.project);
   const which = { ids: ids.length > 0 ? ids : undefined, session, match, dryRun };
   const forgotten = await forgetMemories(project, which);

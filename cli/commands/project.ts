@@ -12,8 +12,9 @@ async function confirm(project: string, url: string): Promise<void> {
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   const question = `This deletes everybody's memory and index of ${project} on ${url}, backups included.\nType its name to go on: `;
   const answer = await lines.question(question).finally(() => lines.close());
-  if (answer.trim() !== project)
+  if (answer.trim() !== project) {
     throw new SheafError('invalid', 'That is not its name. Nothing was deleted.');
+  }
 }
 
 async function runList(flags: ServerFlags): Promise<void> {

@@ -66,8 +66,9 @@ async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): 
     debounceMs: flags.debounce,
     allowEdit: Boolean(flags.allowEdit),
     onSync(report) {
-      if (isFirst || report.changed.length + report.removed.length > 0)
+      if (isFirst || report.changed.length + report.removed.length > 0) {
         print(flags, report, describeSync(report));
+      }
       isFirst = false;
       lastError = '';
     },

@@ -74,8 +74,9 @@ export const tools: CommandDefinition = (program) => {
     if (words.includes('query')) command.allowUnknownOption();
     for (const [input, property] of Object.entries(properties)) {
       if (!words.includes(input)) command.addOption(flagOf(input, property as Property));
-      if ((property as Property).type === 'boolean')
+      if ((property as Property).type === 'boolean') {
         command.addOption(new Option(`--no-${input}`).hideHelp());
+      }
     }
     // Every query takes it, so that a script need not know which of them read code.
     command.addOption(new Option('--no-sync', 'answer from the last snapshot').hideHelp(!tool.readsCode));

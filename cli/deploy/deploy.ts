@@ -94,8 +94,9 @@ async function heldSecrets(wrangler: Wrangler): Promise<string[]> {
 
 async function checkHealth(url: string, token: string | undefined): Promise<void> {
   const { status, version, error } = await livenessOf(url, AbortSignal.timeout(REACH_MS));
-  if (version !== VERSION)
+  if (version !== VERSION) {
     throw new Error(error?.message ?? `It answers ${status}, and not as Sheaf ${VERSION}.`);
+  }
   if (token) await healthOf({ url, token });
 }
 
@@ -106,9 +107,10 @@ async function untilHealthy(url: string, token: string | undefined, seconds: num
     try {
       return await checkHealth(url, token);
     } catch (error) {
-      if (Date.now() + RETRY_MS < deadline) await sleep(RETRY_MS);
-      else
+      if (Date.now() + RETRY_MS >= deadline) {
         throw new SheafError('unavailable', `Deployed to ${url}, but it is not healthy: ${messageOf(error)}`);
+      }
+      await sleep(RETRY_MS);
     }
   }
 }

@@ -24,8 +24,9 @@ function commandLine(): string[] {
   const named = process.env.SHEAF_WRANGLER;
   if (named) return /\.[cm]?js$/.test(named) ? [process.execPath, named] : [named];
   const file = isWindows ? 'wrangler.cmd' : 'wrangler';
-  if ((process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file))))
+  if ((process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)))) {
     return [file];
+  }
   const own = packageFile('node_modules/wrangler/bin/wrangler.js');
   if (existsSync(own)) return [process.execPath, own];
   const { devDependencies } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));

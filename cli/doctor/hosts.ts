@@ -54,11 +54,13 @@ async function checkPart(target: Target, part: Part, records: Records): Promise<
   try {
     const draft = new Draft(part.file);
     const found = heldIn(draft, [part]).length > 0 ? part.find(draft) : undefined;
-    if (!found)
+    if (!found) {
       return record?.parts.includes(part.what) ? failed(check, `${subject} is gone.`, again) : undefined;
+    }
     const fault = found.fault ?? (await faultOf(found));
-    if (fault)
+    if (fault) {
       return failed(check, `${subject} ${fault}.`, found.url ? `Start that server, or: ${again}` : again);
+    }
     const obstacle = part.what === 'hooks' ? host.obstacle?.(root) : undefined;
     if (obstacle) return failed(check, `${host.title}: ${obstacle.fault}.`, obstacle.fix);
     return part.what === 'instructions' ? undefined : ok(check, subject);
@@ -106,10 +108,12 @@ export async function* checkHosts(): AsyncGenerator<Finding> {
     }
   }
   const without = presentHosts().filter(({ name }) => !seen.has(name));
-  for (const { name, title } of without)
+  for (const { name, title } of without) {
     yield warning('hosts', `${title} has no entry for Sheaf.`, `Run \`sheaf install ${name}\`.`);
-  if (seen.size + without.length === 0)
+  }
+  if (seen.size + without.length === 0) {
     yield warning('hosts', 'No coding agent was found.', 'Name yours: `sheaf install HOST`.');
+  }
   if (!checks.has('hooks')) {
     yield warning(
       'hooks',

@@ -72,10 +72,12 @@ async function checkModels(project: ProjectClient): Promise<Finding> {
     'Check SHEAF_EMBEDDING_MODEL, SHEAF_EMBEDDING_URL and SHEAF_EMBEDDING_KEY, then restart the server.';
   try {
     const { model, reason, stalled, pending } = await memoryStatus(project, signal);
-    if (model === null && !stalled)
+    if (model === null && !stalled) {
       return ok('models', 'no embedding model, so memory is searched by keyword');
-    if (!reason)
+    }
+    if (!reason) {
       return ok('models', `embedding with ${model}${pending > 0 ? `, ${pending} memories to go` : ''}`);
+    }
     return (stalled ? failed : warning)(
       'models',
       reason,
@@ -107,8 +109,9 @@ async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Fi
   if (off) return warning('link', `Sheaf is off in ${off}.`, 'Run `sheaf on` there to let it in again.');
   try {
     const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
-    if (synced?.linked)
+    if (synced?.linked) {
       return ok('link', `${checkout.root} is linked to ${project.name}, with ${synced.files} files`);
+    }
     if (isHomeOrAbove(checkout.root)) return ok('link', 'none, since this folder is no project');
     const state = synced ? 'is not linked, so answers may be stale and have no source' : 'is not indexed';
     return warning('link', `${checkout.root} ${state}.`, 'Run `sheaf up`.');

@@ -68,15 +68,10 @@ function changeFile(
 /** Edits each file of a target, whole or not at all. One that fails doesn't hold up the others. */
 export function changeTarget(target: Target, edit: Edit, records: Records, dryRun: boolean): HostChange {
   const parts = partsOf(target);
-  const results = [...new Set(parts.map(({ file }) => file))].map((file) =>
-    changeFile(
-      file,
-      parts.filter((part) => part.file === file),
-      edit,
-      records,
-      dryRun,
-    ),
-  );
+  const results = [...new Set(parts.map(({ file }) => file))].map((file) => {
+    const inFile = parts.filter((part) => part.file === file);
+    return changeFile(file, inFile, edit, records, dryRun);
+  });
   return {
     host: target.host.name,
     title: target.host.title,

@@ -43,11 +43,12 @@ function chooseTargets(names: string[], { scope }: InstallOptions): Target[] {
   const hosts = chooseHosts(names);
   if (scope === 'user') return hosts.map((host) => ({ host }));
   const root = projectRoot();
-  if (!root)
+  if (!root) {
     throw new SheafError(
       'invalid',
       "This folder is no project. Go to a project's folder, or leave out --scope.",
     );
+  }
   const unable = hosts.find(({ projectParts }) => !projectParts);
   if (unable && (names.length > 0 || hosts.every(({ projectParts }) => !projectParts))) {
     throw new SheafError('invalid', `${unable.title} has no settings for one project. Leave out --scope.`);

@@ -47,8 +47,9 @@ export async function uninstallFrom(
   // Several hosts read one AGENTS.md, and its passage goes with the last of them.
   const stillRead = targets.filter((target) => isRecorded(target) && !isChosen(target)).flatMap(partsOf);
   const remove: Edit = (part, draft) => {
-    if (heldIn(draft, [part]).length > 0 && !stillRead.some(({ file }) => file === part.file))
+    if (heldIn(draft, [part]).length > 0 && !stillRead.some(({ file }) => file === part.file)) {
       part.remove(draft);
+    }
     return [];
   };
 

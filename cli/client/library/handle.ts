@@ -74,8 +74,9 @@ export class Handle {
     ]);
     const methods: Pick<Project, 'chat' | 'stream' | 'addDocument'> = {
       chat: async (request, options) => {
-        if (request?.stream)
+        if (request?.stream) {
           throw new SheafError('invalid', 'chat() returns a whole reply. Call stream() for a stream.');
+        }
         return replyOf(await this.#send(request, options), this.#dialect());
       },
       stream: async (request, options) =>

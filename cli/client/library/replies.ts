@@ -67,8 +67,9 @@ async function* eventsOf(response: Response, dialect: Dialect, signal?: AbortSig
   } finally {
     await reader?.cancel().catch(() => undefined);
   }
-  if (!isWhole)
+  if (!isWhole) {
     throw new ProviderError("The provider's answer was cut short. Send the request again.", response);
+  }
 }
 
 export function streamOf(response: Response, dialect: Dialect, signal?: AbortSignal): ChatStream {

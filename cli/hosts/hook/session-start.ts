@@ -21,8 +21,9 @@ const LINK_MS = 4000;
 
 /** Model calls need the proxy's server even where Sheaf is off, and there they must leave no trace. */
 async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
-  if (!readRecords().installed.some((record) => record.host === host && record.parts.includes('proxy')))
+  if (!readRecords().installed.some((record) => record.host === host && record.parts.includes('proxy'))) {
     return;
+  }
   const server = await findServer();
   if (session) await setPrivacy(server, session, !mayCapture(cwd));
 }

@@ -19,8 +19,9 @@ export function shownIn(session: string | undefined): string[] | undefined {
 }
 
 export function saveShown(session: string | undefined, ids: string[]): void {
-  if (session)
+  if (session) {
     writePrivate(homePath(FOLDER, fileOf(session)), JSON.stringify(ids.slice(-LIMITS.seenMemories)));
+  }
 }
 
 export function dropOldSessions(): void {

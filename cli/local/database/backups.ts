@@ -72,8 +72,9 @@ export class Backups {
   /** Takes a deleted project out of every backup. */
   dropProject(space: string, project: string): Promise<void> {
     return this.#inTurn(async () => {
-      for (const name of this.#names())
+      for (const name of this.#names()) {
         await this.#write(name, without(join(this.#folder, name), space, project));
+      }
     });
   }
 

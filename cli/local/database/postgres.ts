@@ -25,8 +25,9 @@ export async function answerNeon(
 ): Promise<{ status: number; json: unknown }> {
   const request: Query | { queries: Query[] } = JSON.parse(body);
   try {
-    if ('queries' in request)
+    if ('queries' in request) {
       return { status: 200, json: { results: await postgres.transaction(request.queries) } };
+    }
     return { status: 200, json: (await postgres.transaction([request]))[0] };
   } catch (error) {
     return { status: 400, json: { message: messageOf(error), code: (error as { code?: string }).code } };
