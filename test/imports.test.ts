@@ -52,3 +52,9 @@ test.each([
   expect(importsIn(folder, isWrong)).toEqual([]);
   expect(sourcesIn(folder).filter(({ text }) => /\b(fetch|WebSocket)\(/.test(text))).toEqual([]);
 });
+
+test.each(['cli', 'worker/core'])('%s uses nothing that tsc accepts and Node 20 lacks', (folder) => {
+  const later = /\b(Map|Object)\.groupBy\(|Promise\.withResolvers\b|\.transfer(ToFixedLength)?\(/;
+  const using = sourcesIn(folder).filter(({ text }) => later.test(text));
+  expect(using.map(({ path }) => path)).toEqual([]);
+});
