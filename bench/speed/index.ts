@@ -40,9 +40,9 @@ const CASES: Case[] = [
   },
   {
     repo: 'hono',
-    symbol: 'mergePath',
+    symbol: 'getPathNoStrict',
     file: 'src/hono-base.ts',
-    caller: (name) => `function ${name}() { mergePath('a', 'b') }`,
+    caller: (name) => `function ${name}() { getPathNoStrict(request) }`,
   },
   {
     repo: 'fastapi',

@@ -75,6 +75,11 @@ export class Reader {
     return paths;
   }
 
+  /** False when no file defines a name. */
+  mayBeDefined(name: string): boolean {
+    return this.#definers(name).length > 0;
+  }
+
   /** A file that defines something in a namespace or below it. */
   namespaceMember(name: string): string | undefined {
     return this.#definers(namespaceKey(name)).find((path) =>

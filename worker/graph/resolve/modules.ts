@@ -30,8 +30,11 @@ function moduleAt(resolver: Resolver, located: Located | undefined): Value {
   if (located === undefined) return undefined;
   if (typeof located === 'string') return { kind: 'module', path: located };
   if ('folder' in located) return { kind: 'folder', path: located.folder };
+  const { namespace } = located;
+  const isPlain = resolver.reader.remember(`plain ${namespace}`, (own) => own.namespaceMember(namespace) !== undefined || !namespace.split('.').some((name) => own.mayBeDefined(name)));
+  if (isPlain) return { kind: 'namespace', name: namespace };
   // The name may end in a type, as in a static import.
-  return located.namespace
+  return namespace
     .split('.')
     .filter(Boolean)
     .reduce<Value>((owner, name) => scopeIn(resolver, owner, name), { kind: 'namespace', name: '' });
@@ -160,8 +163,13 @@ export function freeName(resolver: Resolver, path: string, name: string, namespa
   const { rules, reader } = resolver;
   const near = rules.sees && inEnclosingNamespaces(resolver, path, name, namespace);
   if (near) return near;
-  for (const scope of openedIn(resolver, path)) {
-    const value = memberOf(resolver, scope, name, true);
+  // A file may open dozens of namespaces, and most names are in none of them.
+  const mayBeOpened = !rules.sees || reader.mayBeDefined(name);
+  for (const scope of (mayBeOpened && resolver.once(`opened ${path}`, () => openedIn(resolver, path))) || []) {
+    const value =
+      scope?.kind === 'namespace'
+        ? inNamespace(resolver, scope.name, name)
+        : memberOf(resolver, scope, name, true);
     if (isFound(value)) return value;
   }
   const global = rules.sees && inNamespace(resolver, '', name, path);
