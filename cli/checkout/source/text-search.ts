@@ -4,6 +4,7 @@ import { rankFiles } from '../../../worker/core/nearness';
 import { refusalOf } from '../../../worker/core/served-paths';
 import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
 import type { LinkContext } from '../link/handlers';
+import { findLiteral, type Hit } from './literal-search';
 import { ripgrep } from './ripgrep';
 import { openServedFile } from './served-file';
 
@@ -56,33 +57,52 @@ function openBest(files: Map<string, number>, query: TextQuery, context: LinkCon
   return opened;
 }
 
-/** Counts the matches in every file first, and then fetches lines from the best files only. */
-export async function searchText(query: TextQuery, context: LinkContext): Promise<TextMatches> {
-  const { root } = context.checkout;
-  const signal = AbortSignal.timeout(LIMITS.searchSeconds * 1000);
-  const flags = flagsOf(query);
-  const isWanted = globFilter(query.glob);
-  const paths = [...context.syncer.paths()].filter(isWanted);
-  const counts = new Map(await ripgrep(root, [...flags, '--count'], paths, signal));
-  const ranked = rankFiles(counts.keys(), query.near, query.pattern).filter((path) => !refusalOf(path));
-  const files = new Map(ranked.map((path) => [path, Number(counts.get(path))]));
-
-  const opened = openBest(files, query, context);
-  const lineFlags = [
-    ...flags,
+async function findLines(
+  query: TextQuery,
+  paths: string[],
+  root: string,
+  signal: AbortSignal,
+): Promise<Map<string, Hit[]>> {
+  const flags = [
+    ...flagsOf(query),
     '--text',
     '--line-number',
     '--column',
     '--max-columns=1',
     `--max-count=${query.most}`,
   ];
-  const found = new Map<string, TextMatch[]>([...opened.keys()].map((path) => [path, []]));
-  for (const [path, rest] of await ripgrep(root, lineFlags, [...opened.keys()], signal)) {
+  const hits = new Map<string, Hit[]>(paths.map((path) => [path, []]));
+  for (const [path, rest] of await ripgrep(root, flags, paths, signal)) {
     const [line = 1, column = 1] = rest.split(':', 2).map(Number);
-    found.get(path)?.push({ path, line, text: around(opened.get(path)?.[line - 1] ?? '', column || 1) });
+    hits.get(path)?.push([line, column || 1]);
   }
+  return hits;
+}
+
+/** Counts the matches in every file first, and then fetches lines from the best files only. */
+export async function searchText(query: TextQuery, context: LinkContext): Promise<TextMatches> {
+  const { root } = context.checkout;
+  const signal = AbortSignal.timeout(LIMITS.searchSeconds * 1000);
+  const isWanted = globFilter(query.glob);
+  const paths = [...context.syncer.paths()].filter(isWanted);
+  const literal = query.isRegex ? undefined : findLiteral(query.pattern, paths, context);
+  const counts = new Map<string, string | number>(
+    literal
+      ? [...literal].map(([path, { length }]) => [path, length])
+      : await ripgrep(root, [...flagsOf(query), '--count'], paths, signal),
+  );
+  const ranked = rankFiles(counts.keys(), query.near, query.pattern).filter((path) => !refusalOf(path));
+  const files = new Map(ranked.map((path) => [path, Number(counts.get(path))]));
+
+  const opened = openBest(files, query, context);
+  const hits = literal ?? (await findLines(query, [...opened.keys()], root, signal));
+  const found = [...opened].map(([path, lines]) =>
+    (hits.get(path) ?? [])
+      .slice(0, query.most)
+      .map(([line, column]): TextMatch => ({ path, line, text: around(lines[line - 1] ?? '', column) })),
+  );
   // One file full of matches must leave room for the others.
-  const isCrowded = files.size > 1 && [...found.values()].flat().length > query.most;
-  const matches = [...found.values()].flatMap((inFile) => inFile.slice(0, query.most / (isCrowded ? 4 : 1)));
+  const isCrowded = files.size > 1 && found.flat().length > query.most;
+  const matches = found.flatMap((inFile) => inFile.slice(0, query.most / (isCrowded ? 4 : 1)));
   return { matches: matches.slice(0, query.most), files: [...files] };
 }

@@ -31,7 +31,12 @@ function moduleAt(resolver: Resolver, located: Located | undefined): Value {
   if (typeof located === 'string') return { kind: 'module', path: located };
   if ('folder' in located) return { kind: 'folder', path: located.folder };
   const { namespace } = located;
-  const isPlain = resolver.reader.remember(`plain ${namespace}`, (own) => own.namespaceMember(namespace) !== undefined || !namespace.split('.').some((name) => own.mayBeDefined(name)));
+  const isPlain = resolver.reader.remember(
+    `plain ${namespace}`,
+    (own) =>
+      own.namespaceMember(namespace) !== undefined ||
+      !namespace.split('.').some((name) => own.mayBeDefined(name)),
+  );
   if (isPlain) return { kind: 'namespace', name: namespace };
   // The name may end in a type, as in a static import.
   return namespace
@@ -165,7 +170,8 @@ export function freeName(resolver: Resolver, path: string, name: string, namespa
   if (near) return near;
   // A file may open dozens of namespaces, and most names are in none of them.
   const mayBeOpened = !rules.sees || reader.mayBeDefined(name);
-  for (const scope of (mayBeOpened && resolver.once(`opened ${path}`, () => openedIn(resolver, path))) || []) {
+  for (const scope of (mayBeOpened && resolver.once(`opened ${path}`, () => openedIn(resolver, path))) ||
+    []) {
     const value =
       scope?.kind === 'namespace'
         ? inNamespace(resolver, scope.name, name)

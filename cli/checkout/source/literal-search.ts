@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../../parse/decode';
+import type { LinkContext } from '../link/handlers';
+import { openServedFile } from './served-file';
+
+// Starting ripgrep takes longer than searching a small checkout, so a link keeps such a checkout's text.
+
+const MOST_KEPT_BYTES = 12_000_000;
+
+/** Where a line matches. The column counts bytes from 1, as ripgrep's does. */
+export type Hit = [line: number, column: number];
+
+const kept = new WeakMap<LinkContext['syncer'], Map<string, { key: string; lowered: string }>>();
+
+function loweredText(file: string): string {
+  try {
+    return decodeText(readFileSync(file))?.toLowerCase() ?? '';
+  } catch {
+    return '';
+  }
+}
+
+/** Each file's text in lower case, as of the snapshot. Nothing for a checkout that is too large to keep. */
+function textsOf({ checkout, syncer }: LinkContext): Map<string, { lowered: string }> | undefined {
+  const { files } = syncer.state;
+  let bytes = 0;
+  for (const { size } of files.values()) bytes += size;
+  if (bytes > MOST_KEPT_BYTES) return void kept.delete(syncer);
+  const earlier = kept.get(syncer);
+  const texts = new Map<string, { key: string; lowered: string }>();
+  for (const [path, { key }] of files) {
+    const known = earlier?.get(path);
+    texts.set(path, known?.key === key ? known : { key, lowered: loweredText(join(checkout.root, path)) });
+  }
+  kept.set(syncer, texts);
+  return texts;
+}
+
+function hitsIn(path: string, text: string, context: LinkContext): Hit[] {
+  const ignoresCase = text === text.toLowerCase();
+  try {
+    return openServedFile(path, context).lines.flatMap((line, index): Hit[] => {
+      const at = (ignoresCase ? line.toLowerCase() : line).indexOf(text);
+      return at < 0 ? [] : [[index + 1, Buffer.byteLength(line.slice(0, at)) + 1]];
+    });
+  } catch {
+    // A file that the link may not serve is no part of a search.
+    return [];
+  }
+}
+
+/** The lines that hold a text of one line, in any case unless it has a capital. Nothing if ripgrep is needed. */
+export function findLiteral(
+  text: string,
+  paths: string[],
+  context: LinkContext,
+): Map<string, Hit[]> | undefined {
+  const texts = /[\r\n]/.test(text) ? undefined : textsOf(context);
+  if (!texts) return undefined;
+  const lowered = text.toLowerCase();
+  const holders = paths.filter((path) => texts.get(path)?.lowered.includes(lowered));
+  const hits = holders.map((path): [string, Hit[]] => [path, hitsIn(path, text, context)]);
+  return new Map(hits.filter(([, found]) => found.length > 0));
+}
