@@ -21,7 +21,10 @@ function tooLarge(what: string, limit: number): SheafError {
 
 /** The body as it was sent, refused as soon as it is known to pass `limit` bytes. */
 export async function bodyBytes(request: Request, limit: number): Promise<Uint8Array> {
-  if (Number(request.headers.get('content-length')) > limit) throw tooLarge('body', limit);
+  const declared = Number(request.headers.get('content-length'));
+  if (declared > limit) throw tooLarge('body', limit);
+  // HTTP holds a body to its declared length, and the runtime reads it much faster than a loop can.
+  if (declared > 0) return request.bytes();
   const chunks: Uint8Array[] = [];
   let size = 0;
   // What is left of a refused body has to be drained, so it must not be cancelled.
