@@ -165,9 +165,9 @@ describe.each(FORMATS)('%s', (format) => {
     expect(rig.provider.requests).toHaveLength(before);
   });
 
-  test("a body that Sheaf can't read is the provider's to refuse", async () => {
+  test("JSON that Sheaf can't read is the provider's to refuse", async () => {
     rig.provider.script = 'Read anyway.';
-    for (const body of ['{"messages": [', '[]', '{}', '{"messages":[],"input":[]}', '\uFEFF{}']) {
+    for (const body of ['[]', '{}', '{"messages":[],"input":[]}', '\uFEFF{}']) {
       const response = await rig.dialogue(format).post(body);
       expect([response.status, rig.provider.requests.at(-1).body]).toEqual([200, body.replace('\uFEFF', '')]);
     }

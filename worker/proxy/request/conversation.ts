@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { countTokens } from '../../core/budget';
+import { parseJson } from '../../core/errors';
 import { spokenText } from '../../core/transcripts/spoken';
 import {
   type Caching,
@@ -94,16 +95,17 @@ function lastAnswerIn(messages: Message[]): number {
 }
 
 function parsed(bytes: Uint8Array): { text: string; body: unknown } {
+  let text: string;
   try {
-    // No edit could keep bytes that are not UTF-8.
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-    return { text, body: JSON.parse(text) };
+    text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: false }).decode(bytes);
   } catch {
+    // No edit could keep bytes that are not UTF-8.
     return { text: '', body: undefined };
   }
+  return { text, body: parseJson(text, 'body') };
 }
 
-/** Nothing, for a body that is not of this format. That is for the provider to refuse in its own words. */
+/** Nothing, for JSON that is not of this format. That is for the provider to refuse in its own words. */
 export function readConversation(
   format: WireFormat,
   bytes: Uint8Array,
