@@ -1,4 +1,5 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
@@ -76,7 +77,8 @@ test('the next query sees all of 20,000 files written while the link could not l
   mkdirSync(join(repo, 'data'));
   const { child, callers, checkouts } = await linked(repo);
   child.kill('SIGSTOP');
-  for (let at = 0; at < 20_000; at += 1) writeFileSync(join(repo, 'data', `${at}.txt`), '');
+  // Not all in one turn of the event loop, which would miss the server closing an idle connection.
+  for (let at = 0; at < 20_000; at += 1) await writeFile(join(repo, 'data', `${at}.txt`), '');
   // Its event falls past the end of the system's queue.
   appendFileSync(join(repo, 'lib.ts'), 'export function last() { greet() }\n');
   child.kill('SIGCONT');
