@@ -6,11 +6,15 @@ export interface Inputs {
   large(): string;
   /** A path in the data folder. Throws when no `--data` was given. */
   data(...segments: string[]): string;
+  /** How long a benchmark of endurance runs: `--minutes`. */
+  minutes: number;
 }
 
 export interface Benchmark {
   name: string;
   summary: string;
+  /** It takes so long that it runs only when it is named. */
+  isLong?: boolean;
   /** Prints its figures as Markdown tables. */
   run(inputs: Inputs): Promise<void>;
 }

@@ -1,53 +1,13 @@
-import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runProgram } from '../test/support/programs';
 import { installation } from '../test/support/sheaf';
 import { type Benchmark, median, printTable, timed } from './benchmark';
+import { cpuMilliseconds, processesOf, residentMegabytes } from './running';
 
 const SETTLE_MS = 30_000;
 const WINDOW_MS = 60_000;
 const HOOK_RUNS = 11;
-
-interface Process {
-  pid: string;
-  role: string;
-}
-
-function procFile(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
-    // It has ended, or is someone else's.
-    return '';
-  }
-}
-
-function childrenOf(pid: string): string[] {
-  return procFile(`${pid}/task/${pid}/children`).split(' ').filter(Boolean);
-}
-
-/** The server, what it started, and the links, by the notes beside their locks. */
-function processesOf(home: string): Process[] {
-  const notes = readdirSync(`${home}/run`).filter((name) => name.endsWith('.json'));
-  return notes.flatMap((name) => {
-    const pid = String(JSON.parse(readFileSync(`${home}/run/${name}`, 'utf8')).pid);
-    const role = name === 'server.json' ? 'server (Node, with Postgres)' : 'link';
-    const children = childrenOf(pid).map((child) => ({ pid: child, role: procFile(`${child}/comm`).trim() }));
-    return [{ pid, role }, ...children];
-  });
-}
-
-/** Over all threads, to the nanosecond. The counters in `stat` move only every 10 ms. */
-function cpuMilliseconds({ pid }: Process): number {
-  const threads = readdirSync(`/proc/${pid}/task`);
-  return (
-    threads.reduce((sum, id) => sum + Number(procFile(`${pid}/task/${id}/schedstat`).split(' ')[0]), 0) / 1e6
-  );
-}
-
-function residentMegabytes({ pid }: Process): number {
-  return Math.round(Number(/VmRSS:\s+(\d+)/.exec(procFile(`${pid}/status`))?.[1]) / 1024);
-}
 
 async function medianOf(work: () => Promise<unknown>): Promise<number> {
   const times: number[] = [];

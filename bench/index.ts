@@ -10,6 +10,7 @@ import { proxyLatency } from './proxy/latency';
 import { proxyReplay } from './proxy/replay';
 import { proxyWindow } from './proxy/window';
 import { queryLatency } from './query-latency';
+import { soak } from './soak';
 import { speed } from './speed';
 import { scale } from './speed/scale';
 import { summaries } from './summaries';
@@ -36,4 +37,5 @@ export const BENCHMARKS: Benchmark[] = [
   idle,
   capture,
   cost,
+  soak,
 ];

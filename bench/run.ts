@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER]
+// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER] [--minutes N]
 import { cpus, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,10 +11,11 @@ import { copyOfRepo } from './repos';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repos: { type: 'string' }, data: { type: 'string' }, large: { type: 'string' } },
+  options: { repos: { type: 'string' }, data: { type: 'string' }, large: { type: 'string' }, minutes: { type: 'string', default: '20' } },
 });
 
 const inputs: Inputs = {
+  minutes: Number(values.minutes),
   repo: (name) => copyOfRepo(resolve(values.repos ?? join(ROOT, 'node_modules/.cache/sheaf/repos')), name),
   large() {
     if (!values.large)
@@ -36,8 +37,8 @@ process.once('exit', setUpScratch());
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,
 );
-for (const { name, summary, run } of BENCHMARKS) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue;
+for (const { name, summary, isLong, run } of BENCHMARKS) {
+  if (positionals.length > 0 ? !positionals.includes(name) : isLong) continue;
   console.log(`## ${name}\n\n${summary}\n`);
   await run(inputs).catch((error: unknown) => {
     console.error(`${name} failed: ${messageOf(error)}\n`);
