@@ -5,6 +5,7 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { readTranscript, type Transcript } from '../../worker/core/transcripts';
 import type { ReadingState } from '../../worker/core/transcripts/format';
+import { isOneDocument } from '../../worker/core/transcripts/records';
 import { decodeText } from '../parse/decode';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
@@ -63,6 +64,13 @@ function linesAt(file: number, offset: number, size: number, isLive: boolean): {
   return { text: '', end: offset + LIMITS.transcriptLineBytes };
 }
 
+/** Neither UTF-16 nor one JSON value can be read from a line in its middle. */
+function canBeCut(file: number, size: number): boolean {
+  const start = bytesAt(file, 0, MARK_BYTES);
+  if (['fffe', 'feff'].includes(start.toString('hex', 0, 2))) return false;
+  return size > LIMITS.transcriptLineBytes || !isOneDocument(start.toString());
+}
+
 function open(path: string): number {
   try {
     return openSync(path, 'r');
@@ -86,9 +94,7 @@ export async function* readParts(
   const file = open(path);
   try {
     const stats = fstatSync(file);
-    const isUtf16 = stats.isFile() && ['fffe', 'feff'].includes(bytesAt(file, 0, 2).toString('hex'));
-    if (isUtf16 || !stats.isFile()) {
-      // Neither UTF-16 nor a pipe can be cut at a byte.
+    if (!stats.isFile() || !canBeCut(file, stats.size)) {
       const state = {};
       const bytes = readFileSync(file);
       const whole = await readTranscript(decodeText(bytes) ?? bytes.toString(), state);

@@ -6,12 +6,17 @@ import type { Exchange } from './exchange';
 import type { Message } from './formats/format';
 import { spokenIn } from './request/conversation';
 
-/** What people and the model said in these messages. */
-export function saidIn(messages: Pick<Message, 'role' | 'texts'>[]): Turn[] {
-  return messages.flatMap(({ role, texts }) => {
+/**
+ * What people and the model said in these messages. Texts among tool calls are a turn each, as they are in a
+ * host's transcript. Elsewhere several blocks are one text, cut up by its citations.
+ */
+export function saidIn(messages: Pick<Message, 'role' | 'texts' | 'calls'>[]): Turn[] {
+  return messages.flatMap(({ role, texts, calls }) => {
     if (role !== 'user' && role !== 'assistant') return [];
-    const text = spokenIn({ texts });
-    return text ? [{ role, text }] : [];
+    const groups = calls.length > 0 ? texts.map((text) => [text]) : [texts];
+    return groups
+      .map((group): Turn => ({ role, text: spokenIn({ texts: group }) }))
+      .filter(({ text }) => text);
   });
 }
 

@@ -1,13 +1,18 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readParts } from '../../../cli/capture/reader';
 import { readTranscript, requireKnownFormat, writeTranscript } from '../../../worker/core/transcripts';
 import { lastKeyOf, withKeys } from '../../../worker/core/transcripts/keys';
 import { piecesOf } from '../../../worker/core/transcripts/pieces';
 import { spokenText } from '../../../worker/core/transcripts/spoken';
+import { saidIn } from '../../../worker/proxy/capture';
+import { scratchFolder } from '../../support/folders';
 import { jsonLines, plainTranscript } from '../../support/transcripts';
 
 const ASKED = 'Why does the export job time out on Mondays?';
-const ANSWERED = 'It scans the whole week.\n\nI added an index.';
+const ANSWERED = 'It scans the whole week, so I added an index.';
 const NOISE = 'NOISE';
 const text = (value, type = 'text') => ({ type, text: value });
 
@@ -43,13 +48,12 @@ const FORMATS = {
     claude('user', [text(`<system-reminder>${NOISE}</system-reminder>`), text(ASKED)]),
     claude('api-request-blob', NOISE),
     claude('assistant', [{ type: 'thinking', thinking: NOISE }]),
-    claude('assistant', [text('It scans the whole week.')]),
+    claude('assistant', [text(ANSWERED)]),
     claude('assistant', [
       { type: 'tool_use', name: 'Edit', input: { file_path: '/repo/db/schema.sql', new_string: NOISE } },
     ]),
     claude('user', [{ type: 'tool_result', content: [text(NOISE)] }]),
     claude('assistant', [text(NOISE)], { isSidechain: true }),
-    claude('assistant', [text('I added an index.')]),
     claude('user', [text('[Request interrupted by user]')]),
   ],
   Codex: [
@@ -152,6 +156,55 @@ test('a chat saved as one JSON list is read, and other text is refused', async (
   expect((await readTranscript(list)).turns).toMatchObject([{ text: ASKED }]);
   const prose = await readTranscript('Dear diary');
   expect(() => requireKnownFormat(prose, 'it')).toThrow(/No line of it is in a known format/);
+});
+
+const CHAT = [
+  { role: 'user', content: ASKED },
+  { role: 'assistant', content: ANSWERED },
+];
+const LIST = JSON.stringify(CHAT, null, 2);
+
+const SAVED = {
+  'a comma after each line': jsonLines(CHAT).replaceAll('\n', ',\n'),
+  'a comma after the last field': jsonLines(CHAT).replaceAll('}', ',}'),
+  'a list with a last comma': LIST.replace(/\n]$/, ',\n]'),
+  'a list under a comment': `// Monday\n${LIST}`,
+  'a list in a code fence': `\`\`\`json\n${LIST}\n\`\`\`\n`,
+  'a request on one line': JSON.stringify({ temperature: 1, messages: CHAT }),
+  'a request with CR line ends': JSON.stringify({ messages: CHAT }, null, 2).replaceAll('\n', '\r'),
+  'a request on each line': jsonLines(CHAT.map((turn) => ({ messages: [turn] }))),
+  'colour codes': jsonLines(CHAT).replace('export', '\\u001b[1;31mexport\\u001b[0m'),
+};
+
+test.each(Object.entries(SAVED))('%s reads like clean lines', async (_, saved) => {
+  expect(await readTranscript(saved)).toEqual(await readTranscript(jsonLines(CHAT)));
+});
+
+test('a line with an unknown role is counted as bad', async () => {
+  expect(await readTranscript(jsonLines([{ role: 'customer', content: ASKED }]))).toMatchObject({
+    badLines: 1,
+  });
+});
+
+test('a message of several records has the same keys wherever a capture falls, and in the proxy', async () => {
+  const texts = [ANSWERED, 'Now the tests.'];
+  const call = { type: 'tool_use', name: 'Edit', input: { file_path: '/repo/a.sql' } };
+  const records = [text(texts[0]), call, text(texts[1])].map((block) => claude('assistant', [block]));
+  const proxied = keysOf(await withKeys(saidIn([{ role: 'assistant', texts, calls: ['call_1'] }])));
+  for (const cut of [0, 1, 2]) {
+    const state = {};
+    const first = await readTranscript(jsonLines(records.slice(0, cut)), state);
+    const second = await readTranscript(jsonLines(records.slice(cut)), state);
+    expect(keysOf([...first.turns, ...second.turns])).toEqual(proxied);
+  }
+});
+
+test('a list that is larger than one part of a file is read whole', async () => {
+  const path = join(scratchFolder(), 'chat.json');
+  writeFileSync(path, JSON.stringify([{ role: 'tool', content: 'x'.repeat(5e6) }, ...CHAT], null, 2));
+  const parts = [];
+  for await (const part of readParts(path, undefined, false)) parts.push(part);
+  expect(parts).toMatchObject([{ turns: [{ text: ASKED }, { text: ANSWERED }], badLines: 0 }]);
 });
 
 test('a short turn has its own key in each place, and a long one has one key', async () => {

@@ -23,7 +23,7 @@ function typedContent(message: TranscriptRecord): unknown {
   if (message.role !== 'user' || !Array.isArray(kinds) || !Array.isArray(message.content))
     return message.content;
   return message.content.filter((_, index) =>
-    String(kinds[index] ?? kinds[0] ?? 'user.').startsWith('user.'),
+    (stringOf(kinds[index] ?? kinds[0]) ?? 'user.').startsWith('user.'),
   );
 }
 

@@ -29,8 +29,8 @@ export interface ReadingState {
 export interface TranscriptFormat {
   recognises(record: TranscriptRecord): boolean;
   /**
-   * The turn in a record, or nothing for scaffolding, thinking and tool output. Records in a row with the
-   * same `message` are parts of one turn.
+   * The turn in a record, or nothing for scaffolding, thinking and tool output. Edits go with the text
+   * beside them that has the same `message`.
    */
   turnOf(record: TranscriptRecord, state: ReadingState): (Turn & { message?: string }) | undefined;
 }

@@ -4,15 +4,10 @@ import { claudeCode } from './claude-code';
 import { codex } from './codex';
 import { cursor } from './cursor';
 import { relativeTo } from './edits';
-import {
-  fieldsOf,
-  type ReadingState,
-  type TranscriptFormat,
-  type TranscriptRecord,
-  type Turn,
-} from './format';
+import type { ReadingState, TranscriptFormat, Turn } from './format';
 import { type KeyedTurn, withKeys } from './keys';
 import { plain } from './plain';
+import { recordsOf } from './records';
 
 const FORMATS: TranscriptFormat[] = [claudeCode, codex, cursor, plain];
 
@@ -34,29 +29,6 @@ export interface Ingested {
   queued?: true;
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** One record a line. People also save a chat as one JSON list, or as a request with `messages`. */
-function* recordsOf(text: string): Generator<TranscriptRecord> {
-  const whole = /^\s*(?:\[|\{\s*\n|\{\s*"(?:messages|model)")/.test(text) ? parsed(text.trim()) : undefined;
-  if (whole) {
-    const list = Array.isArray(whole) ? whole : fieldsOf(whole).messages;
-    yield* (Array.isArray(list) ? list : [whole]).map(fieldsOf);
-    return;
-  }
-  for (const line of text.split(/[\r\n]/)) {
-    // `trim` takes a byte order mark too.
-    const json = line.trim();
-    if (json) yield fieldsOf(json.startsWith('{') ? parsed(json) : undefined);
-  }
-}
-
 /** Reads whole lines of any known format. To read a transcript in parts, pass the same `state` to each. */
 export async function readTranscript(text: string, state: ReadingState = {}): Promise<Transcript> {
   const turns: Turn[] = [];
@@ -70,9 +42,13 @@ export async function readTranscript(text: string, state: ReadingState = {}): Pr
     const { message, files: edited = [], ...turn } = found;
     const files = edited.map((file) => redact(relativeTo(state.cwd, file)));
     const last = turns.at(-1);
-    if (last && message && message === lastMessage) {
-      last.text = [last.text, turn.text].filter(Boolean).join('\n\n');
-      if (files.length > 0) last.files = [...(last.files ?? []), ...files];
+    // Two texts are never joined: their keys would depend on whether a capture fell between them.
+    if (last && message && message === lastMessage && !(last.text && turn.text)) {
+      last.text ||= turn.text;
+      for (const file of files) {
+        last.files ??= [];
+        last.files.push(file);
+      }
     } else {
       turns.push(files.length > 0 ? { ...turn, files } : turn);
     }

@@ -1,5 +1,5 @@
 import { editedFiles } from './edits';
-import { stringOf, type TranscriptFormat, type Turn } from './format';
+import { stringOf, type TranscriptFormat, type TranscriptRecord, type Turn } from './format';
 import { spokenText } from './spoken';
 
 const ROLES = new Map<string, Turn['role']>([
@@ -9,6 +9,13 @@ const ROLES = new Map<string, Turn['role']>([
   ['ai', 'assistant'],
   ['model', 'assistant'],
 ]);
+
+/** Known, and not kept. A line with any other role counts as bad, so that its loss is reported. */
+const SILENT_ROLES = ['system', 'developer', 'tool', 'function'];
+
+function roleNameOf({ role }: TranscriptRecord): string {
+  return stringOf(role)?.trim().toLowerCase() ?? '';
+}
 
 /** Counts of seconds stay below this until the year 5138, and counts of milliseconds passed it in 1973. */
 const LEAST_MILLISECONDS = 1e11;
@@ -24,11 +31,11 @@ function timestampOf(value: unknown): string | undefined {
  */
 export const plain: TranscriptFormat = {
   recognises: (record) =>
-    typeof record.role === 'string' &&
+    (ROLES.has(roleNameOf(record)) || SILENT_ROLES.includes(roleNameOf(record))) &&
     ('content' in record || 'tool_calls' in record || typeof record.message === 'string'),
 
   turnOf(record) {
-    const role = ROLES.get(String(record.role).trim().toLowerCase());
+    const role = ROLES.get(roleNameOf(record));
     if (!role) return;
     return {
       role,

@@ -18,10 +18,10 @@ function marksFor({ scope, conversation }: Exchange, answer: Answer): string[] {
   return stringsOf(...Object.values(marks ?? {}), name && continuationMark(scope, name));
 }
 
-function captureAnswer(exchange: Exchange, { texts }: Answer): Promise<void> {
+function captureAnswer(exchange: Exchange, { texts, calls }: Answer): Promise<void> {
   const { messages, unanswered } = exchange.conversation;
   const start = unanswered[0]?.index ?? messages.length;
-  return capture(exchange, start, saidIn([...messages.slice(start), { role: 'assistant', texts }]));
+  return capture(exchange, start, saidIn([...messages.slice(start), { role: 'assistant', texts, calls }]));
 }
 
 async function creditRecalls({ scope }: Exchange, { recalled }: Decision): Promise<void> {
