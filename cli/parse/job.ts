@@ -53,6 +53,9 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Pro
   }
   const listed = (skipped: string): Outcome => ({ json: JSON.stringify(bareFacts(text)), skipped });
   if (skip) return listed(skip);
+  // Git and ripgrep see one line in such a file, so no line number in it could be trusted.
+  if (isCode(path) && !text.includes('\n') && text.trimEnd().includes('\r'))
+    return listed('its lines end in CR alone: save it with LF or CRLF');
   try {
     const facts = await extractFacts(path, text);
     if (facts.nature === 'minified' && isCode(path)) return listed('minified');

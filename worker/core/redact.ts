@@ -129,9 +129,13 @@ const RULES: ((text: string) => string)[] = [
 const ANY_HINT =
   /private|:\/\/|\.(?:com|org)\/|Bearer |Authorization|sig(?:nature)?=|curl |mysql|pass|pwd|secret|token|credential|key/i;
 
-/** Takes out secrets, and the characters that Postgres cannot store. Doing so twice changes nothing more. */
+/** In a pasted log, a colour code joins the word after it, which hides a key from redaction and a word from search. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC.
+const COLOUR_CODE = /\x1b(?:\[[\d;]{0,40}[mK])?/g;
+
+/** Takes out secrets, colour codes and what Postgres cannot store. Doing so twice changes nothing more. */
 export function redact(text: string): string {
-  const storable = text.toWellFormed().replaceAll('\0', '');
+  const storable = text.toWellFormed().replaceAll('\0', '').replace(COLOUR_CODE, '');
   const keyless = storable.replace(ISSUED_KEY, MARK);
   return ANY_HINT.test(keyless) ? RULES.reduce((result, rule) => rule(result), keyless) : keyless;
 }

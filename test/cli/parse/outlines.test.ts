@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { extractFacts } from '../../../cli/parse/extract';
+import { runJob } from '../../../cli/parse/job';
 
 async function outline(path, ...lines) {
   const { definitions } = await extractFacts(path, `${lines.join('\n')}\n`);
@@ -157,3 +158,12 @@ test.each(['a.md', 'a.json', 'a.yml', 'a.toml', 'a.sh', 'Makefile'])(
     );
   },
 );
+
+test('front matter may have spaces after its rules', async () => {
+  expect(await outline('a.md', '--- ', 'title: x', '---  ', '# Guide')).toEqual(['4-4 # Guide']);
+});
+
+test('source whose lines end in CR alone is listed, with the reason', async () => {
+  const bytes = Buffer.from('# Settings\rdef load():\r    pass\r');
+  expect((await runJob({ root: '', path: 'a.py', size: bytes.length, bytes })).skipped).toMatch(/CR alone/);
+});

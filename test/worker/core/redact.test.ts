@@ -118,3 +118,7 @@ test.each([
 ])('half a megabyte of %j is handled', (unit) => {
   expect(redact(`${unit.repeat(500_000 / unit.length)}\n${KEYS[0]}`)).not.toContain(BODY);
 });
+
+test('a colour code does not hide a key', () => {
+  expect(redact(`using \x1b[32mghp_${'a1'.repeat(18)}\x1b[0m`)).toBe('using [redacted]');
+});

@@ -1,3 +1,4 @@
+import { headingsOf } from '../../core/markdown';
 import { LONGEST_PIECE, piecesOf } from '../../core/transcripts/pieces';
 
 /** A piece of a document, verbatim, with the headings that it stands under. */
@@ -8,43 +9,29 @@ export interface Chunk {
   line: number;
 }
 
+interface Section {
+  start: number;
+  body: number;
+  heading: string;
+}
+
 const LONGEST_HEADING = 120;
 
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const PROSE = /(^|\/)[^./]*$|\.(txt|text|rst|adoc|org)$/i;
-const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
-const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/;
-const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 
 function chunkOf(lines: string[], start: number, end: number, heading: string): Chunk {
   return { text: lines.slice(start, end).join('\n'), heading, line: start + 1 };
 }
 
-/** Where a section of Markdown starts, with the path of headings to it. */
-function sectionStarts(lines: string[]): Map<number, string> {
-  const starts = new Map<number, string>();
+/** Where each section of Markdown starts, with the path of headings to it and the start of its body. */
+function sectionsOf(lines: string[]): Section[] {
   const path: string[] = [];
-  // Front matter ends in a line that would pass for an underline.
-  const body = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
-  let fence = '';
-  for (const [index, line] of lines.entries()) {
-    const mark = FENCE.exec(line)?.[1];
-    if (mark && (!fence || mark.startsWith(fence))) fence = fence ? '' : mark;
-    if (fence || mark || index < body) continue;
-    const [, hashes, title = line] = HEADING.exec(line) ?? [];
-    const underline = line.trim() ? UNDERLINE.exec(lines[index + 1] ?? '')?.[1] : undefined;
-    if (!hashes && !underline) continue;
-    const level = hashes?.length ?? (underline?.startsWith('=') ? 1 : 2);
+  return headingsOf(lines).map(({ title, level, index, next }) => {
     path.length = level - 1;
-    path.push(
-      title
-        .slice(0, LONGEST_HEADING)
-        .replace(/ #+\s*$/, '')
-        .trim(),
-    );
-    starts.set(index, path.filter(Boolean).join(' > '));
-  }
-  return starts;
+    path.push(title.slice(0, LONGEST_HEADING));
+    return { start: index, body: next, heading: path.filter(Boolean).join(' > ') };
+  });
 }
 
 const indentOf = (line: string): number => line.search(/\S/);
@@ -60,7 +47,7 @@ function bestCut(lines: string[], start: number, end: number): number {
     const line = lines[index] ?? '';
     if (!line.trim() || /^\s*[)\]}]/.test(line)) continue;
     const previous = lines[index - 1] ?? '';
-    if (index === start + 2 && HEADING.test(lines[start] ?? '')) continue;
+    if (index === start + 2 && headingsOf(lines.slice(start, start + 1)).length > 0) continue;
     const follows = previous.trim() === '' ? 0 : /^\s*[)\]}]+;?\s*$/.test(previous) ? 0.5 : 1000;
     const cost = indentOf(line) + follows;
     if (cost > lowest) continue;
@@ -93,12 +80,12 @@ function* chunksIn(lines: string[], from: number, to: number, heading: string): 
 export function chunksOf(name: string, text: string): Chunk[] {
   const lines = text.split('\n');
   const hasHeadings = MARKDOWN.test(name) || PROSE.test(name);
-  const sections = [...new Map([[0, ''], ...(hasHeadings ? sectionStarts(lines) : [])])];
+  const sections = [{ start: 0, body: 0, heading: '' }, ...(hasHeadings ? sectionsOf(lines) : [])];
   const chunks: Chunk[] = [];
   let carried: number | undefined;
-  for (const [index, [start, heading]] of sections.entries()) {
-    const end = sections[index + 1]?.[0] ?? lines.length;
-    const isBare = lines.slice(start + 1, end).every((line) => !line.trim() || UNDERLINE.test(line));
+  for (const [index, { start, body, heading }] of sections.entries()) {
+    const end = sections[index + 1]?.start ?? lines.length;
+    const isBare = lines.slice(body, end).every((line) => !line.trim());
     // A heading with nothing under it goes with the section that follows.
     if (heading && isBare && end < lines.length) {
       carried ??= start;
