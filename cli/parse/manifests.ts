@@ -111,7 +111,7 @@ const FORMATS: ManifestFormat[] = [
   {
     name: 'gomod',
     files: /^go\.mod$/,
-    read: (source) => ({ name: /^\s*module\s+"?([^\s"]+)/m.exec(source)?.[1] }),
+    read: (source) => ({ name: /^[ \t]*module[\s(]+"?([^\s"]+)/m.exec(source)?.[1] }),
   },
   { name: 'cargo', files: /^Cargo\.toml$/, read: cargo },
   { name: 'pyproject', files: /^pyproject\.toml$/, read: pyproject },

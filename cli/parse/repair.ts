@@ -2,7 +2,7 @@
 // shows where that code ends, so it can be blanked and the file parsed again.
 
 const STRING_OR_COMMENT =
-  /\/\/.*|\/\*[\s\S]*?\*\/|(?<=^|\s)# .*|"""[\s\S]*?"""|`[^`]*`|"(?:[^"\\\n]|\\.)*"|(?<![&<])'(?:[^'\\\n]|\\.)*'/gm;
+  /\/\/.*|\/\*(?:[\s\S]*?\*\/|[\s\S]*)|(?<=^|\s)# .*|"""[\s\S]*?"""|`[^`]*`|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<![&<\\])'(?:[^'\\\n]|\\.)*'/gm;
 const CONTINUES_BLOCK = /^\s*(?:[)\]}>{]|where\b|$)/;
 const OPENERS = '([{';
 const CLOSERS = ')]}';

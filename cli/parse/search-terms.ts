@@ -4,10 +4,14 @@ import { redact } from '../../worker/core/redact';
 import { termsOf } from '../../worker/core/terms';
 
 // Terms leave the machine, so they come from identifiers and comments and never from a literal.
-// Each pattern matches a comment, which it captures, or a string.
-const QUOTED = String.raw`"""[\s\S]*?"""|"(?:[^"\\\n]|\\[\s\S])*"|(?<![&<])'(?:[^'\\\n]|\\.)*'`;
-const SLASH_SYNTAX = new RegExp(String.raw`(//.*|/\*[\s\S]*?\*/)|\x60[^\x60]*\x60|${QUOTED}`, 'g');
-const HASH_SYNTAX = new RegExp(String.raw`(#.*|(?<=^[ \t]*)"""[\s\S]*?""")|'''[\s\S]*?'''|${QUOTED}`, 'gm');
+// Each pattern matches a comment, which it captures, or a string. So that no text is searched twice for
+// an end that it lacks, an escaped quote opens nothing, and an unclosed comment takes the rest of the file.
+const QUOTED = String.raw`"""[\s\S]*?"""|(?<!\\)"(?:[^"\\\n]|\\[\s\S])*"|(?<![&<\\])'(?:[^'\\\n]|\\.)*'`;
+const SLASH_SYNTAX = new RegExp(String.raw`(//.*|/\*[\s\S]*?\*/)|/\*[\s\S]*|\x60[^\x60]*\x60|${QUOTED}`, 'g');
+const HASH_SYNTAX = new RegExp(
+  String.raw`(#.*|"""(?<=^[ \t]*""")[\s\S]*?""")|'''[\s\S]*?'''|${QUOTED}`,
+  'gm',
+);
 const HASH_COMMENTED = /\.(pyi?|rb|rake|sh|bash|pl|r|jl|exs?)$/i;
 
 const WORD = /[\w\u00c0-\uffff]{2,}/g;

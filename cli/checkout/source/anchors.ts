@@ -48,6 +48,6 @@ export function isUnchanged(current: Version, start: Anchor, end: Anchor): boole
   // Where lines have come or gone, a lookalike such as `}` may have moved into the range.
   const margin = read.lines.length === current.lines.length ? 0 : 2;
   const around = ({ lines }: Version): string =>
-    lines.slice(Math.max(start[0] - 1 - margin, 0), end[0]).join('\n');
+    JSON.stringify(lines.slice(Math.max(start[0] - 1 - margin, 0), end[0]));
   return around(read) === around(current);
 }

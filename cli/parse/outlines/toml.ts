@@ -2,7 +2,7 @@ import type { Entry, OutlineFormat } from './outline';
 
 const TABLE = /^\s*(\[\[?([^\]]+)\]\]?)\s*(#.*)?$/;
 const KEY = /^\s*((?:[\w.-]|"[^"]*"|'[^']*')+)\s*=/;
-const STRING_OR_COMMENT = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*/g;
+const STRING_OR_COMMENT = /"""[\s\S]*?"""|'''[\s\S]*?'''|(?<!\\)"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*/g;
 
 export const toml: OutlineFormat = {
   name: 'toml',

@@ -1,4 +1,5 @@
 import { globFilter } from '../../core/glob';
+import { LIMITS } from '../../core/limits';
 import { fileNameOf, rankFiles } from '../../core/nearness';
 import type { Graph } from '../../graph/graph';
 import { type Manner, tokensOf } from './describe';
@@ -20,7 +21,7 @@ function isSurelyGlob(query: string): boolean {
 /** Files by glob, path or folder. If `loosely`, then failing those by any part of the path. */
 export function findFiles(graph: Graph, query: string, loosely: boolean): string[] {
   const exact = filesAt(graph, query);
-  if (exact.length > 0) return exact;
+  if (exact.length > 0 || query.length > LIMITS.globCharacters) return exact;
   const paths = [...graph.snapshot.paths()];
   if (loosely ? GLOB_SIGNS.test(query) : isSurelyGlob(query)) return paths.filter(globFilter(query));
   const under = /^\/?$/.test(query) || (!loosely && !query.includes('/')) ? [] : filesUnder(graph, query);

@@ -2,7 +2,8 @@ import type { Language } from '../../language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 
-const ONE_LINE_TYPE = /^.*\b(?:class|interface|object)\b[^"\n{]*\{.*\}[ \t]*$/gm;
+const CLOSED_LINE = /^.*\}[ \t]*$/gm;
+const TYPE_HEAD = /\b(?:class|interface|object)\b[^"{]{0,400}\{/;
 
 export const kotlin: Language = {
   name: 'kotlin',
@@ -14,7 +15,7 @@ export const kotlin: Language = {
   rules: { ...declarationRules, ...expressionRules },
   // The grammar wants a line break or a semicolon after a type's last member.
   prepare: (source) =>
-    source.replace(ONE_LINE_TYPE, (line) =>
-      /\b(fun|val|var)\b/.test(line) ? line.replace(/(?<![{;]) \}/g, ';}') : line,
+    source.replace(CLOSED_LINE, (line) =>
+      TYPE_HEAD.test(line) && /\b(fun|val|var)\b/.test(line) ? line.replace(/(?<![{;]) \}/g, ';}') : line,
     ),
 };

@@ -28,9 +28,10 @@ function prepare(source: string): string {
 
 /** Only in TypeScript proper can a line that starts with `<T` not be JSX. */
 function separateSignatures(source: string): string {
+  // It looks back from the `<`. Looking ahead from each line would take quadratic time in a long comment.
   return prepare(source).replace(
-    /([\w>\]}]\r?\n(?:[ \t]*(?:\/\/.*|\/\*.*|\*.*)?\r?\n)*[ \t]*)[ \t](?=<(?:\s*$|[A-Z]\w*(?: extends|,| =|>\()))/gm,
-    '$1;',
+    /[ \t](?=<(?:\s*$|[A-Z]\w*(?: extends|,| =|>\()))(?<=[\w>\]}]\r?\n(?:[ \t]*(?:\/\/.*|\/\*.*|\*.*)?\r?\n)*[ \t]+)/gm,
+    ';',
   );
 }
 
