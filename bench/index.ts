@@ -15,6 +15,7 @@ import { speed } from './speed';
 import { scale } from './speed/scale';
 import { summaries } from './summaries';
 import { tasks } from './tasks';
+import { tenfold } from './tenfold';
 import { tokens } from './tokens';
 import { counter } from './tokens/counter';
 
@@ -37,5 +38,6 @@ export const BENCHMARKS: Benchmark[] = [
   idle,
   capture,
   cost,
+  tenfold,
   soak,
 ];

@@ -11,7 +11,12 @@ import { copyOfRepo } from './repos';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repos: { type: 'string' }, data: { type: 'string' }, large: { type: 'string' }, minutes: { type: 'string', default: '20' } },
+  options: {
+    repos: { type: 'string' },
+    data: { type: 'string' },
+    large: { type: 'string' },
+    minutes: { type: 'string', default: '20' },
+  },
 });
 
 const inputs: Inputs = {

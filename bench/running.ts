@@ -1,5 +1,5 @@
 // The processes of a running installation, as Linux's /proc shows them.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 export interface Process {
   pid: string;
@@ -38,6 +38,19 @@ export function cpuMilliseconds({ pid }: Process): number {
   );
 }
 
-export function residentMegabytes({ pid }: Process): number {
-  return Math.round(Number(/VmRSS:\s+(\d+)/.exec(procFile(`${pid}/status`))?.[1]) / 1024);
+function megabytesOf({ pid }: Process, field: string): number {
+  return Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(procFile(`${pid}/status`))?.[1]) / 1024);
+}
+
+export function residentMegabytes(one: Process): number {
+  return megabytesOf(one, 'VmRSS');
+}
+
+/** The most that was resident since `resetPeak`. */
+export function peakMegabytes(one: Process): number {
+  return megabytesOf(one, 'VmHWM');
+}
+
+export function resetPeak({ pid }: Process): void {
+  writeFileSync(`/proc/${pid}/clear_refs`, '5');
 }

@@ -31,7 +31,9 @@ async function* actions(sheaf: Sheaf, project: string, root: string): AsyncGener
     yield ask('read', { paths: [file] });
     yield ask('edit', { edits: [{ path: file, start: '0', text: `// Round ${round}` }] });
     yield ask('review', {});
-    yield ask('save_context', { text: `\`${added}\` in ${file} stays empty, because ${symbol} does the work.` });
+    yield ask('save_context', {
+      text: `\`${added}\` in ${file} stays empty, because ${symbol} does the work.`,
+    });
     const reply = await sheaf.fetch(`/api/projects/${project}/transcripts?wait=true`, {
       headers: { 'x-sheaf-session': `session-${Math.floor(round / ROUNDS_PER_SESSION)}` },
       body: plainTranscript(
@@ -66,7 +68,8 @@ export const soak: Benchmark = {
       let done = 0;
       for (let sample = 1; sample <= SAMPLES; sample += 1) {
         const minute = (minutes * sample) / SAMPLES;
-        for (; Date.now() < start + minute * 60_000; done += 1) await Promise.all([work.next(), sleep(ACTION_MS)]);
+        for (; Date.now() < start + minute * 60_000; done += 1)
+          await Promise.all([work.next(), sleep(ACTION_MS)]);
         const resident = processes.map(residentMegabytes);
         const row = [minute, done, ...resident, Number((await heap.liveMegabytes()).toFixed(1))];
         rows.push(row);
@@ -74,7 +77,12 @@ export const soak: Benchmark = {
       }
       heap.close();
       printTable(
-        ['Minute', 'Actions', ...processes.map(({ role }) => `${role}, resident MB`), "Worker's live heap MB"],
+        [
+          'Minute',
+          'Actions',
+          ...processes.map(({ role }) => `${role}, resident MB`),
+          "Worker's live heap MB",
+        ],
         rows,
       );
     } finally {

@@ -9,6 +9,7 @@ const PEER = '@colbymchenry/codegraph@1.6.1';
 /** What a whole process cost. Its memory is the peak of its largest member. */
 export interface Cost {
   ms: number;
+  cpuMs: number;
   megabytes: number;
   stdout: string;
 }
@@ -19,14 +20,16 @@ export type Program = (cwd: string, ...args: string[]) => Promise<Cost>;
 function program(command: string[], env: NodeJS.ProcessEnv): Program {
   return async (cwd, ...args) => {
     const start = performance.now();
-    const { stdout, stderr } = await promisify(execFile)('time', ['-f', '%M', ...command, ...args], {
+    const { stdout, stderr } = await promisify(execFile)('time', ['-f', '%M %U %S', ...command, ...args], {
       cwd,
       env,
       maxBuffer: 1 << 28,
     });
+    const [kilobytes = 0, user = 0, system = 0] = stderr.trim().split(/\s/).slice(-3).map(Number);
     return {
       ms: performance.now() - start,
-      megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024,
+      cpuMs: (user + system) * 1000,
+      megabytes: kilobytes / 1024,
       stdout,
     };
   };
