@@ -74,7 +74,7 @@ const JOBS: Job[] = [
         ]) + jsonLines([output]);
       const path = join(scratchFolder(), 'session.jsonl');
       writeFileSync(path, repeated(100 * size, exchange));
-      return command(trial, ['ingest-transcript', path, '--end'], `${200 * size}`);
+      return command(trial, ['ingest-transcript', path, '--end'], `${(200 * size).toLocaleString('en')} new`);
     },
   },
   {

@@ -115,7 +115,8 @@ const TARGETS: Record<string, Target> = {
         '-----BEGIN PRIVATE KEY-----¦Private-Lines: 1\n',
     ),
   },
-  ...Object.fromEntries(FORMATS.map((format) => [`a stream of ${format.path}`, stream(format)])),
+  // The formats share their framing. What their events hold has a test of its own, below.
+  streams: stream(FORMATS[0]),
   'search queries': {
     read: unlessRefused((query) =>
       search({ graph }, { query, kind: 'auto', detail: 'standard', budget: 500 }),
