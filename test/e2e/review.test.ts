@@ -106,3 +106,15 @@ test('base takes in commits, and files narrows the review', async () => {
 test('a named file with no change is reviewed as it stands', async () => {
   expect(await review({ files: ['src/price.ts'] })).toContain('src/cart.ts:2 total');
 });
+
+test('many callers left behind share one heading, and support code is no test to run', async () => {
+  const callers = Array.from({ length: 9 }, (_, at) => `export function line${at}() { return net(${at}) }`);
+  writeFiles(repo, `--- src/bill.ts\nimport { net } from './price'\n${callers.join('\n')}`);
+  git(repo, 'add', '.');
+  git(repo, 'commit', '-m', 'Add the bill');
+  editPrice('net(amount: number)', 'net(amount: string)');
+  writeFiles(repo, '--- test/shelves.ts\nexport function stock() {}');
+  const text = await review();
+  expect(text).toContain('Left behind, not updated for net (10):\nsrc/bill.ts:2 line0\n :3 line1');
+  expect(text).toContain('Other files (1):\ntest/shelves.ts');
+});

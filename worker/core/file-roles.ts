@@ -9,6 +9,8 @@ const CODE =
 /** The first that matches decides. */
 const ROLES: [FileRole, RegExp][] = [
   ['vendored', /(^|\/)(vendor|_vendor|vendored|third[_-]?party|node_modules|Pods|\.yarn)\//i],
+  // Deeper in a tree, `deps` is as often a project's own code about dependencies.
+  ['vendored', /^deps\//],
   ['generated', /(^|\/)(dist|generated|__generated__)\/|[.-]min\.(js|css)$|\.(map|snap|lock|lockb)$/],
   ['generated', /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$/],
   ['generated', /[._](generated|gen|g|designer)\.(go|ts|js|cs|dart|rs|swift)$/i],

@@ -2,7 +2,7 @@ import type { Place, Section } from '../codebase/queries/place';
 import { fits, largestFitting } from '../core/budget';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
-const SHORT_LIST = 8;
+export const SHORT_LIST = 8;
 /** Nor are deep paths repeated in a short list, past this many characters in all. */
 const MOST_REPEATED = 240;
 

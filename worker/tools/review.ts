@@ -1,13 +1,26 @@
 import * as z from 'zod';
+import type { Place, Section } from '../codebase/queries/place';
 import type { Review } from '../codebase/queries/review';
 import { LIMITS } from '../core/limits';
-import { fitSections } from './places';
+import { fitSections, SHORT_LIST } from './places';
 import { budgetOf, Detail, defineTool, Query } from './tool';
+
+const MOST_CAUSES = 3;
 
 function headline({ commit, files, risk, notFollowed }: Review): string {
   const since = commit ? ` against ${commit.slice(0, 7)}` : '';
   const cut = notFollowed > 0 ? ` The last ${notFollowed} symbols were not followed: name fewer files.` : '';
   return `${files.length} ${files.length === 1 ? 'file' : 'files'}${since}. Risk ${risk.level}: ${risk.reasons.join('; ')}.${cut}`;
+}
+
+/** A long list with few causes gives each cause once, in a heading. */
+function leftBehindSections(places: Place[]): Section[] {
+  const causes = [...new Set(places.map(({ note }) => note))];
+  if (places.length <= SHORT_LIST || causes.length > MOST_CAUSES) return [{ title: 'Left behind', places }];
+  return causes.map((cause) => ({
+    title: `Left behind, ${cause}`,
+    places: places.filter(({ note }) => note === cause).map((place) => ({ ...place, note: undefined })),
+  }));
 }
 
 export const review = defineTool({
@@ -38,7 +51,7 @@ export const review = defineTool({
     }
     const parts = [
       headline(result),
-      { title: 'Left behind', places: result.leftBehind },
+      ...leftBehindSections(result.leftBehind),
       ...result.decisions,
       { title: 'Symbols', places: result.symbols },
       { title: 'Tests to run', places: result.tests },

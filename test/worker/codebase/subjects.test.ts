@@ -51,6 +51,8 @@ test('a prototype and its body are one symbol, by whichever it is named', async 
   expect(await search('boil')).toMatch(
     /^definitions \(1\):\nsrc\/kettle.c:4 boil function, declared at src\/kettle.h:4\n/,
   );
+  expect(await ask('impact', 'boil')).toMatch(/\nsrc\/tea.c:2 brew$/);
+  expect(await ask('dependents', 'boil')).toMatch(/\nsrc\/tea.c:\d$/);
   expect(outlineOf(graph, 'src/kettle.c', 'minimal').versions[0]).toEqual([
     '3 kettle',
     '4 boil()',
@@ -168,4 +170,14 @@ test("an interface's method comes first, and its implementations are listed once
   expect(await search('ring')).toMatch(
     /^definitions \(1\):\nbells.ts:2 Bell.ring.*\nimplementations \(1\):\nbells.ts:1 Gong.ring\nusages/,
   );
+});
+
+test('an override that is defined outside its class is listed once', async () => {
+  const { ask } = await project(`
+    --- bells.cc
+    class Bell { virtual void Ring() = 0; };
+    class Gong : public Bell { void Ring() override; };
+    void Gong::Ring() {}
+  `);
+  expect(await ask('subtypes', 'Bell::Ring')).toMatch(/\(1\):\nbells.cc:3 Gong.Ring$/);
 });

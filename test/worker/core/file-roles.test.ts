@@ -15,6 +15,8 @@ test.each([
   ['spec/cart_spec.rb', 'test'],
   ['examples/hello/index.js', 'example'],
   ['vendor/lib/lib_test.go', 'vendored'],
+  ['deps/lua/src/lapi.c', 'vendored'],
+  ['app/deps/auth.py', 'source'],
   ['api/shop.pb.go', 'generated'],
   ['package-lock.json', 'generated'],
   ['README.md', 'docs'],

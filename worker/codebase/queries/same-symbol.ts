@@ -63,3 +63,13 @@ export function wholeSubject(graph: Graph, subject: Subject): Subject {
   const holdsIt = (other: Subject): boolean => other.some((part) => keyOf(part) === keyOf(symbol));
   return subjectsOf(graph, named).find(holdsIt) ?? subject;
 }
+
+/** What implements a symbol. A method that is declared in a class and defined outside it counts once. */
+export function implementationsOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
+  const all = graph.implementations(symbol);
+  if (!all.some((each) => isPrototype(graph, each))) return all;
+  const bodies = new Set(
+    all.filter((each) => !isPrototype(graph, each)).map((body) => identityOf(graph, body, all)),
+  );
+  return all.filter((each) => !isPrototype(graph, each) || !bodies.has(identityOf(graph, each, all)));
+}

@@ -14,7 +14,7 @@ import {
   useSection,
 } from './describe';
 import { type Answer, type Place, placeOf } from './place';
-import { isPrototype, type Subject } from './same-symbol';
+import { implementationsOf, isPrototype, type Subject } from './same-symbol';
 import { calleesOf, distinctSymbols, keyOf, usesOf } from './uses';
 
 /** Counting uses resolves calls, so only the first definitions are counted. */
@@ -122,7 +122,7 @@ async function expansions(view: CodeView, symbols: CodeSymbol[], budget: number)
 function usageSections(graph: Graph, subject: Subject, suffix: string, manner: Manner): Answer {
   const { uses, possible } = usesOf(graph, subject);
   const [code, tests] = splitByTest(graph, uses);
-  const implementations = distinctSymbols(subject.flatMap((symbol) => graph.implementations(symbol)));
+  const implementations = distinctSymbols(subject.flatMap((symbol) => implementationsOf(graph, symbol)));
   const brief: Manner = { ...manner, detail: manner.detail === 'full' ? 'minimal' : manner.detail };
   return [
     definitionSection(`implementations${suffix}`, implementations, brief),

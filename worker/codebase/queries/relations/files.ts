@@ -59,7 +59,9 @@ export function dependents(question: Question): Answer {
     graph.dependents(used).flatMap(({ path, line, symbols }) => {
       if (level > 1) return { path, line, name: `→ ${used}` };
       const parts = symbols.filter(isPart);
-      return target.isFile || parts.length > 0 ? { path, line, name: namesNote(parts, question) } : [];
+      if (!target.isFile && parts.length === 0) return [];
+      const isPlain = !target.isFile && parts.every((part) => names.includes(part));
+      return { path, line, name: isPlain ? '' : namesNote(parts, question) };
     }),
   ).map((places) => inFileOrder(places, question));
   const tests = levels[0]?.filter(({ path }) => isTestFile(path)) ?? [];

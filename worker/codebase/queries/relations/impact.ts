@@ -1,6 +1,7 @@
 import type { CodeSymbol } from '../../../graph/graph';
 import { definitionPlace, inFileOrder, isInTest, isTestFile, listOf, type Use } from '../describe';
 import type { Answer, Place } from '../place';
+import { implementationsOf } from '../same-symbol';
 import { keyOf, usesOf, withMembers } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
@@ -13,7 +14,7 @@ interface Reached extends Use {
 function reachedFrom({ graph }: Question, symbols: CodeSymbol[]): Reached[] {
   const reached = new Map<string, Reached>();
   for (const cause of symbols) {
-    const below = graph.implementations(cause).map((user) => ({ path: user.path, line: user.line, user }));
+    const below = implementationsOf(graph, cause).map((user) => ({ path: user.path, line: user.line, user }));
     for (const use of [...usesOf(graph, [cause]).uses, ...below]) {
       const key = use.user ? keyOf(use.user) : use.path;
       const entry = reached.get(key) ?? { ...use, causes: [] };
@@ -39,6 +40,7 @@ function ranked(reached: Reached[], question: Question): Reached[] {
 export function impact(question: Question): Answer {
   const { graph, target, depth, detail } = question;
   const start = withMembers(graph, target.symbols);
+  const isSeveral = new Set(start.map(({ name }) => name)).size > 1;
   const listed = new Set([...start.map(keyOf), ...(target.isFile ? [target.path] : [])]);
   const importers = target.isFile ? graph.dependents(target.path) : [];
   const testFiles = new Set(importers.map(({ path }) => path).filter(isTestFile));
@@ -49,8 +51,7 @@ export function impact(question: Question): Answer {
     });
     const code = fresh.filter(({ path, user }) => !(isInTest(graph, path, user) && testFiles.add(path)));
     const places = ranked(code, question).map(({ path, line, user, causes }): Place => {
-      const note =
-        level > 1 || start.length > 1 ? `→ ${listOf(causes, detail === 'minimal' ? 2 : 6)}` : undefined;
+      const note = level > 1 || isSeveral ? `→ ${listOf(causes, detail === 'minimal' ? 2 : 6)}` : undefined;
       return user ? definitionPlace(user, detail, note) : { path, line, name: '', note };
     });
     const paths = new Set(code.map(({ path }) => path));

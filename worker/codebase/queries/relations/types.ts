@@ -1,6 +1,7 @@
 import type { CodeSymbol } from '../../../graph/graph';
 import { definitionPlace, inFileOrder, shortSignature } from '../describe';
 import type { Answer, Section } from '../place';
+import { implementationsOf } from '../same-symbol';
 import { keyOf } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
@@ -23,7 +24,7 @@ function hierarchy(question: Question, title: string, onward: (symbol: CodeSymbo
 export function subtypes(question: Question): Answer {
   const { graph, target } = question;
   const below = (symbol: CodeSymbol): CodeSymbol[] =>
-    symbol.kind === 'method' ? graph.implementations(symbol) : graph.subtypes(symbol);
+    symbol.kind === 'method' ? implementationsOf(graph, symbol) : graph.subtypes(symbol);
   return orElse(`No subtypes of ${target.label}.`, hierarchy(question, 'subtypes', below));
 }
 

@@ -73,7 +73,11 @@ function untouchedUsersOf(
   const overrides = after.kind === 'method' ? current.implementations(after) : [];
   const declarations = [...overrides, ...prototypesOf(after, current)]
     .filter((symbol) => isUntouched(symbol.path, symbol))
-    .map(({ path, line, qualifiedName }) => ({ path, line, name: qualifiedName }));
+    .map(({ path, line, qualifiedName }) => ({
+      path,
+      line,
+      name: qualifiedName === after.qualifiedName ? 'its prototype' : qualifiedName,
+    }));
   const note = `not updated for ${after.qualifiedName}`;
   const uses = takesOldCalls(before, after) ? [] : [...stranded, ...callers];
   const places = new Map([...declarations, ...uses].map((place) => [`${place.line} ${place.path}`, place]));
