@@ -132,6 +132,19 @@ describe.each(FORMATS)('%s', (format) => {
     },
   );
 
+  test('a whole answer is stored though its stream never ends', async () => {
+    rig.provider.script = {
+      text: 'Complete.',
+      async *chunks(events) {
+        yield events.join('');
+        await new Promise(() => {});
+      },
+    };
+    const response = await rig.dialogue(format, streaming).add('Finish.').post();
+    await expect.poll(rig.passages, { timeout: 30_000 }).toEqual(['Complete.', 'Finish.']);
+    await response.body.cancel();
+  });
+
   test('a client that hangs up after the last event still has its turn stored', async () => {
     rig.provider.script = {
       text: 'Complete.',

@@ -34,6 +34,10 @@ export class AnswerReader {
     else if (this.#whole.length < LIMITS.proxyBytes) this.#whole += text;
   }
 
+  get isComplete(): boolean {
+    return this.#answer.isComplete;
+  }
+
   /** Whether the bytes so far are a stream that lacks its last event. */
   get isMidStream(): boolean {
     return this.#isStream === true && !this.#answer.isComplete;

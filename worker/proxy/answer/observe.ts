@@ -6,6 +6,9 @@ import { AnswerReader } from './answer-reader';
 /** How long the end of a response waits for its record. The record goes on after that. */
 const RECORD_WAIT_MS = 3000;
 
+/** How long a whole answer waits for more bytes, since its usage may follow it. */
+const TRAILER_MS = 3000;
+
 const DROPPED =
   "The provider's connection to Sheaf dropped before the answer was complete. Send the request again.";
 
@@ -22,13 +25,23 @@ export function observed(
   const chunks = source.getReader();
   const reader = new AnswerReader(format);
   let recording: Promise<void> | undefined;
+  let trailer: ReturnType<typeof setTimeout> | undefined;
+  const ended = Promise.withResolvers<void>();
   const end = (): Promise<void> => {
+    if (trailer) clearTimeout(trailer);
     recording ??= onEnd(reader.end()).catch((error) => logFailure('proxy.record', error));
     waitUntil(recording);
+    ended.resolve();
     return recording;
   };
   // Codex hangs up as soon as it has the last event.
   hangUp.addEventListener('abort', end);
+  // A whole answer is recorded even if no word of a hang-up comes, and the stream is just no longer read.
+  const endAfterSilence = (): void => {
+    if (trailer) clearTimeout(trailer);
+    else waitUntil(ended.promise);
+    trailer = setTimeout(end, TRAILER_MS);
+  };
 
   let drop: { error: unknown } | undefined;
   return new ReadableStream(
@@ -43,6 +56,7 @@ export function observed(
           }
           controller.enqueue(value);
           reader.feed(value);
+          if (reader.isComplete && !recording) endAfterSilence();
         } catch (error) {
           end();
           if (!reader.isMidStream) throw error;
