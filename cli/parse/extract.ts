@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
-import { sampleTokens } from '../../worker/core/tokens';
 import { Extraction } from './extraction';
 import type { Extracted } from './findings';
 import { parserFor } from './grammar';
@@ -11,6 +10,7 @@ import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
 import { outlineOf } from './outlines/outline';
 import { withoutBrokenBlocks } from './repair';
+import { sizeInTokens } from './size';
 import { SourceText } from './syntax';
 import { TreeReader } from './tree-reader';
 
@@ -28,7 +28,7 @@ export function bareFacts(source: string): Facts {
   return {
     language: 'text',
     lines,
-    tokens: sampleTokens(source),
+    tokens: sizeInTokens(source),
     hash: createHash('sha1').update(source).digest('base64url').slice(0, 12),
     nature: natureOf(source, lines),
     definitions: [],

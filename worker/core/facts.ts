@@ -3,7 +3,7 @@ export interface Facts {
   /** `text` for a file in no known language. */
   language: string;
   lines: number;
-  /** The size of the whole file, counted on samples of a long one. */
+  /** The estimated size of the whole file. */
   tokens: number;
   /** Of the text. It tells whether a file that a memory names has changed. */
   hash: string;

@@ -4,10 +4,6 @@ import { NOT_A_TOKEN, PIECE_PATTERN, Vocabulary } from './vocabulary';
 const LONGEST_PIECE = 128;
 const PIECE = new RegExp(PIECE_PATTERN.replace(/([\]s])([*+])/g, boundedRepeat), 'uy');
 const MOST_REMEMBERED = 20_000;
-const SAMPLES = 32;
-const SAMPLE_LENGTH = 192;
-/** A sample starts and ends within a token, which adds about one. */
-const CUT_COST = 1;
 
 const encoder = new TextEncoder();
 const bytes = new Uint8Array(LONGEST_PIECE * 8 + 16);
@@ -87,18 +83,6 @@ export function countTokens(text: string, most: number = Number.POSITIVE_INFINIT
     start = end;
   }
   return count;
-}
-
-/** The count of a short text. For a long one it is scaled up from evenly spread samples, at a fixed cost. */
-export function sampleTokens(text: string): number {
-  if (text.length <= SAMPLES * SAMPLE_LENGTH) return countTokens(text);
-  const stride = text.length / SAMPLES;
-  let count = 0;
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    const start = Math.floor((sample + 0.5) * stride - SAMPLE_LENGTH / 2);
-    count += countTokens(text.slice(start, start + SAMPLE_LENGTH)) - CUT_COST;
-  }
-  return Math.ceil((count * stride) / SAMPLE_LENGTH);
 }
 
 /** Where `text` stands in the vocabulary, which is roughly in order of frequency. NOT_A_TOKEN when it is several. */

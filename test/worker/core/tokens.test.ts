@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { countTokens as o200k } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
+import { sizeInTokens } from '../../../cli/parse/size';
 import { clip, countTokens, fitLines, withinBudget } from '../../../worker/core/budget';
-import { sampleTokens } from '../../../worker/core/tokens';
 import { ROOT } from '../../support/sheaf';
 
 const real = (text) => o200k(text, { disallowedSpecial: new Set() });
@@ -62,8 +62,8 @@ test('the guard keeps the line that says how to get more', () => {
 
 test.each([
   ['code', readFileSync(join(ROOT, 'worker/graph/hierarchy.ts'), 'utf8')],
-  ['a lock file', readFileSync(join(ROOT, 'package-lock.json'), 'utf8')],
+  ['prose', readFileSync(join(ROOT, 'docs/memory.md'), 'utf8')],
   ['Japanese', '図書館は月曜日に閉まります。次の日にまた来てください。\n'.repeat(900)],
-])('the size of %s, from samples, is within a tenth of its count', (_, text) => {
-  expect(Math.abs(sampleTokens(text) / real(text) - 1)).toBeLessThan(0.1);
+])('the estimated size of %s is within a tenth of its count', (_, text) => {
+  expect(Math.abs(sizeInTokens(text) / real(text) - 1)).toBeLessThan(0.1);
 });
