@@ -51,7 +51,7 @@ async function* actions(sheaf: Sheaf, project: string, root: string): AsyncGener
 export const soak: Benchmark = {
   name: 'soak',
   summary:
-    'Memory of a linked server on hono, under one edit, query, note or turn a second for `--minutes`. No embedding model is loaded. Linux only.',
+    "Memory of a linked server on hono, under one edit, query, note or turn a second for `--minutes`. Reading the live heap takes a snapshot, and the first few add to workerd's resident size. No embedding model is loaded. Linux only.",
   isLong: true,
 
   async run({ repo, minutes }) {
