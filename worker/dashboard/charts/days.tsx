@@ -9,6 +9,7 @@ export interface Series {
 
 const WIDTH = 520;
 const HEIGHT = 190;
+const LABEL_HEIGHT = 14;
 const MARGIN = { left: 46, top: 10, bottom: 24 };
 
 /** The next round number at or above `amount`. */
@@ -27,7 +28,8 @@ export function DayChart({ title, days, series }: { title: string; days: string[
     MARGIN.top + ((top - amount) / (top - bottom)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
   const slot = (WIDTH - MARGIN.left) / days.length;
   const bar = (slot * 0.76) / series.length;
-  const ticks = [...new Set([bottom, 0, top])];
+  // An end that is close to zero would be written over it.
+  const ticks = [0, ...[bottom, top].filter((tick) => Math.abs(y(tick) - y(0)) > LABEL_HEIGHT)];
   const labelled = [0, Math.floor(days.length / 2), days.length - 1];
   return (
     <svg class="chart" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={title}>
@@ -35,7 +37,7 @@ export function DayChart({ title, days, series }: { title: string; days: string[
         <g>
           <line x1={MARGIN.left} x2={WIDTH} y1={y(tick)} y2={y(tick)} class={tick === 0 ? 'axis' : 'grid'} />
           <text x={MARGIN.left - 8} y={y(tick) + 4} text-anchor="end">
-            {compact(tick || 0)}
+            {compact(tick)}
           </text>
         </g>
       ))}

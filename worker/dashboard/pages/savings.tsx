@@ -7,7 +7,7 @@ import type { Visit } from '../visit';
 const DAYS_SHOWN = 21;
 const DAY_MS = 86_400_000;
 const NAMES: Record<Line, string> = { proxy: 'Proxy', memory: 'Memory', code: 'Code' };
-const MONEY = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
+const MONEY = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', signDisplay: 'negative' });
 
 function Figure({ line, report }: { line: Line; report: LineReport }): View {
   const { savedTokens, savedUsd, savedCo2Grams, requests } = report;
