@@ -20,6 +20,7 @@ const NAME =
 const PLACE = /^\S+(#\S.*|:\d+)$/;
 const REGEX_SIGNS = /[\\|*+?^$[({]|^\/.+\/$/;
 const DEFAULT_EXPANSIONS = 2;
+const COMMON_NAME = 20;
 
 export interface SearchRequest {
   query: string;
@@ -106,7 +107,8 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
   // A name that the graph sees no use of may still be named in strings, templates or settings.
   const isSettled =
     placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.link));
-  if (isSettled) return [...symbols, ...files];
+  // The text of a name with many definitions would add nothing, and in a large repo it takes long to find.
+  if (isSettled || (subjects.length > COMMON_NAME && !isEmpty(symbols))) return [...symbols, ...files];
 
   const known = new Set(subjects.flat().map(({ path, line }) => `${line} ${path}`));
   const matches = (await text(view, search)).map((part) => {
