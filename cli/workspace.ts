@@ -1,5 +1,6 @@
 import { sendWaitingOf } from './capture/spool';
 import { type Checkout, findCheckout } from './checkout/checkout';
+import type { Server } from './client/connection';
 import { ProjectClient } from './client/project';
 import { refuseIfOff } from './local/off';
 import { findServer } from './servers';
@@ -10,10 +11,14 @@ export interface Workspace {
   project: ProjectClient;
 }
 
-export async function openWorkspace(folder: string, chosenProject?: string): Promise<Workspace> {
+export async function openWorkspace(
+  folder: string,
+  chosenProject?: string,
+  known?: Server,
+): Promise<Workspace> {
   refuseIfOff(folder);
   const checkout = await findCheckout(folder, chosenProject);
-  const server = await findServer(checkout);
+  const server = known ?? (await findServer(checkout));
   await sendWaitingOf(checkout.root, server);
   return { checkout, project: new ProjectClient(server, checkout.project) };
 }

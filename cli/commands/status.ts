@@ -1,8 +1,7 @@
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { findCheckout } from '../checkout/checkout';
-import { runningServer } from '../local/background';
 import { holderOf } from '../local/lock';
-import { usesRemote } from '../servers';
+import { serverIfUp, usesRemote } from '../servers';
 import { runnable } from '../terminal/hints';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
@@ -71,11 +70,13 @@ export const status: CommandDefinition = (program) => {
     "count this folder's files, nodes, edges, tests and languages, and show its link",
   ).action(async (flags: CommonFlags) => {
     const checkout = await findCheckout('.', flags.project);
-    if (!usesRemote(checkout) && !(await runningServer())) {
+    // Asked once: a server that is stopping must not be started again by a look at it.
+    const server = await serverIfUp(checkout.root);
+    if (!server) {
       const data = { project: checkout.project, server: null };
       return print(flags, data, runnable('The server is not running. Start it with `sheaf up`.'));
     }
-    const workspace = await openWorkspace('.', flags.project);
+    const workspace = await openWorkspace('.', flags.project, server);
     const sections = await Promise.all(SECTIONS.map((section) => section(workspace)));
     const lines = sections
       .flatMap((section) => section.lines)
