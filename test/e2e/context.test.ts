@@ -15,6 +15,8 @@ beforeAll(async () => {
       export function retryUpload(attempt: number) { return backoffDelay(attempt) }
       --- src/backoff.ts
       export function backoffDelay(attempt: number) { return 2 ** attempt }
+      --- docs/upload-delay.png
+      \0PNG
       --- src/theme.ts
       export function darkColours() {}
       --- test/upload.test.ts

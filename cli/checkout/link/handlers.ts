@@ -5,7 +5,7 @@ import { openServedFile } from '../source/served-file';
 import { searchText } from '../source/text-search';
 import type { Syncer } from '../sync';
 import type { Follower } from './follower';
-import { mentionsOf } from './mentions';
+import { mentionsIn } from './mentions';
 
 /** What a handler can reach. */
 export interface LinkContext {
@@ -42,7 +42,7 @@ async function barrier(
 
 /** The CLI's answer to each of the Worker's questions. A thrown error's message reaches the asker. */
 export const HANDLERS: Handlers = {
-  mentions: ({ paths, terms }, context) => paths.map((path) => mentionsOf(read({ path }, context), terms)),
+  mentions: ({ paths, terms }, context) => paths.map((path) => mentionsIn(path, terms, context)),
   barrier,
   baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
   read,

@@ -1,14 +1,24 @@
 import type { Mention } from '../../../worker/core/link';
 import { termsOfWords } from '../../parse/search-terms';
+import { openServedFile } from '../source/served-file';
+import type { LinkContext } from './handlers';
 
 /** Far more than ranking needs, and it bounds the reply for a huge file. */
 const MOST_MENTIONS = 3000;
 
-/** The lines of a text on which each search term stands. */
-export function mentionsOf(text: string, terms: string[]): Mention[] {
+function linesOf(path: string, context: LinkContext): string[] {
+  try {
+    return openServedFile(path, context).lines;
+  } catch {
+    // A file can rank by its path alone, and be binary, secret or too large.
+    return [];
+  }
+}
+
+/** The lines of a file on which each search term stands. */
+export function mentionsIn(path: string, terms: string[], context: LinkContext): Mention[] {
   const wanted = new Set(terms);
-  return text
-    .split('\n')
+  return linesOf(path, context)
     .flatMap((line, index) =>
       termsOfWords(line).flatMap((term): Mention[] => (wanted.has(term) ? [[index + 1, term]] : [])),
     )
