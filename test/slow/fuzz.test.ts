@@ -10,8 +10,6 @@ import { outlineFormatOf } from '../../cli/parse/outlines';
 import { outlineOf } from '../../cli/parse/outlines/outline';
 import { withoutBrokenBlocks } from '../../cli/parse/repair';
 import { searchTermsOf } from '../../cli/parse/search-terms';
-import { search } from '../../worker/codebase/queries/search';
-import { findSubjects } from '../../worker/codebase/queries/subjects';
 import { asSheafError } from '../../worker/core/errors';
 import { globFilter } from '../../worker/core/glob';
 import { LIMITS } from '../../worker/core/limits';
@@ -26,6 +24,8 @@ import { sentencesOf } from '../../worker/memory/summaries/sentences';
 import { AnswerReader } from '../../worker/proxy/answer/answer-reader';
 import { FORMATS } from '../../worker/proxy/formats';
 import { fieldOf, itemsOf, wholeOf } from '../../worker/proxy/request/json-spans';
+import { search } from '../../worker/queries/search';
+import { findSubjects } from '../../worker/queries/subjects';
 import { faultsOf, type Target } from '../support/hostile';
 import { indexed } from '../support/indexed';
 

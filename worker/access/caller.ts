@@ -2,8 +2,8 @@ import type { Role } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { headerSafe } from '../core/header-safe';
-import type { Env } from '../env';
-import { keyringObject } from '../objects';
+import type { Env } from '../platform/env';
+import { keyringObject } from '../platform/objects';
 
 /** What a token may do. */
 export interface Grant {

@@ -2,10 +2,10 @@ import { DurableObject } from 'cloudflare:workers';
 import type { TokenRecord } from '../core/access';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import type { Env } from '../env';
-import { logFailure } from '../log';
-import { migrateObject } from '../object-schema';
-import { codebaseObject } from '../objects';
+import type { Env } from '../platform/env';
+import { logFailure } from '../platform/log';
+import { migrateObject } from '../platform/object-schema';
+import { codebaseObject } from '../platform/objects';
 import { OAUTH_SCHEMA, type OAuthEntry, OAuthStore } from './oauth-store';
 
 const SCHEMA = [

@@ -1,6 +1,6 @@
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import type { Env } from '../env';
+import type { Env } from '../platform/env';
 import type { Caller } from './caller';
 
 // Counted in this isolate's memory: a shared counter would cost every request a call and a row write.

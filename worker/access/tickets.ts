@@ -1,6 +1,6 @@
 import { digest } from '../core/hash';
-import type { Env } from '../env';
-import { keyringObject } from '../objects';
+import type { Env } from '../platform/env';
+import { keyringObject } from '../platform/objects';
 import { type Caller, distrustAll, OWNER_TOKEN_ID } from './caller';
 import { createToken } from './tokens';
 

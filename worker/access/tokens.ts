@@ -1,11 +1,11 @@
 import { ALLOWED, type NewToken, type TokenRecord, type TokenRequest } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
-import type { Env } from '../env';
-import { codebaseObject, keyringObject } from '../objects';
-import type { Scope } from '../scope';
+import type { Env } from '../platform/env';
+import { codebaseObject, keyringObject } from '../platform/objects';
 import { type Caller, distrustAll, type Grant, OWNER_TOKEN_ID } from './caller';
 import { checkNeed, checkProject, may } from './permissions';
+import type { Scope } from './scope';
 
 type Terms = Pick<TokenRecord, 'space' | 'person' | 'role' | 'projects' | 'parent' | 'expiresAt'>;
 

@@ -1,7 +1,7 @@
+import type { Scope } from '../access/scope';
 import type { Credits } from '../ledger/credits';
-import { codebaseObject } from '../objects';
-import type { Scope } from '../scope';
-import type { QUERIES, QueryName } from './queries';
+import { codebaseObject } from '../platform/objects';
+import type { QUERIES, QueryName } from '../queries';
 
 type Query<Name extends QueryName> = (typeof QUERIES)[Name];
 

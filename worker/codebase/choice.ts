@@ -1,7 +1,7 @@
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
+import type { Asker } from '../queries/view';
 import type { Checkout } from './checkouts';
-import type { Asker } from './view';
 
 /** Which checkout answers an asker. */
 export interface Choice {

@@ -1,9 +1,9 @@
 import { SheafError } from '../core/errors';
+import type { Asker, Baseline, CodeView } from '../queries/view';
 import type { Checkout, Checkouts } from './checkouts';
 import { chooseCheckout, describeCheckout } from './choice';
 import type { Graphs } from './graphs';
 import type { Link, Links } from './links';
-import type { Asker, Baseline, CodeView } from './view';
 
 function ageOf(time: number): string {
   const minutes = Math.round((Date.now() - time) / 60_000);

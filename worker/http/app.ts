@@ -1,9 +1,9 @@
 import { Hono } from 'hono';
 import { SheafError } from '../core/errors';
 import { VERSION } from '../core/version';
-import { dashboard } from '../dashboard';
 import { serveProxy } from '../proxy/proxy';
 import { api } from './api';
+import { dashboard } from './dashboard';
 import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
 import { failureResponse } from './failure';
 import { serveMcp } from './mcp';

@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { secondsToNextWindow } from '../access/rate';
 import { asSheafError, SheafError, STATUS } from '../core/errors';
-import { currentRequest, logFailure } from '../log';
+import { currentRequest, logFailure } from '../platform/log';
 import { challengeFor } from './oauth/addresses';
 import type { App } from './request';
 

@@ -1,5 +1,5 @@
+import type { Hints } from '../access/scope';
 import { fieldsOf, stringOf } from '../core/transcripts/format';
-import type { Hints } from '../scope';
 
 function turnMetadataOf(value: unknown): Record<string, unknown> {
   try {

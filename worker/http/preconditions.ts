@@ -1,7 +1,7 @@
 import type { Context, Next } from 'hono';
 import { SheafError } from '../core/errors';
 import { isOlder, OLDEST_CLIENT, VERSION } from '../core/version';
-import type { Env } from '../env';
+import type { Env } from '../platform/env';
 import type { App } from './request';
 
 const BINDINGS = ['KEYRING', 'SPACE', 'PROJECT', 'SESSION', 'THREADS', 'CODEBASE', 'BACKFILL'] as const;

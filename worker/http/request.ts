@@ -1,10 +1,10 @@
 import type { Context } from 'hono';
 import type { z } from 'zod';
 import type { Caller } from '../access/caller';
+import { type Hints, resolveScope, type Scope } from '../access/scope';
 import { parseJson, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
-import type { Env } from '../env';
-import { type Hints, resolveScope, type Scope } from '../scope';
+import type { Env } from '../platform/env';
 import { bodyText } from './body';
 
 export type App = { Bindings: Env; Variables: { caller: Caller } };

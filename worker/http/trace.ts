@@ -1,7 +1,7 @@
 import type { Context, Next } from 'hono';
 import { matchedRoutes } from 'hono/route';
 import { VERSION } from '../core/version';
-import { currentRequest, logEvent } from '../log';
+import { currentRequest, logEvent } from '../platform/log';
 import type { App } from './request';
 
 function isWorthALine({ env, req, res }: Context<App>): boolean {

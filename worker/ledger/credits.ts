@@ -1,11 +1,11 @@
 import { waitUntil } from 'cloudflare:workers';
+import type { Scope } from '../access/scope';
 import { countTokens } from '../core/budget';
 import type { Source } from '../core/ledger';
 import type { Briefing } from '../core/sessions';
 import type { Recalled } from '../memory/recall/recall';
 import { memoriesById } from '../memory/store/read';
-import type { Scope } from '../scope';
-import type { Entry } from './book';
+import type { Entry } from '../project/book';
 import { enter } from './entries';
 import { sourcesOf } from './sources';
 

@@ -1,9 +1,9 @@
+import type { Scope } from '../access/scope';
 import type { Line } from '../core/ledger';
-import { logFailure } from '../log';
 import type { Spend } from '../memory/summaries/model';
-import { projectObject } from '../objects';
-import type { Scope } from '../scope';
-import type { Entry } from './book';
+import { logFailure } from '../platform/log';
+import { projectObject } from '../platform/objects';
+import type { Entry } from '../project/book';
 import { ratesOf } from './prices';
 
 /** Never throws: a ledger that can't be written must not fail the work that it records. */

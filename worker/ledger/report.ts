@@ -1,7 +1,7 @@
+import type { Scope } from '../access/scope';
 import { Counters, type LedgerReport, type Line, type LineReport, type Lines } from '../core/ledger';
-import { projectObject } from '../objects';
-import type { Scope } from '../scope';
-import type { DayTotals } from './book';
+import { projectObject } from '../platform/objects';
+import type { DayTotals } from '../project/book';
 import { ratesOf } from './prices';
 
 interface Factors {

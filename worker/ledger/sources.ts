@@ -1,10 +1,10 @@
+import type { Scope } from '../access/scope';
 import type { Source } from '../core/ledger';
 import type { Memory } from '../core/memory';
-import { logFailure } from '../log';
 import { listDocuments } from '../memory/documents/documents';
 import { readingReach } from '../memory/reading';
 import { sessionTokens } from '../memory/store/read';
-import type { Scope } from '../scope';
+import { logFailure } from '../platform/log';
 
 /**
  * The raw sessions and the documents that memories stand for. The reader's own session is none of them, and

@@ -1,5 +1,5 @@
-import { codebaseObject } from '../objects';
-import type { Scope } from '../scope';
+import type { Scope } from '../access/scope';
+import { codebaseObject } from '../platform/objects';
 import type { Stats } from '../tools/stats';
 import { ledgerReport } from './report';
 

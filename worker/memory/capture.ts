@@ -1,3 +1,4 @@
+import type { Identity } from '../access/scope';
 import { digest } from '../core/hash';
 import { LIMITS } from '../core/limits';
 import type { NewMemory } from '../core/memory';
@@ -6,7 +7,6 @@ import { relativeTo } from '../core/transcripts/edits';
 import type { Turn } from '../core/transcripts/format';
 import type { KeyedTurn } from '../core/transcripts/keys';
 import { piecesOf } from '../core/transcripts/pieces';
-import type { Identity } from '../scope';
 import type { Part } from '../session/turn-log';
 
 const MOST_FILES = 200;

@@ -1,7 +1,7 @@
+import type { Scope } from '../access/scope';
 import type { Forgetting, Forgotten } from '../core/memory';
 import { redact } from '../core/redact';
-import type { Scope } from '../scope';
-import { changeProject } from './store/database';
+import { changeProject } from '../platform/postgres';
 import { MEMORY, resolveIds } from './store/read';
 import { dropTies } from './ties/tie';
 

@@ -1,6 +1,6 @@
 import type { Memory, MemoryHistory } from '../core/memory';
+import { inProject, type Reach, type Statement } from '../platform/postgres';
 import { countShared, statementsOf, termSetOf } from './overlap';
-import { inProject, type Reach, type Statement } from './store/database';
 import { MEMORY, passagesAround, resolveIds } from './store/read';
 
 /** The share of the shorter statement's terms that the other must hold for both to say the same. */

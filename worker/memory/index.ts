@@ -1,5 +1,5 @@
+import type { Scope } from '../access/scope';
 import type { Credits } from '../ledger/credits';
-import type { Scope } from '../scope';
 import { type NewNote, type SavedNote, saveNote } from './notes';
 import { openMemories, type Recalled, type RecallRequest, recall } from './recall/recall';
 

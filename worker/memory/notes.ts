@@ -1,14 +1,14 @@
+import type { Scope } from '../access/scope';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
-import { spaceObject } from '../objects';
-import type { Scope } from '../scope';
+import { spaceObject } from '../platform/objects';
+import { changeProject, type Reach } from '../platform/postgres';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
 import { branchOf, readingReach } from './reading';
 import { searchMemories } from './search/search';
-import { changeProject, type Reach } from './store/database';
 import { memoriesById, resolveIds } from './store/read';
 import { insertion } from './store/write';
 import { dropTies, indexTies, tiesFor } from './ties/tie';

@@ -1,7 +1,7 @@
+import type { Scope } from '../access/scope';
 import { codebaseOf } from '../codebase/ask';
-import { projectObject } from '../objects';
-import type { Scope } from '../scope';
-import type { Reach } from './store/database';
+import { projectObject } from '../platform/objects';
+import type { Reach } from '../platform/postgres';
 import { unlessNoCode } from './ties/tie';
 
 /** What a caller may read: other people's passages too, if the project has opted in. */

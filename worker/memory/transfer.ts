@@ -1,8 +1,8 @@
 import type { Memory } from '../core/memory';
 import { redact } from '../core/redact';
 import type { MemoryRecord } from '../core/transfer';
+import { changeProject, inProject, type Reach } from '../platform/postgres';
 import { addDocument, holdsForgotten, listDocuments } from './documents/documents';
-import { changeProject, inProject, type Reach } from './store/database';
 import { isoOf, MEMORY } from './store/read';
 import { storeMemories } from './store/write';
 

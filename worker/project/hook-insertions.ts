@@ -1,5 +1,5 @@
 import type { Inserted } from '../core/proxy';
-import type { Account } from '../ledger/book';
+import type { Account } from './book';
 
 export const HOOK_INSERTIONS_SCHEMA = `
   -- Ids only. The words stay in Postgres, where they can be forgotten.

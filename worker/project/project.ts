@@ -1,13 +1,13 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Asker } from '../codebase/view';
 import type { LedgerRow } from '../core/ledger';
 import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { SessionEntry } from '../core/sessions';
-import type { Env } from '../env';
-import { JOBS_SCHEMA, Jobs } from '../jobs';
-import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from '../ledger/book';
 import { tieUntied } from '../memory/ties/late';
-import { eraseObject, migrateObject } from '../object-schema';
+import type { Env } from '../platform/env';
+import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
+import { eraseObject, migrateObject } from '../platform/object-schema';
+import type { Asker } from '../queries/view';
+import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
 import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';

@@ -1,7 +1,7 @@
+import { identityOf } from '../access/scope';
 import type { Turn } from '../core/transcripts/format';
 import { lastKeyOf, withKeys } from '../core/transcripts/keys';
-import { sessionObject } from '../objects';
-import { identityOf } from '../scope';
+import { sessionObject } from '../platform/objects';
 import type { Exchange } from './exchange';
 import type { Message } from './formats/format';
 import { spokenIn } from './request/conversation';

@@ -1,8 +1,8 @@
+import type { SessionScope } from '../access/scope';
 import type { Mode } from '../core/proxy';
-import type { Env } from '../env';
-import { logFailure } from '../log';
 import type { Found } from '../memory/search/search';
-import type { SessionScope } from '../scope';
+import type { Env } from '../platform/env';
+import { logFailure } from '../platform/log';
 import type { Conversation } from './request/conversation';
 import type { Origin } from './request/origin';
 import type { Traffic } from './threads/step';

@@ -1,8 +1,8 @@
 import type { Context } from 'hono';
+import { resolveScope, type Scope } from '../access/scope';
 import { LIMITS } from '../core/limits';
 import { bodyBytes, decompressed } from '../http/body';
 import { type App, hintsOf } from '../http/request';
-import { resolveScope, type Scope } from '../scope';
 import { tokensSaved } from './answer/measure';
 import { observed } from './answer/observe';
 import { record } from './answer/record';

@@ -1,15 +1,15 @@
 import { checkProject } from '../access/permissions';
+import { identityOf, requireOneSession, type SessionScope } from '../access/scope';
 import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import type { Credits } from '../ledger/credits';
-import { logFailure } from '../log';
 import { briefingOf } from '../memory/recall/briefing';
 import { memoriesById } from '../memory/store/read';
 import { CLOSING_NOTES } from '../memory/summaries/layout';
 import { summaryId } from '../memory/summaries/session-summary';
-import { sessionObject, spaceObject } from '../objects';
-import { identityOf, requireOneSession, type SessionScope } from '../scope';
+import { logFailure } from '../platform/log';
+import { sessionObject, spaceObject } from '../platform/objects';
 
 /** Clients give up on a tool call after a minute. The alarm finishes what takes longer. */
 const PATIENCE_MS = 25_000;

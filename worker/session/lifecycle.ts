@@ -1,16 +1,16 @@
+import type { Identity, SessionScope } from '../access/scope';
 import type { NewMemory } from '../core/memory';
 import { idleMs, type SessionEvent } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import { contentKey, withKeys } from '../core/transcripts/keys';
-import type { Env } from '../env';
-import type { Jobs } from '../jobs';
 import { recordSummarySpend } from '../ledger/entries';
-import { logFailure } from '../log';
 import { grownBy, passagesOf } from '../memory/capture';
 import { storeMemories } from '../memory/store/write';
 import { summariseSession } from '../memory/summaries/session-summary';
-import { projectObject, spaceObject } from '../objects';
-import type { Identity, SessionScope } from '../scope';
+import type { Env } from '../platform/env';
+import type { Jobs } from '../platform/jobs';
+import { logFailure } from '../platform/log';
+import { projectObject, spaceObject } from '../platform/objects';
 import { type Source, TurnLog } from './turn-log';
 
 /** A model that has failed this often, over about half an hour, leaves the stand-in until the session grows. */

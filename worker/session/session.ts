@@ -1,10 +1,10 @@
 import { DurableObject } from 'cloudflare:workers';
+import type { Identity } from '../access/scope';
 import type { Turn } from '../core/transcripts/format';
-import type { Env } from '../env';
-import { JOBS_SCHEMA, Jobs } from '../jobs';
-import { logFailure } from '../log';
-import { migrateObject } from '../object-schema';
-import type { Identity } from '../scope';
+import type { Env } from '../platform/env';
+import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
+import { logFailure } from '../platform/log';
+import { migrateObject } from '../platform/object-schema';
 import { Lifecycle, type LifecycleJobs, type Recording } from './lifecycle';
 import { TURN_LOG_SCHEMA } from './turn-log';
 

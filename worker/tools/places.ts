@@ -1,5 +1,5 @@
-import type { Place, Section } from '../codebase/queries/place';
 import { fits, largestFitting } from '../core/budget';
+import type { Place, Section } from '../queries/place';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
 export const SHORT_LIST = 8;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { fitReading } from '../core/excerpts';
 import { LIMITS } from '../core/limits';
-import { fitReading } from './excerpts';
 import { budgetOf, Detail, defineTool, Query } from './tool';
 
 export const read = defineTool({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Place, Section } from '../codebase/queries/place';
-import type { Review } from '../codebase/queries/review';
 import { LIMITS } from '../core/limits';
+import type { Place, Section } from '../queries/place';
+import type { Review } from '../queries/review';
 import { fitSections, SHORT_LIST } from './places';
 import { budgetOf, Detail, defineTool, Query } from './tool';
 

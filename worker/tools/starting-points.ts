@@ -1,7 +1,7 @@
-import type { StartingFile, StartingPointsRequest, StartingSymbol } from '../codebase/queries/context';
 import { fits, largestFitting } from '../core/budget';
 import { asSheafError } from '../core/errors';
-import type { ToolContext } from '../tool-call';
+import type { StartingFile, StartingPointsRequest, StartingSymbol } from '../queries/context';
+import type { ToolContext } from '../service/tool-call';
 import type { Detail } from './tool';
 
 const FILES_TO_READ = 2;

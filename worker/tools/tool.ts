@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../core/limits';
-import type { ToolContext } from '../tool-call';
+import type { ToolContext } from '../service/tool-call';
 
 /** One definition gives the MCP tool, the HTTP route and the command. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown> {

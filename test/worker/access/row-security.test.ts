@@ -5,10 +5,10 @@ import { column } from '../../../cli/local/database/dump';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
 import { answerNeon } from '../../../cli/local/database/postgres';
 import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
-import { inProject } from '../../../worker/memory/store/database';
 import { listMemories } from '../../../worker/memory/store/read';
 import { deleteProjectMemory } from '../../../worker/memory/store/write';
 import { importMemory } from '../../../worker/memory/transfer';
+import { inProject } from '../../../worker/platform/postgres';
 import { scratchFolder } from '../../support/folders';
 
 vi.mock('../../../migrations/001_memory.sql', () => ({

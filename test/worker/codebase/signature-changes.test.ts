@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { follow } from '../../../worker/codebase/queries/review/consequences';
-import { diffSymbols } from '../../../worker/codebase/queries/review/symbol-diff';
+import { follow } from '../../../worker/queries/review/consequences';
+import { diffSymbols } from '../../../worker/queries/review/symbol-diff';
 import { indexed } from '../../support/indexed';
 
 async function reviewed(fixture, from, to) {

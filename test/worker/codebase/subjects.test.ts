@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { outlineOf } from '../../../worker/codebase/queries/outline';
-import { related } from '../../../worker/codebase/queries/relations';
-import { symbolsAnswer } from '../../../worker/codebase/queries/search-symbols';
-import { findSubjects } from '../../../worker/codebase/queries/subjects';
+import { outlineOf } from '../../../worker/queries/outline';
+import { related } from '../../../worker/queries/relations';
+import { symbolsAnswer } from '../../../worker/queries/search-symbols';
+import { findSubjects } from '../../../worker/queries/subjects';
 import { fitSections } from '../../../worker/tools/places';
 import { indexed } from '../../support/indexed';
 

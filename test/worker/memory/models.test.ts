@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { embedderOf } from '../../../worker/memory/models/embedder';
-import { modelSetting } from '../../../worker/memory/models/settings';
+import { embedderOf } from '../../../worker/models/embedder';
+import { modelSetting } from '../../../worker/models/settings';
 import { mockEmbedder } from '../../support/embedder';
 
 const mock = await mockEmbedder();

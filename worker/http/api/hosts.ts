@@ -1,13 +1,13 @@
 import * as z from 'zod';
+import { resolveScope } from '../../access/scope';
 import { messageOf, SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { type Briefing, PROMPT_RECALL_TOKENS } from '../../core/sessions';
 import { Credits } from '../../ledger/credits';
 import { memoryOf } from '../../memory';
 import { summarise } from '../../memory/summaries/summarise';
-import { spaceObject } from '../../objects';
-import { resolveScope } from '../../scope';
-import { noteHookInsertion } from '../../session/insertions';
+import { spaceObject } from '../../platform/objects';
+import { noteHookInsertion } from '../../service/insertions';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Scope } from '../../access/scope';
 import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
@@ -12,7 +13,6 @@ import { searchMemories } from '../../memory/search/search';
 import { listMemories } from '../../memory/store/read';
 import { driftOf } from '../../memory/ties/drift';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
-import type { Scope } from '../../scope';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

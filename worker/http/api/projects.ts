@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { mayOpen } from '../../access/permissions';
-import { spaceObject } from '../../objects';
-import { callTool } from '../../tool-call';
-import { offerFor } from '../../tool-offer';
+import { spaceObject } from '../../platform/objects';
+import { callTool } from '../../service/tool-call';
+import { offerFor } from '../../service/tool-offer';
 import { hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { VERSION } from '../../core/version';
-import { inProject } from '../../memory/store/database';
+import { inProject } from '../../platform/postgres';
 import { ROUTES } from '.';
 import { describeApi } from './openapi';
 import { defineRoute, type Route } from './route';

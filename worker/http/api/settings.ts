@@ -1,6 +1,6 @@
+import { resolveScope } from '../../access/scope';
 import { SettingsChange } from '../../core/project-settings';
-import { projectObject, spaceObject } from '../../objects';
-import { resolveScope } from '../../scope';
+import { projectObject, spaceObject } from '../../platform/objects';
 import { defineRoute, type Route } from './route';
 
 export const settingsRoutes: Route[] = [

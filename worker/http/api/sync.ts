@@ -5,7 +5,7 @@ import type { Codebase } from '../../codebase/codebase';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sync';
-import { codebaseObject, projectObject, spaceObject } from '../../objects';
+import { codebaseObject, projectObject, spaceObject } from '../../platform/objects';
 import { bodyText } from '../body';
 import { type App, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';

@@ -4,7 +4,7 @@ import { SessionId } from '../../core/names';
 import { Inserted } from '../../core/proxy';
 import { listDocuments } from '../../memory/documents/documents';
 import { threadsOf } from '../../proxy/threads/shards';
-import { insertionsIn, LISTED_INSERTIONS } from '../../session/insertions';
+import { insertionsIn, LISTED_INSERTIONS } from '../../service/insertions';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

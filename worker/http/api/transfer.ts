@@ -5,10 +5,10 @@ import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { ProjectName, SpaceName } from '../../core/names';
 import { ExportPage, ExportRecord } from '../../core/transfer';
-import type { Reach } from '../../memory/store/database';
-import { keyringObject } from '../../objects';
-import { deleteProject } from '../../project/deletion';
-import { exportProject, importProject } from '../../project/transfer';
+import { keyringObject } from '../../platform/objects';
+import type { Reach } from '../../platform/postgres';
+import { deleteProject } from '../../service/deletion';
+import { exportProject, importProject } from '../../service/transfer';
 import type { App } from '../request';
 import { defineRoute, type Route } from './route';
 

@@ -6,7 +6,7 @@ import { countRequest } from '../../access/rate';
 import { createToken } from '../../access/tokens';
 import { asSheafError, SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import type { Env } from '../../env';
+import type { Env } from '../../platform/env';
 import { bodyBytes, bodyText } from '../body';
 import type { App } from '../request';
 import { issuerOf, resourceOf } from './addresses';

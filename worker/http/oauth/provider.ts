@@ -1,6 +1,6 @@
 import type { OAuthAuthorizationServer } from '@cloudflare/workers-oauth-provider';
-import type { Env } from '../../env';
-import { logEvent } from '../../log';
+import type { Env } from '../../platform/env';
+import { logEvent } from '../../platform/log';
 import { issuerOf, resourceOf } from './addresses';
 import { type OAuthStorage, oauthStorage } from './storage';
 

@@ -1,5 +1,5 @@
-import type { Env } from '../../env';
-import { keyringObject } from '../../objects';
+import type { Env } from '../../platform/env';
+import { keyringObject } from '../../platform/objects';
 
 interface Page {
   keys: { name: string; metadata: unknown }[];

@@ -3,7 +3,7 @@ import { SheafError } from '../../core/errors';
 import { digest } from '../../core/hash';
 import type { AddedDocument, DocumentEntry, NewMemory } from '../../core/memory';
 import { redact } from '../../core/redact';
-import { changeProject, inProject, type Reach, type Statement } from '../store/database';
+import { changeProject, inProject, type Reach, type Statement } from '../../platform/postgres';
 import { isAnyForgotten, isoOf } from '../store/read';
 import { insertion } from '../store/write';
 import { embedLater } from '../vectors/vectors';

@@ -1,8 +1,8 @@
+import type { Scope } from '../../access/scope';
 import { clip, countTokens, fits } from '../../core/budget';
 import type { Memory } from '../../core/memory';
 import { BRIEFING_TOKENS, type Briefing } from '../../core/sessions';
-import { projectObject } from '../../objects';
-import type { Scope } from '../../scope';
+import { projectObject } from '../../platform/objects';
 import { listMemories, memoriesById, sessionPassages } from '../store/read';
 import { extractSummary } from '../summaries/extractive';
 import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from '../summaries/session-summary';

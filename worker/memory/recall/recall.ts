@@ -1,11 +1,11 @@
+import type { Scope } from '../../access/scope';
 import { clip, countTokens } from '../../core/budget';
 import { type Memory, shortId } from '../../core/memory';
-import type { Scope } from '../../scope';
+import type { Reach } from '../../platform/postgres';
 import { branchOf, readingReach } from '../reading';
 import { rank } from '../search/ranking';
 import { relevantOf } from '../search/relevance';
 import { type Found, type SearchRequest, searchMemories } from '../search/search';
-import type { Reach } from '../store/database';
 import { passagesAround, resolveIds } from '../store/read';
 import { driftOf } from '../ties/drift';
 import { pack } from './packing';

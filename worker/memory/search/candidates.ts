@@ -1,5 +1,5 @@
 import type { Memory } from '../../core/memory';
-import { inProject, type Reach } from '../store/database';
+import { inProject, type Reach } from '../../platform/postgres';
 import { MEMORY } from '../store/read';
 import { literalOf, sketchOf } from '../vectors/vectors';
 import { DAY, type Period } from './periods';

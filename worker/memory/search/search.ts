@@ -1,9 +1,9 @@
 import { redact } from '../../core/redact';
-import { logFailure } from '../../log';
-import { embedderOf } from '../models/embedder';
-import { embedQuery, type QueryVector } from '../models/query-vector';
-import { embeddingModel } from '../models/settings';
-import type { Reach } from '../store/database';
+import { embedderOf } from '../../models/embedder';
+import { embedQuery, type QueryVector } from '../../models/query-vector';
+import { embeddingModel } from '../../models/settings';
+import { logFailure } from '../../platform/log';
+import type { Reach } from '../../platform/postgres';
 import { embedLater } from '../vectors/vectors';
 import { type Among, findCandidates, readCorpus } from './candidates';
 import { type Evidence, evidenceOf, inverseFrequency } from './evidence';

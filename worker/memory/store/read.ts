@@ -1,6 +1,6 @@
 import { SheafError } from '../../core/errors';
 import { type Memory, type MemoryKind, shortId } from '../../core/memory';
-import { inProject, type Reach } from './database';
+import { inProject, type Reach } from '../../platform/postgres';
 
 /** A timestamp column as `Date.toISOString` writes it. */
 export function isoOf(column: string): string {

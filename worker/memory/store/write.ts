@@ -1,8 +1,8 @@
 import { countTokens } from '../../core/budget';
 import { type Memory, type NewMemory, shortId } from '../../core/memory';
 import { termsOf } from '../../core/terms';
+import { changeProject, type Reach, type Statement } from '../../platform/postgres';
 import { embedLater } from '../vectors/vectors';
-import { changeProject, type Reach, type Statement } from './database';
 
 const MEMORIES_PER_BATCH = 500;
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { countTokens } from '../../core/budget';
 import type { Turn } from '../../core/transcripts/format';
-import type { Env } from '../../env';
-import { type CallOptions, callModel, ModelError } from '../models/call';
-import type { ModelApi, ModelSetting } from '../models/settings';
+import { type CallOptions, callModel, ModelError } from '../../models/call';
+import type { ModelApi, ModelSetting } from '../../models/settings';
+import type { Env } from '../../platform/env';
 
 /** What one call to the summariser used. */
 export interface Spend {

@@ -1,8 +1,8 @@
+import type { SessionScope } from '../../access/scope';
 import { countTokens, fits, largestFitting } from '../../core/budget';
 import { digest } from '../../core/hash';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
-import type { SessionScope } from '../../scope';
 import { isAnyForgotten, memoriesById, sessionPassages } from '../store/read';
 import { putMemory, storeMemories } from '../store/write';
 import { indexTies, tiesFor } from '../ties/tie';

@@ -3,9 +3,9 @@ import { redact } from '../../core/redact';
 import type { Turn } from '../../core/transcripts/format';
 import { piecesOf } from '../../core/transcripts/pieces';
 import { spokenText } from '../../core/transcripts/spoken';
-import type { Env } from '../../env';
-import type { CallOptions } from '../models/call';
-import { type ModelSetting, modelSetting } from '../models/settings';
+import type { CallOptions } from '../../models/call';
+import { type ModelSetting, modelSetting } from '../../models/settings';
+import type { Env } from '../../platform/env';
 import { extractSummary } from './extractive';
 import { askModel, type Spend } from './model';
 

@@ -1,8 +1,8 @@
+import type { Scope } from '../../access/scope';
 import { codebaseOf } from '../../codebase/ask';
 import type { Memory } from '../../core/memory';
 import type { Tie, Whereabouts } from '../../core/ties';
-import { logFailure } from '../../log';
-import type { Scope } from '../../scope';
+import { logFailure } from '../../platform/log';
 import { tiesOf, unlessNoCode } from './tie';
 
 const MOST_NAMED = 3;

@@ -1,4 +1,4 @@
-import type { Scope } from '../../scope';
+import type { Scope } from '../../access/scope';
 import { listMemories, memoriesById } from '../store/read';
 import { amendMemory } from '../store/write';
 import { indexTies, tiesFor } from './tie';

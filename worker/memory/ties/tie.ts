@@ -1,10 +1,10 @@
+import type { Scope } from '../../access/scope';
 import { codebaseOf } from '../../codebase/ask';
 import { asSheafError } from '../../core/errors';
 import type { NewMemory } from '../../core/memory';
 import { Tie } from '../../core/ties';
-import { projectObject } from '../../objects';
-import type { Scope } from '../../scope';
-import type { Reach } from '../store/database';
+import { projectObject } from '../../platform/objects';
+import type { Reach } from '../../platform/postgres';
 import { isDecisionAt } from '../summaries/layout';
 
 const LONGEST_DECISION = 240;

@@ -1,6 +1,6 @@
-import { ModelError } from '../models/call';
-import { type Embedder, embedderOf } from '../models/embedder';
-import type { Reach } from '../store/database';
+import { ModelError } from '../../models/call';
+import { type Embedder, embedderOf } from '../../models/embedder';
+import type { Reach } from '../../platform/postgres';
 import { storeVectors, type Unembedded, unembedded } from './vectors';
 
 /** Each takes three subrequests, and the free plan allows an invocation 50. */

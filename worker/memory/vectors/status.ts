@@ -1,10 +1,10 @@
 import { messageOf } from '../../core/errors';
 import type { LocalModelState, MemoryStatus } from '../../core/memory';
-import { backfillObject } from '../../objects';
-import { callModel } from '../models/call';
-import { embedderOf } from '../models/embedder';
-import { embeddingModel } from '../models/settings';
-import type { Reach } from '../store/database';
+import { callModel } from '../../models/call';
+import { embedderOf } from '../../models/embedder';
+import { embeddingModel } from '../../models/settings';
+import { backfillObject } from '../../platform/objects';
+import type { Reach } from '../../platform/postgres';
 import { countVectors, embedLater } from './vectors';
 
 const POLL_MS = 250;

@@ -1,6 +1,6 @@
-import { backfillObject } from '../../objects';
-import { embeddingModel } from '../models/settings';
-import { changeProject, inProject, type Reach } from '../store/database';
+import { embeddingModel } from '../../models/settings';
+import { backfillObject } from '../../platform/objects';
+import { changeProject, inProject, type Reach } from '../../platform/postgres';
 
 const SKETCH_BITS = 512;
 

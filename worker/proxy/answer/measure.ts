@@ -1,5 +1,5 @@
-import type { Entry } from '../../ledger/book';
 import { costOf, ratesOf, type Usage } from '../../ledger/prices';
+import type { Entry } from '../../project/book';
 import { type Exchange, hasLapsed } from '../exchange';
 import type { Answer } from '../formats/format';
 import type { Decision } from '../plan/planning';

@@ -1,5 +1,5 @@
 import { waitUntil } from 'cloudflare:workers';
-import { logFailure } from '../../log';
+import { logFailure } from '../../platform/log';
 import type { Answer, WireFormat } from '../formats/format';
 import { AnswerReader } from './answer-reader';
 

@@ -1,5 +1,5 @@
-import type { Env } from '../../env';
 import type { Usage } from '../../ledger/prices';
+import type { Env } from '../../platform/env';
 
 /** Parsed JSON from a client or a provider, of which nothing is certain. */
 export type Fields = Record<string, unknown>;

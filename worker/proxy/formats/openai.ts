@@ -1,5 +1,5 @@
-import type { Env } from '../../env';
 import type { Usage } from '../../ledger/prices';
+import type { Env } from '../../platform/env';
 import { type Caching, countOf, type Fields, fieldsOf, type Insertion, isFields } from './format';
 
 // What OpenAI's two formats share.

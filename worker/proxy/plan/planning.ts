@@ -1,5 +1,5 @@
+import type { Scope } from '../../access/scope';
 import type { Recalled } from '../../memory/recall/recall';
-import type { Scope } from '../../scope';
 import { attempt, type Exchange } from '../exchange';
 import { type Conversation, hashOf, marksAfter, type UserTurn } from '../request/conversation';
 import type { Sighting } from '../threads/recognition';

@@ -1,8 +1,8 @@
 import { waitUntil } from 'cloudflare:workers';
+import type { Scope } from '../../access/scope';
 import { SheafError } from '../../core/errors';
 import { Mode } from '../../core/proxy';
-import { projectObject } from '../../objects';
-import type { Scope } from '../../scope';
+import { projectObject } from '../../platform/objects';
 import { attempt, type Exchange, type Part } from '../exchange';
 import type { Conversation, UserTurn } from '../request/conversation';
 import { originOf } from '../request/origin';

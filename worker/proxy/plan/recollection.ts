@@ -1,10 +1,10 @@
 import { countTokens } from '../../core/budget';
 import { LIMITS } from '../../core/limits';
 import { type Memory, shortId } from '../../core/memory';
-import type { Env } from '../../env';
 import { type Recalled, type RecallRequest, recall, searchFor } from '../../memory/recall/recall';
 import type { Found } from '../../memory/search/search';
-import type { Reach } from '../../memory/store/database';
+import type { Env } from '../../platform/env';
+import type { Reach } from '../../platform/postgres';
 import { attempt, deadlineOf, type Exchange } from '../exchange';
 import type { UserTurn } from '../request/conversation';
 import type { Addition, Plan } from '../threads/step';

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller';
-import type { Env } from '../../env';
-import { threadsObject } from '../../objects';
+import type { Env } from '../../platform/env';
+import { threadsObject } from '../../platform/objects';
 import { hashOf } from '../request/conversation';
 import type { Threads } from './threads';
 

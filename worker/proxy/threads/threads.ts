@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Inserted } from '../../core/proxy';
-import type { Env } from '../../env';
-import { migrateObject } from '../../object-schema';
+import type { Env } from '../../platform/env';
+import { migrateObject } from '../../platform/object-schema';
 import { PINS_SCHEMA, Pins } from './pins';
 import { lastStep, repeatsOf, type Sighting } from './recognition';
 import type { Pin, Step, Traffic } from './step';

@@ -1,0 +1,101 @@
+import { SheafError, validate } from '../core/errors';
+import { Directory, ProjectName, SessionId } from '../core/names';
+import { idleMs } from '../core/sessions';
+import type { Env } from '../platform/env';
+import { spaceObject } from '../platform/objects';
+import type { Located } from '../space/directory';
+import type { Caller } from './caller';
+import { checkProject, mayOpen, soleProjectOf } from './permissions';
+
+/** What a request says of where it comes from. */
+export interface Hints {
+  project?: string;
+  session?: string;
+  cwd?: string;
+  /** Set for an MCP client, which can't rewrite its URL and may run no hooks. */
+  overMcp?: boolean;
+}
+
+/** Who is calling, and in which project. */
+export interface Scope extends Caller, Hints {
+  env: Env;
+  project: string;
+  /** Whether `switch_project` chose the project. Every reply then names it. */
+  isSwitched?: boolean;
+  isBriefed?: boolean;
+  /** Whether a hook said that the session's folder is kept from capture. */
+  isPrivate?: boolean;
+  /** The sessions that could be meant, when `session` is only the likeliest. See `requireOneSession`. */
+  candidates?: Located['candidates'];
+}
+
+export type SessionScope = Scope & { session: string };
+
+/** A session's scope as a Durable Object keeps it for later work. It holds no grant. */
+export type Identity = Pick<SessionScope, 'space' | 'person' | 'project' | 'session' | 'cwd'>;
+
+export function identityOf({ space, person, project, session, cwd }: SessionScope): Identity {
+  return { space, person, project, session, cwd };
+}
+
+async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: boolean): Promise<Scope> {
+  const cwd = validate(Directory.optional(), hints.cwd || undefined, 'directory');
+  const session = validate(SessionId.optional(), hints.session || undefined, 'session id');
+  const named = validate(ProjectName.optional(), hints.project, 'project name');
+  const fallback = soleProjectOf(caller) ?? (env.SHEAF_PROJECT || 'default');
+  const mustAsk = infersSession || session !== undefined || (named === undefined && cwd !== undefined);
+  const located: Located = mustAsk
+    ? await spaceObject(env, caller.space).locate({
+        person: caller.person,
+        project: named,
+        session,
+        cwd,
+        fallback,
+        infersSession,
+        idleMs: idleMs(env),
+        allowed: caller.grant?.projects ?? undefined,
+      })
+    : { home: named ?? fallback };
+  checkProject(caller, located.home);
+
+  // A program that names a project and no session is not bound by what some agent in that folder switched to.
+  const followsSwitch = session !== undefined || hints.overMcp === true;
+  // The switch may have been made with a wider token of the same person.
+  const switchedTo = followsSwitch ? located.switchedTo : undefined;
+  const isSwitched = switchedTo !== undefined && mayOpen(caller, switchedTo);
+  return {
+    ...caller,
+    env,
+    cwd,
+    overMcp: hints.overMcp,
+    project: isSwitched ? switchedTo : located.home,
+    session: located.session,
+    isSwitched,
+    isBriefed: located.isBriefed,
+    isPrivate: located.isPrivate,
+    candidates: located.candidates,
+  };
+}
+
+/** The scope of a request, with a session only if one was sent. It costs one call to the Space at most. */
+export function resolveScope(env: Env, caller: Caller, hints: Hints): Promise<Scope> {
+  return resolve(env, caller, hints, false);
+}
+
+/** The same, with the session sent, else the caller's latest in that directory, else a new one. */
+export function resolveSessionScope(env: Env, caller: Caller, hints: Hints): Promise<SessionScope> {
+  return resolve(env, caller, hints, true) as Promise<SessionScope>;
+}
+
+/** For what ends or switches a session, and so must not act on a guess. */
+export function requireOneSession({ candidates }: Scope): void {
+  if (!candidates) return;
+  const listed = candidates.slice(0, 10).map(({ id, cwd, activeAt }) => {
+    const minutes = Math.round((Date.now() - activeAt) / 60_000);
+    return `${id} (${cwd ? `in ${cwd}, ` : ''}active ${minutes} min ago)`;
+  });
+  throw new SheafError(
+    'conflict',
+    `${candidates.length} sessions could be meant: ${listed.join('; ')}. Call again with "session" set to yours.`,
+  );
+}

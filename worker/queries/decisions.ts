@@ -1,0 +1,53 @@
+import { shortId } from '../core/memory';
+import type { CodeInView, Decision, Whereabouts } from '../core/ties';
+import type { Graph } from '../graph/graph';
+import { baseName, leafOf } from '../graph/mentions';
+import { namesInView, whereaboutsOf } from '../graph/ties';
+import type { MemoryTie } from '../project/ties';
+import type { CodeView } from './view';
+
+function decisionOf(tie: MemoryTie, now: Whereabouts, person: string): Decision {
+  const { path = tie.path, name = tie.name, isChanged } = now;
+  const author = tie.author === person ? '' : ` by ${tie.author}`;
+  const state = isChanged ? `; ${name ?? baseName(path)} ${now.path ? 'has changed since' : 'is gone'}` : '';
+  const line = `[${shortId(tie.memory)} ${tie.saidAt.slice(0, 10)} ${tie.kind}${author}${state}] ${tie.decision}`;
+  return { id: tie.memory, path, name, isChanged, line };
+}
+
+/** The names by which ties are found to code that has moved into view. */
+function anchorsOf(graph: Graph, shown: Map<string, Set<string>>): string[] {
+  const names = [...shown].flatMap(([path, symbols]) => [...symbols, graph.symbolsIn(path)[0]?.name ?? '']);
+  return [...new Set(names.map(leafOf))];
+}
+
+/**
+ * What notes and summaries say about the code in view, one line for each memory: notes first, then those about
+ * a symbol, then the newest. It costs one call to the Project object, and none to Postgres.
+ */
+export async function decisionsAbout(
+  view: CodeView,
+  { inView, limit = 5 }: { inView: CodeInView[]; limit?: number },
+): Promise<Decision[]> {
+  if (inView.length === 0) return [];
+  const shown = new Map<string, Set<string>>();
+  for (const code of inView) {
+    // A review names symbols that a change has just removed.
+    const names = [...namesInView(view.graph, code), ...(code.name ? [code.name] : [])];
+    shown.set(code.path, new Set([...(shown.get(code.path) ?? []), ...names]));
+  }
+  const ties = await view.project.tiesNear([...shown.keys()], anchorsOf(view.graph, shown));
+  const rank = ({ kind, name }: MemoryTie): number =>
+    Number(kind !== 'note') * 2 + Number(name === undefined);
+  const decisions = new Map<string, Decision>();
+  for (const tie of ties.toSorted(
+    (left, right) => rank(left) - rank(right) || right.saidAt.localeCompare(left.saidAt),
+  )) {
+    if (decisions.size === limit) break;
+    if (decisions.has(tie.memory)) continue;
+    const now = whereaboutsOf(view.graph, tie);
+    const { path = tie.path, name = tie.name } = now;
+    const isShown = name === undefined ? shown.has(path) : shown.get(path)?.has(name);
+    if (isShown) decisions.set(tie.memory, decisionOf(tie, now, view.person));
+  }
+  return [...decisions.values()];
+}

@@ -1,0 +1,54 @@
+import { roleOf } from '../core/file-roles';
+import type { Graph } from '../graph/graph';
+import type { CodeView } from './view';
+
+/** A folder, whose path ends in a slash, or a file. */
+export interface Part {
+  path: string;
+  files: number;
+}
+
+export interface FolderMap {
+  folder: string;
+  /** The largest first. */
+  parts: Part[];
+  /** `uses` counts the pairs of files in which one imports or calls the other. */
+  dependencies: { from: string; to: string; uses: number }[];
+  /** Whether `uses` comes from a sample of the files. */
+  isSampled: boolean;
+}
+
+/** Each file is resolved, and an object has one thread. */
+const MOST_RESOLVED = 1000;
+
+function filesUsedBy(graph: Graph, path: string): Set<string> {
+  const imported = graph.importsOf(path).flatMap(({ target }) => target ?? []);
+  return new Set([...imported, ...graph.callsIn(path).flatMap(({ target }) => target?.path ?? [])]);
+}
+
+/** What a folder holds of source, and how those parts depend on each other. A lone subfolder is looked into. */
+export function folders(view: CodeView, { folder }: { folder: string }): FolderMap {
+  const { graph } = view;
+  const paths = [...graph.snapshot.paths()].filter(
+    (path) => path.startsWith(folder) && roleOf(path) === 'source',
+  );
+  const partOf = (path: string): string => path.slice(0, path.indexOf('/', folder.length) + 1 || path.length);
+  const members = Map.groupBy(paths, partOf);
+  const [only = ''] = members.keys();
+  if (members.size === 1 && only.endsWith('/')) return folders(view, { folder: only });
+
+  const stride = Math.ceil(paths.length / MOST_RESOLVED);
+  const pairs = paths
+    .filter((_, at) => at % stride === 0)
+    .flatMap((path) =>
+      [...filesUsedBy(graph, path)].map((used) => ({ from: partOf(path), to: partOf(used) })),
+    )
+    .filter(({ from, to }) => from !== to && members.has(to));
+  const dependencies = [...Map.groupBy(pairs, ({ from, to }) => `${from}\0${to}`).values()]
+    .flatMap((same) => (same[0] ? { ...same[0], uses: same.length } : []))
+    .sort((left, right) => right.uses - left.uses);
+  const parts = [...members]
+    .map(([path, held]) => ({ path, files: held.length }))
+    .sort((left, right) => right.files - left.files);
+  return { folder, parts, dependencies, isSampled: stride > 1 };
+}

@@ -1,0 +1,108 @@
+import { NONE } from '../core/facts';
+import { roleOf } from '../core/file-roles';
+import { globFilter } from '../core/glob';
+import type { CodeSymbol, Graph, SymbolId } from '../graph/graph';
+import type { Detail } from '../tools/tool';
+import { addSource } from './add-source';
+import { definitionPlace, formatTokens, listOf } from './describe';
+import type { Answer, Place } from './place';
+import { isCodeSymbol } from './spelling';
+import type { CodeView } from './view';
+
+/** In a larger project, use is counted over an even sample of this many files. */
+const MOST_SCANNED = 1200;
+const MOST_FOLDERS = 10;
+const NAMES_PER_FILE = 4;
+
+/** The other source files that use a file, and each of its definitions by index. */
+interface Usage {
+  users: Set<string>;
+  definitions: Map<number, Set<string>>;
+}
+
+const usages = new WeakMap<Graph, Map<string, Usage>>();
+
+function countUsage(graph: Graph): Map<string, Usage> {
+  const counted = new Map<string, Usage>();
+  const note = (user: string, { path, index }: SymbolId): void => {
+    if (path === user) return;
+    const usage = counted.get(path) ?? { users: new Set(), definitions: new Map() };
+    usage.users.add(user);
+    usage.definitions.set(index, (usage.definitions.get(index) ?? new Set()).add(user));
+    counted.set(path, usage);
+  };
+  const sources = [...graph.snapshot.paths()].filter((path) => roleOf(path) === 'source').sort();
+  const stride = Math.ceil(sources.length / MOST_SCANNED);
+  for (const path of sources.filter((_, at) => at % stride === 0)) {
+    for (const { target } of [...graph.callsIn(path), ...graph.referencesIn(path)])
+      if (target) note(path, target);
+    for (const { target } of graph.importsOf(path)) if (target) note(path, { path: target, index: NONE });
+  }
+  return counted;
+}
+
+/** The largest folders, at the first level where there are several. */
+function foldersOf(paths: string[]): string[] {
+  let folders = new Map<string, number>();
+  for (let level = 1; level <= 8 && folders.size < 4; level++) {
+    folders = new Map();
+    for (const path of paths) {
+      const folder = `${path.split('/').slice(0, -1).slice(0, level).join('/') || '.'}/`;
+      folders.set(folder, (folders.get(folder) ?? 0) + 1);
+    }
+  }
+  return [...folders]
+    .sort((left, right) => right[1] - left[1])
+    .map(([folder, count]) => `${folder} ${count}`);
+}
+
+function overviewOf(paths: string[], listed: string[]): string[] {
+  const roles = new Map<string, number>();
+  for (const role of paths.map((path) => roleOf(path))) roles.set(role, (roles.get(role) ?? 0) + 1);
+  const counts = [...roles]
+    .sort((left, right) => right[1] - left[1])
+    .map(([role, count]) => `${count} ${role}`);
+  return [`files: ${counts.join(', ')}`, `folders: ${listOf(foldersOf(listed), MOST_FOLDERS)}`];
+}
+
+/** A file's definitions, most used first. A member counts for the type that holds it. */
+function mainDefinitions(graph: Graph, path: string, usage?: Usage): CodeSymbol[] {
+  const symbols = graph.symbolsIn(path).filter((symbol) => isCodeSymbol(symbol) && symbol.kind !== 'test');
+  const users = new Map<string, Set<string>>();
+  for (const { qualifiedName, index } of symbols) {
+    const [outer = ''] = qualifiedName.split('.');
+    users.set(outer, new Set([...(users.get(outer) ?? []), ...(usage?.definitions.get(index) ?? [])]));
+  }
+  const useOf = ({ name }: CodeSymbol): number => users.get(name)?.size ?? 0;
+  return symbols
+    .filter(({ name, qualifiedName }) => name === qualifiedName)
+    .sort((left, right) => useOf(right) - useOf(left) || right.end - right.start - (left.end - left.start));
+}
+
+/** The codebase at a glance: its make-up, and its files with their main definitions, most used first. */
+export async function map(
+  view: CodeView,
+  { glob, detail, budget }: { glob?: string; detail: Detail; budget: number },
+): Promise<Answer> {
+  const { graph } = view;
+  const paths = [...graph.snapshot.paths()].filter(globFilter(glob));
+  if (paths.length === 0) return [glob ? `No file matches the glob ${glob}.` : 'The checkout has no files.'];
+  const usage = usages.get(graph) ?? countUsage(graph);
+  usages.set(graph, usage);
+  const sources = paths.filter((path) => roleOf(path) === 'source');
+  const useOf = (path: string): number => usage.get(path)?.users.size ?? 0;
+  const listed = (sources.length > 0 ? sources : paths)
+    .sort()
+    .sort((left, right) => useOf(right) - useOf(left));
+  // No file's line takes fewer than five tokens.
+  const places = listed.slice(0, budget / 5).flatMap((path): Place[] => {
+    const main = mainDefinitions(graph, path, usage.get(path)).slice(0, NAMES_PER_FILE);
+    const size = formatTokens(graph.snapshot.facts(path)?.tokens ?? 0);
+    const names = detail === 'minimal' ? [...new Set(main.map(({ name }) => name))].join(', ') : undefined;
+    const definitions = names === undefined ? main.map((symbol) => definitionPlace(symbol, detail)) : [];
+    return [{ path, line: 0, name: size, note: names }, ...definitions];
+  });
+  if (detail === 'full') await addSource(view, places.slice(0, 8), budget * 0.6);
+  const total = places.length + Math.max(listed.length - Math.floor(budget / 5), 0);
+  return [...overviewOf(paths, listed), { title: 'most used first, with size in tokens', places, total }];
+}

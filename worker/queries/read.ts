@@ -1,0 +1,232 @@
+import { fits } from '../core/budget';
+import { asSheafError, SheafError } from '../core/errors';
+import { type Excerpt, fitReading, type Reading } from '../core/excerpts';
+import { roleOf } from '../core/file-roles';
+import type { LineRange, SourceLines } from '../core/source';
+import type { CodeInView } from '../core/ties';
+import type { CodeSymbol, Graph } from '../graph/graph';
+import type { Detail } from '../tools/tool';
+import { shownLines } from './add-source';
+import { dataShapeOf } from './data-shape';
+import { decisionsAbout } from './decisions';
+import { listOf, tokensOf } from './describe';
+import { outlineOf, sizeOf } from './outline';
+import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
+import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
+import type { CodeView } from './view';
+
+/** What a reply may lose to notices after this query has run. */
+const NOTICE_TOKENS = 60;
+/** What a range's heading takes. */
+const HEADING_TOKENS = 25;
+/** Around a line that is in no definition. */
+const CONTEXT_LINES = 10;
+/** Of a symbol that is defined in many places. */
+const MOST_PARTS = 8;
+const LAST_LINE = 2 ** 30;
+const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite']);
+
+export interface ReadRequest {
+  paths: string[];
+  budget: number;
+  detail: Detail;
+  skipSeen?: boolean;
+  session?: string;
+}
+
+/** One thing to show. `isType` marks a class or the like, which is outlined when it is too long. */
+type Part = { remark: string } | { file: string } | { folder: string } | (LineRange & { isType?: boolean });
+
+function note(text: string): Excerpt {
+  return { form: 'note', text };
+}
+
+/** A range for each definition. Overloads that follow one another share one. */
+function definitionParts(symbols: CodeSymbol[]): Part[] {
+  const parts: (LineRange & { isType: boolean })[] = [];
+  for (const { path, start, end, kind } of symbols) {
+    const last = parts.at(-1);
+    const follows = last?.path === path && last.start <= start && start <= last.end + 2;
+    if (follows) last.end = Math.max(last.end, end);
+    else parts.push({ path, start, end, isType: TYPES.has(kind) });
+  }
+  const rest = parts.splice(MOST_PARTS).map(({ path, start, end }) => `${path}:${start}-${end}`);
+  return rest.length > 0 ? [...parts, { remark: `More of it: ${listOf(rest, MOST_PARTS)}` }] : parts;
+}
+
+function symbolParts(graph: Graph, wanted: string): Part[] {
+  const { file, line } = splitTarget(graph, wanted);
+  const subjects = findSubjects(graph, wanted);
+  const meant = meantSubject(graph, wanted, subjects);
+  if (meant) {
+    const symbols = meant.subject.filter(
+      ({ path, start, end }) => !file || (path === file && (!line || (start <= line && line <= end))),
+    );
+    return [...definitionParts(symbols), ...meant.aside.map((remark) => ({ remark }))];
+  }
+  if (subjects.length > 0) {
+    const places = subjects.map(([symbol]) => `${symbol.path}:${symbol.line} ${symbol.qualifiedName}`);
+    const heading = `${wanted} is ambiguous (${places.length}). Read one as file:line:`;
+    throw new SheafError('invalid', [heading, ...places.slice(0, 20)].join('\n'));
+  }
+  if (file && line !== undefined) {
+    return [{ path: file, start: Math.max(line - CONTEXT_LINES, 1), end: line + CONTEXT_LINES }];
+  }
+  if (looksLikePath(wanted)) return [{ file: requireFile(graph, wanted) }];
+  throw new SheafError('not_found', noSuchSymbol(graph, wanted));
+}
+
+function partsOf(graph: Graph, wanted: string): Part[] {
+  if (filesAt(graph, wanted).length > 0) return [{ file: requireFile(graph, wanted) }];
+  const [, file, from, to] = /^(.+?)(?::|#L)(\d+)-L?(\d*)$/.exec(wanted) ?? [];
+  if (file) {
+    const [start, end] = [Math.max(Number(from), 1), to ? Number(to) : LAST_LINE];
+    if (end < start) throw new SheafError('invalid', `${wanted} ends before it starts. Give file:10-40.`);
+    return [{ path: requireFile(graph, file), start, end }];
+  }
+  if (!/[#:]/.test(wanted) && filesUnder(graph, wanted).length > 0) return [{ folder: wanted }];
+  return symbolParts(graph, wanted);
+}
+
+function folderExcerpt(graph: Graph, folder: string): Excerpt {
+  const prefix = cleanPath(`${folder}/`).replace(/\/+$/, '/');
+  const counts = new Map<string, number>();
+  for (const path of filesUnder(graph, folder).sort()) {
+    const name = /^[^/]*\/?/.exec(path.slice(prefix.length))?.[0] ?? '';
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  const lines = [...counts].map(([name, count]) =>
+    name.endsWith('/')
+      ? `${name} ${count} ${count === 1 ? 'file' : 'files'}`
+      : `${name} ${tokensOf(graph, prefix + name)}`,
+  );
+  const heading = `${prefix || './'} (sizes in tokens)`;
+  return {
+    form: 'outline',
+    path: prefix,
+    heading,
+    versions: [lines],
+    more: 'Search with a glob for files at any depth.',
+  };
+}
+
+async function fetchLines(
+  { link }: CodeView,
+  range: LineRange,
+  { session }: ReadRequest,
+): Promise<SourceLines | undefined> {
+  const [reply] = (await link?.call('excerpts', { ranges: [range], session })) ?? [];
+  if (reply && 'refused' in reply) throw new SheafError('forbidden', reply.refused);
+  return reply;
+}
+
+function sourceExcerpt(range: LineRange, source: SourceLines, { skipSeen }: ReadRequest): Excerpt {
+  const { path, start } = range;
+  if (source.end === 0) return note(`${path} is empty.`);
+  if (source.lines.length === 0) return note(`${path} ends at line ${source.end}.`);
+  if (skipSeen && source.seen) return note(`${path}:${start}-${source.end} is as shown before.`);
+  return { form: 'source', path, start, end: source.end, lines: shownLines(start, source) };
+}
+
+function withoutLink(graph: Graph, path: string, range?: LineRange): Excerpt {
+  const outline = outlineOf(graph, path, 'standard', range);
+  const reason = 'Its source needs a link: run `sheaf up` in the checkout.';
+  if (outline?.form !== 'outline') return note(`${path} (${sizeOf(graph, path)}). ${reason}`);
+  return { ...outline, heading: `${outline.heading}. ${reason}` };
+}
+
+async function rangeExcerpt(
+  view: CodeView,
+  range: LineRange & { isType?: boolean },
+  request: ReadRequest,
+): Promise<Excerpt> {
+  const source = await fetchLines(view, range, request);
+  if (!source) return withoutLink(view.graph, range.path, range);
+  const mayOutline =
+    range.isType && request.detail !== 'full' && !fits(source.lines.join('\n'), request.budget);
+  const outline = mayOutline ? outlineOf(view.graph, range.path, request.detail, range) : undefined;
+  const hasMembers = outline?.form === 'outline' && (outline.versions[0]?.length ?? 0) > 1;
+  return hasMembers ? outline : sourceExcerpt(range, source, request);
+}
+
+async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): Promise<Excerpt> {
+  const { graph } = view;
+  const facts = graph.snapshot.facts(path);
+  const role = roleOf(path, facts);
+  const range = { path, start: 1, end: LAST_LINE };
+  if (role === 'binary') return note(`${path} is a binary file.`);
+  if (request.detail === 'full') return rangeExcerpt(view, range, request);
+  const isMinifiedData = facts?.nature === 'minified' && roleOf(path) === 'data';
+  const shape = isMinifiedData ? await dataShapeOf(view, path) : undefined;
+  if (shape) return shape;
+  if (role === 'generated') {
+    return note(`${path} is ${facts?.nature ?? role} (${sizeOf(graph, path)}). Search it, or read a range.`);
+  }
+  if (!view.link) return withoutLink(graph, path);
+  const anchorTokens = view.link.editable ? (facts?.lines ?? 0) * 5 : 0;
+  const isSmall = facts?.lines !== 0 && (facts?.tokens ?? 0) + anchorTokens <= request.budget;
+  const summary = isSmall
+    ? undefined
+    : (outlineOf(graph, path, request.detail) ?? (await dataShapeOf(view, path)));
+  return summary ?? rangeExcerpt(view, range, request);
+}
+
+async function excerptsOf(view: CodeView, wanted: string, request: ReadRequest): Promise<Excerpt[]> {
+  const excerpts = partsOf(view.graph, wanted).map((part) => {
+    if ('remark' in part) return note(part.remark);
+    if ('folder' in part) return folderExcerpt(view.graph, part.folder);
+    return 'file' in part ? fileExcerpt(view, part.file, request) : rangeExcerpt(view, part, request);
+  });
+  return Promise.all(excerpts);
+}
+
+/** Each path's share of the budget. What small files leave goes to the others. */
+function shareOf(graph: Graph, { paths, budget }: ReadRequest): number {
+  const sizes = paths.map((path) => (graph.snapshot.facts(path)?.tokens ?? budget) + HEADING_TOKENS);
+  let room = budget;
+  for (const [at, size] of sizes.sort((left, right) => left - right).entries()) {
+    const share = room / (sizes.length - at);
+    if (size > share) return share - HEADING_TOKENS;
+    room -= size;
+  }
+  return budget;
+}
+
+/** Tells the link what the session now has, for a later `skipSeen`. The answer does not depend on it. */
+function markShown({ link }: CodeView, reading: Reading, { budget, session }: ReadRequest): void {
+  const { fitted } = fitReading(reading, Math.max(budget - NOTICE_TOKENS, budget / 2));
+  const ranges = reading.excerpts.flatMap((excerpt, at) => {
+    const shown = fitted[at]?.shown ?? 0;
+    if (excerpt.form !== 'source' || shown === 0) return [];
+    return { path: excerpt.path, start: excerpt.start, end: excerpt.start + shown - 1 };
+  });
+  if (ranges.length > 0) link?.call('markShown', { ranges, session }).catch(() => undefined);
+}
+
+/** A path that fails is a line among the others. When all fail, the call fails. */
+export async function read(view: CodeView, request: ReadRequest): Promise<Reading> {
+  const each = { ...request, budget: shareOf(view.graph, request) };
+  const wanted = [...new Set(request.paths)];
+  const outcomes = await Promise.allSettled(wanted.map((path) => excerptsOf(view, path, each)));
+  const failures: SheafError[] = [];
+  const excerpts = outcomes.flatMap((outcome) => {
+    if (outcome.status === 'fulfilled') return outcome.value;
+    const failure = asSheafError(outcome.reason);
+    if (!failure) throw outcome.reason;
+    failures.push(failure);
+    return note(failure.message);
+  });
+  if (failures[0] && failures.length === wanted.length) {
+    throw new SheafError(failures[0].code, failures.map(({ message }) => message).join('\n'));
+  }
+  const inView = excerpts.flatMap((excerpt): CodeInView[] => {
+    if (excerpt.form === 'note') return [];
+    const { path } = excerpt;
+    return excerpt.form === 'source'
+      ? [{ path, start: excerpt.start, end: excerpt.end }]
+      : [{ path, ...excerpt.range }];
+  });
+  const reading = { excerpts, decisions: (await decisionsAbout(view, { inView })).map(({ line }) => line) };
+  markShown(view, reading, request);
+  return reading;
+}

@@ -1,0 +1,73 @@
+import type { CodeSymbol } from '../../graph/graph';
+import { definitionPlace, inFileOrder, isInTest, isTestFile, listOf, type Use } from '../describe';
+import type { Answer, Place } from '../place';
+import { implementationsOf } from '../same-symbol';
+import { keyOf, usesOf, withMembers } from '../uses';
+import { orElse, type Question, titleAt, walk } from './relation';
+
+/** A definition, or the top of a file, that a change would reach. */
+interface Reached extends Use {
+  /** What it uses of the level before, once for each use. */
+  causes: string[];
+}
+
+function reachedFrom({ graph }: Question, symbols: CodeSymbol[]): Reached[] {
+  const reached = new Map<string, Reached>();
+  for (const cause of symbols) {
+    const below = implementationsOf(graph, cause).map((user) => ({ path: user.path, line: user.line, user }));
+    for (const use of [...usesOf(graph, [cause]).uses, ...below]) {
+      const key = use.user ? keyOf(use.user) : use.path;
+      const entry = reached.get(key) ?? { ...use, causes: [] };
+      entry.causes.push(cause.name);
+      reached.set(key, entry);
+    }
+  }
+  return [...reached.values()];
+}
+
+/** The files that lean on the level before the most come first, and so do the definitions in each. */
+function ranked(reached: Reached[], question: Question): Reached[] {
+  const weights = new Map<string, number>();
+  for (const { path, causes } of reached) weights.set(path, (weights.get(path) ?? 0) + causes.length);
+  return inFileOrder(reached, question).sort(
+    (left, right) =>
+      (weights.get(right.path) ?? 0) - (weights.get(left.path) ?? 0) ||
+      (left.path === right.path ? right.causes.length - left.causes.length : 0),
+  );
+}
+
+/** What a change to a file or symbol would reach: nearest first, and then by how much each leans on it. */
+export function impact(question: Question): Answer {
+  const { graph, target, depth, detail } = question;
+  const start = withMembers(graph, target.symbols);
+  const isSeveral = new Set(start.map(({ name }) => name)).size > 1;
+  const listed = new Set([...start.map(keyOf), ...(target.isFile ? [target.path] : [])]);
+  const importers = target.isFile ? graph.dependents(target.path) : [];
+  const testFiles = new Set(importers.map(({ path }) => path).filter(isTestFile));
+  const { levels, notes } = walk(start, depth, (symbols, level) => {
+    const fresh = reachedFrom(question, symbols).filter(({ path, user }) => {
+      const key = user ? keyOf(user) : path;
+      return !listed.has(key) && listed.add(key);
+    });
+    const code = fresh.filter(({ path, user }) => !(isInTest(graph, path, user) && testFiles.add(path)));
+    const places = ranked(code, question).map(({ path, line, user, causes }): Place => {
+      const note = level > 1 || isSeveral ? `→ ${listOf(causes, detail === 'minimal' ? 2 : 6)}` : undefined;
+      return user ? definitionPlace(user, detail, note) : { path, line, name: '', note };
+    });
+    const paths = new Set(code.map(({ path }) => path));
+    const onlyImporting = inFileOrder(level === 1 ? importers : [], question)
+      .filter(({ path }) => !paths.has(path) && !isTestFile(path))
+      .map(({ path, line }) => ({ path, line, name: '', note: 'imports it' }));
+    const found = {
+      title: titleAt(level, `impact of ${target.label}, depth 1`),
+      places: [...places, ...onlyImporting],
+    };
+    return { found, next: code.flatMap(({ user }) => user ?? []) };
+  });
+  const tests = [...testFiles].filter(question.isWanted).map((path) => ({ path, line: 0, name: '' }));
+  return orElse(`No static link leads from ${target.label} to other code.`, [
+    ...levels,
+    { title: 'test files', places: tests },
+    ...notes,
+  ]);
+}

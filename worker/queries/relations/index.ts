@@ -1,0 +1,95 @@
+import { SheafError } from '../../core/errors';
+import { globFilter } from '../../core/glob';
+import type { Graph } from '../../graph/graph';
+import type { RelationName } from '../../tools/graph';
+import type { Detail } from '../../tools/tool';
+import { addSource } from '../add-source';
+import { definitionPlace } from '../describe';
+import { filesAt, filesUnder, requireFile } from '../paths';
+import { type Answer, placesIn } from '../place';
+import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
+import type { CodeView } from '../view';
+import { callees, callers } from './calls';
+import { chain } from './chain';
+import { dependents, imports } from './files';
+import { impact } from './impact';
+import { references } from './references';
+import type { Relation, Target } from './relation';
+import { summary } from './summary';
+import { tests } from './tests';
+import { subtypes, supertypes } from './types';
+
+const RELATIONS: Record<RelationName, Relation> = {
+  callers,
+  callees,
+  references,
+  imports,
+  dependents,
+  tests,
+  subtypes,
+  supertypes,
+  summary,
+  impact,
+};
+
+export interface RelatedRequest {
+  relation: RelationName;
+  target: string;
+  to?: string;
+  depth?: number;
+  glob?: string;
+  detail: Detail;
+  budget: number;
+}
+
+function fileTarget(graph: Graph, written: string): Target {
+  const path = requireFile(graph, written);
+  return { path, symbols: graph.symbolsIn(path), isFile: true, label: path };
+}
+
+/** The one thing that `written` names, or else the answer to give: its candidates, or a near miss. */
+function targetOf(graph: Graph, written: string, { glob, detail }: RelatedRequest): Target | Answer {
+  if (filesAt(graph, written).length > 0) return fileTarget(graph, written);
+  const all = findSubjects(graph, written);
+  const isWanted = globFilter(glob);
+  const wanted = all.filter(([{ path }]) => isWanted(path));
+  const meant = meantSubject(graph, written, wanted.length === 1 ? wanted : all);
+  if (meant) {
+    const { subject, aside } = meant;
+    const [{ qualifiedName, path, line }] = subject;
+    return { path, symbols: subject, isFile: false, aside, label: `${qualifiedName} at ${path}:${line}` };
+  }
+  if (all.length > 0) {
+    const places = all.map(([symbol]) =>
+      definitionPlace(symbol, detail === 'full' ? 'standard' : detail, symbol.kind),
+    );
+    return [
+      `${written} is ambiguous. Call again with one of these as file:line.`,
+      { title: 'candidates', places },
+    ];
+  }
+  if (filesUnder(graph, written).length > 0) {
+    throw new SheafError(
+      'invalid',
+      `${written} is a folder. Name a file or a symbol; read lists a folder's files.`,
+    );
+  }
+  return looksLikePath(written) ? fileTarget(graph, written) : [noSuchSymbol(graph, written)];
+}
+
+function answerOf(graph: Graph, target: Target, request: RelatedRequest): Answer {
+  const { relation, to, glob, detail, depth = relation === 'impact' ? 2 : 1 } = request;
+  if (to === undefined)
+    return RELATIONS[relation]({ graph, target, depth, detail, isWanted: globFilter(glob) });
+  const other = targetOf(graph, to, request);
+  if (Array.isArray(other)) return other;
+  return relation === 'callers' ? chain(graph, other, target, detail) : chain(graph, target, other, detail);
+}
+
+export async function related(view: CodeView, request: RelatedRequest): Promise<Answer> {
+  const target = targetOf(view.graph, request.target, request);
+  if (Array.isArray(target)) return target;
+  const answer = answerOf(view.graph, target, request);
+  if (request.detail === 'full') await addSource(view, placesIn(answer), request.budget * 0.7);
+  return [...answer, ...(target.aside ?? [])];
+}

@@ -1,0 +1,51 @@
+import type { ReferenceKind } from '../../core/facts';
+import { type Use, useSection } from '../describe';
+import { type Answer, placesIn } from '../place';
+import { callsOf } from '../uses';
+import type { Question } from './relation';
+
+/** The lines that import a symbol by its name. */
+function importsOf({ graph, target }: Question): Use[] {
+  const [symbol] = target.symbols;
+  if (target.isFile || !symbol || symbol.qualifiedName !== symbol.name) return [];
+  return graph.dependents(target.path).flatMap(({ path, symbols }) =>
+    graph
+      .importsOf(path)
+      .filter(
+        (edge) =>
+          edge.names.includes(symbol.name) && (edge.target === target.path || symbols.includes(symbol.name)),
+      )
+      .map(({ line }) => ({ path, line })),
+  );
+}
+
+export function references(question: Question): Answer {
+  const { graph, target } = question;
+  const isOutside = ({ path }: Use): boolean => !target.isFile || path !== target.path;
+  const mentions = target.symbols.flatMap((symbol) => graph.references(symbol)).filter(isOutside);
+  const ofKind = (wanted: ReferenceKind): Use[] =>
+    mentions
+      .filter(({ kind }) => kind === wanted)
+      .map(({ path, line, user, name }) => ({
+        path,
+        line,
+        user,
+        note: target.isFile ? `→ ${name}` : undefined,
+      }));
+  const { calls, possible } = callsOf(graph, target.symbols);
+  const sections = [
+    useSection('writes', ofKind('write'), question),
+    useSection('reads', ofKind('read'), question),
+    useSection('calls', calls.filter(isOutside), question),
+    useSection('as a value', ofKind('value'), question),
+    useSection('as a type', ofKind('type'), question),
+    useSection('imports', importsOf(question), question),
+  ];
+  const heading =
+    placesIn(sections).length > 0 ? `references to ${target.label}` : `No references to ${target.label}.`;
+  return [
+    heading,
+    ...sections,
+    useSection('possible, by name alone', target.isFile ? [] : possible, question),
+  ];
+}

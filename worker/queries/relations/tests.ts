@@ -1,0 +1,74 @@
+import { isCode } from '../../core/file-roles';
+import { fileNameOf, foldedName } from '../../core/nearness';
+import type { CodeSymbol, CoveringTest, Graph } from '../../graph/graph';
+import { definitionPlace, inFileOrder, isTestFile, splitByTest } from '../describe';
+import type { Answer, Place } from '../place';
+import { keyOf, usesOf, withMembers } from '../uses';
+import type { Question } from './relation';
+
+const MOST_MIRRORS = 5;
+const TEST_AFFIX = /^tests?_|[._-](tests?|spec|unittest)$|(?<=[a-z0-9])(Tests?|Spec|IT)$/;
+
+/** A path's folders and its bare name, without what marks a test. An index file goes by its folder. */
+function partsOf(path: string): string[] {
+  const stem = fileNameOf(path).replace(/\.\w+$/, '');
+  const names = [...path.split('/').slice(0, -1), stem].map((name) =>
+    foldedName(name.replace(TEST_AFFIX, '')),
+  );
+  return /^(index|mod|init)$/.test(names.at(-1) ?? '') && names.length > 1 ? names.slice(0, -1) : names;
+}
+
+/** The test files whose path mirrors a file's. Of several, those that share the most folders with it. */
+export function mirroredTests({ snapshot }: Graph, path: string): string[] {
+  const parts = partsOf(path);
+  const stem = parts.at(-1) ?? '';
+  const mirrors = [...snapshot.paths()]
+    .filter(
+      (other) => other !== path && foldedName(other).includes(stem) && isTestFile(other) && isCode(other),
+    )
+    .map((other) => ({ path: other, parts: partsOf(other) }))
+    .filter((other) => other.parts.at(-1) === stem)
+    .map((other) => ({
+      path: other.path,
+      shared: other.parts.filter((part) => parts.includes(part)).length,
+    }));
+  const most = Math.max(...mirrors.map(({ shared }) => shared));
+  return mirrors
+    .filter(({ shared }) => shared === most)
+    .map((mirror) => mirror.path)
+    .slice(0, MOST_MIRRORS);
+}
+
+/** Each test that reaches one of `symbols`, at its least distance. */
+function coveringTests(graph: Graph, symbols: CodeSymbol[]): CoveringTest[] {
+  const all = symbols
+    .flatMap((symbol) => graph.tests(symbol))
+    .sort((left, right) => right.distance - left.distance);
+  return [...new Map(all.map((covering) => [keyOf(covering.test), covering])).values()];
+}
+
+export function tests(question: Question): Answer {
+  const { graph, target, detail, isWanted } = question;
+  const symbols = withMembers(graph, target.symbols);
+  const covering = coveringTests(graph, symbols);
+  const placesAt = (distance: number): Place[] => {
+    const found = covering.filter((entry) => entry.distance === distance).map(({ test }) => test);
+    const note = distance > 1 && detail !== 'minimal' ? `(${distance} calls away)` : undefined;
+    return inFileOrder(found, question).map((test) => definitionPlace(test, detail, note));
+  };
+  const [direct, indirect] = [placesAt(1), [...placesAt(2), ...placesAt(3)]];
+  // A test file may use the target outside any test, in its set-up or a fixture.
+  const [, inTestFiles] = splitByTest(graph, usesOf(graph, symbols).uses);
+  const reached = new Set([...direct, ...indirect].map(({ path }) => path));
+  for (const { path, line, user } of inFileOrder(inTestFiles, question)) {
+    if (!reached.has(path)) direct.push({ path, line, name: user?.name ?? '' });
+    reached.add(path);
+  }
+  const possible = mirroredTests(graph, target.path).filter((path) => isWanted(path) && !reached.has(path));
+  return [
+    `tests of ${target.label}${reached.size === 0 ? ': no static link found' : ''}`,
+    { title: 'direct', places: direct },
+    { title: 'indirect', places: indirect },
+    { title: 'possible, by a mirrored path', places: possible.map((path) => ({ path, line: 0, name: '' })) },
+  ];
+}

@@ -1,0 +1,164 @@
+import { asSheafError } from '../core/errors';
+import { fitDecisions } from '../core/excerpts';
+import { globFilter } from '../core/glob';
+import type { Detail } from '../tools/tool';
+import { addSource } from './add-source';
+import { decisionsAbout } from './decisions';
+import { definitionPlace } from './describe';
+import { filesAt, similarFiles } from './paths';
+import { type Answer, type Place, placesIn } from './place';
+import type { Subject } from './same-symbol';
+import { filesAnswer, findFiles } from './search-files';
+import { symbolsAnswer } from './search-symbols';
+import { type TextRequest, textAnswer, wordsAnswer } from './search-text';
+import { similarSymbols } from './spelling';
+import { findSubjects } from './subjects';
+import type { CodeView } from './view';
+
+const NAME =
+  /^[\p{L}_$#][\p{L}\p{N}_$#]*(([.:>-]{1,2}|\\(?=\p{Lu}\w))[\p{L}_$#][\p{L}\p{N}_$]*)*[?!]?(\(\))?$/u;
+const PLACE = /^\S+(#\S.*|:\d+)$/;
+const REGEX_SIGNS = /[\\|*+?^$[({]|^\/.+\/$/;
+const DEFAULT_EXPANSIONS = 2;
+const COMMON_NAME = 20;
+
+export interface SearchRequest {
+  query: string;
+  kind: 'auto' | 'symbol' | 'text' | 'regex' | 'files';
+  near?: string;
+  expand?: number;
+  glob?: string;
+  detail: Detail;
+  budget: number;
+}
+
+type Search = TextRequest & Pick<SearchRequest, 'kind'> & { expand: number };
+
+/** Where the kind is a guess, a query that is wrong for one kind goes on to the next. */
+async function unlessMistaken<Result>(attempt: () => Result | Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await attempt();
+  } catch (error) {
+    const code = asSheafError(error)?.code;
+    if (code === 'invalid' || code === 'not_found' || code === 'forbidden') return undefined;
+    throw error;
+  }
+}
+
+function isEmpty(answer: Answer): boolean {
+  return placesIn(answer).length === 0;
+}
+
+function similar({ graph }: CodeView, { query, detail, isWanted }: Search): Answer {
+  if (!NAME.test(query)) return [];
+  const symbols = similarSymbols(graph, query).filter(({ path }) => isWanted(path));
+  const places = symbols
+    .slice(0, 5)
+    .map((symbol) => definitionPlace(symbol, detail === 'full' ? 'standard' : detail));
+  return [{ title: 'did you mean', places }];
+}
+
+async function text(view: CodeView, search: Search): Promise<Answer> {
+  const { graph, link } = view;
+  const { query, kind } = search;
+  if (!link) {
+    const reason = 'Text search needs a link: run `sheaf up` in the checkout.';
+    return [reason, ...wordsAnswer(graph, 'files whose names and comments hold these words', search)];
+  }
+  if (kind === 'regex') return textAnswer(graph, link, true, search);
+  const literal = await textAnswer(graph, link, false, search);
+  if (kind === 'text' || !isEmpty(literal)) return literal;
+  const asRegex = { ...search, query: query.replace(/^\/(.+)\/$/, '$1') };
+  const matched =
+    REGEX_SIGNS.test(query) && (await unlessMistaken(() => textAnswer(graph, link, true, asRegex)));
+  if (matched && !isEmpty(matched)) return matched;
+  return /^[\p{L}\p{N}]+( [\p{L}\p{N}]+)+$/u.test(query)
+    ? wordsAnswer(graph, 'no exact match, but these files hold every word', search)
+    : [];
+}
+
+/** The definitions that hold the first matches, with their source. */
+async function expandMatches(view: CodeView, answer: Answer, { expand, budget }: Search): Promise<Answer> {
+  const holders = new Map<string, Place>();
+  for (const { path, line } of placesIn(answer)) {
+    if (holders.size >= expand) break;
+    const holder = view.graph.symbolsIn(path).findLast(({ start, end }) => start <= line && line <= end);
+    if (holder) holders.set(`${holder.index} ${path}`, definitionPlace(holder, 'full'));
+  }
+  await addSource(view, [...holders.values()], budget * 0.6);
+  return [...answer, { places: [...holders.values()].filter(({ source }) => source) }];
+}
+
+async function automatic(view: CodeView, search: Search): Promise<Answer> {
+  const { graph } = view;
+  const { query } = search;
+  const files = filesAnswer(graph, findFiles(graph, query, false), query, search);
+  const isName = NAME.test(query);
+  if (!isEmpty(files) && (!isName || query.includes('.'))) return files;
+  const subjects: Subject[] =
+    isName || PLACE.test(query) ? ((await unlessMistaken(() => findSubjects(graph, query))) ?? []) : [];
+  // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.
+  const isInexact = subjects.every(([{ name }]) => !query.includes(name.replace('#', '')));
+  if (isName && subjects.length > 0 && isInexact && view.link && /\p{Lu}/u.test(query)) {
+    const asWritten = await text(view, search);
+    if (!isEmpty(asWritten)) return expandMatches(view, asWritten, search);
+  }
+  const symbols = subjects.length > 0 ? await symbolsAnswer(view, subjects, search) : [];
+  // A name that the graph sees no use of may still be named in strings, templates or settings.
+  const isSettled =
+    placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.link));
+  // The text of a name with many definitions would add nothing, and in a large repo it takes long to find.
+  if (isSettled || (subjects.length > COMMON_NAME && !isEmpty(symbols))) return [...symbols, ...files];
+
+  const known = new Set(subjects.flat().map(({ path, line }) => `${line} ${path}`));
+  const matches = (await text(view, search)).map((part) => {
+    if (typeof part === 'string') return part;
+    const places = part.places.filter(({ path, line }) => !known.has(`${line} ${path}`));
+    return { ...part, places, total: (part.total ?? 0) - (part.places.length - places.length) };
+  });
+  if (!isEmpty(symbols)) return [...symbols, ...files, ...matches];
+  const isGuess = isEmpty(matches) || !view.link;
+  const found = [
+    ...files,
+    ...(isGuess ? similar(view, search) : []),
+    ...(await expandMatches(view, matches, search)),
+  ];
+  // Only a plain word can be part of a file's name: any other query was already tried as a glob.
+  return isEmpty(found) && isName
+    ? [...found, ...filesAnswer(graph, findFiles(graph, query, true), query, search)]
+    : found;
+}
+
+async function answerOf(view: CodeView, search: Search): Promise<Answer> {
+  const { query, kind } = search;
+  if (kind === 'auto') return automatic(view, search);
+  if (kind === 'files') return filesAnswer(view.graph, findFiles(view.graph, query, true), query, search);
+  if (kind !== 'symbol') return expandMatches(view, await text(view, search), search);
+  const subjects = findSubjects(view.graph, query);
+  return subjects.length > 0 ? symbolsAnswer(view, subjects, search) : similar(view, search);
+}
+
+async function decisionsOnBodies(view: CodeView, answer: Answer, budget: number): Promise<string[]> {
+  const bodies = placesIn(answer).filter(({ source }) => source);
+  const inView = bodies.map(({ path, line, end }) => ({ path, start: line, end }));
+  const decisions = await decisionsAbout(view, { inView });
+  return fitDecisions(
+    decisions.map(({ line }) => line),
+    budget * 0.8,
+  );
+}
+
+export async function search(view: CodeView, request: SearchRequest): Promise<Answer> {
+  const { query, kind, glob, detail } = request;
+  const near = request.near && (filesAt(view.graph, request.near)[0] ?? request.near);
+  const expand = request.expand ?? (detail === 'full' ? DEFAULT_EXPANSIONS : 0);
+  const isWanted = globFilter(glob);
+  if (glob && ![...view.graph.snapshot.paths()].some(isWanted)) {
+    return [`No file matches the glob ${glob}. Paths start at the root of the repo.`];
+  }
+  const answer = await answerOf(view, { ...request, near, expand, isWanted });
+  if (!isEmpty(answer)) return [...answer, ...(await decisionsOnBodies(view, answer, request.budget))];
+  const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
+  const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';
+  return [`No ${kind === 'auto' ? '' : `${kind.replace(/s$/, '')} `}match for ${query}.${hint}`, ...answer];
+}

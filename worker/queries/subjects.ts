@@ -1,0 +1,170 @@
+import { isCode, roleOf } from '../core/file-roles';
+import { foldedName, rankFiles } from '../core/nearness';
+import { refusalOf } from '../core/served-paths';
+import type { CodeSymbol, Graph } from '../graph/graph';
+import { isInTest, listOf } from './describe';
+import { filesAt, requireFile } from './paths';
+import { isPrototype, type Subject, subjectsOf, wholeSubject } from './same-symbol';
+import { isCodeSymbol, similarSymbols } from './spelling';
+import { distinctSymbols, keyOf } from './uses';
+
+/** Of the types or variables that `Owner.name` may start with, this many are looked into. */
+const MOST_OWNERS = 10;
+const MOST_NAMESAKES = 3;
+
+/** The file and the rest of `file#name` or `file:line`. A file's own name may hold either sign. */
+export function splitTarget(graph: Graph, target: string): { file?: string; name?: string; line?: number } {
+  const [, before, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(target) ?? [];
+  if (before) return { file: requireFile(graph, before), line: Number(line) };
+  const cuts = [...target.matchAll(/#/g)]
+    .map(({ index }) => index)
+    .filter((at) => at > 0)
+    .slice(0, 8);
+  const cut = cuts.find((at) => filesAt(graph, target.slice(0, at)).length > 0);
+  // `Class.#field` and `Class#method` name no file.
+  const at =
+    cut ??
+    cuts.find((index) => /\/|\.\w+$/.test(target.slice(0, index)) || refusalOf(target.slice(0, index)));
+  if (at === undefined) return { name: target };
+  return { file: requireFile(graph, target.slice(0, at)), name: target.slice(at + 1) };
+}
+
+function atLine(graph: Graph, path: string, line: number): CodeSymbol[] {
+  const around = graph.symbolsIn(path).filter(({ start, end }) => start <= line && line <= end);
+  const named = around.find((symbol) => symbol.line === line) ?? around.at(-1);
+  return named ? [named] : [];
+}
+
+/** `Type::name`, `Type#name`, `Space\Type`, `Type.prototype.name` and `name()` as `Type.name`. */
+function dotted(name: string): string {
+  return name.replace(/^(\\|::)|\(\)$/g, '').replace(/::|->|\\|(?<=\w)#|\.prototype\./g, '.');
+}
+
+function endsIn({ qualifiedName }: CodeSymbol, name: string): boolean {
+  return qualifiedName === name || qualifiedName.endsWith(`.${name}`);
+}
+
+/** The matches of the first test that has any. */
+function firstMatching(symbols: CodeSymbol[], tests: ((symbol: CodeSymbol) => boolean)[]): CodeSymbol[] {
+  for (const test of tests) {
+    const matches = symbols.filter(test);
+    if (matches.length > 0) return matches;
+  }
+  return [];
+}
+
+function inFile(graph: Graph, path: string, name: string): CodeSymbol[] {
+  return firstMatching(graph.symbolsIn(path), [
+    (symbol) => endsIn(symbol, name) || endsIn(symbol, dotted(name)),
+    // A heading, in any case, with its hashes or as a link's slug.
+    (symbol) => foldedName(name) !== '' && foldedName(symbol.name) === foldedName(name),
+  ]);
+}
+
+/** Whether `name` is a symbol's own after a part of its namespace, as in `okhttp3.Cache.get`. */
+function isInNamespace(graph: Graph, symbol: CodeSymbol, name: string): boolean {
+  if (!name.endsWith(`.${symbol.qualifiedName}`)) return false;
+  let outermost = symbol;
+  for (
+    let outer: CodeSymbol | undefined = symbol;
+    outer;
+    outer = graph.symbol({ ...outer, index: outer.parent })
+  )
+    outermost = outer;
+  return `.${outermost.namespace}.`.includes(`.${name.slice(0, -symbol.qualifiedName.length)}`);
+}
+
+/** Whether `name` is a symbol's own after its file or folder, as in `routing.Route.handle`. */
+function isInModule({ path, name: own, qualifiedName }: CodeSymbol, name: string): boolean {
+  const ending = [qualifiedName, own].find((form) => name.endsWith(`.${form}`));
+  const module =
+    ending &&
+    name
+      .slice(0, -ending.length - 1)
+      .split('.')
+      .at(-1);
+  return path.split(/[/.]/).includes(module || '/');
+}
+
+function anywhere(graph: Graph, written: string): CodeSymbol[] {
+  const name = dotted(written);
+  const parts = name.split('.');
+  const last = parts.at(-1) ?? name;
+  const named = rankFiles(
+    new Set([last, `#${last}`].flatMap((form) => (form ? graph.snapshot.defining(form) : []))),
+  )
+    .flatMap((path) => graph.symbolsIn(path))
+    .filter((symbol) => symbol.name.replace(/^#/, '').toLowerCase() === last.replace(/^#/, '').toLowerCase())
+    .filter(isCodeSymbol);
+  const declared = firstMatching(named, [
+    // A test is often titled after what it tests.
+    (symbol) => endsIn(symbol, name) && symbol.kind !== 'test',
+    (symbol) => endsIn(symbol, name),
+    (symbol) =>
+      `.${symbol.qualifiedName.replaceAll('#', '')}`.toLowerCase().endsWith(`.${name.toLowerCase()}`),
+    (symbol) => isInNamespace(graph, symbol, name),
+  ]);
+  if (declared.length > 0 || named.length === 0 || parts.length === 1) return declared;
+  // An inherited member, or a member of what a variable holds.
+  const owners = anywhere(graph, parts.slice(0, -1).join('.')).slice(0, MOST_OWNERS);
+  const reached = distinctSymbols(owners.flatMap((owner) => graph.members(owner, last)));
+  return reached.length > 0 ? reached : named.filter((symbol) => isInModule(symbol, name));
+}
+
+/** What `name`, `Class.name`, `file#name` or `file:line` can mean, source first. */
+export function findSubjects(graph: Graph, target: string): Subject[] {
+  const { file, name = '', line } = splitTarget(graph, target);
+  const found = !file ? anywhere(graph, name) : line ? atLine(graph, file, line) : inFile(graph, file, name);
+  const subjects = subjectsOf(graph, found);
+  // A bare name has already found every definition.
+  if (!file && !dotted(name).includes('.')) return subjects;
+  const whole = subjects.map((subject) =>
+    subject[0].partial || subject.some((symbol) => isPrototype(graph, symbol))
+      ? wholeSubject(graph, subject)
+      : subject,
+  );
+  return [...new Map(whole.map((subject) => [keyOf(subject[0]), subject])).values()];
+}
+
+/**
+ * The subject that `target` must mean, if there is one: the only one, the only one of exactly that name in
+ * the file that it names, or the only one in the project's own source. `aside` names the others.
+ */
+export function meantSubject(
+  graph: Graph,
+  target: string,
+  subjects: Subject[],
+): { subject: Subject; aside: string[] } | undefined {
+  const { file, name } = splitTarget(graph, target);
+  const isLikely = ([symbol]: Subject): boolean =>
+    file
+      ? symbol.qualifiedName === name
+      : roleOf(symbol.path) === 'source' && !isInTest(graph, symbol.path, symbol);
+  const [subject, rival] = subjects.length > 1 ? subjects.filter(isLikely) : subjects;
+  if (!subject || rival) return undefined;
+  const others = subjects
+    .filter((other) => other !== subject)
+    .map(([{ path, line, qualifiedName }]) => `${path}:${line} ${qualifiedName}`);
+  return {
+    subject,
+    aside: others.length > 0 ? [`Also of that name: ${listOf(others, MOST_NAMESAKES)}`] : [],
+  };
+}
+
+/** What to say of a target that names no symbol. */
+export function noSuchSymbol(graph: Graph, target: string): string {
+  const { file, name, line } = splitTarget(graph, target);
+  if (line !== undefined) return `No symbol is at ${target}. Read ${file} for its outline.`;
+  const similar = similarSymbols(graph, name ?? target, file).slice(0, 3);
+  const names = similar.map(({ qualifiedName, path, line: at }) => `${qualifiedName} (${path}:${at})`);
+  const next = file ? `Read ${file} for its outline.` : 'Try search.';
+  return `No symbol is named ${target}. ${names.length > 0 ? `Did you mean ${names.join(', ')}?` : next}`;
+}
+
+/** Whether a target that names nothing was more likely meant as a file than as `Class.name`. */
+export function looksLikePath(target: string): boolean {
+  if (/#|:\d+$/.test(target)) return false;
+  return (
+    /[\\/]|^\.|\.(md|json|ya?ml|toml|txt)$/.test(target) || isCode(target) || refusalOf(target) !== undefined
+  );
+}

@@ -1,0 +1,49 @@
+import { SheafError } from '../core/errors';
+import { deleteProjectMemory } from '../memory/store/write';
+import {
+  backfillObject,
+  codebaseObject,
+  projectObject,
+  sessionObject,
+  spaceObject,
+} from '../platform/objects';
+import type { Reach } from '../platform/postgres';
+import { forgetThreads } from '../proxy/threads/shards';
+
+/** A request on Cloudflare's free plan may make 1,000 calls to objects. */
+const SESSIONS_PER_REQUEST = 400;
+
+async function dropFromBackups({ env, space, project }: Reach): Promise<void> {
+  const body = JSON.stringify({ space, project });
+  const response = await env.BACKUPS?.fetch('http://backups/', { method: 'POST', body });
+  if (!response || response.ok) return;
+  throw new SheafError(
+    'unavailable',
+    "The project is deleted but for the server's backups, which could not be rewritten. Check the files in its backups folder, and delete it again.",
+  );
+}
+
+/**
+ * Removes a project from every store, and says whether that is done or needs another call. It stays listed
+ * until the end, so a deletion that was cut short can be run again.
+ */
+export async function deleteProject(reach: Reach): Promise<boolean> {
+  const { env, space, project } = reach;
+  const index = projectObject(env, space, project);
+  // Sessions go first, or turns that still wait in one would reach Postgres after it was cleared.
+  const sessions = await index.sessionPage(undefined, 0, SESSIONS_PER_REQUEST);
+  await Promise.all(
+    sessions.map(({ person, id }) => sessionObject(env, space, person, id).dropProject(project)),
+  );
+  await index.removeSessions(sessions);
+  if (sessions.length === SESSIONS_PER_REQUEST) return false;
+
+  await forgetThreads(env, space, project);
+  await codebaseObject(env, space, project).erase();
+  await deleteProjectMemory(reach);
+  await backfillObject(env, space, project).erase();
+  await index.erase();
+  await dropFromBackups(reach);
+  await spaceObject(env, space).removeProject(project);
+  return true;
+}

@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import type { Caller } from '../access/caller';
+import { checkNeed, needOfTool } from '../access/permissions';
+import { type Hints, resolveSessionScope, type SessionScope } from '../access/scope';
+import { type AskCodebase, codebaseOf } from '../codebase/ask';
+import { countTokens, withinBudget } from '../core/budget';
+import { asSheafError, SheafError, validate } from '../core/errors';
+import { LIMITS } from '../core/limits';
+import { Credits } from '../ledger/credits';
+import { statsOf } from '../ledger/stats';
+import { memoryOf, type ProjectMemory } from '../memory';
+import type { Env } from '../platform/env';
+import { controlsOf, type SessionControls } from '../session/controls';
+import { TOOLS } from '../tools';
+import type { Stats } from '../tools/stats';
+import type { Tool, ToolReply } from '../tools/tool';
+
+/** All that a tool can reach. */
+export interface ToolContext {
+  scope: SessionScope;
+  codebase: AskCodebase;
+  memory: ProjectMemory;
+  session: SessionControls;
+  /** Lines that will stand before the answer, and count against its budget. */
+  notices: Set<string>;
+  stats(extent: 'session' | 'project'): Promise<Stats>;
+}
+
+/** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
+const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
+
+function budgetIn({ budget }: Record<string, unknown>): number {
+  return typeof budget === 'number' ? budget : LIMITS.budgetTokens;
+}
+
+/** A refusal is a reply too, and may quote a long input or list many candidates. */
+function refuseWithin(budget: number, error: unknown): never {
+  const known = asSheafError(error);
+  throw known ? new SheafError(known.code, withinBudget(known.message, budget)) : error;
+}
+
+/** The notices and the answer, together within the call's budget. */
+function textOf(tool: Tool, input: Record<string, unknown>, data: unknown, notices: string[]): string {
+  const budget = budgetIn(input);
+  const preface = notices.map((notice) => `${notice}\n`).join('');
+  const answer = tool.render(data, { ...input, budget: budget - countTokens(preface) });
+  return withinBudget(preface + answer, budget);
+}
+
+/** The one path of a tool call, from MCP and from the API. */
+export async function callTool(
+  env: Env,
+  caller: Caller,
+  hints: Hints,
+  name: string,
+  args: unknown,
+): Promise<ToolReply> {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (!tool) {
+    throw new SheafError(
+      'not_found',
+      `There is no such tool. Use one of: ${TOOLS.map((known) => known.name).join(', ')}.`,
+    );
+  }
+  checkNeed(caller, needOfTool(tool));
+  const input = validate(tool.input, args, `arguments for ${name}`);
+  const scope = await resolveSessionScope(env, caller, {
+    ...hints,
+    ...validate(Unlisted, args, `arguments for ${name}`),
+  });
+  const notices = new Set<string>(
+    scope.isSwitched && name !== 'switch_project' ? [`(Project: ${scope.project})`] : [],
+  );
+  const credits = new Credits(scope);
+  const context: ToolContext = {
+    scope,
+    codebase: codebaseOf(scope, notices, tool.isListing?.(input) ? undefined : credits),
+    memory: memoryOf(scope, credits),
+    session: controlsOf(scope, credits),
+    notices,
+    stats: (extent) => statsOf(scope, extent),
+  };
+  const data = await tool.run(input, context).catch((error) => refuseWithin(budgetIn(input), error));
+  const text = textOf(tool, input, data, [...notices]);
+  credits.settle(text, tool.readsCode && tool.readOnly);
+  return { project: scope.project, text, data };
+}

@@ -1,0 +1,109 @@
+import { SheafError } from '../core/errors';
+import { LIMITS } from '../core/limits';
+import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
+import type { ExportPage, ExportRecord, MemoryRecord } from '../core/transfer';
+import { memoriesById } from '../memory/store/read';
+import { indexTies } from '../memory/ties/tie';
+import { exportMemory, importMemory } from '../memory/transfer';
+import { projectObject, spaceObject } from '../platform/objects';
+import type { Reach } from '../platform/postgres';
+
+const ROWS_PER_PAGE = 2000;
+
+/** A page of one store. `position` is empty at first, and then the `next` of the page before. */
+type Stage = (reach: Reach, position: string) => Promise<ExportPage>;
+
+function pageOf(records: ExportRecord[], offset: number): ExportPage {
+  return { records, next: records.length === ROWS_PER_PAGE ? String(offset + ROWS_PER_PAGE) : undefined };
+}
+
+function offsetOf(position: string): number {
+  return Number.parseInt(position, 10) || 0;
+}
+
+function isDefault(name: string, value: unknown): boolean {
+  return DEFAULT_SETTINGS[name as keyof ProjectSettings] === value;
+}
+
+const STAGES: Stage[] = [
+  (reach, position) => exportMemory(reach, position || undefined),
+  async ({ env, space, project, person }, position) => {
+    const offset = offsetOf(position);
+    const rows = await projectObject(env, space, project).sessionPage(person, offset, ROWS_PER_PAGE);
+    return pageOf(
+      rows.map((row) => ({ type: 'session', ...row })),
+      offset,
+    );
+  },
+  async ({ env, space, project, person }, position) => {
+    const offset = offsetOf(position);
+    const rows = await projectObject(env, space, project).ledgerRows(person, offset, ROWS_PER_PAGE);
+    return pageOf(
+      rows.map((row) => ({ type: 'ledger', ...row })),
+      offset,
+    );
+  },
+  async ({ env, space, project }) => {
+    const { sharePassages: _, ...settings } = await projectObject(env, space, project).settings();
+    const changed = Object.entries(settings).filter(([name, value]) => !isDefault(name, value));
+    return { records: changed.length > 0 ? [{ type: 'settings', ...Object.fromEntries(changed) }] : [] };
+  },
+];
+
+/** A page of a project's shared memory and of the person's own. A cursor is a stage's digit and a position. */
+export async function exportProject(reach: Reach, cursor: string): Promise<ExportPage> {
+  const index = Number(cursor[0] ?? 0);
+  const stage = STAGES[index];
+  if (!stage)
+    throw new SheafError('invalid', 'That is no cursor. Pass the `next` of the page before, or none.');
+  const { records, next } = await stage(reach, cursor.slice(1));
+  if (next !== undefined) return { records, next: `${index}${next}` };
+  return { records, next: index + 1 < STAGES.length ? String(index + 1) : undefined };
+}
+
+function isMemoryRecord(record: ExportRecord): record is MemoryRecord {
+  return record.type === 'memory' || record.type === 'document' || record.type === 'tombstone';
+}
+
+async function restoreMemory(reach: Reach, records: MemoryRecord[]): Promise<number> {
+  if (records.length === 0) return 0;
+  const stored = await importMemory(reach, records);
+  const tied = records.flatMap((record) =>
+    record.type === 'memory' && record.ties.length > 0 ? record.id : [],
+  );
+  // As the store now has them: one that was forgotten or replaced here must not come back beside the code.
+  if (tied.length > 0) await indexTies(reach, await memoriesById(reach, tied));
+  return stored;
+}
+
+/** What has been set on this server stays. */
+async function restoreSettings({ env, space, project }: Reach, given: SettingsChange): Promise<void> {
+  const object = projectObject(env, space, project);
+  const current = await object.settings();
+  const open = Object.entries(given).filter(
+    ([name]) => name in DEFAULT_SETTINGS && isDefault(name, current[name as keyof ProjectSettings]),
+  );
+  await object.changeSettings(Object.fromEntries(open));
+}
+
+/**
+ * Adds records to a project, and returns how many of those for Postgres were new. With `reach.everyone` they
+ * keep their authors. Otherwise they become the person's.
+ */
+export async function importProject(reach: Reach, records: ExportRecord[]): Promise<number> {
+  if (records.filter(({ type }) => type === 'document').length > LIMITS.importDocuments) {
+    throw new SheafError(
+      'too_large',
+      `The request is over the limit of ${LIMITS.importDocuments} documents. Send them in smaller parts.`,
+    );
+  }
+  const { env, space, person, everyone } = reach;
+  const project = projectObject(env, space, reach.project);
+  const owned = records.map((record) => ('person' in record && !everyone ? { ...record, person } : record));
+  await spaceObject(env, space).addProject(reach.project);
+  await project.restoreSessions(owned.filter((record) => record.type === 'session'));
+  await project.restoreLedger(owned.filter((record) => record.type === 'ledger'));
+  const settings = records.findLast((record) => record.type === 'settings');
+  if (settings && everyone) await restoreSettings(reach, settings);
+  return restoreMemory(reach, records.filter(isMemoryRecord));
+}

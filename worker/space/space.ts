@@ -1,0 +1,81 @@
+import { DurableObject } from 'cloudflare:workers';
+import { innermostAt } from '../core/folders';
+import type { Env } from '../platform/env';
+import { migrateObject } from '../platform/object-schema';
+import {
+  type BindingChange,
+  DIRECTORY_SCHEMA,
+  type Enquiry,
+  type Located,
+  SessionDirectory,
+} from './directory';
+
+const SCHEMA = [
+  `CREATE TABLE projects (
+     name TEXT PRIMARY KEY,
+     created_at INTEGER NOT NULL
+   );
+   CREATE TABLE roots (
+     person TEXT NOT NULL,
+     root TEXT NOT NULL,
+     project TEXT NOT NULL,
+     PRIMARY KEY (person, root)
+   );
+   ${DIRECTORY_SCHEMA}`,
+];
+
+/** One tenant: its projects, and which folder of whose machine belongs to which. */
+export class Space extends DurableObject<Env> {
+  readonly #directory = new SessionDirectory(this.ctx.storage.sql);
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env);
+    migrateObject(state.storage, SCHEMA);
+  }
+
+  addProject(name: string): void {
+    this.ctx.storage.sql.exec('INSERT OR IGNORE INTO projects VALUES (?, ?)', name, Date.now());
+  }
+
+  projects(): string[] {
+    const rows = this.ctx.storage.sql.exec<{ name: string }>('SELECT name FROM projects ORDER BY name');
+    return rows.toArray().map(({ name }) => name);
+  }
+
+  removeProject(name: string): void {
+    this.ctx.storage.sql.exec('DELETE FROM projects WHERE name = ?', name);
+    this.ctx.storage.sql.exec('DELETE FROM roots WHERE project = ?', name);
+    this.#directory.removeProject(name);
+  }
+
+  addRoot(person: string, root: string, project: string): void {
+    this.addProject(project);
+    this.ctx.storage.sql.exec('INSERT OR REPLACE INTO roots VALUES (?, ?, ?)', person, root, project);
+  }
+
+  removeRoot(person: string, root: string, project: string): void {
+    this.ctx.storage.sql.exec(
+      'DELETE FROM roots WHERE person = ? AND root = ? AND project = ?',
+      person,
+      root,
+      project,
+    );
+  }
+
+  locate(enquiry: Enquiry): Located {
+    const { person, project, cwd } = enquiry;
+    return this.#directory.locate(enquiry, cwd && !project ? this.projectAt(person, cwd) : undefined);
+  }
+
+  changeSession(person: string, id: string, change: BindingChange): void {
+    this.#directory.change(person, id, change);
+  }
+
+  projectAt(person: string, cwd: string): string | undefined {
+    const roots = this.ctx.storage.sql.exec<{ root: string; project: string }>(
+      'SELECT root, project FROM roots WHERE person = ?',
+      person,
+    );
+    return innermostAt(roots.toArray(), cwd)?.project;
+  }
+}
