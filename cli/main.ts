@@ -4,7 +4,7 @@ async function main([command, ...rest]: string[]): Promise<void> {
     const { runHook } = await import('./hosts/hook/run');
     await runHook(rest);
   } else {
-    const { runProgram } = await import('./program');
+    const { runProgram } = await import('./commands/program');
     await runProgram(process.argv.slice(2));
   }
 }

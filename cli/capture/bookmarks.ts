@@ -1,7 +1,7 @@
 import { findCheckout } from '../checkout/checkout';
-import { homePath, readPrivateJson, writePrivate } from '../local/home';
-import { realPath } from '../local/places';
-import { shortHash } from '../short-hash';
+import { homePath, readPrivateJson, writePrivate } from '../home/home';
+import { realPath } from '../home/places';
+import { shortHash } from '../system/short-hash';
 import type { Bookmark } from './reader';
 
 /** A transcript on its way to one project of one server. */

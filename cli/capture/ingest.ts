@@ -2,8 +2,8 @@ import { asSheafError, SheafError } from '../../worker/core/errors';
 import type { Ingested } from '../../worker/core/transcripts';
 import { findCheckout } from '../checkout/checkout';
 import { untilEmbedded } from '../client/memory';
-import { mayCapture } from '../local/off';
-import { isFolder } from '../local/places';
+import { mayCapture } from '../home/off';
+import { isFolder } from '../home/places';
 import { openWorkspace, type Workspace } from '../workspace';
 import { ingestFile, originOf, transcriptsUnder } from './history';
 

@@ -5,9 +5,9 @@ import { parsedUrl, plainUrl } from '../client/address';
 import type { Server } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { type Upload, uploadTurns } from '../client/sessions';
-import { homePath, writePrivate } from '../local/home';
-import { enrolmentOf } from '../local/logins';
-import { mayCapture } from '../local/off';
+import { homePath, writePrivate } from '../home/home';
+import { enrolmentOf } from '../home/logins';
+import { mayCapture } from '../home/off';
 import { serverIfUp } from '../servers';
 
 const LOCAL = 'local';

@@ -3,8 +3,8 @@ import type { SessionEvent } from '../../worker/core/sessions';
 import { writeTranscript } from '../../worker/core/transcripts';
 import type { Turn } from '../../worker/core/transcripts/format';
 import type { Upload } from '../client/sessions';
-import { realPath } from '../local/places';
-import { shortHash } from '../short-hash';
+import { realPath } from '../home/places';
+import { shortHash } from '../system/short-hash';
 
 /** Small enough to go up within a hook's time on a slow line. */
 const UPLOAD_CHARACTERS = 500_000;

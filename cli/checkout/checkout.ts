@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SheafError, validate } from '../../worker/core/errors';
-import { machineId } from '../local/home';
-import { isFolder } from '../local/places';
-import { shortHash } from '../short-hash';
+import { machineId } from '../home/home';
+import { isFolder } from '../home/places';
+import { shortHash } from '../system/short-hash';
 import { git } from './git';
 import { type RepoSettings, settingsOf } from './settings';
 

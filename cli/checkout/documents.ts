@@ -5,8 +5,8 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
-import { refuseIfOff } from '../local/off';
-import { isWithin, realPath } from '../local/places';
+import { refuseIfOff } from '../home/off';
+import { isWithin, realPath } from '../home/places';
 import { decodeText } from '../parse/decode';
 
 /**

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { homePath, writePrivate } from '../local/home';
+import { homePath, writePrivate } from '../home/home';
 import { EXTRACTOR_VERSION } from '../parse/version';
 
 export interface FileState {

@@ -4,7 +4,7 @@ import { LIMITS } from '../../worker/core/limits';
 import type { Difference, SnapshotChange, SnapshotReceipt } from '../../worker/core/sync';
 import type { ProjectClient } from '../client/project';
 import { ParsePool } from '../parse/pool';
-import { shortHash } from '../short-hash';
+import { shortHash } from '../system/short-hash';
 import { type Checkout, checkoutId } from './checkout';
 import type { Skipped } from './scan';
 import { deleteState, type FileState, loadState, type SyncState, saveState } from './state';

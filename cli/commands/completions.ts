@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { complete, SCRIPTS, SHELLS, type Shell } from '../terminal/completions';
+import { complete, SCRIPTS, SHELLS, type Shell } from '../system/terminal/completions';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 export const completions: CommandDefinition = (program) => {

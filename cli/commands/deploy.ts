@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { type Deployment, type DeployOptions, deployWorker } from '../deploy/deploy';
-import { homePath } from '../local/home';
+import { homePath } from '../home/home';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 function workerName(name: string): string {

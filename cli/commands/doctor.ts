@@ -1,9 +1,9 @@
 import type { Finding } from '../doctor/finding';
 import { checkHosts } from '../doctor/hosts';
 import { checkService } from '../doctor/service';
-import { paint } from '../terminal/colour';
-import { FAILURE } from '../terminal/failure';
-import { runnable } from '../terminal/hints';
+import { paint } from '../system/terminal/colour';
+import { FAILURE } from '../system/terminal/failure';
+import { runnable } from '../system/terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 const COLOURS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;

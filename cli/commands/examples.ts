@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { paint } from '../terminal/colour';
+import { paint } from '../system/terminal/colour';
 
 /** What `--help` shows for each command, as typed after `sheaf`. A test checks that each one parses. */
 export const EXAMPLES: Record<string, string[]> = {

@@ -1,14 +1,14 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
+import { homePath } from '../home/home';
 import { HOSTS } from '../hosts/agents';
 import { errorsIn, type FileChange, type HostChange, hasChanged } from '../hosts/changes';
 import type { InstallOptions } from '../hosts/install';
 import type { UninstallOptions } from '../hosts/uninstall';
-import { homePath } from '../local/home';
-import { paint } from '../terminal/colour';
-import { FAILURE } from '../terminal/failure';
-import { runnable } from '../terminal/hints';
+import { paint } from '../system/terminal/colour';
+import { FAILURE } from '../system/terminal/failure';
+import { runnable } from '../system/terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { describeStop, stopEverything } from './stop';
 

@@ -2,9 +2,9 @@ import { isLoopback } from '../../worker/core/addresses';
 import { SheafError } from '../../worker/core/errors';
 import { serverUrl } from '../client/address';
 import { whoAmI } from '../client/tokens';
-import { forgetLogin, readLogins, saveLogin, stopLinksOf } from '../local/logins';
+import { forgetLogin, readLogins, saveLogin, stopLinksOf } from '../home/logins';
 import { tokenInEnvironment } from '../servers';
-import { askSecret, pipedSecret } from '../terminal/secret-input';
+import { askSecret, pipedSecret } from '../system/terminal/secret-input';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 async function askForToken(url: string): Promise<string> {

@@ -3,7 +3,7 @@ import { formatBytes } from '../../worker/core/limits';
 import type { MemoryStatus } from '../../worker/core/memory';
 import { memoryStatus, untilEmbedded } from '../client/memory';
 import type { ProjectClient } from '../client/project';
-import { withProgress } from '../terminal/progress';
+import { withProgress } from '../system/terminal/progress';
 import { counted, grouped } from './command';
 
 /** One line on what is stored and how it is searched. */

@@ -3,13 +3,13 @@ import { findCheckout } from '../checkout/checkout';
 import { git } from '../checkout/git';
 import { deleteState, loadState } from '../checkout/state';
 import { ProjectClient } from '../client/project';
+import { openHome } from '../home/home';
+import { heldLinks, stopHolder } from '../home/lock';
+import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../home/off';
+import { isFolder, isHomeOrAbove, isWithin, realPath } from '../home/places';
 import { restartInBackground } from '../local/background';
-import { openHome } from '../local/home';
-import { heldLinks, stopHolder } from '../local/lock';
-import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../local/off';
-import { isFolder, isHomeOrAbove, isWithin, realPath } from '../local/places';
 import { findServer } from '../servers';
-import { runnable } from '../terminal/hints';
+import { runnable } from '../system/terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** The folder that was named, else the repo that holds the current one. */

@@ -3,9 +3,9 @@ import { SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
-import { enrol, enrolmentOf, stopLinksOf } from '../local/logins';
-import { refuseIfOff } from '../local/off';
-import { repoOf } from '../local/places';
+import { enrol, enrolmentOf, stopLinksOf } from '../home/logins';
+import { refuseIfOff } from '../home/off';
+import { repoOf } from '../home/places';
 import { findServer, localServer, loggedInServer } from '../servers';
 import type { CommonFlags } from './command';
 

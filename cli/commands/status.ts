@@ -1,8 +1,8 @@
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { findCheckout } from '../checkout/checkout';
-import { holderOf } from '../local/lock';
+import { holderOf } from '../home/lock';
 import { serverIfUp, usesRemote } from '../servers';
-import { runnable } from '../terminal/hints';
+import { runnable } from '../system/terminal/hints';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
 import { memoryStatusOf } from './memory-status';

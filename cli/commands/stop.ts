@@ -1,4 +1,4 @@
-import { heldLinks, stopHolder } from '../local/lock';
+import { heldLinks, stopHolder } from '../home/lock';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 export interface Stopped {

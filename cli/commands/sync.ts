@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { Syncer, type SyncReport } from '../checkout/sync';
+import { takeLock } from '../home/lock';
+import { mayIndex } from '../home/places';
 import { reportStartup } from '../local/background';
 import { linkLockOf } from '../local/linking';
-import { takeLock } from '../local/lock';
-import { mayIndex } from '../local/places';
-import { withProgress } from '../terminal/progress';
+import { withProgress } from '../system/terminal/progress';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
@@ -51,7 +51,7 @@ function milliseconds(text: string): number {
 async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
   const [other, { CheckoutLink }] = await Promise.all([
     takeLock(linkLockOf(checkout), { pid: process.pid, root: checkout.root, editable: flags.allowEdit }),
-    import('../checkout/link'),
+    import('../link'),
   ]);
   if (other) {
     throw new SheafError(

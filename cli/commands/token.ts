@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { NewToken, Role, TokenRecord, TokenRequest } from '../../worker/core/access';
 import type { Server } from '../client/connection';
 import { createToken, listTokens, revokeToken } from '../client/tokens';
-import { readLogins } from '../local/logins';
+import { readLogins } from '../home/logins';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
 

@@ -1,11 +1,11 @@
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { whoAmI } from '../client/tokens';
+import { mayIndex } from '../home/places';
 import { isOnPath, typedName } from '../local/launcher';
 import { ensureLink } from '../local/linking';
-import { mayIndex } from '../local/places';
-import { packageFile } from '../package-files';
 import { tokenFileOf, usesRemote } from '../servers';
-import { paint } from '../terminal/colour';
+import { packageFile } from '../system/package-files';
+import { paint } from '../system/terminal/colour';
 import { openWorkspace, type Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addEnrolmentFlags, applyEnrolment, type ServerFlags } from './server-choice';

@@ -5,9 +5,9 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { parsedUrl, serverUrl } from '../client/address';
 import { healthOf, livenessOf } from '../client/health';
-import { readLogins, saveLogin } from '../local/logins';
+import { readLogins, saveLogin } from '../home/logins';
 import { tokenInEnvironment } from '../servers';
-import { askSecret } from '../terminal/secret-input';
+import { askSecret } from '../system/terminal/secret-input';
 import { stageWorker } from './staging';
 import { Wrangler } from './wrangler';
 

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { packageFile } from '../package-files';
+import { packageFile } from '../system/package-files';
 
 /**
  * A new folder that wrangler can deploy: the built Worker under Sheaf's own wrangler.toml. The installed

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { messageOf, SheafError } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
+import { packageFile } from '../system/package-files';
 
 export interface WranglerRun {
   ok: boolean;

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { waitingCaptures } from '../capture/spool';
 import { parsedUrl } from '../client/address';
 import { livenessOf } from '../client/health';
+import { homePath } from '../home/home';
 import { heldIn } from '../hosts/changes';
 import { Draft } from '../hosts/files/draft';
 import type { Part } from '../hosts/host';
@@ -16,7 +17,6 @@ import {
   type Target,
 } from '../hosts/records';
 import { projectRoot } from '../hosts/sharing';
-import { homePath } from '../local/home';
 import { onPath } from '../local/launcher';
 import { type Finding, failed, failure, ok, warning } from './finding';
 

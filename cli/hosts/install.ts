@@ -1,7 +1,7 @@
 import { SheafError } from '../../worker/core/errors';
 import type { Server } from '../client/connection';
 import { createToken, listTokens } from '../client/tokens';
-import { homePath, openHome } from '../local/home';
+import { homePath, openHome } from '../home/home';
 import { isOnPath, launcher, shellLine } from '../local/launcher';
 import { findServer } from '../servers';
 import { HOSTS } from './agents';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { homePath, readPrivateJson, writePrivate } from '../local/home';
+import { homePath, readPrivateJson, writePrivate } from '../home/home';
 import { onPath } from '../local/launcher';
 import { HOSTS } from './agents';
 import type { Blanks } from './files/draft';

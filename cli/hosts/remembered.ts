@@ -1,4 +1,4 @@
-import { currentSettings, homePath, readPrivateJson, writePrivate } from '../local/home';
+import { currentSettings, homePath, readPrivateJson, writePrivate } from '../home/home';
 
 // An agent starts Sheaf without the shell's variables. Were they lost, a server started by a hook
 // after a reboot would come up on another port, with another database.

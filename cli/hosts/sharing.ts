@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { dirname, relative } from 'node:path';
-import { isHomeOrAbove, realPath, repoAround } from '../local/places';
+import { isHomeOrAbove, realPath, repoAround } from '../home/places';
 
 /** Whether git tracks the file at this real path, or would add it. When git can't say, it might. */
 export function isVisibleToGit(path: string): boolean {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { revokeToken } from '../client/tokens';
+import { homePath } from '../home/home';
 import { runningServer } from '../local/background';
-import { homePath } from '../local/home';
 import { findServer } from '../servers';
 import { changeTarget, type Edit, errorsIn, type HostChange, heldIn } from './changes';
 import {

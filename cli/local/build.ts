@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { VERSION } from '../../worker/core/version';
-import { MAIN_SCRIPT } from '../package-files';
+import { MAIN_SCRIPT } from '../system/package-files';
 
 /** Which Sheaf a process runs. */
 export interface Build {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout';
 import { whoAmI } from '../client/tokens';
+import { holderOf, stopHolder } from '../home/lock';
+import { isHomeOrAbove } from '../home/places';
 import type { Workspace } from '../workspace';
 import { isOutdated, startInBackground } from './background';
-import { holderOf, stopHolder } from './lock';
-import { isHomeOrAbove } from './places';
 
 export interface LinkWishes {
   allowEdit?: boolean;

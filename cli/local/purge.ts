@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { finalNameOf, homePath } from './home';
+import { finalNameOf, homePath } from '../home/home';
 
 /** What Sheaf keeps in its data folder. SHEAF_HOME may be a folder with other things in it too. */
 const OURS = [

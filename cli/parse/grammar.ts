@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Language as Grammar, Parser } from 'web-tree-sitter';
 import { messageOf, SheafError } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
+import { packageFile } from '../system/package-files';
 
 /**
  * A grammar's lexer is one vast function. In grammars over this size, such as Swift, Kotlin and C#, V8 takes

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { SheafError } from '../../worker/core/errors';
-import { packageFile } from '../package-files';
+import { packageFile } from '../system/package-files';
 import type { Parsed, ParseJob } from './job';
 import { type Casualty, ParseThread, type ThreadOptions } from './parse-thread';
 

@@ -9,10 +9,10 @@ import { stringOf } from '../../worker/core/transcripts/format';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
-import { heldLinks } from '../local/lock';
-import { isOff } from '../local/off';
-import { isHomeOrAbove, realPath, repoAround } from '../local/places';
-import { runnable } from '../terminal/hints';
+import { heldLinks } from '../home/lock';
+import { isOff } from '../home/off';
+import { isHomeOrAbove, realPath, repoAround } from '../home/places';
+import { runnable } from '../system/terminal/hints';
 import { type WorkspaceOptions, Workspaces } from './workspaces';
 
 export interface StdioOptions extends WorkspaceOptions {

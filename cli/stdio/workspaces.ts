@@ -1,7 +1,7 @@
+import { holderOf } from '../home/lock';
+import { refuseIfOff } from '../home/off';
+import { isHomeOrAbove } from '../home/places';
 import { ensureLink, linkLockOf } from '../local/linking';
-import { holderOf } from '../local/lock';
-import { refuseIfOff } from '../local/off';
-import { isHomeOrAbove } from '../local/places';
 import { openWorkspace, type Workspace } from '../workspace';
 
 export interface WorkspaceOptions {

@@ -14,7 +14,7 @@ type Names = Record<string, string>;
 const STARTERS: Names = { main: 'cli/start.ts', 'parse-thread': 'cli/parse/start.ts' };
 const CACHED: Names = { program: 'cli/main.ts', parser: 'cli/parse/thread.ts' };
 const MODULES: Names = {
-  library: 'cli/client/library/node.ts',
+  library: 'cli/library/node.ts',
   'embedder-thread': 'cli/local/embedder/thread.ts',
   'postgres-thread': 'cli/local/database/thread.ts',
 };

@@ -7,7 +7,7 @@ import * as esbuild from 'esbuild';
 import { TOOLS } from '../../worker/tools';
 import { inDist, inModules, ROOT } from './paths';
 
-const ENTRIES = ['cli/client/library/node', 'cli/client/library/workers'];
+const ENTRIES = ['cli/library/node', 'cli/library/workers'];
 const RELATIVE_SPECIFIER = /(?<=from |import\()['"](\.[^'"]*)['"]/g;
 const EMITTED = inDist('declarations');
 
@@ -33,7 +33,7 @@ async function publish(name: string): Promise<string[]> {
 }
 
 async function buildDeclarations(): Promise<void> {
-  const args = [inModules('typescript/bin/tsc'), '-p', 'cli/client/library', '--outDir', EMITTED];
+  const args = [inModules('typescript/bin/tsc'), '-p', 'cli/library', '--outDir', EMITTED];
   await promisify(execFile)(process.execPath, args, { cwd: ROOT });
   const reached = new Set(ENTRIES);
   for (const name of reached) {
@@ -46,7 +46,7 @@ export async function buildLibrary(): Promise<string[]> {
   const [{ metafile }] = await Promise.all([
     esbuild.build({
       absWorkingDir: ROOT,
-      entryPoints: ['cli/client/library/workers.ts'],
+      entryPoints: ['cli/library/workers.ts'],
       outdir: inDist('library'),
       bundle: true,
       format: 'esm',

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { EXAMPLES } from '../../cli/commands/examples';
-import { loadProgram } from '../../cli/program';
+import { loadProgram } from '../../cli/commands/program';
 import { page, table } from './markdown';
 
 const COMMON = ['--json', '--project'];

@@ -7,9 +7,9 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { EXAMPLES } from '../../cli/commands/examples';
+import { loadProgram } from '../../cli/commands/program';
 import { shellLine, wordsOf } from '../../cli/local/launcher';
-import { loadProgram } from '../../cli/program';
-import { complete } from '../../cli/terminal/completions';
+import { complete } from '../../cli/system/terminal/completions';
 import { makeRepo, scratchFolder } from '../support/folders';
 import { CLI, installation } from '../support/sheaf';
 

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { destinationOf } from '../../cli/capture/spool';
-import { saveLogin } from '../../cli/local/logins';
+import { saveLogin } from '../../cli/home/logins';
 import { namedServer, tokenInEnvironment } from '../../cli/servers';
 import { scratchFolder } from '../support/folders';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { loadProgram } from '../../cli/program';
+import { loadProgram } from '../../cli/commands/program';
 import { SETTINGS } from '../../worker/core/settings';
 import { type installation, ROOT } from '../support/sheaf';
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../worker/core/errors';
 import type { LinkParams } from '../../../worker/core/link';
 import { anchoredLine, type EditedFile, type LineEdit } from '../../../worker/core/source';
-import type { LinkContext } from '../link/handlers';
+import type { LinkContext } from '../../link/handlers';
 import { type Anchor, anchorsOf, handOutAnchors, isUnchanged } from './anchors';
 import { replaceFiles } from './replace-files';
 import { openServedFile, type ServedFile, splitLines } from './served-file';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { messageOf } from '../../../worker/core/errors';
 import type { LinkParams } from '../../../worker/core/link';
 import type { LineRange, SourceReply } from '../../../worker/core/source';
-import type { LinkContext } from '../link/handlers';
+import type { LinkContext } from '../../link/handlers';
 import { handOutAnchors } from './anchors';
 import { openServedFile } from './served-file';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { LinkContext } from '../../link/handlers';
 import { decodeText } from '../../parse/decode';
-import type { LinkContext } from '../link/handlers';
 import { openServedFile } from './served-file';
 
 // Starting ripgrep takes longer than searching a small checkout, so a link keeps such a checkout's text.

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { isCode } from '../../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { refusalOf } from '../../../worker/core/served-paths';
+import type { LinkContext } from '../../link/handlers';
 import { decodeText } from '../../parse/decode';
-import type { LinkContext } from '../link/handlers';
 
 /** A PEM block, also with its line breaks escaped in a string. A header alone is no key. */
 const PRIVATE_KEY =

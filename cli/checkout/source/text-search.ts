@@ -3,7 +3,7 @@ import { LIMITS } from '../../../worker/core/limits';
 import { rankFiles } from '../../../worker/core/nearness';
 import { refusalOf } from '../../../worker/core/served-paths';
 import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
-import type { LinkContext } from '../link/handlers';
+import type { LinkContext } from '../../link/handlers';
 import { findLiteral, type Hit } from './literal-search';
 import { ripgrep } from './ripgrep';
 import { openServedFile } from './served-file';

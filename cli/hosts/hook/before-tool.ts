@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { offBecauseOf } from '../../local/off';
+import { offBecauseOf } from '../../home/off';
 import { TOOL_PREFIX } from '../events';
 import type { HookAnswer, HookCall } from './input';
 

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../worker/core/limits';
 import { findCheckout } from '../../checkout/checkout';
 import { ProjectClient } from '../../client/project';
 import { recallFor } from '../../client/sessions';
-import { isOff } from '../../local/off';
+import { isOff } from '../../home/off';
 import { serverIfUp } from '../../servers';
 import type { HookAnswer, HookCall } from './input';
 import { saveShown, shownIn } from './shown';

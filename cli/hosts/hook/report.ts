@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import { homePath, logPathOf } from '../../local/home';
+import { homePath, logPathOf } from '../../home/home';
 
 /** Hosts hide a hook's stderr when it exits 0, so `doctor` reads the log. */
 export function report(problem: string): void {

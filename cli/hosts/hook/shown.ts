@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { LIMITS } from '../../../worker/core/limits';
-import { homePath, readPrivateJson, writePrivate } from '../../local/home';
-import { shortHash } from '../../short-hash';
+import { homePath, readPrivateJson, writePrivate } from '../../home/home';
+import { shortHash } from '../../system/short-hash';
 
 // The ids of the memories that hooks have put into each session's context, so that none goes in twice.
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { packageFile } from '../../package-files';
+import { packageFile } from '../../system/package-files';
 import type { Postgres, QueryResult } from './postgres';
 import type { ThreadReply } from './thread';
 

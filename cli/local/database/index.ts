@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../worker/core/errors';
-import { packageFile } from '../../package-files';
-import { homePath } from '../home';
+import { homePath } from '../../home/home';
+import { packageFile } from '../../system/package-files';
 import type { Service } from '../server/services';
 import { Backups } from './backups';
 import { embeddedPostgres } from './embedded';

@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { messageOf } from '../../../worker/core/errors';
-import { packageFile } from '../../package-files';
+import { packageFile } from '../../system/package-files';
 import type { Query, QueryResult } from './postgres';
 import { LOG_LIMITS, upkeepOf } from './upkeep';
 

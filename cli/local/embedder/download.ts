@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../../worker/core/errors';
-import { homePath } from '../home';
+import { homePath } from '../../home/home';
 
 export type OnProgress = (received: number, total: number) => void;
 

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
-import { packageFile } from '../../package-files';
+import { packageFile } from '../../system/package-files';
 import { WEIGHTS } from './download';
 
 export type Purpose = 'query' | 'memory';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { packageFile } from '../../package-files';
+import { packageFile } from '../../system/package-files';
 import type { Purpose } from './model';
 
 interface Job {

@@ -1,8 +1,8 @@
 import { SheafError } from '../../../worker/core/errors';
+import { currentSettings, homePath, localToken, openHome } from '../../home/home';
+import { type Holder, takeLock } from '../../home/lock';
 import { openDatabase } from '../database';
 import { localEmbedder } from '../embedder/service';
-import { currentSettings, homePath, localToken, openHome } from '../home';
-import { type Holder, takeLock } from '../lock';
 import { checkPortIsFree, configuredPort, LOOPBACK } from '../port';
 import { relay } from './relay';
 import { runWorker } from './workerd';

@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { Miniflare } from 'miniflare';
 import { parse } from 'smol-toml';
-import { packageFile } from '../../package-files';
+import { packageFile } from '../../system/package-files';
 import { openServices, type Service } from './services';
 
 // The only file that knows miniflare, whose next major version takes other options.

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { readDocument } from '../../../cli/checkout/documents';
-import { saveOffFolders } from '../../../cli/local/off';
+import { saveOffFolders } from '../../../cli/home/off';
 import { scratchFolder, writeFiles } from '../../support/folders';
 
 beforeEach(() => void vi.stubEnv('SHEAF_HOME', scratchFolder()));

@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { isOff, mayCapture, saveOffFolders } from '../../../cli/local/off';
-import { isHomeOrAbove } from '../../../cli/local/places';
+import { isOff, mayCapture, saveOffFolders } from '../../../cli/home/off';
+import { isHomeOrAbove } from '../../../cli/home/places';
 import { git, makeRepo, scratchFolder, writeFiles } from '../../support/folders';
 
 beforeEach(() => void vi.stubEnv('SHEAF_HOME', scratchFolder()));

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { homePath, machineId } from '../../../cli/local/home';
-import { saveLogin } from '../../../cli/local/logins';
+import { homePath, machineId } from '../../../cli/home/home';
+import { saveLogin } from '../../../cli/home/logins';
 import { purgeHome } from '../../../cli/local/purge';
 import { scratchFolder } from '../../support/folders';
 

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { type ErrorCode, SheafError, STATUS } from '../../../worker/core/errors';
+import { type ErrorCode, SheafError, STATUS } from '../../worker/core/errors';
 import { type ChatReply, type ChatStream, type Handling, ProviderError } from './chat';
 import type { Dialect, Json } from './dialects';
 import type { Mode } from './options';

@@ -1,4 +1,4 @@
-import { SheafError } from '../../../worker/core/errors';
+import { SheafError } from '../../worker/core/errors';
 import type { ProjectOptions, SheafOptions } from './options';
 import type { Project } from './project';
 import { Projects } from './projects';

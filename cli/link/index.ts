@@ -1,19 +1,14 @@
 import { once } from 'node:events';
 import { watch } from 'node:fs';
 import WebSocket from 'ws';
-import { asSheafError, messageOf, SheafError } from '../../../worker/core/errors';
-import {
-  CHECKOUT_REMOVED,
-  LINK_SILENCE_MS,
-  type LinkReply,
-  type LinkRequest,
-} from '../../../worker/core/link';
-import { headersFor } from '../../client/connection';
-import { ProjectClient } from '../../client/project';
-import { runningServer } from '../../local/background';
-import { homePath } from '../../local/home';
-import type { Checkout } from '../checkout';
-import type { Syncer } from '../sync';
+import { asSheafError, messageOf, SheafError } from '../../worker/core/errors';
+import { CHECKOUT_REMOVED, LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
+import type { Checkout } from '../checkout/checkout';
+import type { Syncer } from '../checkout/sync';
+import { headersFor } from '../client/connection';
+import { ProjectClient } from '../client/project';
+import { homePath } from '../home/home';
+import { runningServer } from '../local/background';
 import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 

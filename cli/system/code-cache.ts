@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { homePath, writePrivate } from './local/home';
+import { homePath, writePrivate } from '../home/home';
 import { packageFile } from './package-files';
 
 /** Set by the build from the bundles' content. V8 itself checks only a source's length. */

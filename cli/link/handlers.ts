@@ -1,9 +1,9 @@
-import type { LinkMethod, LinkParams, LinkResult } from '../../../worker/core/link';
-import type { Checkout } from '../checkout';
-import { excerpts, markShown } from '../source/excerpts';
-import { openServedFile } from '../source/served-file';
-import { searchText } from '../source/text-search';
-import type { Syncer } from '../sync';
+import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
+import type { Checkout } from '../checkout/checkout';
+import { excerpts, markShown } from '../checkout/source/excerpts';
+import { openServedFile } from '../checkout/source/served-file';
+import { searchText } from '../checkout/source/text-search';
+import type { Syncer } from '../checkout/sync';
 import type { Follower } from './follower';
 import { mentionsIn } from './mentions';
 
@@ -50,5 +50,5 @@ export const HANDLERS: Handlers = {
   markShown,
   searchText,
   // It brings in the parser, which most links never need.
-  edit: async (params, context) => (await import('../source/edit')).applyEdits(params, context),
+  edit: async (params, context) => (await import('../checkout/source/edit')).applyEdits(params, context),
 };

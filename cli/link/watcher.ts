@@ -1,10 +1,10 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { homePath } from '../../local/home';
-import type { Checkout } from '../checkout';
-import { git } from '../git';
-import { entryAt, folderOf } from '../scan';
-import { decidesListing, walkFolder } from '../walk';
+import type { Checkout } from '../checkout/checkout';
+import { git } from '../checkout/git';
+import { entryAt, folderOf } from '../checkout/scan';
+import { decidesListing, walkFolder } from '../checkout/walk';
+import { homePath } from '../home/home';
 import { CookieJar } from './cookie';
 
 /** inotify drops events in silence once 16,384 are queued, so a burst is not trusted. */

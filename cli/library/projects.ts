@@ -1,4 +1,4 @@
-import { SheafError } from '../../../worker/core/errors';
+import { SheafError } from '../../worker/core/errors';
 import { type Client, Handle } from './handle';
 import type { ProjectOptions } from './options';
 import type { Project } from './project';

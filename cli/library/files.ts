@@ -1,10 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { type ErrorCode, SheafError } from '../../../worker/core/errors';
-import { findCheckout } from '../../checkout/checkout';
-import { readDocument } from '../../checkout/documents';
-import { MAIN_SCRIPT } from '../../package-files';
+import { type ErrorCode, SheafError } from '../../worker/core/errors';
+import { findCheckout } from '../checkout/checkout';
+import { readDocument } from '../checkout/documents';
+import { MAIN_SCRIPT } from '../system/package-files';
 import type { Handle } from './handle';
 import type { Project, SyncReport, Watcher, WatchOptions } from './node-project';
 

@@ -1,9 +1,9 @@
-import { sendWaitingOf } from './capture/spool';
-import { type Checkout, findCheckout } from './checkout/checkout';
-import type { Server } from './client/connection';
-import { ProjectClient } from './client/project';
-import { refuseIfOff } from './local/off';
-import { findServer } from './servers';
+import { sendWaitingOf } from '../capture/spool';
+import { type Checkout, findCheckout } from '../checkout/checkout';
+import type { Server } from '../client/connection';
+import { ProjectClient } from '../client/project';
+import { refuseIfOff } from '../home/off';
+import { findServer } from '../servers';
 
 /** A folder, with the project that it belongs to on the server that it uses. */
 export interface Workspace {

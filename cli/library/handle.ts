@@ -1,8 +1,8 @@
-import { SheafError } from '../../../worker/core/errors';
-import { headerSafe } from '../../../worker/core/header-safe';
-import { type Server, unreachable } from '../connection';
-import { addDocument, pinDocument } from '../documents';
-import { ProjectClient } from '../project';
+import { SheafError } from '../../worker/core/errors';
+import { headerSafe } from '../../worker/core/header-safe';
+import { type Server, unreachable } from '../client/connection';
+import { addDocument, pinDocument } from '../client/documents';
+import { ProjectClient } from '../client/project';
 import type { ChatOptions, ChatRequest } from './chat';
 import { DIALECTS, type Dialect } from './dialects';
 import type { DocumentOptions, ProjectOptions, SheafOptions, StoredDocument } from './options';

@@ -1,6 +1,6 @@
-import { findServer, namedServer } from '../../servers';
-import { serverUrl } from '../address';
-import type { Server } from '../connection';
+import { serverUrl } from '../client/address';
+import type { Server } from '../client/connection';
+import { findServer, namedServer } from '../servers';
 import { DIALECTS } from './dialects';
 import { withFiles } from './files';
 import type { Project } from './node-project';

@@ -1,10 +1,8 @@
 import { Command } from 'commander';
-import { messageOf } from '../worker/core/errors';
-import { VERSION } from '../worker/core/version';
-import { COMMANDS } from './commands';
-import { addExamples } from './commands/examples';
-import { reportStartup } from './local/background';
-import { hasColour, paint } from './terminal/colour';
+import { messageOf } from '../../worker/core/errors';
+import { VERSION } from '../../worker/core/version';
+import { reportStartup } from '../local/background';
+import { hasColour, paint } from '../system/terminal/colour';
 import {
   endCleanly,
   exitAfterOutput,
@@ -12,7 +10,9 @@ import {
   printError,
   printFailure,
   USAGE_ERROR,
-} from './terminal/failure';
+} from '../system/terminal/failure';
+import { COMMANDS } from '.';
+import { addExamples } from './examples';
 
 function emptyProgram(): Command {
   return new Command('sheaf')

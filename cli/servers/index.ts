@@ -1,14 +1,14 @@
 // Which server a folder uses, and which token goes to it.
 
-import { isLoopback } from '../worker/core/addresses';
-import { SheafError } from '../worker/core/errors';
-import type { Checkout } from './checkout/checkout';
-import { plainUrl, serverUrl } from './client/address';
-import type { Server } from './client/connection';
-import { whoAmI } from './client/tokens';
-import { ensureServer, runningServer } from './local/background';
-import { homePath, localToken } from './local/home';
-import { enrolmentOf, readLogins } from './local/logins';
+import { isLoopback } from '../../worker/core/addresses';
+import { SheafError } from '../../worker/core/errors';
+import type { Checkout } from '../checkout/checkout';
+import { plainUrl, serverUrl } from '../client/address';
+import type { Server } from '../client/connection';
+import { whoAmI } from '../client/tokens';
+import { homePath, localToken } from '../home/home';
+import { enrolmentOf, readLogins } from '../home/logins';
+import { ensureServer, runningServer } from '../local/background';
 
 async function isLocalServer(url: string): Promise<boolean> {
   const running = await runningServer();

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { DefinedTool } from '../../../worker/tools';
+import type { DefinedTool } from '../../worker/tools';
 
 /** A type with no name left in it. Remapping the keys keeps the compiler from quoting a field's declaration. */
 type Plain<Value> = unknown extends Value

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Checkout } from '../checkout';
-import type { Syncer, SyncReport } from '../sync';
+import type { Checkout } from '../checkout/checkout';
+import type { Syncer, SyncReport } from '../checkout/sync';
 import { Watcher } from './watcher';
 
 /** How long after the last sync the work that can wait is done. */
@@ -108,8 +108,8 @@ export class Follower {
   /** Readies one thread for the commonest kind of file, so that the next save does not wait for a grammar. */
   async #warmUp(): Promise<void> {
     this.#parsed = 0;
-    const { isCode } = await import('../../../worker/core/file-roles');
-    await import('../../parse/source');
+    const { isCode } = await import('../../worker/core/file-roles');
+    await import('../parse/source');
     const byExtension = new Map<string, { count: number; path: string; size: number }>();
     for (const [path, { size, skipped }] of this.#syncer.state.files) {
       if (skipped || size > WARM_UP_BYTES || !isCode(path)) continue;

@@ -1,6 +1,6 @@
-import type { Mention } from '../../../worker/core/link';
-import { termsOfWords } from '../../parse/search-terms';
-import { openServedFile } from '../source/served-file';
+import type { Mention } from '../../worker/core/link';
+import { openServedFile } from '../checkout/source/served-file';
+import { termsOfWords } from '../parse/search-terms';
 import type { LinkContext } from './handlers';
 
 /** Far more than ranking needs, and it bounds the reply for a huge file. */

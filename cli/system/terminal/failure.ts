@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { asSheafError, messageOf } from '../../worker/core/errors';
+import { asSheafError, messageOf } from '../../../worker/core/errors';
 import { paint } from './colour';
 import { runnable } from './hints';
 import { CLEAR_LINE } from './progress';

@@ -1,6 +1,6 @@
 // What the Node and the Workers entry both export.
 
-export { type ErrorCode, SheafError } from '../../../worker/core/errors';
+export { type ErrorCode, SheafError } from '../../worker/core/errors';
 export {
   type ChatMessage,
   type ChatOptions,
