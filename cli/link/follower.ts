@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { inTurn, type Queue } from '../../worker/core/in-turn';
 import type { Checkout } from '../checkout/checkout';
 import type { Syncer, SyncReport } from '../checkout/sync';
 import { Watcher } from './watcher';
@@ -21,11 +22,12 @@ export interface FollowOptions {
 
 /** Keeps the server's snapshot of a checkout in step with its files. */
 export class Follower {
+  /** Runs work when no sync is under way. */
+  readonly inTurn: Queue = inTurn();
   readonly #checkout: Checkout;
   readonly #syncer: Syncer;
   readonly #options: FollowOptions;
   readonly #watcher: Watcher;
-  #queue: Promise<unknown> = Promise.resolve();
   #debounce?: NodeJS.Timeout;
   #dueSince = 0;
   #settling?: NodeJS.Timeout;
@@ -52,13 +54,6 @@ export class Follower {
   /** Returns once every write from before the call is in the snapshot. */
   catchUp(): Promise<void> {
     return this.inTurn(() => this.#catchUp());
-  }
-
-  /** Runs `work` when no sync is under way. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   async #catchUp(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Identity, SessionScope } from '../access/scope';
+import { inTurn } from '../core/in-turn';
 import type { NewMemory } from '../core/memory';
 import { idleMs, type SessionEvent } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
@@ -25,22 +26,13 @@ export interface Recording {
 
 type Owner = Pick<Identity, 'space' | 'person' | 'session'>;
 
-/** Runs work one at a time. A Durable Object lets other calls in whenever one waits on the network. */
-function inTurn(): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
-}
-
 /** A session from its first turn to its summary. */
 export class Lifecycle {
   readonly #storage: DurableObjectStorage;
   readonly #env: Env;
   readonly #jobs: Pick<Jobs<LifecycleJobs>, 'schedule'>;
   readonly #log: TurnLog;
+  // A Durable Object lets other calls in whenever one waits on the network.
   readonly #recording = inTurn();
   readonly #delivering = inTurn();
   readonly #summarising = inTurn();

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf } from '../../../worker/core/errors';
+import { inTurn } from '../../../worker/core/in-turn';
 import { linesOf } from '../../transfer/lines';
 import { column, dumpLines } from './dump';
 import type { Postgres } from './postgres';
@@ -39,7 +40,7 @@ export class Backups {
   readonly #postgres: Postgres;
   readonly #folder: string;
   readonly #migrations: number;
-  #busy: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = inTurn();
   #guarded?: Promise<void>;
   #savedAt?: string;
 
@@ -76,12 +77,6 @@ export class Backups {
         await this.#write(name, without(join(this.#folder, name), space, project));
       }
     });
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#busy.then(work);
-    this.#busy = done.catch(() => {});
-    return done;
   }
 
   async #hasTables(): Promise<boolean> {
