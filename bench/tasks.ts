@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { git } from '../test/support/folders';
 import { installation } from '../test/support/sheaf';
+import { type Bm25Tuning, repeatWorth, termRarity } from '../worker/core/bm25';
 import { roleOf } from '../worker/core/file-roles';
 import { termsOf } from '../worker/core/terms';
 import { type Benchmark, median, printTable } from './benchmark';
 
 const REPOS = ['hono', 'gin', 'fastapi', 'ripgrep'];
 const FIRST = 5;
+const TEXTBOOK: Bm25Tuning = { saturation: 1.2, lengthPenalty: 0.75 };
 const SOURCE_FILE = /\.(tsx?|jsx?|py|go|rs)$/;
 
 interface Task {
@@ -28,13 +30,10 @@ function wholeFileSearch(root: string, paths: string[]): (task: string) => strin
     const scores = new Map<string, number>();
     for (const term of new Set(termsOf(task))) {
       const holders = documents.filter(({ counts }) => counts.has(term));
-      const weight = Math.log(1 + (documents.length - holders.length + 0.5) / (holders.length + 0.5));
+      const weight = termRarity(holders.length, documents.length);
       for (const { path, length, counts } of holders) {
-        const count = counts.get(term) ?? 0;
-        scores.set(
-          path,
-          (scores.get(path) ?? 0) + (weight * count * 2.2) / (count + 0.3 + (0.9 * length) / usual),
-        );
+        const worth = repeatWorth(counts.get(term) ?? 0, length / usual, TEXTBOOK);
+        scores.set(path, (scores.get(path) ?? 0) + weight * worth);
       }
     }
     return [...scores].sort(([, left], [, right]) => right - left).map(([path]) => path);

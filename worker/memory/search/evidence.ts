@@ -1,3 +1,4 @@
+import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
 import { termsOf } from '../../core/terms';
 import type { Candidate, Corpus } from './candidates';
@@ -23,9 +24,8 @@ export interface Evidence {
   among: number;
 }
 
-const SATURATION = 1.2;
-/** Lower than BM25's usual 0.75, because a longer turn mostly says more, and is not just wordier. */
-const LENGTH_PENALTY = 0.4;
+/** The penalty is lower than the usual 0.75, because a longer turn mostly says more, and is not just wordier. */
+const TUNING: Bm25Tuning = { saturation: 1.2, lengthPenalty: 0.4 };
 /** Within a conversation, a speaker's name is mostly somebody else addressing them. */
 const NAME_WEIGHT = 0.15;
 /** A time that the query names counts like a fairly rare word. */
@@ -34,8 +34,7 @@ const TIME_RARITY = 0.7;
 const NO_SUBJECT = 0.45;
 
 export function inverseFrequency({ size, holders }: Corpus, term: string): number {
-  const held = holders.get(term) ?? 0;
-  return Math.log(1 + (size - held + 0.5) / (held + 0.5));
+  return termRarity(holders.get(term) ?? 0, size);
 }
 
 function namedSpeakers(query: Query, candidates: Candidate[]): Map<string | null, string[]> {
@@ -62,12 +61,11 @@ export function evidenceOf(
 
   return candidates.map(({ memory, tokens, length, counts, similarity }) => {
     const { kind, speaker } = memory;
-    const norm = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / corpus.usualLength);
     const isConversation = kind === 'passage' || kind === 'summary';
     const words = new Map<string, number>();
     for (const [term, count] of counts ?? []) {
       const weight = inverseFrequency(corpus, term) * (isConversation && names.has(term) ? NAME_WEIGHT : 1);
-      words.set(term, (weight * count * (SATURATION + 1)) / (count + norm));
+      words.set(term, weight * repeatWorth(count, length / corpus.usualLength, TUNING));
     }
     const date = closeness(Date.parse(memory.saidAt), query.periods);
     const held = new Set([...words.keys(), ...(named.get(speaker) ?? [])]);

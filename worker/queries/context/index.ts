@@ -5,7 +5,7 @@ import { type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
 import type { Detail } from '../../tools/tool';
 import type { CodeView } from '../view';
 import { bestSymbols, bestWindow, mentionsIn } from './mentions';
-import { bestFirst, type Candidate, candidateAt, type Ranking, rankFiles } from './rank-files';
+import { bestFirst, type Candidate, candidateAt, type Ranking, rankByTerms } from './rank-files';
 
 export interface StartingPointsRequest {
   task: string;
@@ -120,7 +120,7 @@ export async function startingPoints(
   const isWanted = globFilter(glob);
   const terms = new Set([...new Set(termsOf(task))].slice(0, MOST_TERMS));
   const changed = files.filter((path) => graph.snapshot.has(path) && isWanted(path)).slice(0, MOST_FILES);
-  const ranking = rankFiles(graph.snapshot, terms, isWanted);
+  const ranking = rankByTerms(graph.snapshot, terms, isWanted);
   const namesCode = creditDefinitions(graph, task, ranking);
   creditNeighbours(graph, changed, ranking);
 

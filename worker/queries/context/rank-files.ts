@@ -1,10 +1,10 @@
+import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import { type FileRole, roleOf } from '../../core/file-roles';
 import { termsOf } from '../../core/terms';
 import type { Snapshot } from '../../graph/snapshot';
 
-/** BM25's k1 and b. Code repeats its words more than prose does, and a long file has more to change. */
-const SATURATION = 2;
-const LENGTH_WEIGHT = 0.5;
+/** Code repeats its words more than prose does, and a long file has more to change. */
+const TUNING: Bm25Tuning = { saturation: 2, lengthPenalty: 0.5 };
 const USUAL_FILE_TOKENS = 2500;
 const PATH_WEIGHT = 2;
 
@@ -34,9 +34,9 @@ export interface Ranking {
   weights: Map<string, number>;
 }
 
-/** What `count` repeats of a term are worth, in a text `length` times the usual size. */
+/** What `count` repeats of a term are worth, in code `length` times the usual size. */
 export function saturated(count: number, length = 1): number {
-  return (count * (SATURATION + 1)) / (count + SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length));
+  return repeatWorth(count, length, TUNING);
 }
 
 export function bestFirst(candidates: Iterable<Candidate>): Candidate[] {
@@ -71,7 +71,7 @@ function pathsByTerm(paths: string[], terms: Set<string>): Map<string, string[]>
 }
 
 /** BM25 over each file's identifiers and comments, and over its path. It loads no facts. */
-export function rankFiles(
+export function rankByTerms(
   snapshot: Snapshot,
   terms: Set<string>,
   isWanted: (path: string) => boolean,
@@ -80,7 +80,7 @@ export function rankFiles(
   const sources = new Set(paths.filter((path) => roleOf(path) === 'source'));
   const rarity = (holders: string[]): number => {
     const count = holders.filter((path) => sources.has(path)).length;
-    return Math.log(1 + (sources.size - count + 0.5) / (count + 0.5));
+    return termRarity(count, sources.size);
   };
   const ranking: Ranking = { candidates: new Map(), weights: new Map() };
   const credit = (path: string, term: string, score: number): void => {
