@@ -1,7 +1,7 @@
-import type { Identity, NewToken, TokenRecord, TokenRequest } from '../../worker/core/access';
+import type { NewToken, TokenHolder, TokenRecord, TokenRequest } from '../../worker/core/access';
 import { request, type Server } from './connection';
 
-export function whoAmI(server: Server, signal?: AbortSignal): Promise<Identity> {
+export function whoAmI(server: Server, signal?: AbortSignal): Promise<TokenHolder> {
   return request(server, 'GET', '/me', { signal });
 }
 

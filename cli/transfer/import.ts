@@ -1,4 +1,4 @@
-import type { Identity } from '../../worker/core/access';
+import type { TokenHolder } from '../../worker/core/access';
 import { SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import type { ExportRecord } from '../../worker/core/transfer';
@@ -57,7 +57,7 @@ function hasRoom({ to, records, size }: Batch, next: Destination): boolean {
   );
 }
 
-async function* batchesOf(path: string, importer: Identity, into?: string): AsyncGenerator<Batch> {
+async function* batchesOf(path: string, importer: TokenHolder, into?: string): AsyncGenerator<Batch> {
   let exporter: string | undefined;
   let batch: Batch | undefined;
   for await (const entry of readExport(path)) {

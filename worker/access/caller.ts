@@ -3,7 +3,7 @@ import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { headerSafe } from '../core/header-safe';
 import type { Env } from '../platform/env';
-import { keyringObject } from '../platform/objects';
+import { keyringObject } from './object';
 
 /** What a token may do. */
 export interface Grant {
@@ -14,12 +14,11 @@ export interface Grant {
   expiresAt: number | null;
 }
 
-/** Whose token a request carries. */
+/** The holder of the token that a request carries. Work that an alarm starts has none, only an `Identity`. */
 export interface Caller {
   space: string;
   person: string;
-  /** Absent in work that no request stands behind, such as an alarm's. Such a caller passes no check. */
-  grant?: Grant;
+  grant: Grant;
 }
 
 /** The id of SHEAF_TOKEN, which is a secret of the Worker's and in no table. */
@@ -61,14 +60,14 @@ async function lookUp(env: Env, token: string): Promise<Caller | undefined> {
 }
 
 /** Gives the Sheaf token that a token of another kind stands for. */
-export type Exchange = (token: string) => Promise<string | undefined>;
+export type TokenSwap = (token: string) => Promise<string | undefined>;
 
 /** `where` says how this route takes a token, for the error. */
 export async function authenticate(
   env: Env,
   token: string | undefined,
   where: string,
-  exchange?: Exchange,
+  exchange?: TokenSwap,
 ): Promise<Caller> {
   ownerToken(env);
   if (!token) {
@@ -91,6 +90,6 @@ export async function authenticate(
     );
   }
   if (trusted.size >= MOST_TRUSTED) distrustAll();
-  trusted.set(key, { caller, until: Math.min(now + TRUSTED_MS, caller.grant?.expiresAt ?? Infinity) });
+  trusted.set(key, { caller, until: Math.min(now + TRUSTED_MS, caller.grant.expiresAt ?? Infinity) });
   return caller;
 }

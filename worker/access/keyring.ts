@@ -1,11 +1,11 @@
 import { DurableObject } from 'cloudflare:workers';
+import { codebaseObject } from '../codebase/object';
 import type { TokenRecord } from '../core/access';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Env } from '../platform/env';
-import { logFailure } from '../platform/log';
+import { Jobs, jobsSchemaWith } from '../platform/jobs';
 import { migrateObject } from '../platform/object-schema';
-import { codebaseObject } from '../platform/objects';
 import { OAUTH_SCHEMA, type OAuthEntry, OAuthStore } from './oauth-store';
 
 const SCHEMA = [
@@ -33,6 +33,7 @@ const SCHEMA = [
      PRIMARY KEY (token, project)
    ) WITHOUT ROWID;
    ${OAUTH_SCHEMA}`,
+  jobsSchemaWith('sweep'),
 ];
 
 const LIVE_TOKENS = `
@@ -48,7 +49,6 @@ const REVOKE_WITH_OFFSPRING = `
   )
   DELETE FROM tokens WHERE id IN doomed`;
 
-const RETRY_MS = 2000;
 const PURGE_MS = 86_400_000;
 
 type LinkRow = { token: string; space: string; person: string; project: string };
@@ -58,6 +58,7 @@ type Row = Omit<TokenRecord, 'projects'> & { projects: string };
 export class Keyring extends DurableObject<Env> {
   readonly #sql = this.ctx.storage.sql;
   readonly #oauth = new OAuthStore(this.#sql);
+  readonly #jobs = new Jobs<{ sweep: null }>(this.ctx.storage, { sweep: () => this.#sweep() });
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -98,13 +99,13 @@ export class Keyring extends DurableObject<Env> {
       'INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[hash, id, space, person, role, JSON.stringify(projects), label, parent, createdAt, expiresAt],
     );
-    if (expiresAt) await this.#wakeBy(expiresAt);
+    if (expiresAt) await this.#jobs.schedule('sweep', null, expiresAt);
   }
 
   /** Ends a token and all that were made with it. */
   async revoke(id: string): Promise<void> {
     this.#sql.exec(REVOKE_WITH_OFFSPRING, id);
-    await this.#wakeBy(Date.now());
+    await this.#jobs.schedule('sweep', null);
   }
 
   /** Notes where a token holds a link, which no request will check again. Says whether the token stands. */
@@ -127,7 +128,7 @@ export class Keyring extends DurableObject<Env> {
 
   async oauthPut(entry: OAuthEntry): Promise<void> {
     this.#oauth.put(entry);
-    await this.#wakeBy(Date.now() + PURGE_MS);
+    await this.#jobs.schedule('sweep', null, Date.now() + PURGE_MS);
   }
 
   /** Reads and deletes in one step, so that of two requests only one gets the entry. */
@@ -141,20 +142,16 @@ export class Keyring extends DurableObject<Env> {
     this.#oauth.delete(key);
   }
 
-  /** Drops what has expired, and closes the links of tokens that are gone. */
-  override async alarm(): Promise<void> {
+  override alarm(): Promise<void> {
+    return this.#jobs.runDue();
+  }
+
+  /** Drops what has expired, and closes the links of tokens that are gone. Returns when the next token expires. */
+  async #sweep(): Promise<number | null> {
     this.#sql.exec('DELETE FROM tokens WHERE expires_at <= ?', Date.now());
     this.#oauth.purge();
-    try {
-      await this.#closeOrphanedLinks();
-    } catch (error) {
-      logFailure('keyring.links', error);
-      await this.#wakeBy(Date.now() + RETRY_MS);
-    }
-    const { next } = this.#sql
-      .exec<{ next: number | null }>('SELECT min(expires_at) AS next FROM tokens')
-      .one();
-    if (next) await this.#wakeBy(next);
+    await this.#closeOrphanedLinks();
+    return this.#sql.exec<{ next: number | null }>('SELECT min(expires_at) AS next FROM tokens').one().next;
   }
 
   async #closeOrphanedLinks(): Promise<void> {
@@ -164,11 +161,6 @@ export class Keyring extends DurableObject<Env> {
       await codebaseObject(this.env, space, project).closeLinksOf(person);
       this.#sql.exec('DELETE FROM links WHERE token = ? AND project = ?', token, project);
     }
-  }
-
-  async #wakeBy(time: number): Promise<void> {
-    const planned = await this.ctx.storage.getAlarm();
-    if (planned === null || time < planned) await this.ctx.storage.setAlarm(time);
   }
 
   #live(clause: string, ...values: string[]): TokenRecord[] {

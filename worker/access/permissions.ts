@@ -26,12 +26,12 @@ export function needOfTool({ needs, readOnly }: Pick<Tool, 'needs' | 'readOnly'>
 
 /** The project that a request means when it names none and its token opens only one. */
 export function soleProjectOf({ grant }: Caller): string | undefined {
-  return grant?.projects?.length === 1 ? grant.projects[0] : undefined;
+  return grant.projects?.length === 1 ? grant.projects[0] : undefined;
 }
 
 export function checkNeed(caller: Caller, need: Need): void {
   if (may(caller, need)) return;
-  const narrow = caller.grant && NARROW_ROLES[caller.grant.role];
+  const narrow = NARROW_ROLES[caller.grant.role];
   const who = need === 'owner' ? "the server's owner" : 'an admin of the space';
   throw new SheafError('forbidden', `${narrow ?? `Only ${who} can do this.`} ${ASK_THE_OWNER}`);
 }
@@ -40,12 +40,12 @@ export function checkProject(caller: Caller, project: string): void {
   if (mayOpen(caller, project)) return;
   throw new SheafError(
     'forbidden',
-    `This token does not open the project "${project.slice(0, 200)}". Name one that it does (${caller.grant?.projects?.join(', ')}), or ask the server's owner for a wider token.`,
+    `This token does not open the project "${project.slice(0, 200)}". Name one that it does (${caller.grant.projects?.join(', ')}), or ask the server's owner for a wider token.`,
   );
 }
 
 export function checkAllProjects({ grant }: Caller): void {
-  if (grant?.projects === null) return;
+  if (grant.projects === null) return;
   throw new SheafError(
     'forbidden',
     `This token is limited to some projects, and this route covers the whole space. ${ASK_THE_OWNER}`,

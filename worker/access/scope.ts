@@ -1,9 +1,10 @@
 import { SheafError, validate } from '../core/errors';
+import type { InSession } from '../core/identity';
 import { Directory, ProjectName, SessionId } from '../core/names';
 import { idleMs } from '../core/sessions';
 import type { Env } from '../platform/env';
-import { spaceObject } from '../platform/objects';
 import type { Located } from '../space/directory';
+import { spaceObject } from '../space/object';
 import type { Caller } from './caller';
 import { checkProject, mayOpen, soleProjectOf } from './permissions';
 
@@ -16,7 +17,7 @@ export interface Hints {
   overMcp?: boolean;
 }
 
-/** Who is calling, and in which project. */
+/** A request's caller, placed in a project. It serves as an `Identity` and as a `Reach`. */
 export interface Scope extends Caller, Hints {
   env: Env;
   project: string;
@@ -29,14 +30,7 @@ export interface Scope extends Caller, Hints {
   candidates?: Located['candidates'];
 }
 
-export type SessionScope = Scope & { session: string };
-
-/** A session's scope as a Durable Object keeps it for later work. It holds no grant. */
-export type Identity = Pick<SessionScope, 'space' | 'person' | 'project' | 'session' | 'cwd'>;
-
-export function identityOf({ space, person, project, session, cwd }: SessionScope): Identity {
-  return { space, person, project, session, cwd };
-}
+export type SessionScope = InSession<Scope>;
 
 async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: boolean): Promise<Scope> {
   const cwd = validate(Directory.optional(), hints.cwd || undefined, 'directory');
@@ -53,7 +47,7 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
         fallback,
         infersSession,
         idleMs: idleMs(env),
-        allowed: caller.grant?.projects ?? undefined,
+        allowed: caller.grant.projects ?? undefined,
       })
     : { home: named ?? fallback };
   checkProject(caller, located.home);

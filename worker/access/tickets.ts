@@ -1,7 +1,7 @@
 import { digest } from '../core/hash';
 import type { Env } from '../platform/env';
-import { keyringObject } from '../platform/objects';
 import { type Caller, distrustAll, OWNER_TOKEN_ID } from './caller';
+import { keyringObject } from './object';
 import { createToken } from './tokens';
 
 // A ticket signs a browser in. It travels in a URL and a command line, so it works once, and only briefly.
@@ -31,7 +31,7 @@ export async function redeemTicket(env: Env, ticket: string): Promise<Caller | u
   if (!entry) return undefined;
   const caller: Caller = JSON.parse(entry.value);
   const live = [OWNER_TOKEN_ID, ...(await keyring.tokensOf(caller.space, caller.person)).map(({ id }) => id)];
-  return live.includes(caller.grant?.tokenId ?? '') ? caller : undefined;
+  return live.includes(caller.grant.tokenId) ? caller : undefined;
 }
 
 /** The token for a browser's cookie. It ends by itself, and with the caller's. */

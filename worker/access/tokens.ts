@@ -1,9 +1,10 @@
+import { codebaseObject } from '../codebase/object';
 import { ALLOWED, type NewToken, type TokenRecord, type TokenRequest } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { Env } from '../platform/env';
-import { codebaseObject, keyringObject } from '../platform/objects';
 import { type Caller, distrustAll, type Grant, OWNER_TOKEN_ID } from './caller';
+import { keyringObject } from './object';
 import { checkNeed, checkProject, may } from './permissions';
 import type { Scope } from './scope';
 

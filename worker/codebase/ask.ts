@@ -1,7 +1,7 @@
-import type { Scope } from '../access/scope';
 import type { Credits } from '../ledger/credits';
-import { codebaseObject } from '../platform/objects';
+import type { Reach } from '../platform/postgres';
 import type { QUERIES, QueryName } from '../queries';
+import { codebaseObject } from './object';
 
 type Query<Name extends QueryName> = (typeof QUERIES)[Name];
 
@@ -12,7 +12,7 @@ export type AskCodebase = <Name extends QueryName>(
 
 /** Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`. */
 export function codebaseOf(
-  { env, space, project, person, cwd }: Scope,
+  { env, space, project, person, cwd }: Reach,
   notices: Set<string>,
   credits?: Credits,
 ): AskCodebase {

@@ -1,6 +1,6 @@
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
-import type { Asker } from '../queries/view';
+import type { Identity } from '../core/identity';
 import type { Checkout } from './checkouts';
 
 /** Which checkout answers an asker. */
@@ -23,7 +23,7 @@ export function describeCheckout({ branch, head, root }: Checkout): string {
  */
 export function chooseCheckout(
   all: Checkout[],
-  { person, project, cwd }: Asker,
+  { person, project, cwd }: Identity,
   isLinked: (checkout: Checkout) => boolean,
 ): Choice {
   const own = all.filter((checkout) => checkout.person === person);

@@ -1,13 +1,14 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
+import type { Identity } from '../core/identity';
 import type { Source } from '../core/ledger';
 import { CHECKOUT_REMOVED, TOKEN_ENDED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../platform/env';
 import { eraseObject, migrateObject } from '../platform/object-schema';
-import { projectObject } from '../platform/objects';
+import { projectObject } from '../project/object';
 import { QUERIES, type QueryName } from '../queries';
-import type { Asker, CodeView } from '../queries/view';
+import type { CodeView } from '../queries/view';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
 import { Graphs } from './graphs';
@@ -92,7 +93,7 @@ export class Codebase extends DurableObject<Env> {
 
   /** Runs a query on the asker's checkout. `notices` are what the reply must say about its source. */
   async ask(
-    asker: Asker,
+    asker: Identity,
     name: QueryName,
     args: unknown,
   ): Promise<{ json: string; notices: string[]; files: Source[] }> {

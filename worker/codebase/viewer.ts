@@ -1,5 +1,6 @@
 import { SheafError } from '../core/errors';
-import type { Asker, Baseline, CodeView } from '../queries/view';
+import type { Identity } from '../core/identity';
+import type { Baseline, CodeView } from '../queries/view';
 import type { Checkout, Checkouts } from './checkouts';
 import { chooseCheckout, describeCheckout } from './choice';
 import type { Graphs } from './graphs';
@@ -24,7 +25,7 @@ export class Viewer {
   }
 
   /** `notices` are what the reply must say about its source. */
-  async open(asker: Asker): Promise<{ view: Omit<CodeView, 'person' | 'project'>; notices: string[] }> {
+  async open(asker: Identity): Promise<{ view: Omit<CodeView, 'person' | 'project'>; notices: string[] }> {
     const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
     const link = choice.checkout.person === asker.person ? await this.#caughtUp(choice.checkout) : undefined;
     const checkout = this.#checkouts.get(choice.checkout.id);

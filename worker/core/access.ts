@@ -44,5 +44,5 @@ export type TokenRecord = z.infer<typeof TokenRecord>;
 export const NewToken = TokenRecord.extend({ token: z.string().describe('Shown only this once.') });
 export type NewToken = z.infer<typeof NewToken>;
 
-export const Identity = TokenRecord.pick({ space: true, person: true, role: true, projects: true });
-export type Identity = z.infer<typeof Identity>;
+export const TokenHolder = TokenRecord.pick({ space: true, person: true, role: true, projects: true });
+export type TokenHolder = z.infer<typeof TokenHolder>;

@@ -1,7 +1,6 @@
 import { Hono } from 'hono';
 import { SheafError } from '../core/errors';
 import { VERSION } from '../core/version';
-import { serveProxy } from '../proxy/proxy';
 import { api } from './api';
 import { dashboard } from './dashboard';
 import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
@@ -9,6 +8,7 @@ import { failureResponse } from './failure';
 import { serveMcp } from './mcp';
 import { oauth } from './oauth';
 import { checkSecrets, preconditions } from './preconditions';
+import { proxyRoute } from './proxy';
 import type { App } from './request';
 import { trace } from './trace';
 
@@ -26,8 +26,8 @@ app.route(
   dashboard((request, { env, executionCtx }) => app.fetch(request, env, executionCtx)),
 );
 
-app.all('/v1/*', proxyTokenInHeader, serveProxy);
-app.all('/k/:token/v1/*', proxyTokenInPath, serveProxy);
+app.all('/v1/*', proxyTokenInHeader, proxyRoute);
+app.all('/k/:token/v1/*', proxyTokenInPath, proxyRoute);
 
 // Every route below needs a bearer token.
 app.use(bearerToken);

@@ -1,5 +1,6 @@
 import type { Context, Next } from 'hono';
-import { authenticate, type Caller, type Exchange } from '../access/caller';
+import type { TokenSwap } from '../access/caller';
+import { authenticate, type Caller } from '../access/caller';
 import { checkNeed, checkProject } from '../access/permissions';
 import { countRequest } from '../access/rate';
 import type { Need } from '../core/access';
@@ -16,7 +17,7 @@ async function admit(
   need: Need,
 ): Promise<Caller> {
   const { env, req } = context;
-  const exchange: Exchange = (access) => tokenBehind(req.raw, env, access);
+  const exchange: TokenSwap = (access) => tokenBehind(req.raw, env, access);
   const caller = await authenticate(env, token, where, req.path === '/mcp' ? exchange : undefined);
   context.set('caller', caller);
   countRequest(env, caller);
@@ -51,7 +52,7 @@ export async function proxyTokenInHeader(context: Context<App>, next: Next): Pro
 /** Takes the token off `/k/{token}/v1/…`, so that the proxy sees a request to `/v1/…` and can't pass it on. */
 export async function proxyTokenInPath(context: Context<App>, next: Next): Promise<void> {
   const { grant } = await admitToProxy(context, context.req.param('token'), 'the path /k/TOKEN/v1');
-  if (grant?.role !== 'proxy') {
+  if (grant.role !== 'proxy') {
     throw new SheafError(
       'forbidden',
       'URLs end up in logs, so /k/ takes only a token that can do nothing else. Make one with `sheaf token create --proxy-only`.',

@@ -4,8 +4,8 @@ import type { Caller } from '../access/caller';
 import { type Hints, resolveScope, type Scope } from '../access/scope';
 import { parseJson, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import { bodyText } from '../platform/body';
 import type { Env } from '../platform/env';
-import { bodyText } from './body';
 
 export type App = { Bindings: Env; Variables: { caller: Caller } };
 

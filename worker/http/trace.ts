@@ -39,7 +39,7 @@ export function trace(context: Context<App>, next: Next): Promise<void> {
       ms: Date.now() - started,
       space: caller?.space,
       person: caller?.person,
-      tokenId: caller?.grant?.tokenId,
+      tokenId: caller?.grant.tokenId,
     });
   });
 }

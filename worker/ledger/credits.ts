@@ -1,23 +1,23 @@
 import { waitUntil } from 'cloudflare:workers';
-import type { Scope } from '../access/scope';
 import { countTokens } from '../core/budget';
 import type { Source } from '../core/ledger';
 import type { Briefing } from '../core/sessions';
 import type { Recalled } from '../memory/recall/recall';
 import { memoriesById } from '../memory/store/read';
+import type { Reach } from '../platform/postgres';
 import type { Entry } from '../project/book';
 import { enter } from './entries';
 import { sourcesOf } from './sources';
 
 /** What one tool call's reply stands for, gathered as the tool asks the codebase and the memory. */
 export class Credits {
-  readonly #scope: Scope;
+  readonly #reach: Reach;
   readonly #files: Source[] = [];
   readonly #remembered: Source[] = [];
   #recalled = '';
 
-  constructor(scope: Scope) {
-    this.#scope = scope;
+  constructor(reach: Reach) {
+    this.#reach = reach;
   }
 
   files(files: Source[]): void {
@@ -26,14 +26,14 @@ export class Credits {
 
   async recalled(recalled: Recalled): Promise<Recalled> {
     this.#recalled += recalled.text;
-    this.#remembered.push(...(await sourcesOf(this.#scope, recalled.memories)));
+    this.#remembered.push(...(await sourcesOf(this.#reach, recalled.memories)));
     return recalled;
   }
 
   async briefed(briefing: Briefing): Promise<Briefing> {
     if (!briefing.text) return briefing;
     // Without its memories, a briefing only costs.
-    const memories = await memoriesById(this.#scope, briefing.memories).catch(() => []);
+    const memories = await memoriesById(this.#reach, briefing.memories).catch(() => []);
     await this.recalled({ text: briefing.text, memories });
     return briefing;
   }
@@ -54,6 +54,6 @@ export class Credits {
         sources: this.#remembered,
       });
     }
-    waitUntil(enter(this.#scope, entries));
+    waitUntil(enter(this.#reach, entries));
   }
 }

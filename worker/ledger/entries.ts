@@ -1,19 +1,19 @@
-import type { Scope } from '../access/scope';
 import type { Line } from '../core/ledger';
 import type { Spend } from '../memory/summaries/model';
 import { logFailure } from '../platform/log';
-import { projectObject } from '../platform/objects';
+import type { Reach } from '../platform/postgres';
 import type { Entry } from '../project/book';
+import { projectObject } from '../project/object';
 import { ratesOf } from './prices';
 
 /** Never throws: a ledger that can't be written must not fail the work that it records. */
 export async function enter(
-  { env, space, project, person, session = '' }: Scope,
+  { env, space, project, person, session }: Reach,
   entries: Entry[],
 ): Promise<void> {
   if (entries.length === 0) return;
   try {
-    await projectObject(env, space, project).addToLedger({ person, session }, entries);
+    await projectObject(env, space, project).addToLedger({ space, project, person, session }, entries);
   } catch (error) {
     logFailure('ledger.write', error);
   }
@@ -26,6 +26,6 @@ export async function spendEntry(line: Line, { model, input, output }: Spend): P
   return { line, summariser: input + output, summariserUsd };
 }
 
-export async function recordSummarySpend(scope: Scope, spend: Spend): Promise<void> {
-  await enter(scope, [await spendEntry('memory', spend)]);
+export async function recordSummarySpend(reach: Reach, spend: Spend): Promise<void> {
+  await enter(reach, [await spendEntry('memory', spend)]);
 }

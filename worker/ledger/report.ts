@@ -1,7 +1,7 @@
-import type { Scope } from '../access/scope';
 import { Counters, type LedgerReport, type Line, type LineReport, type Lines } from '../core/ledger';
-import { projectObject } from '../platform/objects';
+import type { Reach } from '../platform/postgres';
 import type { DayTotals } from '../project/book';
+import { projectObject } from '../project/object';
 import { ratesOf } from './prices';
 
 interface Factors {
@@ -52,12 +52,12 @@ function mainModelOf(rows: DayTotals[]): string | undefined {
 
 /** The ledger of one of the caller's sessions, or of the whole project. */
 export async function ledgerReport(
-  { env, space, project, person }: Scope,
+  { env, space, project, person }: Reach,
   session?: string,
 ): Promise<LedgerReport> {
   const object = projectObject(env, space, project);
   const [rows, settings] = await Promise.all([
-    object.ledgerTotals(session === undefined ? undefined : { person, session }),
+    object.ledgerTotals(session === undefined ? undefined : { space, project, person, session }),
     object.settings(),
   ]);
   const model = settings.priceModel ?? mainModelOf(rows);

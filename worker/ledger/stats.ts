@@ -1,5 +1,5 @@
 import type { Scope } from '../access/scope';
-import { codebaseObject } from '../platform/objects';
+import { codebaseObject } from '../codebase/object';
 import type { Stats } from '../tools/stats';
 import { ledgerReport } from './report';
 

@@ -1,58 +1,75 @@
 import { DurableObject } from 'cloudflare:workers';
 import { messageOf } from '../core/errors';
+import type { Identity } from '../core/identity';
 import { MODEL_DOWNLOADING } from '../core/memory';
 import { ModelError } from '../models/call';
 import type { Env } from '../platform/env';
-import { logFailure } from '../platform/log';
+import { Jobs, jobsSchemaWith } from '../platform/jobs';
+import { eraseObject, migrateObject } from '../platform/object-schema';
+import { tieUntied } from './ties/late';
 import { fillVectors } from './vectors/fill';
 
-const FIRST_RETRY_MS = 2000;
+const SCHEMA = [jobsSchemaWith('backfill')];
+
 const MODEL_POLL_MS = 1000;
-const LAST_RETRY_MS = 5 * 60_000;
 
-interface Failure {
-  message: string;
-  count: number;
-}
-
-/** Gives a project's memories the vectors that they lack: new ones, and all after a change of model. */
+/**
+ * Gives a project's memories what they lack: vectors, when they are new or the model has changed, and ties, when
+ * they were saved before the project had any code.
+ */
 export class Backfill extends DurableObject<Env> {
+  readonly #jobs = new Jobs<{ backfill: null; tie: Identity }>(this.ctx.storage, {
+    backfill: () => this.#fill(),
+    tie: (identity) => tieUntied({ ...identity, env: this.env }),
+  });
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env);
+    migrateObject(state.storage, SCHEMA);
+  }
+
   /** `now` cuts short the pause after a failure. */
-  async wake(space: string, project: string, now = false): Promise<void> {
-    const { storage } = this.ctx;
-    if (!storage.kv.get('project')) storage.kv.put('project', { space, project });
-    if (now) storage.kv.delete('failure');
-    if (now || (await storage.getAlarm()) === null) await storage.setAlarm(Date.now());
+  wake(space: string, project: string, now = false): Promise<void> {
+    const { kv } = this.ctx.storage;
+    if (!kv.get('project')) kv.put('project', { space, project });
+    if (!now) return this.#jobs.keepScheduled('backfill', null);
+    kv.delete('failure');
+    return this.#jobs.schedule('backfill', null);
   }
 
-  /** Why the last try failed, if it did. */
+  tieSoon(identity: Identity): Promise<void> {
+    return this.#jobs.schedule('tie', identity);
+  }
+
+  /** Why the last try to make vectors failed, if it did. */
   failure(): string | undefined {
-    return this.ctx.storage.kv.get<Failure>('failure')?.message;
+    return this.ctx.storage.kv.get<{ message: string }>('failure')?.message;
   }
 
-  async erase(): Promise<void> {
-    await this.ctx.storage.deleteAlarm();
-    await this.ctx.storage.deleteAll();
+  erase(): Promise<void> {
+    return eraseObject(this.ctx.storage, SCHEMA);
   }
 
-  override async alarm(): Promise<void> {
-    const { storage } = this.ctx;
-    const names = storage.kv.get<{ space: string; project: string }>('project');
-    if (!names) return;
+  override alarm(): Promise<void> {
+    return this.#jobs.runDue();
+  }
+
+  /** Returns when to go on, if vectors are still lacking. */
+  async #fill(): Promise<number | undefined> {
+    const { kv } = this.ctx.storage;
+    const names = kv.get<{ space: string; project: string }>('project');
+    if (!names) return undefined;
     try {
       const pauseMs = await fillVectors({ env: this.env, ...names, person: '' });
-      storage.kv.delete('failure');
-      if (pauseMs !== undefined) await storage.setAlarm(Date.now() + pauseMs);
+      kv.delete('failure');
+      return pauseMs === undefined ? undefined : Date.now() + pauseMs;
     } catch (error) {
       if (error instanceof ModelError && error.status === MODEL_DOWNLOADING) {
-        storage.kv.delete('failure');
-        return storage.setAlarm(Date.now() + MODEL_POLL_MS);
+        kv.delete('failure');
+        return Date.now() + MODEL_POLL_MS;
       }
-      // The platform gives up after six retries, and a provider may be away for longer.
-      logFailure('memory.backfill', error);
-      const count = storage.kv.get<Failure>('failure')?.count ?? 0;
-      storage.kv.put('failure', { message: messageOf(error), count: count + 1 });
-      await storage.setAlarm(Date.now() + Math.min(FIRST_RETRY_MS * 2 ** count, LAST_RETRY_MS));
+      kv.put('failure', { message: messageOf(error) });
+      throw error;
     }
   }
 }

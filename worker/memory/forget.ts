@@ -1,6 +1,6 @@
-import type { Scope } from '../access/scope';
 import type { Forgetting, Forgotten } from '../core/memory';
 import { redact } from '../core/redact';
+import type { Reach } from '../platform/postgres';
 import { changeProject } from '../platform/postgres';
 import { MEMORY, resolveIds } from './store/read';
 import { dropTies } from './ties/tie';
@@ -52,17 +52,17 @@ const FORGET = `
 
 /** Removes what meets every given condition, and what was derived from it. Other people's passages are out of reach. */
 export async function forget(
-  scope: Scope,
+  reach: Reach,
   { ids, session, match, dryRun = false }: Forgetting,
 ): Promise<Forgotten> {
-  const wholeIds = ids && (await resolveIds(scope, ids)).map(({ id }) => id);
-  const [gone] = await changeProject<Pick<Forgotten, 'memories'> & { ids: string[] }>(scope, [
+  const wholeIds = ids && (await resolveIds(reach, ids)).map(({ id }) => id);
+  const [gone] = await changeProject<Pick<Forgotten, 'memories'> & { ids: string[] }>(reach, [
     FORGET,
     wholeIds ?? null,
     session === undefined ? null : redact(session),
     match?.toWellFormed() ?? null,
     dryRun,
   ]);
-  if (!dryRun) await dropTies(scope, gone?.ids ?? []);
+  if (!dryRun) await dropTies(reach, gone?.ids ?? []);
   return { dryRun, count: gone?.ids.length ?? 0, memories: gone?.memories ?? [] };
 }

@@ -1,5 +1,5 @@
-import type { Scope } from '../access/scope';
 import type { Credits } from '../ledger/credits';
+import type { Reach } from '../platform/postgres';
 import { type NewNote, type SavedNote, saveNote } from './notes';
 import { openMemories, type Recalled, type RecallRequest, recall } from './recall/recall';
 
@@ -10,10 +10,10 @@ export interface ProjectMemory {
   saveNote(note: NewNote): Promise<SavedNote>;
 }
 
-export function memoryOf(scope: Scope, credits: Credits): ProjectMemory {
+export function memoryOf(reach: Reach, credits: Credits): ProjectMemory {
   return {
-    recall: async (request) => credits.recalled(await recall(scope, request)),
-    open: async (ids, budget) => credits.recalled(await openMemories(scope, ids, budget)),
-    saveNote: (note) => saveNote(scope, note),
+    recall: async (request) => credits.recalled(await recall(reach, request)),
+    open: async (ids, budget) => credits.recalled(await openMemories(reach, ids, budget)),
+    saveNote: (note) => saveNote(reach, note),
   };
 }

@@ -1,10 +1,9 @@
-import type { Scope } from '../access/scope';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
-import { spaceObject } from '../platform/objects';
 import { changeProject, type Reach } from '../platform/postgres';
+import { spaceObject } from '../space/object';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
 import { branchOf, readingReach } from './reading';
@@ -57,7 +56,7 @@ async function conflictsOf(reach: Reach, text: string, except: Set<string>): Pro
  * and ties a note that is saved again to the code as it is now.
  */
 export async function saveNote(
-  scope: Scope,
+  own: Reach,
   { text: written, replaces = [], pin }: NewNote,
 ): Promise<SavedNote> {
   const text = redact(written).trim();
@@ -66,7 +65,7 @@ export async function saveNote(
     'note',
     text.normalize('NFC').replace(/\s+/g, ' ').replace(/\.$/, '').toLowerCase(),
   );
-  const reach = await readingReach(scope);
+  const reach = await readingReach(own);
   const named = (await resolveIds(reach, replaces)).filter((memory) => memory.id !== id);
   const replaced = (await supersededWith(reach, named, text)).filter((other) => other !== id);
   const [known] = await memoriesById(reach, [id]);
@@ -74,13 +73,13 @@ export async function saveNote(
   const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
   const [conflicts, ties, branch] = await Promise.all([
     conflictsOf(reach, text, new Set([id, ...replaced])),
-    tiesFor(scope, { kind: 'note', text }),
-    branchOf(scope),
+    tiesFor(own, { kind: 'note', text }),
+    branchOf(own),
   ]);
 
   const saidAt = new Date().toISOString();
-  const session = scope.session && redact(scope.session);
-  await spaceObject(scope.env, scope.space).addProject(scope.project);
+  const session = own.session && redact(own.session);
+  await spaceObject(own.env, own.space).addProject(own.project);
   await changeProject(
     { ...reach, everyone: true },
     ['DELETE FROM tombstones WHERE space = $1 AND project = $2 AND id = $4', id],
@@ -102,7 +101,7 @@ export async function saveNote(
       JSON.stringify(ties),
     ],
     supersession(replaced, id),
-    insertion([{ id, kind: 'note', text, speaker: scope.person, session, branch, ties, saidAt, pinned }]),
+    insertion([{ id, kind: 'note', text, speaker: own.person, session, branch, ties, saidAt, pinned }]),
   );
   await dropTies(reach, replaced);
   await indexTies(reach, await memoriesById(reach, [id]));

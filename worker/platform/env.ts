@@ -1,21 +1,15 @@
-import type { Keyring } from '../access/keyring';
-import type { Codebase } from '../codebase/codebase';
 import type { ServerSettings } from '../core/settings';
-import type { Backfill } from '../memory/backfill';
-import type { Project } from '../project/project';
-import type { Threads } from '../proxy/threads/threads';
-import type { Session } from '../session/session';
-import type { Space } from '../space/space';
 
 /** The Worker's bindings: all that differs between a laptop and Cloudflare. */
 export interface Env extends ServerSettings {
-  KEYRING: DurableObjectNamespace<Keyring>;
-  SPACE: DurableObjectNamespace<Space>;
-  PROJECT: DurableObjectNamespace<Project>;
-  SESSION: DurableObjectNamespace<Session>;
-  THREADS: DurableObjectNamespace<Threads>;
-  CODEBASE: DurableObjectNamespace<Codebase>;
-  BACKFILL: DurableObjectNamespace<Backfill>;
+  // Each part's `object.ts` says which class is behind its binding.
+  KEYRING: DurableObjectNamespace;
+  SPACE: DurableObjectNamespace;
+  PROJECT: DurableObjectNamespace;
+  SESSION: DurableObjectNamespace;
+  THREADS: DurableObjectNamespace;
+  CODEBASE: DurableObjectNamespace;
+  BACKFILL: DurableObjectNamespace;
   /** Workers AI. Models are named by a setting, so their inputs have no static type. */
   AI?: { run(model: string, input: object, options?: { signal?: AbortSignal }): Promise<unknown> };
   /** Runs an embedding model on this machine. */

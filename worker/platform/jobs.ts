@@ -10,6 +10,14 @@ export const JOBS_SCHEMA = `
     PRIMARY KEY (name, subject)
   ) WITHOUT ROWID`;
 
+/**
+ * The schema step that gives jobs to an object which used to keep its alarm by itself. An alarm that is already
+ * set then finds `name` due, with the subject null.
+ */
+export function jobsSchemaWith(name: string): string {
+  return `${JOBS_SCHEMA}; INSERT INTO jobs (name, subject, due_at) VALUES ('${name}', 'null', 0)`;
+}
+
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 /** An alarm that is this late is taken for lost, and set again. */
@@ -49,6 +57,17 @@ export class Jobs<Subjects extends Record<string, unknown>> {
       name,
       JSON.stringify(subject),
       time,
+    );
+    return this.#setAlarm();
+  }
+
+  /** Runs a job now, unless it is already waiting: a pause that it asked for, or one after a failure, stands. */
+  keepScheduled<Name extends keyof Subjects & string>(name: Name, subject: Subjects[Name]): Promise<void> {
+    this.#storage.sql.exec(
+      'INSERT INTO jobs (name, subject, due_at) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET round = round + 1',
+      name,
+      JSON.stringify(subject),
+      Date.now(),
     );
     return this.#setAlarm();
   }

@@ -1,17 +1,15 @@
 import { neon, neonConfig } from '@neondatabase/serverless';
 import { asSheafError, messageOf, SheafError } from '../core/errors';
+import type { Identity } from '../core/identity';
 import type { Env } from './env';
 import { migrate } from './migrations';
 
 /** In its text, $1 is the space, $2 the project and $3 the person. Its own parameters start at $4. */
 export type Statement = [text: string, ...params: unknown[]];
 
-/** Whose memory is reached. A Scope is one. */
-export interface Reach {
+/** An identity with the means to read and write its project's memory. */
+export interface Reach extends Identity {
   env: Env;
-  space: string;
-  project: string;
-  person: string;
   /** Reaches other people's passages too. */
   everyone?: boolean;
 }

@@ -1,3 +1,4 @@
+import type { Identity, InSession } from '../core/identity';
 import { Counters, type LedgerRow, type Line, type Source } from '../core/ledger';
 
 const COUNTERS = Object.keys(Counters.shape) as (keyof Counters)[];
@@ -21,12 +22,6 @@ export const LEDGER_SCHEMA = `
     PRIMARY KEY (person, session, line, source)
   ) WITHOUT ROWID`;
 
-/** Whose entry it is. Calls made outside any session share the empty one. */
-export interface Account {
-  person: string;
-  session: string;
-}
-
 export interface Entry extends Partial<Counters> {
   line: Line;
   model?: string;
@@ -34,7 +29,7 @@ export interface Entry extends Partial<Counters> {
   sources?: Source[];
 }
 
-export type DayTotals = Omit<LedgerRow, keyof Account>;
+export type DayTotals = Omit<LedgerRow, 'person' | 'session'>;
 
 /** A project's ledger. It is kept in one place, so a session's totals always add up to the project's. */
 export class Book {
@@ -44,25 +39,26 @@ export class Book {
     this.#sql = sql;
   }
 
-  add(account: Account, entries: Entry[]): void {
+  /** Calls made outside any session share the empty one. */
+  add({ person, session = '' }: Identity, entries: Entry[]): void {
     const day = new Date().toISOString().slice(0, 10);
     for (const { line, model = '', sources = [], ...amounts } of entries) {
       const counters = Counters.parse(amounts);
-      counters.baseline += this.#credit(account, line, sources);
-      this.#write({ ...account, day, line, model, ...counters }, (name) => `${name} + excluded.${name}`);
+      counters.baseline += this.#credit(person, session, line, sources);
+      this.#write({ person, session, day, line, model, ...counters }, (name) => `${name} + excluded.${name}`);
     }
   }
 
   /** The totals of one session, or of the whole project, oldest day first. */
-  totals(account?: Account): DayTotals[] {
+  totals(of?: InSession): DayTotals[] {
     return this.#sql
       .exec<DayTotals>(
         `SELECT day, line, model, ${eachCounter((name) => `sum(${name}) AS ${name}`)}
          FROM ledger
-         ${account ? 'WHERE person = ? AND session = ?' : ''}
+         ${of ? 'WHERE person = ? AND session = ?' : ''}
          GROUP BY day, line, model
          ORDER BY day`,
-        ...(account ? [account.person, account.session] : []),
+        ...(of ? [of.person, of.session] : []),
       )
       .toArray();
   }
@@ -95,7 +91,7 @@ export class Book {
     );
   }
 
-  #credit({ person, session }: Account, line: Line, sources: Source[]): number {
+  #credit(person: string, session: string, line: Line, sources: Source[]): number {
     if (sources.length === 0) return 0;
     const tokens = new Map(sources.map((source) => [source.key, source.tokens]));
     return this.#sql

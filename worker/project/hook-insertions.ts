@@ -1,5 +1,5 @@
+import type { InSession } from '../core/identity';
 import type { Inserted } from '../core/proxy';
-import type { Account } from './book';
 
 export const HOOK_INSERTIONS_SCHEMA = `
   -- Ids only. The words stay in Postgres, where they can be forgotten.
@@ -25,7 +25,7 @@ export class HookInsertions {
     this.#sql = sql;
   }
 
-  add({ person, session }: Account, { at, kind, tokens, memories }: HookInsertion): void {
+  add({ person, session }: InSession, { at, kind, tokens, memories }: HookInsertion): void {
     this.#sql.exec(
       'INSERT INTO hook_insertions VALUES (?, ?, ?, ?, ?, ?)',
       ...[person, session, at, kind, tokens, JSON.stringify(memories)],
@@ -33,7 +33,7 @@ export class HookInsertions {
   }
 
   /** The newest first. */
-  of({ person, session }: Account, limit: number): HookInsertion[] {
+  of({ person, session }: InSession, limit: number): HookInsertion[] {
     return this.#sql
       .exec<Row>(
         `SELECT at, kind, tokens, memories

@@ -1,13 +1,13 @@
 import { DurableObject } from 'cloudflare:workers';
+import type { Identity, InSession } from '../core/identity';
 import type { LedgerRow } from '../core/ledger';
 import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { SessionEntry } from '../core/sessions';
-import { tieUntied } from '../memory/ties/late';
 import type { Env } from '../platform/env';
 import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
 import { eraseObject, migrateObject } from '../platform/object-schema';
-import type { Asker } from '../queries/view';
-import { type Account, Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
+import { objectNamed } from '../platform/objects';
+import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
 import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
@@ -23,13 +23,19 @@ const SCHEMA = [
   ].join(';'),
 ];
 
+/** What this object needs of memory's Backfill object, which is in a higher layer. */
+interface LateTying extends Rpc.DurableObjectBranded {
+  tieSoon(identity: Identity): Promise<void>;
+}
+
 /** One project's settings, its index of sessions and what hooks gave them, its notes by symbol and its ledger. */
 export class Project extends DurableObject<Env> {
   readonly #sessions = new SessionIndex(this.ctx.storage.sql);
   readonly #insertions = new HookInsertions(this.ctx.storage.sql);
   readonly #book = new Book(this.ctx.storage.sql);
-  readonly #jobs = new Jobs<{ tie: Asker }>(this.ctx.storage, {
-    tie: (asker) => tieUntied({ ...asker, env: this.env }),
+  readonly #jobs = new Jobs<{ tie: Identity }>(this.ctx.storage, {
+    tie: (identity) =>
+      objectNamed<LateTying>(this.env.BACKFILL, identity.space, identity.project).tieSoon(identity),
   });
   readonly #ties = new Ties(this.ctx.storage.sql);
 
@@ -71,12 +77,12 @@ export class Project extends DurableObject<Env> {
     for (const { person, id } of sessions) this.#sessions.remove(person, id);
   }
 
-  addHookInsertion(account: Account, insertion: HookInsertion): void {
-    this.#insertions.add(account, insertion);
+  addHookInsertion(identity: InSession, insertion: HookInsertion): void {
+    this.#insertions.add(identity, insertion);
   }
 
-  hookInsertions(account: Account, limit: number): HookInsertion[] {
-    return this.#insertions.of(account, limit);
+  hookInsertions(identity: InSession, limit: number): HookInsertion[] {
+    return this.#insertions.of(identity, limit);
   }
 
   erase(): Promise<void> {
@@ -92,8 +98,8 @@ export class Project extends DurableObject<Env> {
     this.ctx.storage.kv.put('awaitsCode', true);
   }
 
-  async codeArrived(asker: Asker): Promise<void> {
-    if (this.ctx.storage.kv.delete('awaitsCode')) await this.#jobs.schedule('tie', asker);
+  async codeArrived(identity: Identity): Promise<void> {
+    if (this.ctx.storage.kv.delete('awaitsCode')) await this.#jobs.schedule('tie', identity);
   }
 
   override alarm(): Promise<void> {
@@ -104,12 +110,12 @@ export class Project extends DurableObject<Env> {
     return this.#ties.near(paths, anchors);
   }
 
-  addToLedger(account: Account, entries: Entry[]): void {
-    this.#book.add(account, entries);
+  addToLedger(identity: Identity, entries: Entry[]): void {
+    this.#book.add(identity, entries);
   }
 
-  ledgerTotals(account?: Account): DayTotals[] {
-    return this.#book.totals(account);
+  ledgerTotals(identity?: InSession): DayTotals[] {
+    return this.#book.totals(identity);
   }
 
   ledgerRows(person: string | undefined, offset: number, limit: number): LedgerRow[] {

@@ -1,7 +1,7 @@
-import { identityOf } from '../access/scope';
+import { identityOf } from '../core/identity';
 import type { Turn } from '../core/transcripts/format';
 import { lastKeyOf, withKeys } from '../core/transcripts/keys';
-import { sessionObject } from '../platform/objects';
+import { sessionObject } from '../session/object';
 import type { Exchange } from './exchange';
 import type { Message } from './formats/format';
 import { spokenIn } from './request/conversation';

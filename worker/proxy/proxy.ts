@@ -1,8 +1,6 @@
-import type { Context } from 'hono';
-import { resolveScope, type Scope } from '../access/scope';
+import type { Scope } from '../access/scope';
 import { LIMITS } from '../core/limits';
-import { bodyBytes, decompressed } from '../http/body';
-import { type App, hintsOf } from '../http/request';
+import { bodyBytes, decompressed } from '../platform/body';
 import { tokensSaved } from './answer/measure';
 import { observed } from './answer/observe';
 import { record } from './answer/record';
@@ -14,7 +12,6 @@ import type { WireFormat } from './formats/format';
 import type { Decision } from './plan/planning';
 import { prepare } from './plan/prepare';
 import { readConversation } from './request/conversation';
-import { hostSession } from './request/origin';
 import { rewritten } from './request/rewrite';
 import { forward, refuseSubscription, relayed } from './upstream';
 
@@ -72,24 +69,19 @@ async function serveFormat(
   return response;
 }
 
-export async function serveProxy(context: Context<App>): Promise<Response> {
-  const { env, req } = context;
-  const { headers, method } = req.raw;
+/** Throws or answers for a request that the proxy never serves, before any work is done to place it. */
+export function refuseUnserved({ headers }: Request): Response | undefined {
   refuseSubscription(headers);
-  if (headers.get('upgrade')?.toLowerCase() === 'websocket') {
-    // On this status Codex turns to HTTP at once. On any other it keeps trying.
-    const error = { type: 'invalid', message: 'The proxy speaks no WebSocket. Send the request over HTTP.' };
-    return Response.json({ type: 'error', error }, { status: 426 });
-  }
+  if (headers.get('upgrade')?.toLowerCase() !== 'websocket') return undefined;
+  // On this status Codex turns to HTTP at once. On any other it keeps trying.
+  const error = { type: 'invalid', message: 'The proxy speaks no WebSocket. Send the request over HTTP.' };
+  return Response.json({ type: 'error', error }, { status: 426 });
+}
 
-  const hints = hintsOf(context);
-  const scope = await resolveScope(env, context.get('caller'), {
-    ...hints,
-    session: hints.session ?? hostSession(headers),
-  });
-  const format = FORMATS.find(({ path, sidePaths }) => path === req.path || sidePaths.includes(req.path));
-  if (format && method === 'POST') return serveFormat(req.raw, scope, format, format.path !== req.path);
+export async function serveProxy(request: Request, route: string, scope: Scope): Promise<Response> {
+  const format = FORMATS.find(({ path, sidePaths }) => path === route || sidePaths.includes(route));
+  if (format && request.method === 'POST') return serveFormat(request, scope, format, format.path !== route);
 
-  const isAnthropic = headers.has('anthropic-version') || req.path.startsWith(anthropic.path);
-  return relayed(await forward(req.raw, (isAnthropic ? anthropic : chat).upstream(env)));
+  const isAnthropic = request.headers.has('anthropic-version') || route.startsWith(anthropic.path);
+  return relayed(await forward(request, (isAnthropic ? anthropic : chat).upstream(scope.env)));
 }

@@ -25,11 +25,3 @@ export interface CodeView {
   /** `base` is any git ref, HEAD by default. A branch stands for the commit where it last met HEAD. */
   baseline(base?: string): Promise<Baseline>;
 }
-
-/** Who asks, and from where. It decides the checkout. */
-export interface Asker {
-  space: string;
-  person: string;
-  project: string;
-  cwd?: string;
-}

@@ -1,14 +1,12 @@
+import { codebaseObject } from '../codebase/object';
 import { SheafError } from '../core/errors';
+import { backfillObject } from '../memory/object';
 import { deleteProjectMemory } from '../memory/store/write';
-import {
-  backfillObject,
-  codebaseObject,
-  projectObject,
-  sessionObject,
-  spaceObject,
-} from '../platform/objects';
 import type { Reach } from '../platform/postgres';
+import { projectObject } from '../project/object';
 import { forgetThreads } from '../proxy/threads/shards';
+import { sessionObject } from '../session/object';
+import { spaceObject } from '../space/object';
 
 /** A request on Cloudflare's free plan may make 1,000 calls to objects. */
 const SESSIONS_PER_REQUEST = 400;

@@ -6,7 +6,7 @@ import type { Briefing } from '../core/sessions';
 import { readingReach } from '../memory/reading';
 import { memoriesById } from '../memory/store/read';
 import { logFailure } from '../platform/log';
-import { projectObject } from '../platform/objects';
+import { projectObject } from '../project/object';
 import { threadsOf } from '../proxy/threads/shards';
 
 export const LISTED_INSERTIONS = 200;
@@ -20,7 +20,7 @@ export async function noteHookInsertion(
   if (!session || !text) return;
   const insertion = { at: Date.now(), kind, tokens: countTokens(text), memories };
   try {
-    await projectObject(env, space, project).addHookInsertion({ person, session }, insertion);
+    await projectObject(env, space, project).addHookInsertion({ space, project, person, session }, insertion);
   } catch (error) {
     logFailure('session.insertion', error);
   }
@@ -44,7 +44,7 @@ export async function insertionsIn(scope: Scope, session: string): Promise<Inser
   const { env, space, project, person } = scope;
   const [byProxy, byHooks] = await Promise.all([
     threadsOf(env, scope).inserted(person, project, session, LISTED_INSERTIONS),
-    projectObject(env, space, project).hookInsertions({ person, session }, LISTED_INSERTIONS),
+    projectObject(env, space, project).hookInsertions({ space, project, person, session }, LISTED_INSERTIONS),
   ]);
   const insertions = [...byProxy, ...byHooks.map((each) => ({ ...each, turn: 0, agent: '', text: '' }))]
     .sort((left, right) => right.at - left.at)

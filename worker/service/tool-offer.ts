@@ -1,9 +1,9 @@
 import type { Caller } from '../access/caller';
 import { may, needOfTool } from '../access/permissions';
 import { type Hints, resolveScope } from '../access/scope';
+import { codebaseObject } from '../codebase/object';
 import { asSheafError } from '../core/errors';
 import type { Env } from '../platform/env';
-import { codebaseObject } from '../platform/objects';
 import { TOOLS } from '../tools';
 import { type Offer, offerOf } from '../tools/listing';
 

@@ -5,8 +5,9 @@ import type { ExportPage, ExportRecord, MemoryRecord } from '../core/transfer';
 import { memoriesById } from '../memory/store/read';
 import { indexTies } from '../memory/ties/tie';
 import { exportMemory, importMemory } from '../memory/transfer';
-import { projectObject, spaceObject } from '../platform/objects';
 import type { Reach } from '../platform/postgres';
+import { projectObject } from '../project/object';
+import { spaceObject } from '../space/object';
 
 const ROWS_PER_PAGE = 2000;
 

@@ -1,5 +1,6 @@
 import { checkProject } from '../access/permissions';
-import { identityOf, requireOneSession, type SessionScope } from '../access/scope';
+import { requireOneSession, type SessionScope } from '../access/scope';
+import { identityOf } from '../core/identity';
 import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
@@ -9,7 +10,8 @@ import { memoriesById } from '../memory/store/read';
 import { CLOSING_NOTES } from '../memory/summaries/layout';
 import { summaryId } from '../memory/summaries/session-summary';
 import { logFailure } from '../platform/log';
-import { sessionObject, spaceObject } from '../platform/objects';
+import { spaceObject } from '../space/object';
+import { sessionObject } from './object';
 
 /** Clients give up on a tool call after a minute. The alarm finishes what takes longer. */
 const PATIENCE_MS = 25_000;

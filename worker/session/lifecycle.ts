@@ -1,18 +1,21 @@
-import type { Identity, SessionScope } from '../access/scope';
+import type { InSession } from '../core/identity';
 import { inTurn } from '../core/in-turn';
 import type { NewMemory } from '../core/memory';
 import { idleMs, type SessionEvent } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import { contentKey, withKeys } from '../core/transcripts/keys';
 import { recordSummarySpend } from '../ledger/entries';
-import { grownBy, passagesOf } from '../memory/capture';
+import { passagesOf } from '../memory/capture';
 import { storeMemories } from '../memory/store/write';
 import { summariseSession } from '../memory/summaries/session-summary';
 import type { Env } from '../platform/env';
 import type { Jobs } from '../platform/jobs';
 import { logFailure } from '../platform/log';
-import { projectObject, spaceObject } from '../platform/objects';
-import { type Source, TurnLog } from './turn-log';
+import type { Reach } from '../platform/postgres';
+import { projectObject } from '../project/object';
+import { spaceObject } from '../space/object';
+import { grownBy } from './stint';
+import { type CapturedBy, TurnLog } from './turn-log';
 
 /** A model that has failed this often, over about half an hour, leaves the stand-in until the session grows. */
 const MOST_MODEL_FAILURES = 12;
@@ -20,11 +23,9 @@ const MOST_MODEL_FAILURES = 12;
 export type LifecycleJobs = { deliver: null; summarise: string; idle: null };
 
 export interface Recording {
-  source?: Source;
+  source?: CapturedBy;
   event?: SessionEvent;
 }
-
-type Owner = Pick<Identity, 'space' | 'person' | 'session'>;
 
 /** A session from its first turn to its summary. */
 export class Lifecycle {
@@ -46,7 +47,7 @@ export class Lifecycle {
   }
 
   /** Once this returns the turns are safe, and the alarm does the rest. */
-  record(identity: Identity, turns: Turn[], { source = 'proxy', event = 'stop' }: Recording): Promise<void> {
+  record(identity: InSession, turns: Turn[], { source = 'proxy', event = 'stop' }: Recording): Promise<void> {
     return this.#recording(async () => {
       const { space, person, session, project } = identity;
       const keyed = await withKeys(turns);
@@ -58,10 +59,10 @@ export class Lifecycle {
         // A turn that the session knows is sent on all the same: the store decides, and may have been restored.
         passages.push(...(await passagesOf(identity, { ...turn, key: storedAs })));
       }
-      const before = this.#log.part(project);
-      if (before || keyed.length > 0) this.#log.putPart(grownBy(before, identity, keyed, added));
+      const before = this.#log.stint(project);
+      if (before || keyed.length > 0) this.#log.putStint(grownBy(before, identity, keyed, added));
       this.#log.enqueue(project, passages);
-      this.#storage.kv.put('owner', { space, person, session } satisfies Owner);
+      this.#storage.kv.put('owner', { space, person, session });
       this.#storage.kv.put('heardAt', Date.now());
       await this.#jobs.schedule('deliver', null);
       await this.#jobs.schedule('idle', null, Date.now() + idleMs(this.#env));
@@ -80,7 +81,7 @@ export class Lifecycle {
     return this.#delivering(async () => {
       await this.#announce();
       for (let row = this.#log.oldestWaiting(); row; row = this.#log.oldestWaiting()) {
-        const stored = await storeMemories(this.#scopeOf(row.project), row.passages);
+        const stored = await storeMemories(this.#reachIn(row.project), row.passages);
         this.#stored += stored;
         this.#log.delivered(row.id);
       }
@@ -91,9 +92,9 @@ export class Lifecycle {
   summarise(project: string, failures = 0): Promise<void> {
     return this.#summarising(async () => {
       await this.deliver();
-      const part = this.#log.part(project);
+      const part = this.#log.stint(project);
       if (!part) return;
-      const scope = this.#scopeOf(project);
+      const scope = this.#reachIn(project);
       try {
         await summariseSession(scope, { ...part, onSpend: (spend) => recordSummarySpend(scope, spend) });
       } catch (error) {
@@ -127,8 +128,8 @@ export class Lifecycle {
   }
 
   async #endParts(): Promise<void> {
-    for (const part of this.#log.parts()) {
-      this.#log.putPart({ ...part, endedAt: part.endedAt ?? part.activeAt });
+    for (const part of this.#log.stints()) {
+      this.#log.putStint({ ...part, endedAt: part.endedAt ?? part.activeAt });
       await this.#jobs.schedule('summarise', part.project);
     }
   }
@@ -136,7 +137,7 @@ export class Lifecycle {
   /** Keeps the projects' lists of sessions current. */
   async #announce(): Promise<void> {
     const { kv } = this.#storage;
-    for (const { project, files: _, ...entry } of this.#log.parts()) {
+    for (const { project, files: _, ...entry } of this.#log.stints()) {
       const { space, person } = this.#owner();
       const announced = kv.get<string>(`announced ${project}`);
       if (announced === JSON.stringify(entry)) continue;
@@ -146,12 +147,12 @@ export class Lifecycle {
     }
   }
 
-  #owner(): Owner {
-    return this.#storage.kv.get('owner') as Owner;
+  #owner(): Pick<InSession, 'space' | 'person' | 'session'> {
+    return this.#storage.kv.get('owner') as InSession;
   }
 
-  #scopeOf(project: string): SessionScope {
-    const part = this.#log.part(project);
+  #reachIn(project: string): InSession<Reach> {
+    const part = this.#log.stint(project);
     return { ...this.#owner(), env: this.#env, project, cwd: part?.cwd ?? undefined };
   }
 }

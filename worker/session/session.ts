@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Identity } from '../access/scope';
+import type { InSession } from '../core/identity';
 import type { Turn } from '../core/transcripts/format';
 import type { Env } from '../platform/env';
 import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
@@ -31,7 +31,7 @@ export class Session extends DurableObject<Env> {
   }
 
   /** Takes turns for good. The alarm stores and summarises them, so this never waits on Postgres. */
-  record(identity: Identity, turns: Turn[], recording: Recording = {}): Promise<void> {
+  record(identity: InSession, turns: Turn[], recording: Recording = {}): Promise<void> {
     return this.#lifecycle.record(identity, turns, recording);
   }
 
@@ -39,7 +39,7 @@ export class Session extends DurableObject<Env> {
    * Like `record`, and also waits until the turns can be recalled and any summary is written. Returns how many
    * passages were new, or null if that is left to the alarm.
    */
-  async recordAndWait(identity: Identity, turns: Turn[], recording: Recording): Promise<number | null> {
+  async recordAndWait(identity: InSession, turns: Turn[], recording: Recording): Promise<number | null> {
     // The alarm may get to the passages first, so they are counted whoever stores them.
     const before = this.#lifecycle.stored;
     await this.#lifecycle.record(identity, turns, recording);

@@ -1,5 +1,5 @@
 import type { NewMemory } from '../core/memory';
-import type { SessionEntry } from '../core/sessions';
+import type { Stint } from './stint';
 
 export const TURN_LOG_SCHEMA = `
   -- Keys only. The words go to Postgres, where they can be forgotten.
@@ -23,14 +23,7 @@ export const TURN_LOG_SCHEMA = `
     part TEXT NOT NULL
   ) WITHOUT ROWID`;
 
-export type Source = 'hook' | 'proxy';
-
-/** The part of a session that was spent in one project. Only `switch_project` gives it several. */
-export interface Part extends SessionEntry {
-  project: string;
-  /** The files edited, the latest first. */
-  files: string[];
-}
+export type CapturedBy = 'hook' | 'proxy';
 
 /** Well inside a row's 2 MB. */
 const PASSAGES_PER_ROW = 200;
@@ -50,7 +43,12 @@ export class TurnLog {
    * The key to store a turn under, and whether the session has not had it yet. After a compaction the proxy
    * sees another history than the transcript has, so a short turn's two keys can differ. They are paired here.
    */
-  admit(project: string, key: string, content: string, source: Source): { storedAs: string; isNew: boolean } {
+  admit(
+    project: string,
+    key: string,
+    content: string,
+    source: CapturedBy,
+  ): { storedAs: string; isNew: boolean } {
     const [known] = this.#sql
       .exec<{ stored_as: string; source: string }>(
         'SELECT * FROM turns WHERE project = ? AND key = ?',
@@ -107,18 +105,18 @@ export class TurnLog {
     this.#sql.exec('DELETE FROM outbox WHERE id = ?', id);
   }
 
-  parts(): Part[] {
+  stints(): Stint[] {
     return this.#sql
       .exec<{ part: string }>('SELECT part FROM parts')
       .toArray()
       .map(({ part }) => JSON.parse(part));
   }
 
-  part(project: string): Part | undefined {
-    return this.parts().find((part) => part.project === project);
+  stint(project: string): Stint | undefined {
+    return this.stints().find((part) => part.project === project);
   }
 
-  putPart(part: Part): void {
+  putStint(part: Stint): void {
     this.#sql.exec('INSERT OR REPLACE INTO parts VALUES (?, ?)', part.project, JSON.stringify(part));
   }
 

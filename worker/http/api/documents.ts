@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { addDocument, listDocuments, removeDocument } from '../../memory/documents/documents';
-import { spaceObject } from '../../platform/objects';
+import { spaceObject } from '../../space/object';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

@@ -6,8 +6,8 @@ import { type Briefing, PROMPT_RECALL_TOKENS } from '../../core/sessions';
 import { Credits } from '../../ledger/credits';
 import { memoryOf } from '../../memory';
 import { summarise } from '../../memory/summaries/summarise';
-import { spaceObject } from '../../platform/objects';
 import { noteHookInsertion } from '../../service/insertions';
+import { spaceObject } from '../../space/object';
 import { scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { mayOpen } from '../../access/permissions';
-import { spaceObject } from '../../platform/objects';
 import { callTool } from '../../service/tool-call';
 import { offerFor } from '../../service/tool-offer';
+import { spaceObject } from '../../space/object';
 import { hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
 

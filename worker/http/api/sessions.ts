@@ -1,8 +1,9 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
-import { identityOf, resolveSessionScope } from '../../access/scope';
+import { resolveSessionScope } from '../../access/scope';
 import { SheafError, validate } from '../../core/errors';
 import { digest } from '../../core/hash';
+import { identityOf } from '../../core/identity';
 import { LIMITS } from '../../core/limits';
 import { shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
@@ -14,11 +15,12 @@ import { Credits } from '../../ledger/credits';
 import { briefingOf } from '../../memory/recall/briefing';
 import { memoriesById } from '../../memory/store/read';
 import { summaryId } from '../../memory/summaries/session-summary';
+import { bodyText } from '../../platform/body';
 import { logFailure } from '../../platform/log';
-import { projectObject, sessionObject } from '../../platform/objects';
+import { projectObject } from '../../project/object';
 import { noteHookInsertion } from '../../service/insertions';
 import { markBriefed } from '../../session/controls';
-import { bodyText } from '../body';
+import { sessionObject } from '../../session/object';
 import { type App, hintsOf, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 

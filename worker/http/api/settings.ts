@@ -1,6 +1,7 @@
 import { resolveScope } from '../../access/scope';
 import { SettingsChange } from '../../core/project-settings';
-import { projectObject, spaceObject } from '../../platform/objects';
+import { projectObject } from '../../project/object';
+import { spaceObject } from '../../space/object';
 import { defineRoute, type Route } from './route';
 
 export const settingsRoutes: Route[] = [

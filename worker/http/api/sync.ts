@@ -2,11 +2,13 @@ import type { Context } from 'hono';
 import { openRevocable } from '../../access/tokens';
 import { codebaseOf } from '../../codebase/ask';
 import type { Codebase } from '../../codebase/codebase';
+import { codebaseObject } from '../../codebase/object';
 import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sync';
-import { codebaseObject, projectObject, spaceObject } from '../../platform/objects';
-import { bodyText } from '../body';
+import { bodyText } from '../../platform/body';
+import { projectObject } from '../../project/object';
+import { spaceObject } from '../../space/object';
 import { type App, scopeOf } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -63,8 +65,8 @@ export const syncRoutes: Route[] = [
       );
       if (change.base === null) {
         await spaceObject(env, space).addRoot(person, change.root, project);
-        const asker = { space, project, person, cwd: change.root };
-        context.executionCtx.waitUntil(projectObject(env, space, project).codeArrived(asker));
+        const identity = { space, project, person, cwd: change.root };
+        context.executionCtx.waitUntil(projectObject(env, space, project).codeArrived(identity));
       }
       return receipt;
     },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { issueTicket } from '../../access/tickets';
 import { createToken, grantOf, listTokens, revokeToken } from '../../access/tokens';
-import { Identity, NewToken, TokenRecord, TokenRequest } from '../../core/access';
+import { NewToken, TokenHolder, TokenRecord, TokenRequest } from '../../core/access';
 import { defineRoute, type Route } from './route';
 
 // Any token may look after itself, so these need only `read`. access/tokens.ts asks for more where it must.
@@ -11,8 +11,8 @@ export const tokenRoutes: Route[] = [
     path: '/me',
     summary: 'Whom your token acts as, and what it may do.',
     checksProjects: true,
-    returns: Identity,
-    async handle(context): Promise<Identity> {
+    returns: TokenHolder,
+    async handle(context): Promise<TokenHolder> {
       const caller = context.get('caller');
       const { role, projects } = grantOf(caller);
       return { space: caller.space, person: caller.person, role, projects };

@@ -1,11 +1,11 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
+import { keyringObject } from '../../access/object';
 import { may } from '../../access/permissions';
 import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { ProjectName, SpaceName } from '../../core/names';
 import { ExportPage, ExportRecord } from '../../core/transfer';
-import { keyringObject } from '../../platform/objects';
 import type { Reach } from '../../platform/postgres';
 import { deleteProject } from '../../service/deletion';
 import { exportProject, importProject } from '../../service/transfer';

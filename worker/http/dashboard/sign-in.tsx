@@ -5,7 +5,7 @@ import { checkNeed } from '../../access/permissions';
 import { browserToken, endBrowserToken, redeemTicket, SIGN_IN_SECONDS } from '../../access/tickets';
 import { SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { bodyText } from '../body';
+import { bodyText } from '../../platform/body';
 import type { App } from '../request';
 import { Document, Logo } from './layout';
 import type { View } from './parts';

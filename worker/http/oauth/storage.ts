@@ -1,5 +1,5 @@
+import { keyringObject } from '../../access/object';
 import type { Env } from '../../platform/env';
-import { keyringObject } from '../../platform/objects';
 
 interface Page {
   keys: { name: string; metadata: unknown }[];

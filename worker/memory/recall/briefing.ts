@@ -1,8 +1,8 @@
-import type { Scope } from '../../access/scope';
 import { clip, countTokens, fits } from '../../core/budget';
 import type { Memory } from '../../core/memory';
 import { BRIEFING_TOKENS, type Briefing } from '../../core/sessions';
-import { projectObject } from '../../platform/objects';
+import type { Reach } from '../../platform/postgres';
+import { projectObject } from '../../project/object';
 import { listMemories, memoriesById, sessionPassages } from '../store/read';
 import { extractSummary } from '../summaries/extractive';
 import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from '../summaries/session-summary';
@@ -25,21 +25,21 @@ interface LeftWork {
 }
 
 /** The caller's latest session, in this directory if there was one. Else a teammate's latest summary. */
-async function leftWork(scope: Scope): Promise<LeftWork | undefined> {
-  const { env, space, project, person, cwd } = scope;
+async function leftWork(reach: Reach): Promise<LeftWork | undefined> {
+  const { env, space, project, person, cwd } = reach;
   const sessions = await projectObject(env, space, project).sessions(person, { limit: 50 });
   const nearestFirst = sessions.toSorted(
     (left, right) => Number(right.cwd === cwd) - Number(left.cwd === cwd),
   );
   for (const { id } of nearestFirst.slice(0, RECENT_SESSIONS)) {
-    const [stored] = await memoriesById(scope, [await summaryId(person, id)]);
+    const [stored] = await memoriesById(reach, [await summaryId(person, id)]);
     // A session that was killed, or cleared a moment ago, has not been summarised yet.
-    const later = await sessionPassages(scope, id, { after: coveredBy(stored), limit: 500 });
+    const later = await sessionPassages(reach, id, { after: coveredBy(stored), limit: 500 });
     if (stored && !stored.supersededBy) return { record: stored, later };
     const last = later.at(-1);
     if (last) return { record: { ...last, kind: 'summary', text: '' }, later };
   }
-  const [summary] = await listMemories(scope, { kind: 'summary', limit: 1 });
+  const [summary] = await listMemories(reach, { kind: 'summary', limit: 1 });
   return summary && { record: summary, later: [] };
 }
 
@@ -49,17 +49,17 @@ function accountOf({ record, later }: LeftWork, budget: number): string {
 }
 
 /** What a session starts with: the pinned notes, and where the work was left. Empty when there is neither. */
-export async function briefingOf(scope: Scope, budget: number = BRIEFING_TOKENS): Promise<Briefing> {
+export async function briefingOf(reach: Reach, budget: number = BRIEFING_TOKENS): Promise<Briefing> {
   const [pinned, work] = await Promise.all([
-    listMemories(scope, { pinned: true, limit: MOST_PINNED }),
-    leftWork(scope),
+    listMemories(reach, { pinned: true, limit: MOST_PINNED }),
+    leftWork(reach),
   ]);
-  const drift = await driftOf(scope, work ? [...pinned, work.record] : pinned);
+  const drift = await driftOf(reach, work ? [...pinned, work.record] : pinned);
   const remarkOn = (memory: Memory, what: string): string =>
     [what, drift.get(memory.id)].filter(Boolean).join('; ');
   const more = (count: number): string => `${count} more notes are pinned: \`sheaf memory list\` shows them.`;
   const limit = Math.min(budget, BRIEFING_TOKENS) - countTokens(`${more(MOST_PINNED)}\n`);
-  const records = new Records({ person: scope.person }, limit);
+  const records = new Records({ person: reach.person }, limit);
 
   const kept = work ? Math.floor(limit * WORK_SHARE) : 0;
   let unseen = pinned.length;

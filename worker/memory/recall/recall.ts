@@ -1,4 +1,3 @@
-import type { Scope } from '../../access/scope';
 import { clip, countTokens } from '../../core/budget';
 import { type Memory, shortId } from '../../core/memory';
 import type { Reach } from '../../platform/postgres';
@@ -37,14 +36,14 @@ const SHORTEST_CLIP = 10;
 
 /** What the labels of these memories depend on. It asks the code only when one of them has a branch or ties. */
 async function labelling(
-  scope: Scope,
+  own: Reach,
   memories: Memory[],
 ): Promise<{ reader: Reader; remarks: Map<string, string> }> {
   const [branch, remarks] = await Promise.all([
-    memories.some((memory) => memory.branch) ? branchOf(scope) : undefined,
-    driftOf(scope, memories),
+    memories.some((memory) => memory.branch) ? branchOf(own) : undefined,
+    driftOf(own, memories),
   ]);
-  return { reader: { person: scope.person, branch }, remarks };
+  return { reader: { person: own.person, branch }, remarks };
 }
 
 function depthOf(budget: number): number {
@@ -57,14 +56,10 @@ export function searchFor(reach: Reach, request: RecallRequest): Promise<Found> 
 }
 
 /** The best memories for a query that fit the budget, verbatim. */
-export async function recall(
-  scope: Scope,
-  request: RecallRequest,
-  found?: Promise<Found>,
-): Promise<Recalled> {
+export async function recall(own: Reach, request: RecallRequest, found?: Promise<Found>): Promise<Recalled> {
   const { budget, strict, skip } = request;
   const depth = depthOf(budget);
-  const { evidence, degraded } = await (found ?? searchFor(await readingReach(scope), request));
+  const { evidence, degraded } = await (found ?? searchFor(await readingReach(own), request));
   const seen = new Set(request.seen);
   const unseen = rank(evidence).filter(({ memory }) => !seen.has(memory.id) && !skip?.(memory));
   const relevant = relevantOf(unseen, strict).slice(0, depth * 2);
@@ -72,7 +67,7 @@ export async function recall(
   const footer = strict || budget < LEAST_FOOTED_BUDGET ? '' : MORE;
   const { records, isPartial } = pack(relevant, {
     ...(await labelling(
-      scope,
+      own,
       relevant.map(({ memory }) => memory),
     )),
     budget: budget - countTokens(footer && `${footer}\n`),
@@ -85,10 +80,10 @@ export async function recall(
 }
 
 /** The memories with these ids in full, and then the turns around those that are passages. */
-export async function openMemories(scope: Scope, ids: string[], budget: number): Promise<Recalled> {
-  const reach = await readingReach(scope);
+export async function openMemories(own: Reach, ids: string[], budget: number): Promise<Recalled> {
+  const reach = await readingReach(own);
   const memories = await resolveIds(reach, ids);
-  const { reader, remarks } = await labelling(scope, memories);
+  const { reader, remarks } = await labelling(own, memories);
   const records = new Records(reader, budget - countTokens(`${CUT_SHORT}\n`));
   let isPartial = false;
   for (const memory of memories) {

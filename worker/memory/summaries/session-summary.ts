@@ -1,8 +1,9 @@
-import type { SessionScope } from '../../access/scope';
 import { countTokens, fits, largestFitting } from '../../core/budget';
 import { digest } from '../../core/hash';
+import type { InSession } from '../../core/identity';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
+import type { Reach } from '../../platform/postgres';
 import { isAnyForgotten, memoriesById, sessionPassages } from '../store/read';
 import { putMemory, storeMemories } from '../store/write';
 import { indexTies, tiesFor } from '../ties/tie';
@@ -59,7 +60,7 @@ export function coveredBy(summary: NewMemory | undefined): number {
 }
 
 async function extended(
-  scope: SessionScope,
+  reach: InSession<Reach>,
   before: NewMemory | undefined,
   passages: Memory[],
   work: SessionWork,
@@ -71,27 +72,27 @@ async function extended(
   const turns = turnsOf(passages);
   const body = isStandIn
     ? extractSummary(turns, previous, budget)
-    : (await summarise(scope, turns, previous, budget, { onSpend })).text;
+    : (await summarise(reach, turns, previous, budget, { onSpend })).text;
   const last = passages.at(-1);
   const memory = { kind: 'summary', text: (body + edited).trim() } as const;
   return {
     ...memory,
-    id: await summaryId(scope.person, scope.session),
-    speaker: scope.person,
-    session: scope.session,
+    id: await summaryId(reach.person, reach.session),
+    speaker: reach.person,
+    session: reach.session,
     branch,
     files,
     saidAt: last?.saidAt ?? new Date().toISOString(),
     sources: [...(before?.sources ?? []), ...passages.map(({ id }) => id)],
-    ties: await tiesFor(scope, memory),
+    ties: await tiesFor(reach, memory),
     details: { position: last?.position, isStandIn },
   };
 }
 
 /** Whether nothing that went into a summary was forgotten or replaced while the model wrote it. */
-async function stillStands(scope: SessionScope, inputs: NewMemory[]): Promise<boolean> {
+async function stillStands(reach: InSession<Reach>, inputs: NewMemory[]): Promise<boolean> {
   const found = await memoriesById(
-    scope,
+    reach,
     inputs.map(({ id }) => id),
   );
   return found.filter(({ supersededBy }) => !supersededBy).length === inputs.length;
@@ -101,41 +102,41 @@ async function stillStands(scope: SessionScope, inputs: NewMemory[]): Promise<bo
  * Brings a session's one summary up to date with its passages. It reads them from the store,
  * so what was forgotten or replaced is never summarised.
  */
-export async function summariseSession(scope: SessionScope, work: SessionWork): Promise<void> {
-  const id = await summaryId(scope.person, scope.session);
-  const [found] = await memoriesById(scope, [id]);
+export async function summariseSession(reach: InSession<Reach>, work: SessionWork): Promise<void> {
+  const id = await summaryId(reach.person, reach.session);
+  const [found] = await memoriesById(reach, [id]);
   // A forgotten summary would not be stored, so no model is paid to write it.
-  if (!found && (await isAnyForgotten(scope, [id]))) return;
+  if (!found && (await isAnyForgotten(reach, [id]))) return;
   // One that was replaced is history, and a stand-in is only that. Both are written afresh from the passages.
   const isStale = found?.supersededBy || (found?.details.isStandIn && !work.isStandIn);
   let stored = isStale ? undefined : found;
   let position = coveredBy(stored);
   for (;;) {
-    const passages = await sessionPassages(scope, scope.session, {
+    const passages = await sessionPassages(reach, reach.session, {
       after: position,
       limit: PASSAGES_PER_PAGE,
     });
     if (passages.length === 0) return;
     position = passages.at(-1)?.position ?? Infinity;
     // Each link of a chain loses something, and extraction is free, so it chains only what is long.
-    if (stored && position <= PASSAGES_PER_PAGE && !work.isStandIn && !summariserOf(scope.env)) {
+    if (stored && position <= PASSAGES_PER_PAGE && !work.isStandIn && !summariserOf(reach.env)) {
       stored = undefined;
       position = 0;
       continue;
     }
     const before = stored;
 
-    const summary = await extended(scope, before, passages, work);
+    const summary = await extended(reach, before, passages, work);
     if (readSummary(summary.text).length === 0) continue;
-    if (!(await stillStands(scope, before ? [before, ...passages] : passages)))
-      return summariseSession(scope, work);
+    if (!(await stillStands(reach, before ? [before, ...passages] : passages)))
+      return summariseSession(reach, work);
     if (found?.supersededBy && found.text !== summary.text) {
-      await storeMemories(scope, [{ ...found, id: await digest(id, found.text) }]);
+      await storeMemories(reach, [{ ...found, id: await digest(id, found.text) }]);
     }
-    await putMemory(scope, summary);
+    await putMemory(reach, summary);
     // Read back, because a summary that was forgotten is not stored again.
-    [stored] = await memoriesById(scope, [id]);
+    [stored] = await memoriesById(reach, [id]);
     if (!stored || stored.supersededBy) return;
-    await indexTies(scope, [stored]);
+    await indexTies(reach, [stored]);
   }
 }

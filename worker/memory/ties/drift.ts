@@ -1,8 +1,8 @@
-import type { Scope } from '../../access/scope';
 import { codebaseOf } from '../../codebase/ask';
 import type { Memory } from '../../core/memory';
 import type { Tie, Whereabouts } from '../../core/ties';
 import { logFailure } from '../../platform/log';
+import type { Reach } from '../../platform/postgres';
 import { tiesOf, unlessNoCode } from './tie';
 
 const MOST_NAMED = 3;
@@ -20,12 +20,12 @@ function describe(tie: Tie, { path, name, isChanged }: Whereabouts): string[] {
  * since; retry.ts is gone". Memories whose code is as it was are left out. It costs nothing when none has ties.
  */
 export async function driftOf(
-  scope: Scope,
+  reach: Reach,
   memories: Pick<Memory, 'id' | 'ties'>[],
 ): Promise<Map<string, string>> {
   const tied = memories.flatMap((memory) => tiesOf(memory).map((tie) => ({ id: memory.id, tie })));
   if (tied.length === 0) return new Map();
-  const asked = codebaseOf(scope, new Set())('whereabouts', { ties: tied.map(({ tie }) => tie) });
+  const asked = codebaseOf(reach, new Set())('whereabouts', { ties: tied.map(({ tie }) => tie) });
   const found = await unlessNoCode(asked, []).catch((error: unknown) => {
     logFailure('ties.drift', error);
     return [];

@@ -1,10 +1,9 @@
-import type { Scope } from '../../access/scope';
 import { codebaseOf } from '../../codebase/ask';
 import { asSheafError } from '../../core/errors';
 import type { NewMemory } from '../../core/memory';
 import { Tie } from '../../core/ties';
-import { projectObject } from '../../platform/objects';
 import type { Reach } from '../../platform/postgres';
+import { projectObject } from '../../project/object';
 import { isDecisionAt } from '../summaries/layout';
 
 const LONGEST_DECISION = 240;
@@ -34,11 +33,11 @@ function decisionAt({ kind, text }: Pick<NewMemory, 'kind' | 'text'>, offset: nu
 }
 
 /** The ties to store with a note or summary: the code that it names, as the caller's checkout has it now. */
-export async function tiesFor(scope: Scope, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
-  const asked = codebaseOf(scope, new Set())('tiesOfText', { text: memory.text });
+export async function tiesFor(reach: Reach, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
+  const asked = codebaseOf(reach, new Set())('tiesOfText', { text: memory.text });
   const ties = await unlessNoCode(asked, undefined);
   if (!ties) {
-    await projectObject(scope.env, scope.space, scope.project).awaitCode();
+    await projectObject(reach.env, reach.space, reach.project).awaitCode();
     return [];
   }
   return ties.map(({ offset, ...tie }) => ({ ...tie, decision: decisionAt(memory, offset) }));

@@ -3,8 +3,8 @@ import type { LocalModelState, MemoryStatus } from '../../core/memory';
 import { callModel } from '../../models/call';
 import { embedderOf } from '../../models/embedder';
 import { embeddingModel } from '../../models/settings';
-import { backfillObject } from '../../platform/objects';
 import type { Reach } from '../../platform/postgres';
+import { backfillObject } from '../object';
 import { countVectors, embedLater } from './vectors';
 
 const POLL_MS = 250;

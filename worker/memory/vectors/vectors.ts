@@ -1,6 +1,6 @@
 import { embeddingModel } from '../../models/settings';
-import { backfillObject } from '../../platform/objects';
 import { changeProject, inProject, type Reach } from '../../platform/postgres';
+import { backfillObject } from '../object';
 
 const SKETCH_BITS = 512;
 

@@ -33,7 +33,7 @@ export function sightingOf(scope: Scope, conversation: Conversation, isRetry: bo
   return {
     person: scope.person,
     project: scope.project,
-    allowed: scope.grant?.projects ?? undefined,
+    allowed: scope.grant.projects ?? undefined,
     session: scope.session,
     earlier: earlier.map(({ history }, ordinal) => {
       // Hashing every answer would be slow, and the search goes past the latest only after a spell in `off` mode.

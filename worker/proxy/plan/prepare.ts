@@ -2,7 +2,7 @@ import { waitUntil } from 'cloudflare:workers';
 import type { Scope } from '../../access/scope';
 import { SheafError } from '../../core/errors';
 import { Mode } from '../../core/proxy';
-import { projectObject } from '../../platform/objects';
+import { projectObject } from '../../project/object';
 import { attempt, type Exchange, type Part } from '../exchange';
 import type { Conversation, UserTurn } from '../request/conversation';
 import { originOf } from '../request/origin';

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller';
 import type { Env } from '../../platform/env';
-import { threadsObject } from '../../platform/objects';
 import { hashOf } from '../request/conversation';
+import { threadsObject } from './object';
 import type { Threads } from './threads';
 
 /**

@@ -1,7 +1,7 @@
+import { keyringObject } from '../../../access/object';
 import { isOwnersBrowser } from '../../../access/tickets';
 import type { TokenRecord } from '../../../core/access';
 import type { CheckoutStatus } from '../../../core/sync';
-import { keyringObject } from '../../../platform/objects';
 import type { Page } from '../layout';
 import { Card, Empty, Table, Tag, type View, When } from '../parts';
 import type { Visit } from '../visit';
