@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { onPath } from '../../cli/local/launcher';
+import { onPath } from '../../cli/system/launcher';
 import setUpScratch from '../../test/support/setup';
 import { ROOT } from '../../test/support/sheaf';
 import { messageOf } from '../../worker/core/errors';

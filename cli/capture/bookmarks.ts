@@ -1,6 +1,6 @@
 import { findCheckout } from '../checkout/checkout';
 import { homePath, readPrivateJson, writePrivate } from '../home/home';
-import { realPath } from '../home/places';
+import { realPath } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 import type { Bookmark } from './reader';
 

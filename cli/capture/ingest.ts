@@ -3,8 +3,9 @@ import type { Ingested } from '../../worker/core/transcripts';
 import { findCheckout } from '../checkout/checkout';
 import { untilEmbedded } from '../client/memory';
 import { mayCapture } from '../home/off';
-import { isFolder } from '../home/places';
-import { openWorkspace, type Workspace } from '../workspace';
+import { isFolder } from '../system/paths';
+import type { Workspace } from '../workspace';
+import { openAndFlush } from './flush';
 import { ingestFile, originOf, transcriptsUnder } from './history';
 
 export type Outcome = { file: string } & (
@@ -76,7 +77,7 @@ export async function* ingestAll(paths: string[], options: IngestOptions): Async
       continue;
     }
     try {
-      const workspace = workspaces.get(plan.folder) ?? (await openWorkspace(plan.folder, options.project));
+      const workspace = workspaces.get(plan.folder) ?? (await openAndFlush(plan.folder, options.project));
       workspaces.set(plan.folder, workspace);
       yield {
         file,

@@ -117,7 +117,7 @@ export function sendWaiting(options: Omit<Sending, 'serverOf'>): Promise<string[
 }
 
 /** Sends a checkout's waiting captures before a command asks about them. What fails goes on waiting. */
-export async function sendWaitingOf(root: string, server: Server): Promise<void> {
+export async function flushCheckout(root: string, server: Server): Promise<void> {
   if (waitingCaptures().length === 0) return;
   const serverOf = async (other: string): Promise<Server | undefined> =>
     other === root ? server : undefined;

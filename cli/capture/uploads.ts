@@ -3,7 +3,7 @@ import type { SessionEvent } from '../../worker/core/sessions';
 import { writeTranscript } from '../../worker/core/transcripts';
 import type { Turn } from '../../worker/core/transcripts/format';
 import type { Upload } from '../client/sessions';
-import { realPath } from '../home/places';
+import { realPath } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 
 /** Small enough to go up within a hook's time on a slow line. */

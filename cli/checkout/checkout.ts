@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SheafError, validate } from '../../worker/core/errors';
 import { machineId } from '../home/home';
-import { isFolder } from '../home/places';
+import { isFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 import { git } from './git';
 import { type RepoSettings, settingsOf } from './settings';

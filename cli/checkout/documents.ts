@@ -6,8 +6,8 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
 import { refuseIfOff } from '../home/off';
-import { isWithin, realPath } from '../home/places';
 import { decodeText } from '../parse/decode';
+import { isWithin, realPath } from '../system/paths';
 
 /**
  * A file's name as a document: its path in the checkout, so that it is the same for every clone. Outside,

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-
-export const SETTINGS_FILE = '.sheaf.json';
+import { SETTINGS_FILE } from '../home/places';
 
 /** `.sheaf.json`. Anyone can commit one, so it can't name a server or turn editing on. */
 export interface RepoSettings {

@@ -4,12 +4,12 @@ import ignore, { type Ignore } from 'ignore';
 import { SheafError } from '../../worker/core/errors';
 import { isSecretFile } from '../../worker/core/served-paths';
 import { offFolders } from '../home/off';
-import { isWithin } from '../home/places';
+import { SETTINGS_FILE } from '../home/places';
 import { decodeText } from '../parse/decode';
+import { isWithin } from '../system/paths';
 import type { Checkout } from './checkout';
 import { git } from './git';
 import { entryAt, type Skipped } from './scan';
-import { SETTINGS_FILE } from './settings';
 
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 

@@ -1,7 +1,7 @@
 import type { AddedDocument } from '../../worker/core/memory';
+import { openAndFlush } from '../capture/flush';
 import { documentName, readDocument } from '../checkout/documents';
 import { addDocument, listDocuments, pinDocument, removeDocument } from '../client/documents';
-import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 import { waitShowingProgress } from './memory-status';
 
@@ -19,7 +19,7 @@ interface AddFlags extends CommonFlags {
 }
 
 async function add(files: string[], flags: AddFlags): Promise<void> {
-  const { checkout, project } = await openWorkspace('.', flags.project);
+  const { checkout, project } = await openAndFlush('.', flags.project);
   // All are checked first, so that one wrong path does not leave the job half done.
   const documents = files.map((file) => readDocument(checkout.root, file));
   for (const document of documents) {
@@ -36,7 +36,7 @@ async function add(files: string[], flags: AddFlags): Promise<void> {
 }
 
 async function list(flags: CommonFlags): Promise<void> {
-  const { project } = await openWorkspace('.', flags.project);
+  const { project } = await openAndFlush('.', flags.project);
   const documents = await listDocuments(project);
   const lines = documents.map(
     ({ name, tokens, addedAt, author }) =>
@@ -46,7 +46,7 @@ async function list(flags: CommonFlags): Promise<void> {
 }
 
 async function remove(names: string[], flags: CommonFlags): Promise<void> {
-  const { checkout, project } = await openWorkspace('.', flags.project);
+  const { checkout, project } = await openAndFlush('.', flags.project);
   const documents = await listDocuments(project);
   for (const given of names) {
     const fromHere = documentName(checkout.root, given);

@@ -1,11 +1,11 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import { RECORD_KINDS, type RecordKind } from '../../worker/core/graph-records';
+import { openAndFlush } from '../capture/flush';
 import type { ProjectClient } from '../client/project';
-import { ensureLink } from '../local/linking';
 import { GRAPH_FORMATS } from '../transfer/graph-formats';
 import { writeWhole } from '../transfer/write-whole';
-import { openWorkspace } from '../workspace';
+import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommonFlags, print } from './command';
 
 interface Flags extends CommonFlags {
@@ -37,7 +37,7 @@ async function* graphText(project: ProjectClient, { format, kinds, glob }: Flags
 }
 
 async function runExport(flags: Flags): Promise<void> {
-  const workspace = await openWorkspace('.', flags.project);
+  const workspace = await openAndFlush('.', flags.project);
   if (flags.sync) await ensureLink(workspace);
   const text = graphText(workspace.project, flags);
   if (!flags.output) return pipeline(text, process.stdout, { end: false });

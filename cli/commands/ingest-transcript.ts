@@ -32,8 +32,8 @@ async function hookOnStdin(flags: Flags): Promise<HookCapture> {
 async function captureAndWait(hook: HookCapture): Promise<string[]> {
   const { finishCapture } = await import('../capture/hook');
   const { untilEmbedded } = await import('../client/memory');
-  const { openWorkspace } = await import('../workspace');
-  const { project } = await openWorkspace(hook.cwd, hook.project);
+  const { openAndFlush } = await import('../capture/flush');
+  const { project } = await openAndFlush(hook.cwd, hook.project);
   const problems = await finishCapture(hook, true);
   await untilEmbedded(project);
   return problems;

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Forgetting, Memory } from '../../worker/core/memory';
+import { openAndFlush } from '../capture/flush';
 import { forgetMemories, listMemories, memoryHistory } from '../client/memory';
-import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { describeForgotten, describeHistory, lineOf } from './memory-text';
 
@@ -9,13 +9,13 @@ async function list(
   query: string | undefined,
   { json, project: chosen, ...filter }: CommonFlags,
 ): Promise<void> {
-  const { project } = await openWorkspace('.', chosen);
+  const { project } = await openAndFlush('.', chosen);
   const memories = await listMemories(project, { ...filter, ...(query && { query }) });
   print({ json }, { memories }, memories.map(lineOf).join('\n') || 'No memories.');
 }
 
 async function show(ids: string[], flags: CommonFlags): Promise<void> {
-  const { project } = await openWorkspace('.', flags.project);
+  const { project } = await openAndFlush('.', flags.project);
   for (const id of ids) {
     const history = await memoryHistory(project, id);
     print(flags, history, describeHistory(history));
@@ -27,7 +27,7 @@ async function forget(ids: string[], flags: CommonFlags & Forgetting, command: C
   if (ids.length === 0 && !session && !match) {
     command.error('sheaf: Say what to forget: ids, --session or --match.');
   }
-  const { project } = await openWorkspace('.', flags.project);
+  const { project } = await openAndFlush('.', flags.project);
   const which = { ids: ids.length > 0 ? ids : undefined, session, match, dryRun };
   const forgotten = await forgetMemories(project, which);
   print(flags, forgotten, describeForgotten(forgotten));

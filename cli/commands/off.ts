@@ -6,9 +6,10 @@ import { ProjectClient } from '../client/project';
 import { openHome } from '../home/home';
 import { heldLinks, stopHolder } from '../home/lock';
 import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../home/off';
-import { isFolder, isHomeOrAbove, isWithin, realPath } from '../home/places';
-import { restartInBackground } from '../local/background';
+import { isHomeOrAbove } from '../home/places';
 import { findServer } from '../servers';
+import { restartInBackground } from '../servers/background';
+import { isFolder, isWithin, realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 

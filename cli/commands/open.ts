@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
+import { openAndFlush } from '../capture/flush';
 import { createTicket } from '../client/tokens';
-import { openWorkspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** None goes through a shell, so the URL stays one argument. */
@@ -23,7 +23,7 @@ export const open: CommandDefinition = (program) => {
   addCommand(program, 'open', 'open the dashboard, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (flags: CommonFlags & { browser: boolean }) => {
-      const { server, name } = (await openWorkspace('.', flags.project)).project;
+      const { server, name } = (await openAndFlush('.', flags.project)).project;
       const ticket = await createTicket(server);
       const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name })}`;
       if (flags.browser && !flags.json) openInBrowser(url);

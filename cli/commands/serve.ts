@@ -1,4 +1,4 @@
-import { reportStartup } from '../local/background';
+import { reportStartup } from '../servers/background';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 export const serve: CommandDefinition = (program) => {

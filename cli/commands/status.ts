@@ -1,9 +1,10 @@
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
+import { openAndFlush } from '../capture/flush';
 import { findCheckout } from '../checkout/checkout';
 import { holderOf } from '../home/lock';
 import { serverIfUp, usesRemote } from '../servers';
 import { runnable } from '../system/terminal/hints';
-import { openWorkspace, type Workspace } from '../workspace';
+import type { Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
 import { memoryStatusOf } from './memory-status';
 
@@ -76,7 +77,7 @@ export const status: CommandDefinition = (program) => {
       const data = { project: checkout.project, server: null };
       return print(flags, data, runnable('The server is not running. Start it with `sheaf up`.'));
     }
-    const workspace = await openWorkspace('.', flags.project, server);
+    const workspace = await openAndFlush('.', flags.project, server);
     const sections = await Promise.all(SECTIONS.map((section) => section(workspace)));
     const lines = sections
       .flatMap((section) => section.lines)

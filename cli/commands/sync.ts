@@ -1,12 +1,13 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf, SheafError } from '../../worker/core/errors';
+import { openAndFlush } from '../capture/flush';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { takeLock } from '../home/lock';
 import { mayIndex } from '../home/places';
-import { reportStartup } from '../local/background';
-import { linkLockOf } from '../local/linking';
+import { reportStartup } from '../servers/background';
 import { withProgress } from '../system/terminal/progress';
-import { openWorkspace, type Workspace } from '../workspace';
+import type { Workspace } from '../workspace';
+import { linkLockOf } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 const LONGEST_DEBOUNCE_MS = 3_600_000;
@@ -99,7 +100,7 @@ export const sync: CommandDefinition = (program) => {
       100,
     )
     .action(async (folder: string | undefined, flags: Flags) => {
-      const workspace = await openWorkspace(folder ?? '.', flags.project);
+      const workspace = await openAndFlush(folder ?? '.', flags.project);
       const { root } = workspace.checkout;
       if (!mayIndex(root, folder)) {
         throw new SheafError(

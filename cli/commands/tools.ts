@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { messageOf, validate } from '../../worker/core/errors';
 import { TOOLS } from '../../worker/tools';
 import type { Tool } from '../../worker/tools/tool';
-import { ensureLink } from '../local/linking';
-import { openWorkspace } from '../workspace';
+import { openAndFlush } from '../capture/flush';
+import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { jsonList, withPathsFromRoot } from './tool-arguments';
 
@@ -49,7 +49,7 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   } catch (error) {
     command.error(`sheaf: ${messageOf(error)}`);
   }
-  const workspace = await openWorkspace('.', chosenProject);
+  const workspace = await openAndFlush('.', chosenProject);
   if (sync && tool.readsCode) await ensureLink(workspace);
   for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
   const reply = await workspace.project.call(tool.name, { ...args, cwd: process.cwd() });

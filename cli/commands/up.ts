@@ -1,12 +1,13 @@
+import { openAndFlush } from '../capture/flush';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { whoAmI } from '../client/tokens';
 import { mayIndex } from '../home/places';
-import { isOnPath, typedName } from '../local/launcher';
-import { ensureLink } from '../local/linking';
 import { tokenFileOf, usesRemote } from '../servers';
+import { isOnPath, typedName } from '../system/launcher';
 import { packageFile } from '../system/package-files';
 import { paint } from '../system/terminal/colour';
-import { openWorkspace, type Workspace } from '../workspace';
+import type { Workspace } from '../workspace';
+import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addEnrolmentFlags, applyEnrolment, type ServerFlags } from './server-choice';
 import { describeSync, syncShowingProgress } from './sync';
@@ -48,7 +49,7 @@ async function syncAndLink(workspace: Workspace, flags: Flags): Promise<SyncRepo
 
 async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
   await applyEnrolment(folder ?? '.', flags);
-  const workspace = await openWorkspace(folder ?? '.', flags.project);
+  const workspace = await openAndFlush(folder ?? '.', flags.project);
   const { project } = workspace;
   const obstacle = await obstacleTo(workspace, folder);
   const report = obstacle ? null : await syncAndLink(workspace, flags);

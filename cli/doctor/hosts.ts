@@ -17,7 +17,7 @@ import {
   type Target,
 } from '../hosts/records';
 import { projectRoot } from '../hosts/sharing';
-import { onPath } from '../local/launcher';
+import { onPath } from '../system/launcher';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const RECENT_MS = 24 * 3600 * 1000;

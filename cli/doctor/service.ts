@@ -10,9 +10,9 @@ import { homePath, localToken } from '../home/home';
 import { holderOf } from '../home/lock';
 import { offBecauseOf } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
-import { isOutdated, runningServer } from '../local/background';
 import { checkPortIsFree, configuredPort, LOOPBACK } from '../local/port';
 import { findServer, usesRemote } from '../servers';
+import { isOutdated, runningServer } from '../servers/background';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const REACH_MS = 8000;

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Build, THIS_BUILD } from '../local/build';
 import { shortHash } from '../system/short-hash';
+import { type Build, THIS_BUILD } from './build';
 import { homePath, readPrivateJson, writePrivate } from './home';
 
 // A lock is a listening socket that tells whoever connects who holds it. It dies with its process,

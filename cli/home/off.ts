@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { SheafError } from '../../worker/core/errors';
-import { SETTINGS_FILE } from '../checkout/settings';
 import { decodeText } from '../parse/decode';
+import { foldersUpFrom, isWithin, realPath } from '../system/paths';
 import { homePath, writePrivate } from './home';
-import { foldersUpFrom, isWithin, realPath, repoAround, repoOf } from './places';
+import { repoAround, repoOf, SETTINGS_FILE } from './places';
 
 function textOf(path: string): string {
   return existsSync(path) ? (decodeText(readFileSync(path)) ?? '') : '';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homePath, readPrivateJson, writePrivate } from '../home/home';
-import { onPath } from '../local/launcher';
+import { onPath } from '../system/launcher';
 import { HOSTS } from './agents';
 import type { Blanks } from './files/draft';
 import type { Host, Part } from './host';

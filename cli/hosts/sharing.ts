@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { dirname, relative } from 'node:path';
-import { isHomeOrAbove, realPath, repoAround } from '../home/places';
+import { isHomeOrAbove, repoAround } from '../home/places';
+import { realPath } from '../system/paths';
 
 /** Whether git tracks the file at this real path, or would add it. When git can't say, it might. */
 export function isVisibleToGit(path: string): boolean {

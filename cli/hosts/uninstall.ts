@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { revokeToken } from '../client/tokens';
 import { homePath } from '../home/home';
-import { runningServer } from '../local/background';
 import { findServer } from '../servers';
+import { runningServer } from '../servers/background';
 import { changeTarget, type Edit, errorsIn, type HostChange, heldIn } from './changes';
 import {
   isSameTarget,

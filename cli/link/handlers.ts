@@ -1,22 +1,14 @@
 import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
-import type { Checkout } from '../checkout/checkout';
+import type { SourceContext } from '../checkout/source/context';
 import { excerpts, markShown } from '../checkout/source/excerpts';
 import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
-import type { Syncer } from '../checkout/sync';
 import type { Follower } from './follower';
 import { mentionsIn } from './mentions';
 
 /** What a handler can reach. */
-export interface LinkContext {
-  checkout: Checkout;
-  /** `has(path)` and `paths()` say which files the snapshot holds. Nothing else may be served. */
-  syncer: Syncer;
+export interface LinkContext extends SourceContext {
   follower: Follower;
-  /** Whether the link was opened with `--allow-edit`. */
-  allowEdit: boolean;
-  /** Returns once every write that finished before the call is in the snapshot. */
-  catchUp(): Promise<void>;
 }
 
 type Handlers = {

@@ -8,7 +8,7 @@ import type { Syncer } from '../checkout/sync';
 import { headersFor } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { homePath } from '../home/home';
-import { runningServer } from '../local/background';
+import { runningServer } from '../servers/background';
 import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 
@@ -40,13 +40,7 @@ export class CheckoutLink {
     this.#syncer = syncer;
     this.#options = options;
     this.#follower = follower;
-    this.#context = {
-      checkout,
-      syncer,
-      follower,
-      allowEdit: options.allowEdit,
-      catchUp: () => follower.catchUp(),
-    };
+    this.#context = { checkout, syncer, follower, allowEdit: options.allowEdit };
   }
 
   /** Returns once linked. From then on it reconnects by itself. */

@@ -1,12 +1,12 @@
 import type { Mention } from '../../worker/core/link';
+import type { SourceContext } from '../checkout/source/context';
 import { openServedFile } from '../checkout/source/served-file';
 import { termsOfWords } from '../parse/search-terms';
-import type { LinkContext } from './handlers';
 
 /** Far more than ranking needs, and it bounds the reply for a huge file. */
 const MOST_MENTIONS = 3000;
 
-function linesOf(path: string, context: LinkContext): string[] {
+function linesOf(path: string, context: SourceContext): string[] {
   try {
     return openServedFile(path, context).lines;
   } catch {
@@ -16,7 +16,7 @@ function linesOf(path: string, context: LinkContext): string[] {
 }
 
 /** The lines of a file on which each search term stands. */
-export function mentionsIn(path: string, terms: string[], context: LinkContext): Mention[] {
+export function mentionsIn(path: string, terms: string[], context: SourceContext): Mention[] {
   const wanted = new Set(terms);
   return linesOf(path, context)
     .flatMap((line, index) =>

@@ -1,4 +1,4 @@
-import { runCached } from '../system/code-cache';
+import { runCached } from '../home/code-cache';
 
 // Saved at once, before the pool changes V8's flags.
 runCached('parser', 'thread', 0);

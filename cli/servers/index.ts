@@ -2,13 +2,12 @@
 
 import { isLoopback } from '../../worker/core/addresses';
 import { SheafError } from '../../worker/core/errors';
-import type { Checkout } from '../checkout/checkout';
 import { plainUrl, serverUrl } from '../client/address';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
 import { homePath, localToken } from '../home/home';
 import { enrolmentOf, readLogins } from '../home/logins';
-import { ensureServer, runningServer } from '../local/background';
+import { ensureServer, runningServer } from './background';
 
 async function isLocalServer(url: string): Promise<boolean> {
   const running = await runningServer();
@@ -60,12 +59,12 @@ export async function namedServer(given: string, what = 'SHEAF_URL'): Promise<Se
 }
 
 /** Whether a checkout's server is not the local one. Starts nothing. */
-export function usesRemote({ root }: Pick<Checkout, 'root'>): boolean {
+export function usesRemote({ root }: { root: string }): boolean {
   return Boolean(process.env.SHEAF_URL || enrolmentOf(root));
 }
 
 /** The server that SHEAF_URL names, else the checkout's own, else the local one, started if need be. */
-export async function findServer(checkout?: Pick<Checkout, 'root'>): Promise<Server> {
+export async function findServer(checkout?: { root: string }): Promise<Server> {
   if (process.env.SHEAF_URL) return namedServer(process.env.SHEAF_URL);
   const enrolled = checkout && enrolmentOf(checkout.root);
   return enrolled ? loggedInServer(enrolled) : localServer();

@@ -11,7 +11,8 @@ import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
 import { heldLinks } from '../home/lock';
 import { isOff } from '../home/off';
-import { isHomeOrAbove, realPath, repoAround } from '../home/places';
+import { isHomeOrAbove, repoAround } from '../home/places';
+import { realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { type WorkspaceOptions, Workspaces } from './workspaces';
 

@@ -1,8 +1,9 @@
+import { openAndFlush } from '../capture/flush';
 import { holderOf } from '../home/lock';
 import { refuseIfOff } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
-import { ensureLink, linkLockOf } from '../local/linking';
-import { openWorkspace, type Workspace } from '../workspace';
+import type { Workspace } from '../workspace';
+import { ensureLink, linkLockOf } from '../workspace/linking';
 
 export interface WorkspaceOptions {
   project?: string;
@@ -20,7 +21,7 @@ export class Workspaces {
 
   /** The workspace at `folder`, with its server running. */
   open(folder: string): Promise<Workspace> {
-    return openWorkspace(folder, this.#options.project);
+    return openAndFlush(folder, this.#options.project);
   }
 
   /** The same, synced and linked. While its link lasts, this asks neither git nor the server. */

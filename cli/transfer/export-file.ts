@@ -6,7 +6,7 @@ import { ExportRecord } from '../../worker/core/transfer';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
 import { type Destination, exportRecords } from '../client/transfer';
-import { linesOf } from './lines';
+import { linesOf } from '../system/lines';
 
 const Heading = z.object({ format: z.int(), person: PersonName });
 const Place = z.object({ space: SpaceName.optional(), project: ProjectName });

@@ -1,4 +1,3 @@
-import { sendWaitingOf } from '../capture/spool';
 import { type Checkout, findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
 import { ProjectClient } from '../client/project';
@@ -19,6 +18,5 @@ export async function openWorkspace(
   refuseIfOff(folder);
   const checkout = await findCheckout(folder, chosenProject);
   const server = known ?? (await findServer(checkout));
-  await sendWaitingOf(checkout.root, server);
   return { checkout, project: new ProjectClient(server, checkout.project) };
 }

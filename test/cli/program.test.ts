@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { EXAMPLES } from '../../cli/commands/examples';
 import { loadProgram } from '../../cli/commands/program';
-import { shellLine, wordsOf } from '../../cli/local/launcher';
+import { shellLine, wordsOf } from '../../cli/system/launcher';
 import { complete } from '../../cli/system/terminal/completions';
 import { makeRepo, scratchFolder } from '../support/folders';
 import { CLI, installation } from '../support/sheaf';

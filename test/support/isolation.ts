@@ -4,7 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { onPath } from '../../cli/local/launcher';
+import { onPath } from '../../cli/system/launcher';
 import { scratchFolder } from './folders';
 import { runProgram } from './programs';
 import { ROOT } from './sheaf';

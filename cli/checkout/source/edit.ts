@@ -1,8 +1,8 @@
 import { messageOf } from '../../../worker/core/errors';
 import type { LinkParams } from '../../../worker/core/link';
 import { anchoredLine, type EditedFile, type LineEdit } from '../../../worker/core/source';
-import type { LinkContext } from '../../link/handlers';
 import { type Anchor, anchorsOf, handOutAnchors, isUnchanged } from './anchors';
+import type { SourceContext } from './context';
 import { replaceFiles } from './replace-files';
 import { openServedFile, type ServedFile, splitLines } from './served-file';
 import { type Splice, spliceBytes } from './stored-text';
@@ -52,7 +52,7 @@ function spliceOf(edit: LineEdit, lines: string[], anchors: string[]): Splice {
   return { at: start[0] - 1, count: end[0] - start[0] + 1, lines: added };
 }
 
-function planOf(path: string, edits: LineEdit[], context: LinkContext): Plan {
+function planOf(path: string, edits: LineEdit[], context: SourceContext): Plan {
   const file = openServedFile(path, context);
   const anchors = anchorsOf(file.lines);
   const splices = edits.map((edit) => spliceOf(edit, file.lines, anchors));
@@ -88,7 +88,10 @@ function applied({ lines, splices }: Plan): string[] {
 }
 
 /** Applies every edit or none. All anchors refer to the files as they were before the batch. */
-export async function applyEdits({ edits }: LinkParams<'edit'>, context: LinkContext): Promise<EditedFile[]> {
+export async function applyEdits(
+  { edits }: LinkParams<'edit'>,
+  context: SourceContext,
+): Promise<EditedFile[]> {
   if (!context.allowEdit) throw new Error('Editing is off. Run `sheaf up --allow-edit` in the checkout.');
   let plans: Plan[];
   try {

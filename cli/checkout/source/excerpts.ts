@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { messageOf } from '../../../worker/core/errors';
 import type { LinkParams } from '../../../worker/core/link';
 import type { LineRange, SourceReply } from '../../../worker/core/source';
-import type { LinkContext } from '../../link/handlers';
 import { handOutAnchors } from './anchors';
+import type { SourceContext } from './context';
 import { openServedFile } from './served-file';
 
 /** Several times what a reply can hold for most text, and far less than a socket's message. */
@@ -21,7 +21,7 @@ interface OpenFile {
 }
 
 /** Opens each file once. */
-function fileOpener(context: LinkContext, session = ''): (path: string) => OpenFile {
+function fileOpener(context: SourceContext, session = ''): (path: string) => OpenFile {
   const opened = new Map<string, OpenFile>();
   return (path) => {
     const known = opened.get(path);
@@ -45,7 +45,7 @@ function leadingLines(lines: string[]): string[] {
   return kept;
 }
 
-export function excerpts({ ranges, session }: LinkParams<'excerpts'>, context: LinkContext): SourceReply[] {
+export function excerpts({ ranges, session }: LinkParams<'excerpts'>, context: SourceContext): SourceReply[] {
   const open = fileOpener(context, session);
   return ranges.map((range) => {
     try {
@@ -61,7 +61,7 @@ export function excerpts({ ranges, session }: LinkParams<'excerpts'>, context: L
   });
 }
 
-export function markShown({ ranges, session }: LinkParams<'markShown'>, context: LinkContext): null {
+export function markShown({ ranges, session }: LinkParams<'markShown'>, context: SourceContext): null {
   const open = fileOpener(context, session);
   for (const range of ranges) {
     const { key } = open(range.path);

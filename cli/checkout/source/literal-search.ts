@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { LinkContext } from '../../link/handlers';
 import { decodeText } from '../../parse/decode';
+import type { SourceContext } from './context';
 import { openServedFile } from './served-file';
 
 // Starting ripgrep takes longer than searching a small checkout, so a link keeps such a checkout's text.
@@ -11,7 +11,7 @@ const MOST_KEPT_BYTES = 12_000_000;
 /** Where a line matches. The column counts bytes from 1, as ripgrep's does. */
 export type Hit = [line: number, column: number];
 
-const kept = new WeakMap<LinkContext['syncer'], Map<string, { key: string; lowered: string }>>();
+const kept = new WeakMap<SourceContext['syncer'], Map<string, { key: string; lowered: string }>>();
 
 function loweredText(file: string): string {
   try {
@@ -22,7 +22,7 @@ function loweredText(file: string): string {
 }
 
 /** Each file's text in lower case, as of the snapshot. Nothing for a checkout that is too large to keep. */
-function textsOf({ checkout, syncer }: LinkContext): Map<string, { lowered: string }> | undefined {
+function textsOf({ checkout, syncer }: SourceContext): Map<string, { lowered: string }> | undefined {
   const { files } = syncer.state;
   let bytes = 0;
   for (const { size } of files.values()) bytes += size;
@@ -37,7 +37,7 @@ function textsOf({ checkout, syncer }: LinkContext): Map<string, { lowered: stri
   return texts;
 }
 
-function hitsIn(path: string, text: string, context: LinkContext): Hit[] {
+function hitsIn(path: string, text: string, context: SourceContext): Hit[] {
   const ignoresCase = text === text.toLowerCase();
   try {
     return openServedFile(path, context).lines.flatMap((line, index): Hit[] => {
@@ -54,7 +54,7 @@ function hitsIn(path: string, text: string, context: LinkContext): Hit[] {
 export function findLiteral(
   text: string,
   paths: string[],
-  context: LinkContext,
+  context: SourceContext,
 ): Map<string, Hit[]> | undefined {
   const texts = /[\r\n]/.test(text) ? undefined : textsOf(context);
   if (!texts) return undefined;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { isCode } from '../../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { refusalOf } from '../../../worker/core/served-paths';
-import type { LinkContext } from '../../link/handlers';
 import { decodeText } from '../../parse/decode';
+import type { SourceContext } from './context';
 
 /** A PEM block, also with its line breaks escaped in a string. A header alone is no key. */
 const PRIVATE_KEY =
@@ -30,7 +30,7 @@ function hidePrivateKeys(text: string): string {
 }
 
 /** The one way to a checkout's source: reading, searching and editing all pass these checks. */
-export function openServedFile(path: string, { checkout, syncer }: LinkContext): ServedFile {
+export function openServedFile(path: string, { checkout, syncer }: SourceContext): ServedFile {
   const refusal = refusalOf(path);
   if (refusal) throw new Error(refusal);
   const absolutePath = join(checkout.root, path);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../worker/core/limits';
 import { rankFiles } from '../../../worker/core/nearness';
 import { refusalOf } from '../../../worker/core/served-paths';
 import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
-import type { LinkContext } from '../../link/handlers';
+import type { SourceContext } from './context';
 import { findLiteral, type Hit } from './literal-search';
 import { ripgrep } from './ripgrep';
 import { openServedFile } from './served-file';
@@ -41,7 +41,11 @@ function around(line: string, column: number): string {
 }
 
 /** The lines of the best files that the link may serve, until they hold `most` matches. */
-function openBest(files: Map<string, number>, query: TextQuery, context: LinkContext): Map<string, string[]> {
+function openBest(
+  files: Map<string, number>,
+  query: TextQuery,
+  context: SourceContext,
+): Map<string, string[]> {
   const opened = new Map<string, string[]>();
   let matches = 0;
   for (const [path, count] of files) {
@@ -80,7 +84,7 @@ async function findLines(
 }
 
 /** Counts the matches in every file first, and then fetches lines from the best files only. */
-export async function searchText(query: TextQuery, context: LinkContext): Promise<TextMatches> {
+export async function searchText(query: TextQuery, context: SourceContext): Promise<TextMatches> {
   const { root } = context.checkout;
   const signal = AbortSignal.timeout(LIMITS.searchSeconds * 1000);
   const isWanted = globFilter(query.glob);

@@ -13,7 +13,7 @@ import {
 import { dirname, resolve } from 'node:path';
 import { SheafError } from '../../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
-import { realPath } from '../../home/places';
+import { realPath } from '../../system/paths';
 
 type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
 

@@ -21,11 +21,11 @@ const LINK_MS = 10_000;
 
 /** The call goes ahead without a link, and its reply says what is missing. */
 async function tryToLink({ cwd, project }: HookCall): Promise<void> {
-  const [{ openWorkspace }, { ensureLink }] = await Promise.all([
-    import('../../workspace'),
-    import('../../local/linking'),
+  const [{ openAndFlush }, { ensureLink }] = await Promise.all([
+    import('../../capture/flush'),
+    import('../../workspace/linking'),
   ]);
-  await Promise.race([openWorkspace(cwd, project).then(ensureLink), sleep(LINK_MS)]).catch(() => {});
+  await Promise.race([openAndFlush(cwd, project).then(ensureLink), sleep(LINK_MS)]).catch(() => {});
 }
 
 /** Tells a call to one of Sheaf's tools where it comes from, at no cost to the model. */

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../worker/core/errors';
+import { openAndFlush } from '../../capture/flush';
 import { sendWaiting } from '../../capture/spool';
 import { fetchBriefing, setPrivacy } from '../../client/sessions';
 import { holderOf } from '../../home/lock';
 import { isOff, mayCapture } from '../../home/off';
 import { isHomeOrAbove } from '../../home/places';
-import { ensureLink } from '../../local/linking';
 import { findServer, usesRemote } from '../../servers';
-import { openWorkspace } from '../../workspace';
+import { ensureLink } from '../../workspace/linking';
 import { readRecords } from '../records';
 import type { HookAnswer, HookCall } from './input';
 import { report } from './report';
@@ -34,7 +34,7 @@ export async function sessionStart(call: HookCall): Promise<HookAnswer> {
   const local = (await holderOf('server'))?.url ? 'local' : 'starting';
   await prepareProxy(call).catch((error) => report(messageOf(error)));
   if (isOff(cwd)) return undefined;
-  const workspace = await openWorkspace(cwd, chosen);
+  const workspace = await openAndFlush(cwd, chosen);
   const { checkout, project } = workspace;
   const link = isHomeOrAbove(checkout.root)
     ? undefined

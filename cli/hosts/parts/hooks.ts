@@ -1,4 +1,4 @@
-import { shellLine, wordsOf } from '../../local/launcher';
+import { shellLine, wordsOf } from '../../system/launcher';
 import { HOOK_SECONDS, type HookEvent, TOOL_PREFIX } from '../events';
 import type { Draft } from '../files/draft';
 import { JsonSettings } from '../files/json';

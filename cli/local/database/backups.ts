@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf } from '../../../worker/core/errors';
 import { inTurn } from '../../../worker/core/in-turn';
-import { linesOf } from '../../transfer/lines';
+import { linesOf } from '../../system/lines';
 import { column, dumpLines } from './dump';
 import type { Postgres } from './postgres';
 

@@ -1,4 +1,4 @@
-import { typedName } from '../../local/launcher';
+import { typedName } from '../launcher';
 
 /** Sheaf's own message, with each `sheaf …` in backticks spelled as this person can run it. */
 export function runnable(message: string): string {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { realPath } from '../home/places';
-import { MAIN_SCRIPT } from '../system/package-files';
+import { MAIN_SCRIPT } from './package-files';
+import { realPath } from './paths';
 
 const IS_WINDOWS = process.platform === 'win32';
 

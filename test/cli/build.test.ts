@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOlder } from '../../../cli/local/build';
+import { isOlder } from '../../cli/home/build';
 
 const build = (version, builtAt = 1, script = '/a') => ({ version, builtAt, script });
 

@@ -3,8 +3,8 @@ import type { Checkout } from '../checkout/checkout';
 import { whoAmI } from '../client/tokens';
 import { holderOf, stopHolder } from '../home/lock';
 import { isHomeOrAbove } from '../home/places';
-import type { Workspace } from '../workspace';
-import { isOutdated, startInBackground } from './background';
+import { isOutdated, startInBackground } from '../servers/background';
+import type { Workspace } from '.';
 
 export interface LinkWishes {
   allowEdit?: boolean;

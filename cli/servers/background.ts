@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
+import { isOlder, THIS_BUILD } from '../home/build';
 import { currentSettings, homePath, logPathOf, openHome, readPrivateJson, writePrivate } from '../home/home';
 import { heldLinks, holderOf, type RunningHolder, stopHolder } from '../home/lock';
-import { isOlder, THIS_BUILD } from './build';
 
 /** What a command started in the background tells its starter, once. */
 export type Startup = { ready: true } | { error: string };

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { homePath, writePrivate } from '../home/home';
-import { packageFile } from './package-files';
+import { packageFile } from '../system/package-files';
+import { homePath, writePrivate } from './home';
 
 /** Set by the build from the bundles' content. V8 itself checks only a source's length. */
 const BUILD: string = (globalThis as { SHEAF_BUNDLES?: string }).SHEAF_BUNDLES ?? 'source';
