@@ -13,16 +13,43 @@ export interface Parameter {
   value?: Draft;
   initial?: SyntaxNode;
   isVariadic?: boolean;
+  /** The type in which a variadic parameter holds its arguments, if not `Array`. */
+  collection?: string;
+  /** Binds its value, when it is a pattern and has no `name`. */
+  bind?: (value: Draft) => void;
+}
+
+/** Binds a parameter that follows rules of its language's own, and returns its type. */
+export type ParameterRule = (given: Draft) => Draft;
+
+/** Binds a parameter and returns its declared type. With none, it holds `given`, or else its default. */
+export function bindParameter(parameter: Parameter, file: Extraction, given?: Draft): Draft {
+  const { name, type, value, initial, isVariadic, collection = 'Array', bind } = parameter;
+  const declaredType = file.visit(type) ?? value;
+  const initialType = file.visit(initial, declaredType);
+  const held = isVariadic ? builtin(collection, declaredType) : (declaredType ?? given ?? initialType);
+  if (bind) bind(held);
+  else file.bind(name, held);
+  return declaredType;
+}
+
+/** Binds a lambda's parameters and returns their types. One with no type gets what the context expects. */
+export function bindExpected(
+  parameters: (Parameter | ParameterRule)[],
+  expected: Draft,
+  file: Extraction,
+): Draft[] {
+  return parameters.map((parameter, position) => {
+    const given = parameterOf(expected, position);
+    if (typeof parameter === 'function') return parameter(given);
+    const { name, type, bind } = parameter;
+    return bindParameter({ name, type, bind }, file, given);
+  });
 }
 
 /** Binds the parameters of the function being read, and records what a call must give. */
 export function takeParameters(declared: Declared, parameters: Parameter[], file: Extraction): Draft[] {
-  declared.parameters = parameters.map(({ name, type, value, initial, isVariadic }) => {
-    const declaredType = file.visit(type) ?? value;
-    const initialType = file.visit(initial, declaredType);
-    file.bind(name, isVariadic ? builtin('Array', declaredType) : (declaredType ?? initialType));
-    return declaredType;
-  });
+  declared.parameters = parameters.map((parameter) => bindParameter(parameter, file));
   declared.labels = parameters.flatMap(({ label, initial, isVariadic }) =>
     label ? label + (initial || isVariadic ? '?' : '') : [],
   );
@@ -31,21 +58,28 @@ export function takeParameters(declared: Declared, parameters: Parameter[], file
   return declared.parameters;
 }
 
-/** A lambda. A parameter with no type gets the one that the context expects. */
-export function closure(
-  parameters: Parameter[],
+/** Reads a lambda, and returns what a call of it gives. */
+export function closureResult(
+  parameters: (Parameter | ParameterRule)[],
   expected: Draft,
   file: Extraction,
   readBody: () => void,
 ): Draft {
-  const result = file.inside(undefined, () => {
-    for (const [position, { name, type }] of parameters.entries()) {
-      file.bind(name, file.visit(type) ?? parameterOf(expected, position));
-    }
+  return file.inside(undefined, () => {
+    bindExpected(parameters, expected, file);
     readBody();
   });
+}
+
+/** A lambda whose value also tells how many parameters it has, by which an overload can be chosen. */
+export function closure(
+  parameters: (Parameter | ParameterRule)[],
+  expected: Draft,
+  file: Extraction,
+  readBody: () => void,
+): Draft {
   return functionOf(
-    result,
+    closureResult(parameters, expected, file, readBody),
     parameters.map(() => undefined),
   );
 }

@@ -4,7 +4,7 @@ import { formatBytes, LIMITS } from '../../worker/core/limits';
 import { decodeText } from './decode';
 import { bareFacts, extractFacts } from './extract';
 import { searchTermsOf } from './search-terms';
-import { keyOf, readSource, type Source } from './source';
+import { type FileContent, keyOf, readSource } from './source';
 
 export interface ParseJob {
   root: string;
@@ -32,7 +32,7 @@ interface Outcome {
   skipped?: string;
 }
 
-function sourceOf({ root, path, size, bytes }: ParseJob): Source | undefined {
+function readContent({ root, path, size, bytes }: ParseJob): FileContent | undefined {
   if (bytes) return { bytes: Buffer.from(bytes), size };
   try {
     return readSource(root, path);
@@ -41,7 +41,7 @@ function sourceOf({ root, path, size, bytes }: ParseJob): Source | undefined {
   }
 }
 
-async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Promise<Outcome> {
+async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: FileContent): Promise<Outcome> {
   const text = decodeText(bytes);
   const tooLarge = size > LIMITS.sourceBytes ? `over ${formatBytes(LIMITS.sourceBytes)}` : undefined;
   if (text === undefined)
@@ -72,7 +72,7 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: Source): Pro
 
 export async function runJob(job: ParseJob): Promise<Parsed> {
   const { path } = job;
-  const source = sourceOf(job);
+  const source = readContent(job);
   if (!source) return { path, line: '' };
   const key = keyOf(path, source);
   const outcome = await outcomeOf(job, source);

@@ -11,13 +11,13 @@ import { EXTRACTOR_VERSION } from './version';
 const HEAD_BYTES = 8000;
 
 /** A file's content. Past the limit on size, `bytes` is only its start. */
-export interface Source {
+export interface FileContent {
   bytes: Buffer;
   size: number;
 }
 
 /** Reads a file of the checkout. It never follows a symbolic link, and never waits on a pipe. */
-export function readSource(root: string, path: string): Source {
+export function readSource(root: string, path: string): FileContent {
   const file = openSync(join(root, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     const { size } = fstatSync(file);
@@ -34,7 +34,7 @@ export function readSource(root: string, path: string): Source {
 }
 
 /** Names a file's facts. It covers all that they depend on, and nothing else, so a moved file keeps its key. */
-export function keyOf(path: string, { bytes, size }: Source): string {
+export function keyOf(path: string, { bytes, size }: FileContent): string {
   return createHash('sha256')
     .update(
       `${EXTRACTOR_VERSION} ${languageOf(path)?.name} ${outlineFormatOf(path)?.name} ${manifestFormatOf(path)?.name} ${extname(path)} ${size} `,

@@ -1,3 +1,4 @@
+import { bindParameter } from '../../callables';
 import { builtin, type Draft, functionOf, instance, member } from '../../drafts';
 import type { DefinitionParts, Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
@@ -31,11 +32,13 @@ function typeParameters(node: SyntaxNode, file: Extraction): void {
 function parameters(list: SyntaxNode | undefined, file: Extraction): Draft[] {
   if (list?.type !== 'parameter_list') return list ? [file.visit(list)] : [];
   return list.children.flatMap((declaration) => {
-    const type = file.visit(declaration.field('type'));
+    const value = file.visit(declaration.field('type'));
+    const isVariadic = declaration.type.startsWith('variadic');
     const names = declaration.fields('name');
-    for (const { text } of names)
-      file.bind(text, declaration.type.startsWith('variadic') ? builtin('slice', type) : type);
-    return names.length > 1 ? names.map(() => type) : [type];
+    if (names.length === 0) return [value];
+    return names.map(({ text }) =>
+      bindParameter({ name: text, value, isVariadic, collection: 'slice' }, file),
+    );
   });
 }
 

@@ -1,4 +1,5 @@
 import { type DefinitionKind, ELEMENT } from '../../../../worker/core/facts';
+import { bindParameter } from '../../callables';
 import { builtin, type Draft, either, instance, member } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
@@ -30,13 +31,12 @@ function withDimensions(type: Draft, declarator: SyntaxNode): Draft {
 export function parameter(node: SyntaxNode, file: Extraction): Draft {
   file.visit(node.child('modifiers'));
   if (node.type === 'spread_parameter') {
-    const type = file.visit(node.children.find((child) => child.type !== 'modifiers'));
-    file.bind(node.child('variable_declarator')?.field('name')?.text, builtin('Array', type));
-    return type;
+    const type = node.children.find((child) => child.type !== 'modifiers');
+    const name = node.child('variable_declarator')?.field('name')?.text;
+    return bindParameter({ name, type, isVariadic: true }, file);
   }
-  const type = withDimensions(file.visit(node.field('type')), node);
-  file.bind(node.field('name')?.text, type);
-  return type;
+  const value = withDimensions(file.visit(node.field('type')), node);
+  return bindParameter({ name: node.field('name')?.text, value }, file);
 }
 
 function type(kind: DefinitionKind): Rule {

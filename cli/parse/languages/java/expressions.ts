@@ -1,18 +1,18 @@
 import { INDEXED } from '../../../../worker/core/facts';
-import {
-  builtin,
-  type Draft,
-  either,
-  functionOf,
-  instance,
-  member,
-  parameterOf,
-  resultOf,
-  superOf,
-} from '../../drafts';
+import { closure } from '../../callables';
+import { builtin, type Draft, either, functionOf, instance, member, resultOf, superOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
-import { firstChild, forTypes, ignored, lastChild, literal, memberAccess, variable } from '../../rules';
+import {
+  assignment,
+  firstChild,
+  forTypes,
+  ignored,
+  lastChild,
+  literal,
+  memberAccess,
+  variable,
+} from '../../rules';
 import type { SyntaxNode } from '../../syntax';
 import { anonymousClass, parameter } from './declarations';
 
@@ -66,19 +66,12 @@ const creation: Rule = (node, file) => {
 
 const lambda: Rule = (node, file, expected) => {
   const list = node.field('parameters');
-  const parameters = list?.type === 'identifier' ? [list] : (list?.children ?? []);
+  const parameters = (list?.type === 'identifier' ? [list] : (list?.children ?? [])).map((each) =>
+    each.type === 'identifier' ? { name: each.text } : () => parameter(each, file),
+  );
   const body = node.field('body');
-  const result = file.inside(undefined, () => {
-    for (const [position, each] of parameters.entries()) {
-      if (each.type === 'identifier') file.bind(each.text, parameterOf(expected, position));
-      else parameter(each, file);
-    }
-    if (body?.type === 'block') file.visitChildren(body);
-    else file.returns(body);
-  });
-  return functionOf(
-    result,
-    parameters.map(() => undefined),
+  return closure(parameters, expected, file, () =>
+    body?.type === 'block' ? file.visitChildren(body) : file.returns(body),
   );
 };
 
@@ -124,11 +117,7 @@ export const expressionRules: Rules = {
     file.bind(node.field('name')?.text, file.visit(node.field('right') ?? node.field('pattern')));
     return BOOLEAN;
   },
-  assignment_expression(node, file) {
-    const target = file.written(node.field('left'));
-    file.visit(node.field('right'), target);
-    return target;
-  },
+  assignment_expression: assignment('left', 'right'),
   update_expression: (node, file) => file.written(node.first),
   ternary_expression: (node, file) =>
     either(file.visitAll(node.children.filter(({ type }) => type !== 'null_literal')).slice(1)),

@@ -1,8 +1,10 @@
 import { ELEMENT } from '../../../../worker/core/facts';
-import { builtin, type Draft, functionOf, member, parameterOf, resultOf } from '../../drafts';
+import { closureResult, type ParameterRule } from '../../callables';
+import { builtin, type Draft, functionOf, member, resultOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
 import type { Rule, Rules } from '../../language';
+import { returnStatement } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
 import { lastName, typeOf } from './types';
 
@@ -132,21 +134,21 @@ const classDefinition: Rule = (node, file) => {
   });
 };
 
-const lambda: Rule = (node, file, expected) =>
-  functionOf(
-    file.inside(undefined, () => {
-      for (const [at, each] of node.field('parameters')?.children.entries() ?? [])
-        parameter(each, file, () => parameterOf(expected, at));
-      file.returns(node.field('body'));
-    }),
+const lambda: Rule = (node, file, expected) => {
+  const parameters = (node.field('parameters')?.children ?? []).map(
+    (each): ParameterRule =>
+      (given) =>
+        parameter(each, file, () => given),
   );
+  return functionOf(closureResult(parameters, expected, file, () => file.returns(node.field('body'))));
+};
 
 export const definitionRules: Rules = {
   decorated_definition: (node, file) => file.visit(node.field('definition')),
   function_definition: functionDefinition,
   class_definition: classDefinition,
   lambda,
-  return_statement: (node, file) => file.returns(node.first),
+  return_statement: returnStatement,
   yield(node, file) {
     const value = file.visit(node.first);
     file.returnsValue(builtin('Generator', node.has('from') ? member(value, ELEMENT) : value));

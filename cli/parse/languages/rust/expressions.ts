@@ -1,5 +1,6 @@
 import { AWAITED, INDEXED } from '../../../../worker/core/facts';
-import { builtin, type Draft, either, functionOf, instance, member, parameterOf } from '../../drafts';
+import { closureResult, type Parameter } from '../../callables';
+import { builtin, type Draft, either, functionOf, instance, member } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { block, firstChild, forTypes, lastChild, literal, variable } from '../../rules';
@@ -45,21 +46,23 @@ const macro: Rule = (node, file) => {
   return name?.text === 'vec' || name?.text === 'dbg' ? value : undefined;
 };
 
+/** A `_` is no node of the tree, but it takes a position. */
+function closureParameters(list: SyntaxNode | undefined, file: Extraction): Parameter[] {
+  const parameters: Parameter[] = [];
+  for (const each of list?.children ?? []) {
+    const before = list?.has('_') ? list.source.text.slice(list.start, each.start).split(',').length - 1 : 0;
+    while (parameters.length < before) parameters.push({});
+    parameters.push({
+      type: each.type === 'parameter' ? each.field('type') : undefined,
+      bind: (value) => bindPattern(each.field('pattern') ?? each, value, file),
+    });
+  }
+  return parameters;
+}
+
 const closure: Rule = (node, file, expected) =>
   functionOf(
-    file.inside(undefined, () => {
-      const list = node.field('parameters');
-      for (const parameter of list?.children ?? []) {
-        const position = list?.has('_')
-          ? list.source.text.slice(list.start, parameter.start).split(',').length - 1
-          : list?.children.indexOf(parameter);
-        const type = parameter.type === 'parameter' ? file.visit(parameter.field('type')) : undefined;
-        bindPattern(
-          parameter.field('pattern') ?? parameter,
-          type ?? parameterOf(expected, position ?? 0),
-          file,
-        );
-      }
+    closureResult(closureParameters(node.field('parameters'), file), expected, file, () => {
       file.returnType(file.visit(node.field('return_type')));
       file.returns(node.field('body'));
     }),

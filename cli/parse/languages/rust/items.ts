@@ -1,4 +1,5 @@
 import { type DefinitionKind, SELF } from '../../../../worker/core/facts';
+import { bindParameter } from '../../callables';
 import { builtin, type Draft, instance, record } from '../../drafts';
 import type { DefinitionParts, Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
@@ -40,9 +41,8 @@ const functionItem: Rule = (node, file) => {
       if (parameter.type === 'self_parameter' || pattern?.type === 'self')
         file.bind('self', file.lookup(SELF));
       else if (pattern) {
-        const type = file.visit(parameter.field('type'));
-        bindPattern(pattern, type, file);
-        declared.parameters.push(type);
+        const bind = (value: Draft): void => bindPattern(pattern, value, file);
+        declared.parameters.push(bindParameter({ type: parameter.field('type'), bind }, file));
       }
     }
     declared.value = file.visit(node.field('return_type')) ?? builtin('tuple');

@@ -1,4 +1,5 @@
-import { builtin, type Draft, functionOf, parameterOf, resultOf } from '../../drafts';
+import { bindExpected, type ParameterRule } from '../../callables';
+import { builtin, type Draft, functionOf, resultOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
 import type { Rule, Rules } from '../../language';
@@ -50,10 +51,14 @@ export function readFunction(
     if (node.type === 'function_expression') file.declare(node.field('name')?.text, declared?.draft);
     typeParameters(node, file, declared !== undefined);
     const nodes = node.field('parameters')?.children ?? node.fields('parameter');
-    const offset = nodes[0]?.field('pattern')?.type === 'this' ? 1 : 0;
-    parameters = nodes
-      .map((each, at) => parameter(each, file, at < offset ? undefined : parameterOf(expected, at - offset)))
-      .slice(offset);
+    const rules = nodes.map(
+      (each): ParameterRule =>
+        (given) =>
+          parameter(each, file, given),
+    );
+    // A parameter named `this` takes no argument.
+    if (nodes[0]?.field('pattern')?.type === 'this') rules.shift()?.(undefined);
+    parameters = bindExpected(rules, expected, file);
     file.returnType(file.visit(node.field('return_type') ?? node.field('type')));
     const body = node.field('body');
     if (body?.type === 'statement_block') file.visitChildren(body);
