@@ -1,4 +1,4 @@
-import { costOf, ratesOf } from '../../worker/ledger/prices';
+import { costOf, lookUpRates } from '../../worker/ledger/prices';
 
 export const ARMS = ['builtin', 'added', 'only'] as const;
 
@@ -88,7 +88,7 @@ const codex: Agent = {
     const items = events.filter(({ type }) => type === 'item.completed').map(({ item }) => item);
     const calls = items.filter(({ type }) => type === 'command_execution' || type === 'mcp_tool_call');
     const { input_tokens: input, cached_input_tokens: cacheRead = 0, output_tokens: output } = usage;
-    const rates = await ratesOf(model);
+    const rates = await lookUpRates(model);
     return {
       answer: items.findLast(({ type }) => type === 'agent_message')?.text ?? '',
       toolCalls: calls.map(({ server, tool }) => (tool ? `mcp__${server}__${tool}` : 'shell')),

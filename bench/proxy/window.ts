@@ -5,7 +5,7 @@ import type { Format } from '../../test/support/dialogue';
 import { type MockProvider, mockProvider } from '../../test/support/provider';
 import { clip } from '../../worker/core/budget';
 import type { LedgerReport } from '../../worker/core/ledger';
-import { costOf, type Rates, ratesOf } from '../../worker/ledger/prices';
+import { costOf, lookUpRates, type Rates } from '../../worker/ledger/prices';
 import { type Benchmark, printTable } from '../benchmark';
 import { shareFound } from '../memory/server';
 import { dialogueOf, type Rig, sum, withRig } from './rig';
@@ -119,7 +119,7 @@ async function rowOf(
   const { turns, shares } = await throughProxy(rig, project, each, root, billing);
   const plain = await direct(rig, each, turns);
 
-  const [rates, summariserRates] = (await Promise.all([ratesOf(model), ratesOf(SUMMARISER)])) as [
+  const [rates, summariserRates] = (await Promise.all([lookUpRates(model), lookUpRates(SUMMARISER)])) as [
     Rates,
     Rates,
   ];

@@ -4,7 +4,7 @@ import type { Context } from 'hono';
 import * as z from 'zod';
 import { VERSION } from '../core/version';
 import { callTool } from '../service/tool-call';
-import { offerFor } from '../service/tool-offer';
+import { chooseOffer } from '../service/tool-offer';
 import { type Offer, offerOf } from '../tools/listing';
 import { failureOf } from './failure';
 import { withMeta } from './mcp-hints';
@@ -39,6 +39,6 @@ export async function serveMcp(context: Context<App>): Promise<Response> {
   // A call needs no offer, and finding out whether editing is on would slow it.
   const offer = ToolCall.safeParse(parsedBody).success
     ? offerOf({ editing: false })
-    : await offerFor(context.env, context.get('caller'), hintsOf(context));
+    : await chooseOffer(context.env, context.get('caller'), hintsOf(context));
   return createMcpHandler(() => serverFor(context, offer)).fetch(context.req.raw, { parsedBody });
 }

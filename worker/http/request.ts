@@ -30,7 +30,7 @@ export function hintsOf({ req }: Context<App>): Hints {
   };
 }
 
-export function scopeOf(context: Context<App>): Promise<Scope> {
+export function placeRequest(context: Context<App>): Promise<Scope> {
   return resolveScope(context.env, context.get('caller'), hintsOf(context));
 }
 

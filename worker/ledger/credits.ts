@@ -7,7 +7,7 @@ import { memoriesById } from '../memory/store/read';
 import type { Reach } from '../platform/postgres';
 import type { Entry } from '../project/book';
 import { enter } from './entries';
-import { sourcesOf } from './sources';
+import { weighSources } from './sources';
 
 /** What one tool call's reply stands for, gathered as the tool asks the codebase and the memory. */
 export class Credits {
@@ -26,7 +26,7 @@ export class Credits {
 
   async recalled(recalled: Recalled): Promise<Recalled> {
     this.#recalled += recalled.text;
-    this.#remembered.push(...(await sourcesOf(this.#reach, recalled.memories)));
+    this.#remembered.push(...(await weighSources(this.#reach, recalled.memories)));
     return recalled;
   }
 

@@ -4,7 +4,7 @@ import { logFailure } from '../platform/log';
 import type { Reach } from '../platform/postgres';
 import type { Entry } from '../project/book';
 import { projectObject } from '../project/object';
-import { ratesOf } from './prices';
+import { lookUpRates } from './prices';
 
 /** Never throws: a ledger that can't be written must not fail the work that it records. */
 export async function enter(
@@ -21,7 +21,7 @@ export async function enter(
 
 /** The summariser's spend, to set against `line`: `proxy` for a fold, `memory` for a session's summary. */
 export async function spendEntry(line: Line, { model, input, output }: Spend): Promise<Entry> {
-  const rates = await ratesOf(model, input);
+  const rates = await lookUpRates(model, input);
   const summariserUsd = rates ? input * rates.input + output * rates.output : 0;
   return { line, summariser: input + output, summariserUsd };
 }

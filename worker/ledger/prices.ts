@@ -27,7 +27,7 @@ function rateOf(price: ModelPrice[string], inputTokens: number): number | undefi
 }
 
 /** The list prices of `model` or `provider/model`, for a prompt of this size. Nothing for an unknown model. */
-export async function ratesOf(model: string, inputTokens = 0): Promise<Rates | undefined> {
+export async function lookUpRates(model: string, inputTokens = 0): Promise<Rates | undefined> {
   // The table is a megabyte, and most requests never need it.
   const { calcPrice } = await import('@pydantic/genai-prices');
   const bare = model.slice(model.indexOf('/') + 1);

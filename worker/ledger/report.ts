@@ -2,7 +2,7 @@ import { Counters, type LedgerReport, type Line, type LineReport, type Lines } f
 import type { Reach } from '../platform/postgres';
 import type { DayTotals } from '../project/book';
 import { projectObject } from '../project/object';
-import { ratesOf } from './prices';
+import { lookUpRates } from './prices';
 
 interface Factors {
   co2: number;
@@ -61,7 +61,7 @@ export async function ledgerReport(
     object.settings(),
   ]);
   const model = settings.priceModel ?? mainModelOf(rows);
-  const rate = model ? (await ratesOf(model))?.input : undefined;
+  const rate = model ? (await lookUpRates(model))?.input : undefined;
   const factors = { co2: settings.co2GramsPer1000Tokens, rate };
   return {
     ...linesOf(rows, factors),

@@ -1,7 +1,7 @@
 import type { Source } from '../core/ledger';
 import type { Memory } from '../core/memory';
 import { listDocuments } from '../memory/documents/documents';
-import { readingReach } from '../memory/reading';
+import { widenForReading } from '../memory/reading';
 import { sessionTokens } from '../memory/store/read';
 import { logFailure } from '../platform/log';
 import type { Reach } from '../platform/postgres';
@@ -10,14 +10,14 @@ import type { Reach } from '../platform/postgres';
  * The raw sessions and the documents that memories stand for. The reader's own session is none of them, and
  * a session counts only what was said in it: its tool output was never stored.
  */
-export async function sourcesOf(reach: Reach, memories: Memory[]): Promise<Source[]> {
+export async function weighSources(reach: Reach, memories: Memory[]): Promise<Source[]> {
   const sessions = new Set(
     memories.flatMap(({ session }) => (session && session !== reach.session ? session : [])),
   );
   const names = new Set(memories.flatMap(({ document }) => document ?? []));
   try {
     const [sizes, documents] = await Promise.all([
-      sessions.size > 0 ? sessionTokens(await readingReach(reach), [...sessions]) : {},
+      sessions.size > 0 ? sessionTokens(await widenForReading(reach), [...sessions]) : {},
       names.size > 0 ? listDocuments(reach) : [],
     ]);
     return [

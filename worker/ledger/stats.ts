@@ -3,7 +3,7 @@ import { codebaseObject } from '../codebase/object';
 import type { Stats } from '../tools/stats';
 import { ledgerReport } from './report';
 
-export async function statsOf(scope: Scope, extent: 'session' | 'project'): Promise<Stats> {
+export async function gatherStats(scope: Scope, extent: 'session' | 'project'): Promise<Stats> {
   const { env, space, project } = scope;
   const session = extent === 'session' ? (scope.session ?? '') : undefined;
   const [{ days: _, ...ledger }, checkouts] = await Promise.all([

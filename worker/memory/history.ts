@@ -72,7 +72,7 @@ function chain(reach: Reach, id: string, link: string): Promise<Memory[]> {
   ]);
 }
 
-export async function historyOf(reach: Reach, id: string): Promise<MemoryHistory> {
+export async function readHistory(reach: Reach, id: string): Promise<MemoryHistory> {
   const [memory] = (await resolveIds(reach, [id])) as [Memory];
   const [replaced, replacedBy, sources, around] = await Promise.all([
     chain(reach, memory.id, 'next.superseded_by = known.id'),

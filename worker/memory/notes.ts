@@ -6,11 +6,11 @@ import { changeProject, type Reach } from '../platform/postgres';
 import { spaceObject } from '../space/object';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
-import { branchOf, readingReach } from './reading';
+import { branchOf, widenForReading } from './reading';
 import { searchMemories } from './search/search';
 import { memoriesById, resolveIds } from './store/read';
 import { insertion } from './store/write';
-import { dropTies, indexTies, tiesFor } from './ties/tie';
+import { dropTies, findTies, indexTies } from './ties/tie';
 import { embedLater } from './vectors/vectors';
 
 export interface NewNote {
@@ -33,7 +33,7 @@ export interface SavedNote {
 const MOST_CONFLICTS = 3;
 const SAME_SUBJECT = { meaning: 0.55, words: 0.4 };
 
-async function conflictsOf(reach: Reach, text: string, except: Set<string>): Promise<Memory[]> {
+async function findConflicts(reach: Reach, text: string, except: Set<string>): Promise<Memory[]> {
   const terms = termSetOf(text);
   const { evidence } = await searchMemories(reach, { query: text, notesOnly: true, embeddingMs: 3000 }, 30);
   return evidence
@@ -65,15 +65,15 @@ export async function saveNote(
     'note',
     text.normalize('NFC').replace(/\s+/g, ' ').replace(/\.$/, '').toLowerCase(),
   );
-  const reach = await readingReach(own);
+  const reach = await widenForReading(own);
   const named = (await resolveIds(reach, replaces)).filter((memory) => memory.id !== id);
   const replaced = (await supersededWith(reach, named, text)).filter((other) => other !== id);
   const [known] = await memoriesById(reach, [id]);
   // A correction of a pinned note takes its place in the briefing.
   const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
   const [conflicts, ties, branch] = await Promise.all([
-    conflictsOf(reach, text, new Set([id, ...replaced])),
-    tiesFor(own, { kind: 'note', text }),
+    findConflicts(reach, text, new Set([id, ...replaced])),
+    findTies(own, { kind: 'note', text }),
     branchOf(own),
   ]);
 

@@ -4,7 +4,7 @@ import { projectObject } from '../project/object';
 import { unlessNoCode } from './ties/tie';
 
 /** What a caller may read: other people's passages too, if the project has opted in. */
-export async function readingReach(reach: Reach): Promise<Reach> {
+export async function widenForReading(reach: Reach): Promise<Reach> {
   const { sharePassages } = await projectObject(reach.env, reach.space, reach.project).settings();
   return { ...reach, everyone: sharePassages };
 }

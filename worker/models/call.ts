@@ -41,7 +41,7 @@ function retryAfterMs({ headers }: Response): number {
   return Number(headers.get('retry-after-ms')) || Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
 }
 
-async function answerOf(setting: ModelSetting, response: Response): Promise<unknown> {
+async function readAnswer(setting: ModelSetting, response: Response): Promise<unknown> {
   const body = await response.json<{ error?: string | { message?: string } } | null>().catch(() => null);
   if (response.ok && body) return body;
   const said = typeof body?.error === 'string' ? body.error : body?.error?.message;
@@ -62,9 +62,9 @@ async function send(
     return env.AI.run(setting.model, body, { signal });
   }
   const request = { method: 'POST', headers: headersOf(setting), body: JSON.stringify(body), signal };
-  if (setting.api !== 'local') return answerOf(setting, await fetch(setting.url + path, request));
+  if (setting.api !== 'local') return readAnswer(setting, await fetch(setting.url + path, request));
   if (!env.EMBEDDER) throw new ModelError(setting, 'only `sheaf serve` runs local models', 404);
-  return answerOf(setting, await env.EMBEDDER.fetch(`http://embedder${path}`, request));
+  return readAnswer(setting, await env.EMBEDDER.fetch(`http://embedder${path}`, request));
 }
 
 /** A binding may not heed the signal, so the time limit does not depend on it. */

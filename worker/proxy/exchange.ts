@@ -15,7 +15,7 @@ export function deadlineOf(env: Env): number {
 }
 
 /** The parts that a request can go without. The response names those that failed. */
-export type Part = 'memory' | 'embedder' | 'documents' | 'summary' | 'threads';
+export type Degradable = 'memory' | 'embedder' | 'documents' | 'summary' | 'threads';
 
 /** One request on its way through the proxy. */
 export interface Exchange extends Origin {
@@ -26,13 +26,13 @@ export interface Exchange extends Origin {
   previous?: Traffic;
   /** The search for the new turn, if it is already under way. */
   found?: Promise<Found>;
-  degraded: Set<Part>;
+  degraded: Set<Degradable>;
 }
 
 /** What `work` gives within `milliseconds`. When it fails or is late, the request goes on without it. */
 export async function attempt<Result>(
-  degraded: Set<Part>,
-  part: Part,
+  degraded: Set<Degradable>,
+  part: Degradable,
   milliseconds: number,
   work: () => Promise<Result>,
 ): Promise<Result | undefined> {

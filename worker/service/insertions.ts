@@ -3,7 +3,7 @@ import { clip, countTokens } from '../core/budget';
 import { type Memory, shortId, sourceOf } from '../core/memory';
 import type { Inserted } from '../core/proxy';
 import type { Briefing } from '../core/sessions';
-import { readingReach } from '../memory/reading';
+import { widenForReading } from '../memory/reading';
 import { memoriesById } from '../memory/store/read';
 import { logFailure } from '../platform/log';
 import { projectObject } from '../project/object';
@@ -40,7 +40,7 @@ function withWords(insertion: Inserted, stored: Map<string, Memory>, person: str
  * What hooks and the proxy put into one of the caller's sessions, newest first. The words are read from the
  * store as it is now, so nothing forgotten is shown.
  */
-export async function insertionsIn(scope: Scope, session: string): Promise<Inserted[]> {
+export async function listInsertions(scope: Scope, session: string): Promise<Inserted[]> {
   const { env, space, project, person } = scope;
   const [byProxy, byHooks] = await Promise.all([
     threadsOf(env, scope).inserted(person, project, session, LISTED_INSERTIONS),
@@ -50,7 +50,7 @@ export async function insertionsIn(scope: Scope, session: string): Promise<Inser
     .sort((left, right) => right.at - left.at)
     .slice(0, LISTED_INSERTIONS);
   const ids = [...new Set(insertions.flatMap(({ memories }) => memories))];
-  const memories = ids.length > 0 ? await memoriesById(await readingReach(scope), ids) : [];
+  const memories = ids.length > 0 ? await memoriesById(await widenForReading(scope), ids) : [];
   const stored = new Map(memories.map((memory) => [memory.id, memory]));
   return insertions.map((insertion) => withWords(insertion, stored, person));
 }

@@ -7,7 +7,7 @@ import { countTokens, withinBudget } from '../core/budget';
 import { asSheafError, SheafError, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { Credits } from '../ledger/credits';
-import { statsOf } from '../ledger/stats';
+import { gatherStats } from '../ledger/stats';
 import { memoryOf, type ProjectMemory } from '../memory';
 import type { Env } from '../platform/env';
 import { controlsOf, type SessionControls } from '../session/controls';
@@ -78,7 +78,7 @@ export async function callTool(
     memory: memoryOf(scope, credits),
     session: controlsOf(scope, credits),
     notices,
-    stats: (extent) => statsOf(scope, extent),
+    stats: (extent) => gatherStats(scope, extent),
   };
   const data = await tool.run(input, context).catch((error) => refuseWithin(budgetIn(input), error));
   const text = textOf(tool, input, data, [...notices]);

@@ -19,7 +19,7 @@ async function hasEditableLink(env: Env, caller: Caller, hints: Hints): Promise<
 }
 
 /** The instructions and the tools for one caller: those its token allows, and `edit` only where it is on. */
-export async function offerFor(env: Env, caller: Caller, hints: Hints): Promise<Offer> {
+export async function chooseOffer(env: Env, caller: Caller, hints: Hints): Promise<Offer> {
   const editing = may(caller, 'write') && (await hasEditableLink(env, caller, hints));
   const { instructions, tools } = offerOf({ editing });
   const allowed = TOOLS.filter((tool) => may(caller, needOfTool(tool))).map(({ name }) => name);

@@ -5,7 +5,7 @@ import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import type { Credits } from '../ledger/credits';
-import { briefingOf } from '../memory/recall/briefing';
+import { writeBriefing } from '../memory/recall/briefing';
 import { memoriesById } from '../memory/store/read';
 import { CLOSING_NOTES } from '../memory/summaries/layout';
 import { summaryId } from '../memory/summaries/session-summary';
@@ -70,7 +70,7 @@ async function firstBriefing(scope: SessionScope, budget: number): Promise<Brief
   const nothing = { text: '', memories: [] };
   if (!scope.overMcp || scope.isBriefed || scope.candidates) return nothing;
   try {
-    const briefing = await briefingOf(scope, budget);
+    const briefing = await writeBriefing(scope, budget);
     await markBriefed(scope);
     return briefing;
   } catch (error) {

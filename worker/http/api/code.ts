@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { codebaseOf } from '../../codebase/ask';
 import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const Path = z.string().max(LIMITS.pathCharacters);
@@ -20,7 +20,7 @@ export const codeRoutes: Route[] = [
     summary: "A folder's parts, and how they depend on each other.",
     query: FolderQuery,
     handle: async (context) =>
-      codebaseOf(await scopeOf(context), new Set())(
+      codebaseOf(await placeRequest(context), new Set())(
         'folders',
         validate(FolderQuery, context.req.query(), 'query'),
       ),
@@ -31,7 +31,7 @@ export const codeRoutes: Route[] = [
     summary: 'A symbol with its callers, callees, tests and decisions.',
     query: SymbolQuery,
     handle: async (context) =>
-      codebaseOf(await scopeOf(context), new Set())(
+      codebaseOf(await placeRequest(context), new Set())(
         'profile',
         validate(SymbolQuery, context.req.query(), 'query'),
       ),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { addDocument, listDocuments, removeDocument } from '../../memory/documents/documents';
 import { spaceObject } from '../../space/object';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 export const documentRoutes: Route[] = [
@@ -16,7 +16,7 @@ export const documentRoutes: Route[] = [
     }),
     limit: LIMITS.uploadBytes,
     async handle(context, document) {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       await spaceObject(scope.env, scope.space).addProject(scope.project);
       return addDocument(scope, document);
     },
@@ -25,12 +25,12 @@ export const documentRoutes: Route[] = [
     method: 'GET',
     path: '/projects/:project/documents',
     summary: "List the project's documents.",
-    handle: async (context) => ({ documents: await listDocuments(await scopeOf(context)) }),
+    handle: async (context) => ({ documents: await listDocuments(await placeRequest(context)) }),
   }),
   defineRoute({
     method: 'DELETE',
     path: '/projects/:project/documents/:name',
     summary: 'Remove a document and its chunks. Its name is percent-encoded.',
-    handle: async (context) => removeDocument(await scopeOf(context), context.req.param('name') ?? ''),
+    handle: async (context) => removeDocument(await placeRequest(context), context.req.param('name') ?? ''),
   }),
 ];

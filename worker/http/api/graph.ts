@@ -3,7 +3,7 @@ import { codebaseOf } from '../../codebase/ask';
 import { RECORD_KINDS } from '../../core/graph-records';
 import { LIMITS } from '../../core/limits';
 import { Glob } from '../../tools/tool';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const PageRequest = z.object({
@@ -24,6 +24,7 @@ export const graphRoutes: Route[] = [
       'A page of the nodes and edges of the checkout at X-Sheaf-Cwd. Send its `cursor` to get the next.',
     needs: 'read',
     body: PageRequest,
-    handle: async (context, request) => codebaseOf(await scopeOf(context), new Set())('graphPage', request),
+    handle: async (context, request) =>
+      codebaseOf(await placeRequest(context), new Set())('graphPage', request),
   }),
 ];

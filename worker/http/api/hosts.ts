@@ -8,7 +8,7 @@ import { memoryOf } from '../../memory';
 import { summarise } from '../../memory/summaries/summarise';
 import { noteHookInsertion } from '../../service/insertions';
 import { spaceObject } from '../../space/object';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 /** A person waits for the hook before the model starts. */
@@ -27,7 +27,7 @@ export const hostRoutes: Route[] = [
       seen: z.array(z.string()).max(LIMITS.seenMemories).default([]).describe('Ids from earlier answers'),
     }),
     async handle(context, { prompt, seen }): Promise<Briefing> {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       const credits = new Credits(scope);
       const { text, memories } = await memoryOf(scope, credits).recall({
         query: prompt,
@@ -61,7 +61,7 @@ export const hostRoutes: Route[] = [
     summary: 'Name the summary model, after having it summarise one made-up line.',
     returns: z.object({ model: z.string().nullable() }),
     async handle(context) {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       const turns = [{ role: 'user' as const, text: 'We decided to check that summaries work.' }];
       try {
         const { spend } = await summarise(scope, turns, '', 100, { timeoutMs: SUMMARY_MS, tries: 1 });

@@ -3,7 +3,7 @@ import { validate } from '../../core/errors';
 import { LedgerReport } from '../../core/ledger';
 import { SessionId } from '../../core/names';
 import { ledgerReport } from '../../ledger/report';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const Query = z.object({
@@ -18,6 +18,6 @@ export const ledgerRoutes: Route[] = [
     query: Query,
     returns: LedgerReport,
     handle: async (context) =>
-      ledgerReport(await scopeOf(context), validate(Query, context.req.query(), 'query').session),
+      ledgerReport(await placeRequest(context), validate(Query, context.req.query(), 'query').session),
   }),
 ];

@@ -5,15 +5,15 @@ import { LIMITS } from '../../core/limits';
 import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
 import { forget } from '../../memory/forget';
-import { historyOf } from '../../memory/history';
-import { readingReach } from '../../memory/reading';
+import { readHistory } from '../../memory/history';
+import { widenForReading } from '../../memory/reading';
 import { rank } from '../../memory/search/ranking';
 import { relevantOf } from '../../memory/search/relevance';
 import { searchMemories } from '../../memory/search/search';
 import { listMemories } from '../../memory/store/read';
-import { driftOf } from '../../memory/ties/drift';
+import { checkDrift } from '../../memory/ties/drift';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
-import { scopeOf } from '../request';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const MOST_SEARCHED = 200;
@@ -30,7 +30,7 @@ const Listing = z.object({
 
 async function found(scope: Scope, listing: z.output<typeof Listing>): Promise<Memory[]> {
   const { query, kind, session, pinned, limit, offset } = listing;
-  const reach = await readingReach(scope);
+  const reach = await widenForReading(scope);
   if (!query) return listMemories(reach, listing);
   const { evidence } = await searchMemories(reach, { query, notesOnly: kind === 'note' }, MOST_SEARCHED);
   return relevantOf(rank(evidence))
@@ -41,7 +41,7 @@ async function found(scope: Scope, listing: z.output<typeof Listing>): Promise<M
 }
 
 async function shown(scope: Scope, memories: Memory[]): Promise<ShownMemory[]> {
-  const remarks = await driftOf(scope, memories);
+  const remarks = await checkDrift(scope, memories);
   return memories.map((memory) => ({
     ...memory,
     shortId: shortId(memory.id),
@@ -57,7 +57,7 @@ export const memoriesRoutes: Route[] = [
     query: Listing,
     async handle(context) {
       const listing = validate(Listing, context.req.query(), 'query');
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       return { memories: await shown(scope, await found(scope, listing)) };
     },
   }),
@@ -66,8 +66,8 @@ export const memoriesRoutes: Route[] = [
     path: '/projects/:project/memories/:id',
     summary: 'Show a memory with what it replaced, what replaced it, its sources and the turns around it.',
     async handle(context) {
-      const scope = await scopeOf(context);
-      const history = await historyOf(await readingReach(scope), context.req.param('id') ?? '');
+      const scope = await placeRequest(context);
+      const history = await readHistory(await widenForReading(scope), context.req.param('id') ?? '');
       return { ...history, memory: (await shown(scope, [history.memory]))[0] };
     },
   }),
@@ -76,7 +76,7 @@ export const memoriesRoutes: Route[] = [
     path: '/projects/:project/memories/forget',
     summary: 'Remove for good the memories that meet every given condition, and what was derived from them.',
     body: Forgetting,
-    handle: async (context, forgetting) => forget(await scopeOf(context), forgetting),
+    handle: async (context, forgetting) => forget(await placeRequest(context), forgetting),
   }),
   defineRoute({
     method: 'GET',
@@ -84,7 +84,7 @@ export const memoriesRoutes: Route[] = [
     summary: 'Count memories and missing vectors, and say if search is by keyword only.',
     query: z.object({ wait: z.string().optional().describe('First wait a few seconds for the vectors') }),
     async handle(context) {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       return context.req.query('wait') === undefined ? memoryStatus(scope) : waitUntilEmbedded(scope);
     },
   }),

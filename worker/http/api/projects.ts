@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { mayOpen } from '../../access/permissions';
 import { callTool } from '../../service/tool-call';
-import { offerFor } from '../../service/tool-offer';
+import { chooseOffer } from '../../service/tool-offer';
 import { spaceObject } from '../../space/object';
 import { hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
@@ -22,7 +22,7 @@ export const projectRoutes: Route[] = [
     method: 'GET',
     path: '/projects/:project/tools',
     summary: 'The instructions and the tools that an MCP client is offered here.',
-    handle: (context) => offerFor(context.env, context.get('caller'), hintsOf(context)),
+    handle: (context) => chooseOffer(context.env, context.get('caller'), hintsOf(context)),
   }),
   defineRoute({
     method: 'POST',

@@ -13,7 +13,7 @@ export interface Route<Body extends z.ZodType = z.ZodType> {
   needs?: Need;
   /**
    * A token limited to some projects is refused on a path without `:project`, unless the route sets this
-   * to say that it shows only projects that passed `scopeOf` or `mayOpen`.
+   * to say that it shows only projects that passed `placeRequest` or `mayOpen`.
    */
   checksProjects?: boolean;
   /** The query's parameters and the JSON answer, for the API's description. */

@@ -12,7 +12,7 @@ import { type Briefing, SessionEvent } from '../../core/sessions';
 import { type Ingested, readTranscript, requireKnownFormat } from '../../core/transcripts';
 import type { ReadingState, Turn } from '../../core/transcripts/format';
 import { Credits } from '../../ledger/credits';
-import { briefingOf } from '../../memory/recall/briefing';
+import { writeBriefing } from '../../memory/recall/briefing';
 import { memoriesById } from '../../memory/store/read';
 import { summaryId } from '../../memory/summaries/session-summary';
 import { bodyText } from '../../platform/body';
@@ -21,7 +21,7 @@ import { projectObject } from '../../project/object';
 import { noteHookInsertion } from '../../service/insertions';
 import { markBriefed } from '../../session/controls';
 import { sessionObject } from '../../session/object';
-import { type App, hintsOf, scopeOf } from '../request';
+import { type App, hintsOf, placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const TURNS_PER_CALL = 2000;
@@ -88,7 +88,7 @@ async function capture(context: Context<App>): Promise<Ingested> {
 }
 
 async function listSessions(context: Context<App>): Promise<object> {
-  const scope = await scopeOf(context);
+  const scope = await placeRequest(context);
   const { env, space, project, person } = scope;
   const entries = await projectObject(env, space, project).sessions(
     person,
@@ -129,9 +129,9 @@ export const sessionRoutes: Route[] = [
     path: '/projects/:project/briefing',
     summary: 'What a session starts with, in at most 600 tokens: pinned notes, and where the work was left.',
     async handle(context): Promise<Briefing> {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       const credits = new Credits(scope);
-      const briefing = await credits.briefed(await briefingOf(scope));
+      const briefing = await credits.briefed(await writeBriefing(scope));
       credits.settle(briefing.text, false);
       if (scope.session) await markBriefed({ ...scope, session: scope.session });
       await noteHookInsertion(scope, 'briefing', briefing);

@@ -9,11 +9,11 @@ import { CheckoutId, Difference, FactsKeys, SnapshotChange } from '../../core/sy
 import { bodyText } from '../../platform/body';
 import { projectObject } from '../../project/object';
 import { spaceObject } from '../../space/object';
-import { type App, scopeOf } from '../request';
+import { type App, placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
-async function codebaseFor(context: Context<App>): Promise<DurableObjectStub<Codebase>> {
-  const { env, space, project } = await scopeOf(context);
+async function findCodebase(context: Context<App>): Promise<DurableObjectStub<Codebase>> {
+  const { env, space, project } = await placeRequest(context);
   return codebaseObject(env, space, project);
 }
 
@@ -28,7 +28,7 @@ export const syncRoutes: Route[] = [
     summary: 'Of the given facts keys, those that the project lacks, and those of files that were skipped.',
     body: FactsKeys,
     limit: LIMITS.uploadBytes,
-    handle: async (context, { keys }) => (await codebaseFor(context)).holdings(keys),
+    handle: async (context, { keys }) => (await findCodebase(context)).holdings(keys),
   }),
   defineRoute({
     method: 'POST',
@@ -36,19 +36,19 @@ export const syncRoutes: Route[] = [
     summary: 'Upload facts: on each line a key, a space and JSON.',
     lines: true,
     handle: async (context) =>
-      (await codebaseFor(context)).addFacts(await bodyText(context.req.raw, LIMITS.uploadBytes)),
+      (await findCodebase(context)).addFacts(await bodyText(context.req.raw, LIMITS.uploadBytes)),
   }),
   defineRoute({
     method: 'GET',
     path: '/projects/:project/checkouts',
     summary: "List a project's checkouts.",
-    handle: async (context) => ({ checkouts: await (await codebaseFor(context)).checkouts() }),
+    handle: async (context) => ({ checkouts: await (await findCodebase(context)).checkouts() }),
   }),
   defineRoute({
     method: 'GET',
     path: '/projects/:project/census',
     summary: 'Count the files, nodes, edges, tests and languages of the checkout at X-Sheaf-Cwd.',
-    handle: async (context) => codebaseOf(await scopeOf(context), new Set())('census', {}),
+    handle: async (context) => codebaseOf(await placeRequest(context), new Set())('census', {}),
   }),
   defineRoute({
     method: 'PUT',
@@ -57,7 +57,7 @@ export const syncRoutes: Route[] = [
     body: SnapshotChange,
     limit: LIMITS.uploadBytes,
     async handle(context, change) {
-      const { env, space, project, person } = await scopeOf(context);
+      const { env, space, project, person } = await placeRequest(context);
       const receipt = await codebaseObject(env, space, project).changeSnapshot(
         checkoutOf(context),
         person,
@@ -77,7 +77,7 @@ export const syncRoutes: Route[] = [
     summary: "Say how a checkout's snapshot differs from HEAD, for reviews without a link.",
     body: Difference,
     handle: async (context, difference) =>
-      (await codebaseFor(context)).setDifference(
+      (await findCodebase(context)).setDifference(
         checkoutOf(context),
         context.get('caller').person,
         difference,
@@ -88,7 +88,7 @@ export const syncRoutes: Route[] = [
     path: '/projects/:project/checkouts/:checkout',
     summary: 'Forget one of your checkouts, and end its link.',
     async handle(context) {
-      const { env, space, project, person } = await scopeOf(context);
+      const { env, space, project, person } = await placeRequest(context);
       const root = await codebaseObject(env, space, project).removeCheckout(checkoutOf(context), person);
       if (root) await spaceObject(env, space).removeRoot(person, root, project);
       return { removed: root !== undefined };
@@ -108,8 +108,8 @@ export const syncRoutes: Route[] = [
         checkout: checkoutOf(context),
         edit: context.req.query('edit') ?? '',
       });
-      const codebase = await codebaseFor(context);
-      return openRevocable(await scopeOf(context), () =>
+      const codebase = await findCodebase(context);
+      return openRevocable(await placeRequest(context), () =>
         codebase.fetch(`https://codebase/link?${query}`, { headers: { upgrade: 'websocket' } }),
       );
     },

@@ -4,8 +4,8 @@ import { SessionId } from '../../core/names';
 import { Inserted } from '../../core/proxy';
 import { listDocuments } from '../../memory/documents/documents';
 import { threadsOf } from '../../proxy/threads/shards';
-import { insertionsIn, LISTED_INSERTIONS } from '../../service/insertions';
-import { scopeOf } from '../request';
+import { LISTED_INSERTIONS, listInsertions } from '../../service/insertions';
+import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 export const threadRoutes: Route[] = [
@@ -15,9 +15,9 @@ export const threadRoutes: Route[] = [
     summary: `List the last ${LISTED_INSERTIONS} things that hooks and the proxy put into one of your sessions, newest first.`,
     returns: z.object({ insertions: z.array(Inserted) }),
     async handle(context) {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       const session = validate(SessionId, context.req.param('session'), 'session id');
-      return { insertions: await insertionsIn(scope, session) };
+      return { insertions: await listInsertions(scope, session) };
     },
   }),
   defineRoute({
@@ -32,7 +32,7 @@ export const threadRoutes: Route[] = [
     }),
     returns: z.object({ name: z.string(), session: z.string().nullable() }),
     async handle(context, { name, session }) {
-      const scope = await scopeOf(context);
+      const scope = await placeRequest(context);
       const document = (await listDocuments(scope)).find((entry) => entry.name === name);
       if (!document) {
         throw new SheafError(

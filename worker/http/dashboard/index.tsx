@@ -9,8 +9,8 @@ import { savingsPage } from './pages/savings';
 import { sessionPage, sessionsPage } from './pages/sessions';
 import { setupPage } from './pages/setup';
 import { Empty } from './parts';
-import { entrance, formOf, SignIn } from './sign-in';
-import { pathOf, type Serve, type Visit, visitOf } from './visit';
+import { entrance, readForm, SignIn } from './sign-in';
+import { beginVisit, pathOf, type Serve, type Visit } from './visit';
 
 const PAGES: Record<string, (visit: Visit) => Promise<Page>> = {
   '': savingsPage,
@@ -60,7 +60,7 @@ function failurePage(error: unknown, context: Context<App>, visit?: Visit): Resp
 export function dashboard(serve: Serve): Hono<App> {
   const app = new Hono<App>();
   const visiting = (answer: (visit: Visit) => Promise<Response>) => async (context: Context<App>) => {
-    const visit = await visitOf(context, serve);
+    const visit = await beginVisit(context, serve);
     return answer(visit).catch((error: unknown) => failurePage(error, context, visit));
   };
   app.get('/', guard).use('/dashboard/*', guard).route('/dashboard', entrance);
@@ -74,7 +74,7 @@ export function dashboard(serve: Serve): Hono<App> {
     app.post(
       pathOf(name),
       visiting(async (visit) =>
-        visit.context.redirect(await action(visit, await formOf(visit.context)), 303),
+        visit.context.redirect(await action(visit, await readForm(visit.context)), 303),
       ),
     );
   }

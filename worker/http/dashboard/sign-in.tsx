@@ -11,7 +11,7 @@ import { Document, Logo } from './layout';
 import type { View } from './parts';
 import { cookieName } from './visit';
 
-export async function formOf({ req }: Context<App>): Promise<URLSearchParams> {
+export async function readForm({ req }: Context<App>): Promise<URLSearchParams> {
   return new URLSearchParams(await bodyText(req.raw, LIMITS.jsonBytes));
 }
 
@@ -56,7 +56,7 @@ export const entrance = new Hono<App>()
     return signIn(context, caller);
   })
   .post('/enter', async (context) => {
-    const token = (await formOf(context)).get('token')?.trim();
+    const token = (await readForm(context)).get('token')?.trim();
     return signIn(context, await authenticate(context.env, token, 'this form'));
   })
   .post('/leave', async (context) => {

@@ -40,7 +40,7 @@ export function pathOf(page: string): string {
   return page === '' ? '/' : `/dashboard/${page}`;
 }
 
-export async function visitOf(context: Context<App>, serve: Serve): Promise<Visit> {
+export async function beginVisit(context: Context<App>, serve: Serve): Promise<Visit> {
   const { origin } = new URL(context.req.url);
   const token =
     getCookie(context, cookieName(context)) ?? context.req.header('authorization')?.replace(/^Bearer +/i, '');

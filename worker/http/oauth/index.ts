@@ -11,7 +11,7 @@ import type { Env } from '../../platform/env';
 import type { App } from '../request';
 import { issuerOf, resourceOf } from './addresses';
 import { consentPage } from './consent-page';
-import { type GrantProps, providerFor } from './provider';
+import { type GrantProps, loadProvider } from './provider';
 
 function publicUrlOf(request: Request): string {
   const { pathname, search } = new URL(request.url);
@@ -57,7 +57,7 @@ async function consent({ req, env }: Context<App>, api: OAuthHelpers): Promise<R
 
 async function authorize(context: Context<App>): Promise<Response> {
   const { AuthorizationError } = await import('@cloudflare/workers-oauth-provider');
-  const { server, bindings } = await providerFor(context.req.raw, context.env);
+  const { server, bindings } = await loadProvider(context.req.raw, context.env);
   try {
     return await consent(context, server.getOAuthApi(bindings));
   } catch (error) {
@@ -71,7 +71,7 @@ async function authorize(context: Context<App>): Promise<Response> {
 }
 
 async function handOver({ req, env, executionCtx }: Context<App>): Promise<Response> {
-  const { server, bindings } = await providerFor(req.raw, env);
+  const { server, bindings } = await loadProvider(req.raw, env);
   const body = req.method === 'POST' ? await bodyBytes(req.raw, LIMITS.oauthBytes) : undefined;
   const request = new Request(publicUrlOf(req.raw), { method: req.method, headers: req.raw.headers, body });
   return server.fetch(request, bindings, executionCtx as ExecutionContext);

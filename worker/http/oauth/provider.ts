@@ -17,7 +17,7 @@ export interface Provider {
   bindings: { OAUTH_KV: OAuthStorage };
 }
 
-export async function providerFor(request: Request, env: Env): Promise<Provider> {
+export async function loadProvider(request: Request, env: Env): Promise<Provider> {
   // Loaded on first use, so that a server that no connector uses never pays for it.
   const { OAuthAuthorizationServer } = await import('@cloudflare/workers-oauth-provider');
   const server = new OAuthAuthorizationServer<Provider['bindings']>({
@@ -36,6 +36,6 @@ export async function providerFor(request: Request, env: Env): Promise<Provider>
 /** The Sheaf token behind an OAuth access token, if that is what `token` is. */
 export async function tokenBehind(request: Request, env: Env, token: string): Promise<string | undefined> {
   if (!/^[0-9a-f]{12}:[\w-]+:[\w-]+$/.test(token)) return undefined;
-  const { server, bindings } = await providerFor(request, env);
+  const { server, bindings } = await loadProvider(request, env);
   return (await server.validateToken<GrantProps>(resourceOf(request), token, bindings))?.props.token;
 }

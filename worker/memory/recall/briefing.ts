@@ -6,7 +6,7 @@ import { projectObject } from '../../project/object';
 import { listMemories, memoriesById, sessionPassages } from '../store/read';
 import { extractSummary } from '../summaries/extractive';
 import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from '../summaries/session-summary';
-import { driftOf } from '../ties/drift';
+import { checkDrift } from '../ties/drift';
 import { Records } from './records';
 
 /** Pinned notes may take all but this share, when there is work to tell of. */
@@ -49,12 +49,12 @@ function accountOf({ record, later }: LeftWork, budget: number): string {
 }
 
 /** What a session starts with: the pinned notes, and where the work was left. Empty when there is neither. */
-export async function briefingOf(reach: Reach, budget: number = BRIEFING_TOKENS): Promise<Briefing> {
+export async function writeBriefing(reach: Reach, budget: number = BRIEFING_TOKENS): Promise<Briefing> {
   const [pinned, work] = await Promise.all([
     listMemories(reach, { pinned: true, limit: MOST_PINNED }),
     leftWork(reach),
   ]);
-  const drift = await driftOf(reach, work ? [...pinned, work.record] : pinned);
+  const drift = await checkDrift(reach, work ? [...pinned, work.record] : pinned);
   const remarkOn = (memory: Memory, what: string): string =>
     [what, drift.get(memory.id)].filter(Boolean).join('; ');
   const more = (count: number): string => `${count} more notes are pinned: \`sheaf memory list\` shows them.`;

@@ -1,12 +1,12 @@
 import { clip, countTokens } from '../../core/budget';
 import { type Memory, shortId } from '../../core/memory';
 import type { Reach } from '../../platform/postgres';
-import { branchOf, readingReach } from '../reading';
+import { branchOf, widenForReading } from '../reading';
 import { rank } from '../search/ranking';
 import { relevantOf } from '../search/relevance';
 import { type Found, type SearchRequest, searchMemories } from '../search/search';
 import { passagesAround, resolveIds } from '../store/read';
-import { driftOf } from '../ties/drift';
+import { checkDrift } from '../ties/drift';
 import { pack } from './packing';
 import { type Reader, Records } from './records';
 
@@ -41,7 +41,7 @@ async function labelling(
 ): Promise<{ reader: Reader; remarks: Map<string, string> }> {
   const [branch, remarks] = await Promise.all([
     memories.some((memory) => memory.branch) ? branchOf(own) : undefined,
-    driftOf(own, memories),
+    checkDrift(own, memories),
   ]);
   return { reader: { person: own.person, branch }, remarks };
 }
@@ -59,7 +59,7 @@ export function searchFor(reach: Reach, request: RecallRequest): Promise<Found> 
 export async function recall(own: Reach, request: RecallRequest, found?: Promise<Found>): Promise<Recalled> {
   const { budget, strict, skip } = request;
   const depth = depthOf(budget);
-  const { evidence, degraded } = await (found ?? searchFor(await readingReach(own), request));
+  const { evidence, degraded } = await (found ?? searchFor(await widenForReading(own), request));
   const seen = new Set(request.seen);
   const unseen = rank(evidence).filter(({ memory }) => !seen.has(memory.id) && !skip?.(memory));
   const relevant = relevantOf(unseen, strict).slice(0, depth * 2);
@@ -81,7 +81,7 @@ export async function recall(own: Reach, request: RecallRequest, found?: Promise
 
 /** The memories with these ids in full, and then the turns around those that are passages. */
 export async function openMemories(own: Reach, ids: string[], budget: number): Promise<Recalled> {
-  const reach = await readingReach(own);
+  const reach = await widenForReading(own);
   const memories = await resolveIds(reach, ids);
   const { reader, remarks } = await labelling(own, memories);
   const records = new Records(reader, budget - countTokens(`${CUT_SHORT}\n`));

@@ -26,7 +26,7 @@ const EMBEDDING_MS = 10_000;
 /** A long prompt is searched by its most telling terms. */
 const MOST_TERMS = 32;
 
-async function vectorOf({ env }: Reach, request: SearchRequest): Promise<QueryVector | undefined> {
+async function tryEmbedding({ env }: Reach, request: SearchRequest): Promise<QueryVector | undefined> {
   try {
     const embedder = embedderOf(env);
     return (
@@ -45,7 +45,7 @@ export async function searchMemories(reach: Reach, request: SearchRequest, depth
   // This is how a project that nobody writes to learns that the model has changed.
   if (corpus.lacksVectors) await embedLater(reach);
 
-  const meaning = corpus.hasVectors ? await vectorOf(reach, request) : undefined;
+  const meaning = corpus.hasVectors ? await tryEmbedding(reach, request) : undefined;
   if (!meaning && corpus.holders.size + query.periods.length === 0)
     return { evidence: [], degraded: corpus.hasVectors };
   const telling = (term: string): number => inverseFrequency(corpus, term) * (query.terms.get(term) ?? 0);

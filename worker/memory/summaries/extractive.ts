@@ -11,7 +11,7 @@ const MOST_CANDIDATES = 400;
 /** The exchange of the lines that are carried from the previous summary. */
 const EARLIER = -1;
 
-interface Candidate extends Judged {
+interface Sentence extends Judged {
   order: number;
   /** Counts the user's turns, so it is the same for a request and all the work on it. */
   exchange: number;
@@ -19,7 +19,7 @@ interface Candidate extends Judged {
   tokens: number;
 }
 
-function candidatesOf(turns: Turn[], previous: string, budget: number): Candidate[] {
+function candidatesOf(turns: Turn[], previous: string, budget: number): Sentence[] {
   let asked = 0;
   const exchanges = turns.map(({ role }) => {
     asked += Number(role === 'user');
@@ -45,7 +45,7 @@ function candidatesOf(turns: Turn[], previous: string, budget: number): Candidat
 }
 
 /** What a session keeps coming back to is what it was about. */
-function weightsOf(candidates: Candidate[]): Map<string, number> {
+function weightsOf(candidates: Sentence[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const term of candidates.flatMap(({ terms }) => terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
   return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(Math.min(count, 5))]));
@@ -53,17 +53,17 @@ function weightsOf(candidates: Candidate[]): Map<string, number> {
 
 /** A choice of sentences, made one at a time. */
 class Selection {
-  readonly chosen: Candidate[] = [];
+  readonly chosen: Sentence[] = [];
   readonly #said = new Set<string>();
   readonly #perExchange = new Map<number, number>();
   readonly #weights: Map<string, number>;
 
-  constructor(candidates: Candidate[]) {
+  constructor(candidates: Sentence[]) {
     this.#weights = weightsOf(candidates);
   }
 
   /** A sentence's worth for its length, as far as it says something new about a part not yet told. */
-  gainOf({ worth, terms, tokens, section, exchange }: Candidate): number {
+  gainOf({ worth, terms, tokens, section, exchange }: Sentence): number {
     if (section === 'Notes') return worth;
     const unsaid = terms.filter((term) => !this.#said.has(term));
     if (unsaid.length < (section === 'Decided' ? 1 : 3)) return 0;
@@ -74,14 +74,14 @@ class Selection {
     );
   }
 
-  add(candidate: Candidate): void {
+  add(candidate: Sentence): void {
     this.chosen.push(candidate);
     for (const term of candidate.terms) this.#said.add(term);
     this.#perExchange.set(candidate.exchange, (this.#perExchange.get(candidate.exchange) ?? 0) + 1);
   }
 }
 
-function written(items: Candidate[]): string {
+function written(items: Sentence[]): string {
   return writeSummary(items.toSorted((left, right) => left.order - right.order));
 }
 

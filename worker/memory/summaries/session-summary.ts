@@ -6,7 +6,7 @@ import type { Turn } from '../../core/transcripts/format';
 import type { Reach } from '../../platform/postgres';
 import { isAnyForgotten, memoriesById, sessionPassages } from '../store/read';
 import { putMemory, storeMemories } from '../store/write';
-import { indexTies, tiesFor } from '../ties/tie';
+import { findTies, indexTies } from '../ties/tie';
 import { extractSummary } from './extractive';
 import { readSummary } from './layout';
 import type { Spend } from './model';
@@ -84,7 +84,7 @@ async function extended(
     files,
     saidAt: last?.saidAt ?? new Date().toISOString(),
     sources: [...(before?.sources ?? []), ...passages.map(({ id }) => id)],
-    ties: await tiesFor(reach, memory),
+    ties: await findTies(reach, memory),
     details: { position: last?.position, isStandIn },
   };
 }

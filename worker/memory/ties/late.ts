@@ -1,7 +1,7 @@
 import type { Reach } from '../../platform/postgres';
 import { listMemories, memoriesById } from '../store/read';
 import { amendMemory } from '../store/write';
-import { indexTies, tiesFor } from './tie';
+import { findTies, indexTies } from './tie';
 
 /** Each costs three requests, and one alarm may make only so many. */
 const MOST_OF_A_KIND = 150;
@@ -11,7 +11,7 @@ export async function tieUntied(reach: Reach): Promise<void> {
   const tied: string[] = [];
   for (const kind of ['note', 'summary'] as const) {
     for (const memory of await listMemories(reach, { kind, limit: MOST_OF_A_KIND })) {
-      const ties = memory.ties.length > 0 ? undefined : await tiesFor(reach, memory);
+      const ties = memory.ties.length > 0 ? undefined : await findTies(reach, memory);
       if (ties?.length) await amendMemory(reach, memory.id, { ties });
       tied.push(memory.id);
     }

@@ -33,7 +33,7 @@ function decisionAt({ kind, text }: Pick<NewMemory, 'kind' | 'text'>, offset: nu
 }
 
 /** The ties to store with a note or summary: the code that it names, as the caller's checkout has it now. */
-export async function tiesFor(reach: Reach, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
+export async function findTies(reach: Reach, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
   const asked = codebaseOf(reach, new Set())('tiesOfText', { text: memory.text });
   const ties = await unlessNoCode(asked, undefined);
   if (!ties) {

@@ -21,7 +21,7 @@ function awaitingModel({ failure, download }: LocalModelState): Health {
   return { search: 'keyword', reason, download, stalled: false };
 }
 
-async function healthOf({ env, space, project }: Reach, pending: number): Promise<Health> {
+async function checkHealth({ env, space, project }: Reach, pending: number): Promise<Health> {
   try {
     const setting = embedderOf(env)?.setting;
     if (!setting) return { search: 'keyword', reason: 'No embedding model is set.', stalled: false };
@@ -40,7 +40,7 @@ export async function memoryStatus(reach: Reach): Promise<MemoryStatus> {
   const model = embeddingModel(reach.env) ?? null;
   const counts = await countVectors(reach, model ?? '');
   if (counts.pending > 0) await embedLater(reach);
-  return { ...counts, model, ...(await healthOf(reach, counts.pending)) };
+  return { ...counts, model, ...(await checkHealth(reach, counts.pending)) };
 }
 
 /** The status once all is embedded, once that has stalled, or after a few seconds. */

@@ -1,4 +1,4 @@
-import { costOf, ratesOf, type Usage } from '../../ledger/prices';
+import { costOf, lookUpRates, type Usage } from '../../ledger/prices';
 import type { Entry } from '../../project/book';
 import { type Exchange, hasLapsed } from '../exchange';
 import type { Answer } from '../formats/format';
@@ -100,10 +100,10 @@ export async function measure(
   const forwarded = Math.max(change.sent - saved, 0);
   const usage = answer.usage ?? estimatedUsage(answer, forwarded, change);
   const model = (conversation.model || answer.model || '').slice(0, 200);
-  const rates = await ratesOf(model, usage.input);
+  const rates = await lookUpRates(model, usage.input);
   const paidUsd = rates ? costOf(usage, rates) : 0;
   const direct = directUsage(usage, saved, change, caching.isOn);
-  const directRates = await ratesOf(model, direct.input);
+  const directRates = await lookUpRates(model, direct.input);
   const isChanged = decision.plan.additions.length > 0 || change.brokePrefix;
   const entry: Entry = {
     line: 'proxy',

@@ -1,6 +1,6 @@
 import { countTokens } from '../../core/budget';
 import { enter } from '../../ledger/entries';
-import { sourcesOf } from '../../ledger/sources';
+import { weighSources } from '../../ledger/sources';
 import { capture, saidIn } from '../capture';
 import type { Exchange } from '../exchange';
 import { type Answer, stringsOf } from '../formats/format';
@@ -26,7 +26,7 @@ function captureAnswer(exchange: Exchange, { texts, calls }: Answer): Promise<vo
 
 async function creditRecalls({ scope }: Exchange, { recalled }: Decision): Promise<void> {
   for (const { text, memories } of recalled) {
-    const sources = await sourcesOf(scope, memories);
+    const sources = await weighSources(scope, memories);
     await enter(scope, [{ line: 'memory', requests: 1, actual: countTokens(text), sources }]);
   }
 }

@@ -7,7 +7,7 @@ import type { Message } from '../formats/format';
 import { type Conversation, tokensIn, type UserTurn } from '../request/conversation';
 import { type Addition, type Plan, tokensOf } from '../threads/step';
 import { isFoldDue } from './fold-costs';
-import { ratiosOf } from './ratios';
+import { lookUpRatios } from './ratios';
 
 /** The latest user turns that stay whole, the new one included. */
 const KEPT_TURNS = 5;
@@ -50,7 +50,7 @@ function nextCut(
 async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefined> {
   const { scope, conversation } = exchange;
   const { items, messages } = conversation;
-  const ratios = await ratiosOf(exchange);
+  const ratios = await lookUpRatios(exchange);
   // A prompt too short to be cached costs more than a cached one five times its length.
   const cut = nextCut(conversation, plan, ratios.read < 1 ? SHORTEST_CACHED_TOKENS - SUMMARY_TOKENS / 2 : 0);
   if (!cut) return undefined;

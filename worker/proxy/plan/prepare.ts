@@ -3,7 +3,7 @@ import type { Scope } from '../../access/scope';
 import { SheafError } from '../../core/errors';
 import { Mode } from '../../core/proxy';
 import { projectObject } from '../../project/object';
-import { attempt, type Exchange, type Part } from '../exchange';
+import { attempt, type Degradable, type Exchange } from '../exchange';
 import type { Conversation, UserTurn } from '../request/conversation';
 import { originOf } from '../request/origin';
 import { threadsOf } from '../threads/shards';
@@ -27,7 +27,7 @@ async function begin(
   scope: Scope,
   named: Mode | undefined,
   turn: UserTurn | undefined,
-  degraded: Set<Part>,
+  degraded: Set<Degradable>,
 ): Promise<Pick<Exchange, 'mode' | 'found'>> {
   if (named === 'off' || (named && !turn)) return { mode: named };
   const settings = await attempt(degraded, 'memory', THREADS_DEADLINE_MS, async () =>
@@ -47,7 +47,7 @@ export async function prepare(
   conversation: Conversation,
   isSidePath: boolean,
 ): Promise<[Exchange, Decision]> {
-  const degraded = new Set<Part>();
+  const degraded = new Set<Degradable>();
   const named = scope.isPrivate ? 'off' : namedMode(headers);
   const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
   const origin = originOf(headers, conversation);

@@ -1,4 +1,4 @@
-import { ratesOf } from '../../ledger/prices';
+import { lookUpRates } from '../../ledger/prices';
 import { summariserOf } from '../../memory/summaries/summarise';
 import type { Exchange } from '../exchange';
 import type { CacheRatios, Ratios } from './fold-costs';
@@ -9,7 +9,7 @@ const USUAL_OUTPUT_RATIO = 5;
 
 /** An unknown model is taken to have a cache until its usage shows that it has none. */
 export async function hasCache({ conversation, previous }: Exchange): Promise<boolean> {
-  const rates = await ratesOf(conversation.model);
+  const rates = await lookUpRates(conversation.model);
   return previous?.isCached ?? (rates === undefined || rates.cacheRead !== undefined);
 }
 
@@ -19,10 +19,10 @@ function against(base: number | undefined, rate: number | undefined, usual: numb
 }
 
 /** What sending costs in this thread. */
-export async function cacheRatiosOf(exchange: Exchange): Promise<CacheRatios> {
+export async function lookUpCacheRatios(exchange: Exchange): Promise<CacheRatios> {
   const { model, caching } = exchange.conversation;
   if (!caching.isOn || !(await hasCache(exchange))) return { read: 1, write: 1 };
-  const rates = await ratesOf(model);
+  const rates = await lookUpRates(model);
   const write = caching.seconds === 3600 ? rates?.cacheWriteHour : rates?.cacheWrite;
   return {
     read: against(rates?.input, rates?.cacheRead, USUAL_READ_RATIO),
@@ -31,12 +31,12 @@ export async function cacheRatiosOf(exchange: Exchange): Promise<CacheRatios> {
 }
 
 /** What sending and summarising cost in this thread. Throws when the summariser's setting is wrong. */
-export async function ratiosOf(exchange: Exchange): Promise<Ratios> {
-  const sending = await cacheRatiosOf(exchange);
+export async function lookUpRatios(exchange: Exchange): Promise<Ratios> {
+  const sending = await lookUpCacheRatios(exchange);
   const summariser = summariserOf(exchange.scope.env);
   if (!summariser) return { ...sending, summariserInput: 0, summariserOutput: 0 };
-  const base = (await ratesOf(exchange.conversation.model))?.input;
-  const rates = await ratesOf(summariser.name);
+  const base = (await lookUpRates(exchange.conversation.model))?.input;
+  const rates = await lookUpRates(summariser.name);
   return {
     ...sending,
     summariserInput: against(base, rates?.input, 1),

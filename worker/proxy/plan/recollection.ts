@@ -9,7 +9,7 @@ import { attempt, deadlineOf, type Exchange } from '../exchange';
 import type { UserTurn } from '../request/conversation';
 import type { Addition, Plan } from '../threads/step';
 import { earnedBy, spendable } from './allowance';
-import { cacheRatiosOf } from './ratios';
+import { lookUpCacheRatios } from './ratios';
 
 const MEMORY_TOKENS = 600;
 const CHUNK_TOKENS = 1200;
@@ -53,12 +53,12 @@ export function searchAhead(reach: Reach, turn: UserTurn): Promise<Found> {
 }
 
 /** What a folded thread may spend on recall, with what this request saves. Nothing before the first fold. */
-async function allowanceOf(
+async function readAllowance(
   exchange: Exchange,
   { keptFrom, allowance = 0, foldedTokens }: Plan,
 ): Promise<number | undefined> {
   if (keptFrom === undefined) return undefined;
-  return allowance + earnedBy(foldedTokens, await cacheRatiosOf(exchange));
+  return allowance + earnedBy(foldedTokens, await lookUpCacheRatios(exchange));
 }
 
 /** The plan with the relevant memory that it has not seen, and the relevant chunks of documents that don't ride whole. */
@@ -75,7 +75,7 @@ export async function recollect(
     ...requestFor(scope.env, turn),
     seen: plan.additions.flatMap(({ memories = [] }) => memories),
   };
-  const allowance = await allowanceOf(exchange, plan);
+  const allowance = await readAllowance(exchange, plan);
   const affordable =
     allowance === undefined ? MEMORY_TOKENS : Math.min(spendable(allowance, request.query), MEMORY_TOKENS);
   const isShown = shownIn(exchange, plan);

@@ -1,5 +1,5 @@
 import type { Marks } from '../request/conversation';
-import type { Candidate, Steps } from './steps';
+import type { Contender, Steps } from './steps';
 
 // A history alone does not name a thread: two chats can open with the same words, and each must keep what it
 // was given. The answer tells them apart, and where there is none yet, the session and the time.
@@ -27,7 +27,7 @@ export interface Sighting {
 }
 
 /** Another project's step is replayed only where the thread has plainly moved, as by `switch_project`. */
-function mayUse(sighting: Sighting, { project, session }: Candidate, isProven = false): boolean {
+function mayUse(sighting: Sighting, { project, session }: Contender, isProven = false): boolean {
   if (project === sighting.project) return true;
   return (isProven || session === sighting.session) && (sighting.allowed?.includes(project) ?? true);
 }
@@ -37,7 +37,7 @@ function markedStep(
   sighting: Sighting,
   mark?: string,
   isProof?: boolean,
-): Candidate | undefined {
+): Contender | undefined {
   if (!mark) return undefined;
   return steps
     .marked(mark, sighting.project, sighting.session)
@@ -49,7 +49,7 @@ function stepOfTurn(
   sighting: Sighting,
   history: string,
   marks?: Marks | null,
-): Candidate | undefined {
+): Contender | undefined {
   const marked =
     markedStep(steps, sighting, marks?.signature, true) ??
     markedStep(steps, sighting, marks?.call) ??
@@ -68,7 +68,7 @@ function stepOfTurn(
 }
 
 /** The step of the latest earlier turn that has one. */
-export function lastStep(steps: Steps, sighting: Sighting): Candidate | undefined {
+export function lastStep(steps: Steps, sighting: Sighting): Contender | undefined {
   const known = steps.known(sighting.earlier.map(({ history }) => history));
   for (const { history, marks } of sighting.earlier.toReversed()) {
     const step = known.has(history) ? stepOfTurn(steps, sighting, history, marks) : undefined;
@@ -79,19 +79,19 @@ export function lastStep(steps: Steps, sighting: Sighting): Candidate | undefine
 
 export interface Repeats {
   /** The steps that this request may be a retry of, newest first. */
-  retried: Candidate[];
+  retried: Contender[];
   /** An opening that was answered a moment ago: either a retry or a new chat. */
-  twin?: Candidate;
+  twin?: Contender;
   /** Whether any other step stands at the new turn's history. */
   isContested: boolean;
 }
 
-export function repeatsOf(steps: Steps, sighting: Sighting, parent: Candidate | undefined): Repeats {
+export function repeatsOf(steps: Steps, sighting: Sighting, parent: Contender | undefined): Repeats {
   const { fresh, person, project, session, isRetry } = sighting;
   const rivals = fresh ? steps.at(fresh, person, project, session) : [];
   const siblings = rivals.filter((step) => step.project === project && step.parent === (parent?.id ?? null));
-  const ageOf = ({ at }: Candidate): number => Date.now() - at;
-  const isRetried = (step: Candidate): boolean => {
+  const ageOf = ({ at }: Contender): number => Date.now() - at;
+  const isRetried = (step: Contender): boolean => {
     if (parent) return true;
     if (step.continued || ageOf(step) > RETRY_MS) return false;
     return session ? step.session === session : isRetry || !step.answered;

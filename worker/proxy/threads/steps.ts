@@ -35,7 +35,7 @@ export const STEPS_SCHEMA = `
   )`;
 
 /** Enough of a step to choose between it and others at the same history. */
-export type Candidate = {
+export type Contender = {
   id: string;
   parent: string | null;
   project: string;
@@ -45,7 +45,7 @@ export type Candidate = {
   continued: number;
 };
 
-type Row = Candidate & { history: string; rewrites: number; details: string; traffic: string | null };
+type Row = Contender & { history: string; rewrites: number; details: string; traffic: string | null };
 type Details = Pick<Step, 'turn' | 'agent' | 'mode' | 'plan'>;
 
 const CANDIDATE = 'id, parent, project, session, at, answered, continued';
@@ -61,9 +61,9 @@ export class Steps {
   }
 
   /** The latest steps at a history, and those of one session there however old. Newest first. */
-  at(history: string, person: string, project: string, session: string | undefined): Candidate[] {
+  at(history: string, person: string, project: string, session: string | undefined): Contender[] {
     return this.#sql
-      .exec<Candidate>(
+      .exec<Contender>(
         `SELECT * FROM (SELECT ${CANDIDATE} FROM steps WHERE history = ?1 ORDER BY at DESC LIMIT ?5)
          UNION
          SELECT ${CANDIDATE} FROM steps WHERE project = ?3 AND person = ?2 AND session = ?4 AND history = ?1
@@ -83,9 +83,9 @@ export class Steps {
   }
 
   /** The steps that were answered with a mark: the session's first, then the project's, then the newest. */
-  marked(mark: string, project: string, session: string | undefined): Candidate[] {
+  marked(mark: string, project: string, session: string | undefined): Contender[] {
     return this.#sql
-      .exec<Candidate>(
+      .exec<Contender>(
         `SELECT ${CANDIDATE}
          FROM marks JOIN steps ON id = step
          WHERE mark = ?

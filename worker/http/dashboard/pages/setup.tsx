@@ -36,7 +36,7 @@ function snippetsOf({ origin, project }: Visit): Record<string, string> {
   };
 }
 
-async function tokensOf({ context: { env }, token, api }: Visit): Promise<TokenRecord[]> {
+async function listTokens({ context: { env }, token, api }: Visit): Promise<TokenRecord[]> {
   if (await isOwnersBrowser(env, token)) return keyringObject(env).tokens();
   return (await api<{ tokens: TokenRecord[] }>('/tokens')).tokens;
 }
@@ -44,7 +44,7 @@ async function tokensOf({ context: { env }, token, api }: Visit): Promise<TokenR
 export async function setupPage(visit: Visit): Promise<Page> {
   const [{ checkouts }, tokens] = await Promise.all([
     visit.ask<{ checkouts: CheckoutStatus[] }>('/checkouts'),
-    tokensOf(visit),
+    listTokens(visit),
   ]);
   const checkoutRows = checkouts.map(({ root, branch, files, linked, editable, syncedAt }) => [
     <code>{root}</code>,
