@@ -119,6 +119,24 @@ test('with no query, a write is synced after the debounce, and a new branch is n
   await vi.waitFor(async () => expect(await checkouts()).toMatchObject([{ branch: 'topic' }]), PATIENT);
 });
 
+test('recall takes the branch as last synced without waiting on the link, and a note takes the current one', async () => {
+  const repo = makeRepo(LIB);
+  const { project, callers, checkouts } = await linked(repo);
+  const recall = () => sheaf.tool(project, 'get_project_context', { ids: [id] });
+  git(repo, 'switch', '-c', 'topic');
+  const saved = await sheaf.tool(project, 'save_context', { text: 'Invoices go out on Mondays.' });
+  const [id] = /\b[0-9a-f]{6,}\b/.exec(saved);
+  git(repo, 'switch', 'main');
+
+  // Only a barrier would sync the switch.
+  const beforeSync = await recall();
+  expect(beforeSync).toContain('Mondays');
+  expect(beforeSync).not.toContain('topic');
+  expect(await checkouts()).toMatchObject([{ branch: 'topic' }]);
+  await callers();
+  expect(await recall()).toContain('topic');
+});
+
 test('when a worktree is deleted its link ends and its checkout goes', async () => {
   const repo = makeRepo(LIB);
   const worktree = scratchFolder();

@@ -1,6 +1,5 @@
 import { ALLOWED, type Need, type Role } from '../core/access';
 import { SheafError } from '../core/errors';
-import type { Tool } from '../tools/tool';
 import type { Caller } from './caller';
 
 // Every decision on what a token may do. Spaces need none: a request can't name one.
@@ -20,7 +19,7 @@ export function mayOpen({ grant }: Caller, project: string): boolean {
   return grant !== undefined && (grant.projects?.includes(project) ?? true);
 }
 
-export function needOfTool({ needs, readOnly }: Pick<Tool, 'needs' | 'readOnly'>): Need {
+export function needOfTool({ needs, readOnly }: { needs?: Need; readOnly: boolean }): Need {
   return needs ?? (readOnly ? 'read' : 'write');
 }
 

@@ -1,4 +1,4 @@
-import type { Credits } from '../ledger/credits';
+import type { Source } from '../core/ledger';
 import type { Reach } from '../platform/postgres';
 import type { QUERIES, QueryName } from '../queries';
 import { codebaseObject } from './object';
@@ -10,16 +10,19 @@ export type AskCodebase = <Name extends QueryName>(
   args: Parameters<Query<Name>>[1],
 ) => Promise<Awaited<ReturnType<Query<Name>>>>;
 
-/** Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`. */
+/**
+ * Runs queries in the scope's Codebase object, and adds what it says about freshness to `notices`.
+ * `onFiles` is given the files that each answer names.
+ */
 export function codebaseOf(
   { env, space, project, person, cwd }: Reach,
   notices: Set<string>,
-  credits?: Credits,
+  onFiles?: (files: Source[]) => void,
 ): AskCodebase {
   return async (name, args) => {
     const answer = await codebaseObject(env, space, project).ask({ space, person, project, cwd }, name, args);
     for (const notice of answer.notices) notices.add(notice);
-    credits?.files(answer.files);
+    onFiles?.(answer.files);
     return JSON.parse(answer.json);
   };
 }

@@ -10,6 +10,7 @@ import { projectObject } from '../project/object';
 import { QUERIES, type QueryName } from '../queries';
 import type { CodeView } from '../queries/view';
 import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
+import { chooseCheckout } from './choice';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
 import { Graphs } from './graphs';
 import { Links } from './links';
@@ -100,8 +101,19 @@ export class Codebase extends DurableObject<Env> {
     const { view, notices } = await this.#viewer.open(asker);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
-    const result = await query({ ...view, project, person: asker.person }, args);
+    const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(paths, anchors);
+    const result = await query({ ...view, tiesNear, person: asker.person }, args);
     return { json: JSON.stringify(result), notices, files: filesNamedIn(result, view.graph.snapshot) };
+  }
+
+  /**
+   * The branch of the asker's checkout when it was last synced. It opens no graph and waits on no link.
+   * Null if they have no checkout: a teammate's may answer their queries, but its branch is not theirs.
+   */
+  branch(asker: Identity): string | null {
+    const own = this.#checkouts.all().filter(({ person }) => person === asker.person);
+    if (own.length === 0) return null;
+    return chooseCheckout(own, asker, ({ id }) => this.#links.isLive(id)).checkout.branch;
   }
 
   /** Whether one of a person's checkouts is linked with `--allow-edit`. */

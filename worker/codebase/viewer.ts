@@ -1,9 +1,11 @@
 import { SheafError } from '../core/errors';
 import type { Identity } from '../core/identity';
+import type { LineEdit } from '../core/source';
 import type { Baseline, CodeView } from '../queries/view';
 import type { Checkout, Checkouts } from './checkouts';
-import { chooseCheckout, describeCheckout } from './choice';
+import { chooseCheckout, describeCheckout, requireOneCheckout } from './choice';
 import type { Graphs } from './graphs';
+import { editOverLink, linkReader } from './link-source';
 import type { Link, Links } from './links';
 
 function ageOf(time: number): string {
@@ -25,7 +27,7 @@ export class Viewer {
   }
 
   /** `notices` are what the reply must say about its source. */
-  async open(asker: Identity): Promise<{ view: Omit<CodeView, 'person' | 'project'>; notices: string[] }> {
+  async open(asker: Identity): Promise<{ view: Omit<CodeView, 'person' | 'tiesNear'>; notices: string[] }> {
     const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
     const link = choice.checkout.person === asker.person ? await this.#caughtUp(choice.checkout) : undefined;
     const checkout = this.#checkouts.get(choice.checkout.id);
@@ -37,9 +39,12 @@ export class Viewer {
     if (choice.picked) notices.push(`(From ${describeCheckout(checkout)}.)`);
     const view = {
       graph: this.#graphs.of(checkout.id),
-      checkout,
-      candidates: choice.candidates,
-      link,
+      snapshotId: checkout.snapshot,
+      reader: link && linkReader(link),
+      edit: (edits: LineEdit[]) => {
+        requireOneCheckout(choice);
+        return editOverLink(link, edits);
+      },
       baseline: (base?: string) => this.#baseline(checkout, link, base),
     };
     return { view, notices };

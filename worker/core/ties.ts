@@ -19,6 +19,15 @@ export const Tie = z.object({
 });
 export type Tie = z.infer<typeof Tie>;
 
+/** A tie, with the id, kind, author and date of its memory. */
+export interface MemoryTie extends Tie {
+  memory: string;
+  kind: string;
+  author: string;
+  /** ISO 8601. */
+  saidAt: string;
+}
+
 /** Where tied code is in a checkout. */
 export interface Whereabouts {
   /** Absent when it is gone. */

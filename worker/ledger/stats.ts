@@ -1,7 +1,15 @@
 import type { Scope } from '../access/scope';
 import { codebaseObject } from '../codebase/object';
-import type { Stats } from '../tools/stats';
+import type { LedgerReport } from '../core/ledger';
+import type { CheckoutStatus } from '../core/sync';
 import { ledgerReport } from './report';
+
+export interface Stats extends Omit<LedgerReport, 'days'> {
+  project: string;
+  /** Null when the ledger is the whole project's. */
+  session: string | null;
+  checkouts: Pick<CheckoutStatus, 'root' | 'branch' | 'files' | 'linked' | 'syncedAt'>[];
+}
 
 export async function gatherStats(scope: Scope, extent: 'session' | 'project'): Promise<Stats> {
   const { env, space, project } = scope;

@@ -1,4 +1,3 @@
-import type { Credits } from '../ledger/credits';
 import type { Reach } from '../platform/postgres';
 import { type NewNote, type SavedNote, saveNote } from './notes';
 import { openMemories, type Recalled, type RecallRequest, recall } from './recall/recall';
@@ -10,10 +9,11 @@ export interface ProjectMemory {
   saveNote(note: NewNote): Promise<SavedNote>;
 }
 
-export function memoryOf(reach: Reach, credits: Credits): ProjectMemory {
+/** Whatever is recalled or opened passes through `onRecalled` on its way to the caller. */
+export function memoryOf(reach: Reach, onRecalled: (recalled: Recalled) => Promise<Recalled>): ProjectMemory {
   return {
-    recall: async (request) => credits.recalled(await recall(reach, request)),
-    open: async (ids, budget) => credits.recalled(await openMemories(reach, ids, budget)),
+    recall: async (request) => onRecalled(await recall(reach, request)),
+    open: async (ids, budget) => onRecalled(await openMemories(reach, ids, budget)),
     saveNote: (note) => saveNote(reach, note),
   };
 }

@@ -6,7 +6,7 @@ import { changeProject, type Reach } from '../platform/postgres';
 import { spaceObject } from '../space/object';
 import { supersededWith, supersession } from './history';
 import { countShared, termSetOf } from './overlap';
-import { branchOf, widenForReading } from './reading';
+import { fetchBranch, widenForReading } from './reading';
 import { searchMemories } from './search/search';
 import { memoriesById, resolveIds } from './store/read';
 import { insertion } from './store/write';
@@ -71,11 +71,12 @@ export async function saveNote(
   const [known] = await memoriesById(reach, [id]);
   // A correction of a pinned note takes its place in the briefing.
   const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
-  const [conflicts, ties, branch] = await Promise.all([
+  const [conflicts, ties] = await Promise.all([
     findConflicts(reach, text, new Set([id, ...replaced])),
     findTies(own, { kind: 'note', text }),
-    branchOf(own),
   ]);
+  // Finding the ties has synced a linked checkout, so this sees a branch that was only just switched to.
+  const branch = await fetchBranch(own);
 
   const saidAt = new Date().toISOString();
   const session = own.session && redact(own.session);

@@ -1,7 +1,7 @@
-import { codebaseOf } from '../codebase/ask';
+import { codebaseObject } from '../codebase/object';
+import { identityOf } from '../core/identity';
 import type { Reach } from '../platform/postgres';
 import { projectObject } from '../project/object';
-import { unlessNoCode } from './ties/tie';
 
 /** What a caller may read: other people's passages too, if the project has opted in. */
 export async function widenForReading(reach: Reach): Promise<Reach> {
@@ -10,9 +10,9 @@ export async function widenForReading(reach: Reach): Promise<Reach> {
 }
 
 /** The branch of the caller's checkout, else the last one seen in their session. */
-export async function branchOf(reach: Reach): Promise<string | undefined> {
+export async function fetchBranch(reach: Reach): Promise<string | undefined> {
   const { env, space, project, person, session } = reach;
-  const checkedOut = await unlessNoCode(codebaseOf(reach, new Set())('branch', {}), null);
+  const checkedOut = await codebaseObject(env, space, project).branch(identityOf(reach));
   if (checkedOut || !session) return checkedOut ?? undefined;
   const [entry] = await projectObject(env, space, project).sessions(person, { id: session });
   return entry?.branch ?? undefined;

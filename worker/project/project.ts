@@ -3,6 +3,7 @@ import type { Identity, InSession } from '../core/identity';
 import type { LedgerRow } from '../core/ledger';
 import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { SessionEntry } from '../core/sessions';
+import type { MemoryTie } from '../core/ties';
 import type { Env } from '../platform/env';
 import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
 import { eraseObject, migrateObject } from '../platform/object-schema';
@@ -10,7 +11,7 @@ import { objectNamed } from '../platform/objects';
 import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
-import { type MemoryTie, TIES_SCHEMA, Ties } from './ties';
+import { TIES_SCHEMA, Ties } from './ties';
 
 const SCHEMA = [
   [

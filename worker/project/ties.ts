@@ -1,4 +1,4 @@
-import type { Tie } from '../core/ties';
+import type { MemoryTie } from '../core/ties';
 
 export const TIES_SCHEMA = `
   CREATE TABLE ties (
@@ -11,15 +11,6 @@ export const TIES_SCHEMA = `
   CREATE INDEX ties_by_memory ON ties (memory);
   CREATE INDEX ties_by_path ON ties (path);
   CREATE INDEX ties_by_anchor ON ties (anchor)`;
-
-/** A tie with what a line about it needs of its memory. */
-export interface MemoryTie extends Tie {
-  memory: string;
-  kind: string;
-  author: string;
-  /** ISO 8601. */
-  saidAt: string;
-}
 
 const MOST_DECISIONS = 500;
 

@@ -26,13 +26,13 @@ function bodyOf({ path, start }: LineRange, source: SourceLines, budget: number)
 
 /**
  * Fills in the source of the first places: the body of a range, and otherwise the one line. The bodies
- * share `budget` tokens. Without a link nothing is added.
+ * share `budget` tokens. Without a reader nothing is added.
  */
-export async function addSource({ link }: CodeView, places: Place[], budget: number): Promise<void> {
+export async function addSource({ reader }: CodeView, places: Place[], budget: number): Promise<void> {
   const chosen = places.filter(({ line, source }) => line > 0 && !source).slice(0, MOST_PLACES);
-  if (!link || chosen.length === 0) return;
+  if (!reader || chosen.length === 0) return;
   const ranges = chosen.map(({ path, line, end = line }) => ({ path, start: line, end }));
-  const replies = await link.call('excerpts', { ranges });
+  const replies = await reader.excerpts({ ranges });
   let room = budget;
   let bodiesLeft = chosen.filter(({ end }) => end !== undefined).length;
   for (const [at, place] of chosen.entries()) {

@@ -29,10 +29,10 @@ function jsonShapes(text: string): string[][] | undefined {
   }
 }
 
-async function versionsOf({ link }: CodeView, path: string): Promise<string[][] | undefined> {
-  if (/\.(json|geojson|ipynb)$/i.test(path)) return jsonShapes((await link?.call('read', { path })) ?? '');
+async function versionsOf({ reader }: CodeView, path: string): Promise<string[][] | undefined> {
+  if (/\.(json|geojson|ipynb)$/i.test(path)) return jsonShapes((await reader?.read({ path })) ?? '');
   if (!/\.(csv|tsv|jsonl|ndjson)$/i.test(path)) return undefined;
-  const [head] = (await link?.call('excerpts', { ranges: [{ path, start: 1, end: 3 }] })) ?? [];
+  const [head] = (await reader?.excerpts({ ranges: [{ path, start: 1, end: 3 }] })) ?? [];
   if (!head || 'refused' in head) return undefined;
   if (/json/i.test(path.slice(-6)))
     return jsonShapes(head.lines[0] ?? '')?.map(([shape]) => [`each line: ${shape}`]);

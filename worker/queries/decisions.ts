@@ -1,9 +1,8 @@
 import { shortId } from '../core/memory';
-import type { CodeInView, Decision, Whereabouts } from '../core/ties';
+import type { CodeInView, Decision, MemoryTie, Whereabouts } from '../core/ties';
 import type { Graph } from '../graph/graph';
 import { baseName, leafOf } from '../graph/mentions';
 import { namesInView, whereaboutsOf } from '../graph/ties';
-import type { MemoryTie } from '../project/ties';
 import type { CodeView } from './view';
 
 function decisionOf(tie: MemoryTie, now: Whereabouts, person: string): Decision {
@@ -35,7 +34,7 @@ export async function decisionsAbout(
     const names = [...namesInView(view.graph, code), ...(code.name ? [code.name] : [])];
     shown.set(code.path, new Set([...(shown.get(code.path) ?? []), ...names]));
   }
-  const ties = await view.project.tiesNear([...shown.keys()], anchorsOf(view.graph, shown));
+  const ties = await view.tiesNear([...shown.keys()], anchorsOf(view.graph, shown));
   const rank = ({ kind, name }: MemoryTie): number =>
     Number(kind !== 'note') * 2 + Number(name === undefined);
   const decisions = new Map<string, Decision>();

@@ -1,8 +1,8 @@
+import type { Detail } from '../core/detail';
 import { roleOf } from '../core/file-roles';
 import { formatBytes, LIMITS } from '../core/limits';
 import { rankFiles } from '../core/nearness';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import type { Detail } from '../tools/tool';
 import { type Place, placeOf, type Section } from './place';
 
 const LONGEST_SIGNATURE = 160;

@@ -19,7 +19,7 @@ function stepsOf(graph: Graph, path: string, kinds: Set<RecordKind>): (() => Ite
 
 /** A cursor is a step's number, a space and a path. */
 export function graphPage(
-  { graph, checkout }: CodeView,
+  { graph, snapshotId }: CodeView,
   { cursor = '0 ', kinds, glob }: { cursor?: string; kinds: RecordKind[]; glob?: string },
 ): GraphPage {
   const firstPath = cursor.slice(cursor.indexOf(' ') + 1);
@@ -32,10 +32,10 @@ export function graphPage(
     for (const [step, read] of stepsOf(graph, path, wanted).entries()) {
       if (path === firstPath && step < Number.parseInt(cursor, 10)) continue;
       if (records.length >= MOST_RECORDS || steps++ >= MOST_STEPS) {
-        return { records, cursor: `${step} ${path}`, snapshot: checkout.snapshot };
+        return { records, cursor: `${step} ${path}`, snapshot: snapshotId };
       }
       for (const record of read()) if (wanted.has(record.kind)) records.push(record);
     }
   }
-  return { records, snapshot: checkout.snapshot };
+  return { records, snapshot: snapshotId };
 }

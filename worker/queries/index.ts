@@ -1,4 +1,3 @@
-import { branch } from './branch';
 import { census } from './census';
 import { startingPoints } from './context';
 import { decisionsAbout } from './decisions';
@@ -19,7 +18,6 @@ export const QUERIES = {
   graphPage,
   folders,
   profile,
-  branch,
   edit,
   map,
   read,

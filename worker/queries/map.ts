@@ -1,8 +1,8 @@
+import type { Detail } from '../core/detail';
 import { NONE } from '../core/facts';
 import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
 import type { CodeSymbol, Graph, SymbolId } from '../graph/graph';
-import type { Detail } from '../tools/tool';
 import { addSource } from './add-source';
 import { definitionPlace, formatTokens, listOf } from './describe';
 import type { Answer, Place } from './place';

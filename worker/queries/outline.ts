@@ -1,8 +1,8 @@
+import type { Detail } from '../core/detail';
 import type { Excerpt } from '../core/excerpts';
 import { NONE } from '../core/facts';
 import { roleOf } from '../core/file-roles';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import type { Detail } from '../tools/tool';
 import { isTestCase, shortSignature, tokensOf } from './describe';
 import { isPrototype } from './same-symbol';
 

@@ -1,11 +1,11 @@
 import { fits } from '../core/budget';
+import type { Detail } from '../core/detail';
 import { asSheafError, SheafError } from '../core/errors';
 import { type Excerpt, fitReading, type Reading } from '../core/excerpts';
 import { roleOf } from '../core/file-roles';
 import type { LineRange, SourceLines } from '../core/source';
 import type { CodeInView } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import type { Detail } from '../tools/tool';
 import { shownLines } from './add-source';
 import { dataShapeOf } from './data-shape';
 import { decisionsAbout } from './decisions';
@@ -111,11 +111,11 @@ function folderExcerpt(graph: Graph, folder: string): Excerpt {
 }
 
 async function fetchLines(
-  { link }: CodeView,
+  { reader }: CodeView,
   range: LineRange,
   { session }: ReadRequest,
 ): Promise<SourceLines | undefined> {
-  const [reply] = (await link?.call('excerpts', { ranges: [range], session })) ?? [];
+  const [reply] = (await reader?.excerpts({ ranges: [range], session })) ?? [];
   if (reply && 'refused' in reply) throw new SheafError('forbidden', reply.refused);
   return reply;
 }
@@ -128,7 +128,7 @@ function sourceExcerpt(range: LineRange, source: SourceLines, { skipSeen }: Read
   return { form: 'source', path, start, end: source.end, lines: shownLines(start, source) };
 }
 
-function withoutLink(graph: Graph, path: string, range?: LineRange): Excerpt {
+function withoutSource(graph: Graph, path: string, range?: LineRange): Excerpt {
   const outline = outlineOf(graph, path, 'standard', range);
   const reason = 'Its source needs a link: run `sheaf up` in the checkout.';
   if (outline?.form !== 'outline') return note(`${path} (${sizeOf(graph, path)}). ${reason}`);
@@ -141,7 +141,7 @@ async function rangeExcerpt(
   request: ReadRequest,
 ): Promise<Excerpt> {
   const source = await fetchLines(view, range, request);
-  if (!source) return withoutLink(view.graph, range.path, range);
+  if (!source) return withoutSource(view.graph, range.path, range);
   const mayOutline =
     range.isType && request.detail !== 'full' && !fits(source.lines.join('\n'), request.budget);
   const outline = mayOutline ? outlineOf(view.graph, range.path, request.detail, range) : undefined;
@@ -162,8 +162,8 @@ async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): 
   if (role === 'generated') {
     return note(`${path} is ${facts?.nature ?? role} (${sizeOf(graph, path)}). Search it, or read a range.`);
   }
-  if (!view.link) return withoutLink(graph, path);
-  const anchorTokens = view.link.editable ? (facts?.lines ?? 0) * 5 : 0;
+  if (!view.reader) return withoutSource(graph, path);
+  const anchorTokens = view.reader.hasAnchors ? (facts?.lines ?? 0) * 5 : 0;
   const isSmall = facts?.lines !== 0 && (facts?.tokens ?? 0) + anchorTokens <= request.budget;
   const summary = isSmall
     ? undefined
@@ -192,15 +192,15 @@ function shareOf(graph: Graph, { paths, budget }: ReadRequest): number {
   return budget;
 }
 
-/** Tells the link what the session now has, for a later `skipSeen`. The answer does not depend on it. */
-function markShown({ link }: CodeView, reading: Reading, { budget, session }: ReadRequest): void {
+/** Tells the reader which lines the session was shown, for a later `skipSeen`. The answer does not depend on it. */
+function markShown({ reader }: CodeView, reading: Reading, { budget, session }: ReadRequest): void {
   const { fitted } = fitReading(reading, Math.max(budget - NOTICE_TOKENS, budget / 2));
   const ranges = reading.excerpts.flatMap((excerpt, at) => {
     const shown = fitted[at]?.shown ?? 0;
     if (excerpt.form !== 'source' || shown === 0) return [];
     return { path: excerpt.path, start: excerpt.start, end: excerpt.start + shown - 1 };
   });
-  if (ranges.length > 0) link?.call('markShown', { ranges, session }).catch(() => undefined);
+  if (ranges.length > 0) reader?.markShown({ ranges, session }).catch(() => undefined);
 }
 
 /** A path that fails is a line among the others. When all fail, the call fails. */

@@ -1,10 +1,10 @@
-import type { Link } from '../codebase/links';
 import { rankFiles } from '../core/nearness';
 import type { TextMatch } from '../core/source';
 import { termsOf } from '../core/terms';
 import type { Graph } from '../graph/graph';
 import { definitionPlace, isTestFile, listOf, type Manner, shownName } from './describe';
 import type { Answer, Place, Section } from './place';
+import type { SourceReader } from './source-reader';
 
 const MOST_WORDS = 12;
 const MOST_WORD_FILES = 20;
@@ -31,14 +31,14 @@ function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail }: M
 /** The lines that hold a text or match a regex. Empty when there are none. */
 export async function textAnswer(
   graph: Graph,
-  link: Link,
+  reader: SourceReader,
   isRegex: boolean,
   request: TextRequest,
 ): Promise<Answer> {
   const { query: pattern, glob, near, budget } = request;
   // A line takes about a dozen tokens.
   const most = 4 * Math.ceil(budget / 32);
-  const { matches, files } = await link.call('searchText', { pattern, isRegex, glob, near, most });
+  const { matches, files } = await reader.searchText({ pattern, isRegex, glob, near, most });
   const section = (title: string, inTests: boolean): Section => ({
     title,
     places: matches

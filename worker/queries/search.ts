@@ -1,7 +1,7 @@
+import type { Detail } from '../core/detail';
 import { asSheafError } from '../core/errors';
 import { fitDecisions } from '../core/excerpts';
 import { globFilter } from '../core/glob';
-import type { Detail } from '../tools/tool';
 import { addSource } from './add-source';
 import { decisionsAbout } from './decisions';
 import { definitionPlace } from './describe';
@@ -59,18 +59,18 @@ function similar({ graph }: CodeView, { query, detail, isWanted }: Search): Answ
 }
 
 async function text(view: CodeView, search: Search): Promise<Answer> {
-  const { graph, link } = view;
+  const { graph, reader } = view;
   const { query, kind } = search;
-  if (!link) {
+  if (!reader) {
     const reason = 'Text search needs a link: run `sheaf up` in the checkout.';
     return [reason, ...wordsAnswer(graph, 'files whose names and comments hold these words', search)];
   }
-  if (kind === 'regex') return textAnswer(graph, link, true, search);
-  const literal = await textAnswer(graph, link, false, search);
+  if (kind === 'regex') return textAnswer(graph, reader, true, search);
+  const literal = await textAnswer(graph, reader, false, search);
   if (kind === 'text' || !isEmpty(literal)) return literal;
   const asRegex = { ...search, query: query.replace(/^\/(.+)\/$/, '$1') };
   const matched =
-    REGEX_SIGNS.test(query) && (await unlessMistaken(() => textAnswer(graph, link, true, asRegex)));
+    REGEX_SIGNS.test(query) && (await unlessMistaken(() => textAnswer(graph, reader, true, asRegex)));
   if (matched && !isEmpty(matched)) return matched;
   return /^[\p{L}\p{N}]+( [\p{L}\p{N}]+)+$/u.test(query)
     ? wordsAnswer(graph, 'no exact match, but these files hold every word', search)
@@ -99,14 +99,14 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
     isName || PLACE.test(query) ? ((await unlessMistaken(() => findSubjects(graph, query))) ?? []) : [];
   // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.
   const isInexact = subjects.every(([{ name }]) => !query.includes(name.replace('#', '')));
-  if (isName && subjects.length > 0 && isInexact && view.link && /\p{Lu}/u.test(query)) {
+  if (isName && subjects.length > 0 && isInexact && view.reader && /\p{Lu}/u.test(query)) {
     const asWritten = await text(view, search);
     if (!isEmpty(asWritten)) return expandMatches(view, asWritten, search);
   }
   const symbols = subjects.length > 0 ? await symbolsAnswer(view, subjects, search) : [];
   // A name that the graph sees no use of may still be named in strings, templates or settings.
   const isSettled =
-    placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.link));
+    placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.reader));
   // The text of a name with many definitions would add nothing, and in a large repo it takes long to find.
   if (isSettled || (subjects.length > COMMON_NAME && !isEmpty(symbols))) return [...symbols, ...files];
 
@@ -117,7 +117,7 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
     return { ...part, places, total: (part.total ?? 0) - (part.places.length - places.length) };
   });
   if (!isEmpty(symbols)) return [...symbols, ...files, ...matches];
-  const isGuess = isEmpty(matches) || !view.link;
+  const isGuess = isEmpty(matches) || !view.reader;
   const found = [
     ...files,
     ...(isGuess ? similar(view, search) : []),

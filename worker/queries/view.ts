@@ -1,7 +1,7 @@
-import type { Checkout } from '../codebase/checkouts';
-import type { Link } from '../codebase/links';
+import type { EditedFile, LineEdit } from '../core/source';
+import type { MemoryTie } from '../core/ties';
 import type { Graph } from '../graph/graph';
-import type { Project } from '../project/project';
+import type { SourceReader } from './source-reader';
 
 /** The code as it was at a commit. */
 export interface Baseline {
@@ -12,16 +12,19 @@ export interface Baseline {
   changed: string[];
 }
 
-/** What a query sees: one checkout's graph, and its source if the asker holds a link to it. */
+/** All that a query can reach. */
 export interface CodeView {
   graph: Graph;
-  checkout: Checkout;
-  /** The checkouts that could be meant, if the request leaves that open. See `requireOneCheckout`. */
-  candidates: Checkout[];
-  link?: Link;
-  /** Who asks, and the object that has the project's notes by symbol. */
+  /** The id of the snapshot that `graph` is made from. */
+  snapshotId: string;
+  /** Absent when this person can't get the source, and the answer must come from the graph alone. */
+  reader?: SourceReader;
+  /** Who asks. */
   person: string;
-  project: DurableObjectStub<Project>;
-  /** `base` is any git ref, HEAD by default. A branch stands for the commit where it last met HEAD. */
+  /** The ties of memories to code that was at one of `paths`, or had one of `anchors` as its name. */
+  tiesNear(paths: string[], anchors: string[]): Promise<MemoryTie[]>;
+  /** `base` is any git ref, HEAD by default. A branch stands for its merge base with HEAD. */
   baseline(base?: string): Promise<Baseline>;
+  /** Changes the source. Throws, with the reason, if it can't be edited. */
+  edit(edits: LineEdit[]): Promise<EditedFile[]>;
 }

@@ -1,30 +1,19 @@
 import * as z from 'zod';
 import type { Caller } from '../access/caller';
 import { checkNeed, needOfTool } from '../access/permissions';
-import { type Hints, resolveSessionScope, type SessionScope } from '../access/scope';
-import { type AskCodebase, codebaseOf } from '../codebase/ask';
+import { type Hints, resolveSessionScope } from '../access/scope';
+import { codebaseOf } from '../codebase/ask';
 import { countTokens, withinBudget } from '../core/budget';
 import { asSheafError, SheafError, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { Credits } from '../ledger/credits';
 import { gatherStats } from '../ledger/stats';
-import { memoryOf, type ProjectMemory } from '../memory';
+import { memoryOf } from '../memory';
 import type { Env } from '../platform/env';
-import { controlsOf, type SessionControls } from '../session/controls';
+import { controlsOf } from '../session/controls';
 import { TOOLS } from '../tools';
-import type { Stats } from '../tools/stats';
+import type { ToolContext } from '../tools/context';
 import type { Tool, ToolReply } from '../tools/tool';
-
-/** All that a tool can reach. */
-export interface ToolContext {
-  scope: SessionScope;
-  codebase: AskCodebase;
-  memory: ProjectMemory;
-  session: SessionControls;
-  /** Lines that will stand before the answer, and count against its budget. */
-  notices: Set<string>;
-  stats(extent: 'session' | 'project'): Promise<Stats>;
-}
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
 const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
@@ -74,8 +63,12 @@ export async function callTool(
   const credits = new Credits(scope);
   const context: ToolContext = {
     scope,
-    codebase: codebaseOf(scope, notices, tool.isListing?.(input) ? undefined : credits),
-    memory: memoryOf(scope, credits),
+    codebase: codebaseOf(
+      scope,
+      notices,
+      tool.isListing?.(input) ? undefined : (files) => credits.files(files),
+    ),
+    memory: memoryOf(scope, (recalled) => credits.recalled(recalled)),
     session: controlsOf(scope, credits),
     notices,
     stats: (extent) => gatherStats(scope, extent),

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { countTokens } from '../core/budget';
+import { Detail } from '../core/detail';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { MemoryIds } from '../core/memory';
 import { findStartingPoints, renderStartingPoints } from './starting-points';
-import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
+import { budgetOf, defineTool, Glob, Query } from './tool';
 
 /** The most of the budget that code takes from memory. It also gets whatever memory leaves. */
 const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };

@@ -1,20 +1,8 @@
 import * as z from 'zod';
+import { Detail } from '../core/detail';
+import { RelationName } from '../core/relations';
 import { fitSections } from './places';
-import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
-
-const RelationName = z.enum([
-  'callers',
-  'callees',
-  'references',
-  'imports',
-  'dependents',
-  'tests',
-  'subtypes',
-  'supertypes',
-  'summary',
-  'impact',
-]);
-export type RelationName = z.output<typeof RelationName>;
+import { budgetOf, defineTool, Glob, Query } from './tool';
 
 export const graph = defineTool({
   name: 'graph',

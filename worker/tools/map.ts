@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { Detail } from '../core/detail';
 import { fitSections } from './places';
-import { budgetOf, Detail, defineTool, Glob } from './tool';
+import { budgetOf, defineTool, Glob } from './tool';
 
 export const map = defineTool({
   name: 'map',

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { Detail } from '../core/detail';
 import { fitReading } from '../core/excerpts';
 import { LIMITS } from '../core/limits';
-import { budgetOf, Detail, defineTool, Query } from './tool';
+import { budgetOf, defineTool, Query } from './tool';
 
 export const read = defineTool({
   name: 'read',

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { Detail } from '../core/detail';
 import { LIMITS } from '../core/limits';
 import type { Place, Section } from '../queries/place';
 import type { Review } from '../queries/review';
 import { fitSections, SHORT_LIST } from './places';
-import { budgetOf, Detail, defineTool, Query } from './tool';
+import { budgetOf, defineTool, Query } from './tool';
 
 const MOST_CAUSES = 3;
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { Detail } from '../core/detail';
 import { fitSections } from './places';
-import { budgetOf, Detail, defineTool, Glob, Query } from './tool';
+import { budgetOf, defineTool, Glob, Query } from './tool';
 
 /** Models send `true` as readily as a number. */
 const Expand = z.preprocess(

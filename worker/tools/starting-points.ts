@@ -1,8 +1,8 @@
 import { fits, largestFitting } from '../core/budget';
+import type { Detail } from '../core/detail';
 import { asSheafError } from '../core/errors';
 import type { StartingFile, StartingPointsRequest, StartingSymbol } from '../queries/context';
-import type { ToolContext } from '../service/tool-call';
-import type { Detail } from './tool';
+import type { ToolContext } from './context';
 
 const FILES_TO_READ = 2;
 

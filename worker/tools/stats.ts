@@ -1,15 +1,8 @@
 import * as z from 'zod';
 import { fitLines } from '../core/budget';
-import type { LedgerReport, LineReport } from '../core/ledger';
-import type { CheckoutStatus } from '../core/sync';
+import type { LineReport } from '../core/ledger';
+import type { Stats } from '../ledger/stats';
 import { budgetOf, defineTool } from './tool';
-
-export interface Stats extends Omit<LedgerReport, 'days'> {
-  project: string;
-  /** Null when the ledger is the whole project's. */
-  session: string | null;
-  checkouts: Pick<CheckoutStatus, 'root' | 'branch' | 'files' | 'linked' | 'syncedAt'>[];
-}
 
 const whole = (count: number): string => Math.round(count).toLocaleString('en');
 const counted = (count: number, one: string, many = `${one}s`): string =>

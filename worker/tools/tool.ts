@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../core/limits';
-import type { ToolContext } from '../service/tool-call';
+import type { ToolContext } from './context';
 
 /** One definition gives the MCP tool, the HTTP route and the command. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
@@ -47,12 +47,6 @@ export const Query = z.string().trim().min(1).max(LIMITS.queryCharacters);
 export function budgetOf(tokens: number): z.ZodDefault<z.ZodInt> {
   return z.int().min(50).max(LIMITS.budgetTokens).default(tokens).meta({ title: 'Most tokens in the reply' });
 }
-
-export const Detail = z
-  .enum(['minimal', 'standard', 'full'])
-  .default('minimal')
-  .meta({ title: 'minimal gives names and places, standard adds signatures and reasons, full adds source' });
-export type Detail = z.output<typeof Detail>;
 
 /** Apply it with `globFilter`. */
 export const Glob = z

@@ -29,7 +29,7 @@ export const hostRoutes: Route[] = [
     async handle(context, { prompt, seen }): Promise<Briefing> {
       const scope = await placeRequest(context);
       const credits = new Credits(scope);
-      const { text, memories } = await memoryOf(scope, credits).recall({
+      const { text, memories } = await memoryOf(scope, (recalled) => credits.recalled(recalled)).recall({
         query: prompt,
         budget: PROMPT_RECALL_TOKENS,
         seen,

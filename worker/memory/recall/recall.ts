@@ -1,7 +1,7 @@
 import { clip, countTokens } from '../../core/budget';
 import { type Memory, shortId } from '../../core/memory';
 import type { Reach } from '../../platform/postgres';
-import { branchOf, widenForReading } from '../reading';
+import { fetchBranch, widenForReading } from '../reading';
 import { rank } from '../search/ranking';
 import { relevantOf } from '../search/relevance';
 import { type Found, type SearchRequest, searchMemories } from '../search/search';
@@ -39,10 +39,9 @@ async function labelling(
   own: Reach,
   memories: Memory[],
 ): Promise<{ reader: Reader; remarks: Map<string, string> }> {
-  const [branch, remarks] = await Promise.all([
-    memories.some((memory) => memory.branch) ? branchOf(own) : undefined,
-    checkDrift(own, memories),
-  ]);
+  const remarks = await checkDrift(own, memories);
+  // Checking drift may sync the checkout, and the branch must be the one that the remarks are about.
+  const branch = memories.some((memory) => memory.branch) ? await fetchBranch(own) : undefined;
   return { reader: { person: own.person, branch }, remarks };
 }
 

@@ -1,8 +1,8 @@
+import type { Detail } from '../../core/detail';
 import { roleOf } from '../../core/file-roles';
 import { globFilter } from '../../core/glob';
 import { termsOf } from '../../core/terms';
 import { type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
-import type { Detail } from '../../tools/tool';
 import type { CodeView } from '../view';
 import { bestSymbols, bestWindow, mentionsIn } from './mentions';
 import { bestFirst, type Candidate, candidateAt, type Ranking, rankByTerms } from './rank-files';
@@ -83,14 +83,14 @@ async function describe(
   changed: string[],
   detail: Detail,
 ): Promise<StartingFile[]> {
-  const { graph, link } = view;
+  const { graph, reader } = view;
   const everySymbol = [...chosen.values()].flat();
   const describeFile = async (
     [path, symbols]: [string, CodeSymbol[]],
     rank: number,
   ): Promise<StartingFile> => {
     const wantsSource = detail === 'full' && rank < FILES_WITH_SOURCE && symbols.length > 0;
-    const lines = wantsSource ? (await link?.call('read', { path }))?.split('\n') : undefined;
+    const lines = wantsSource ? (await reader?.read({ path }))?.split('\n') : undefined;
     const imported = graph.importsOf(path).map(({ target }) => target);
     return {
       path,

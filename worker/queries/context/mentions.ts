@@ -14,13 +14,13 @@ function mentionsInOutline(graph: Graph, path: string, terms: string[]): Mention
   );
 }
 
-/** Where each file mentions the terms: anywhere in its text over a link, else in its outline. */
+/** Where each file mentions the terms: in its whole text if there is a reader, else in its outline. */
 export async function mentionsIn(
-  { graph, link }: CodeView,
+  { graph, reader }: CodeView,
   paths: string[],
   terms: string[],
 ): Promise<Map<string, Mention[]>> {
-  const found = await link?.call('mentions', { paths, terms });
+  const found = await reader?.mentions({ paths, terms });
   return new Map(paths.map((path, index) => [path, found?.[index] ?? mentionsInOutline(graph, path, terms)]));
 }
 

@@ -1,5 +1,5 @@
+import type { Detail } from '../../core/detail';
 import type { CodeSymbol, Graph } from '../../graph/graph';
-import type { Detail } from '../../tools/tool';
 import { shortSignature } from '../describe';
 import type { Answer, Place } from '../place';
 import { calleesOf, calleesOnCall, keyOf } from '../uses';

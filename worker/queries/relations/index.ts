@@ -1,8 +1,8 @@
+import type { Detail } from '../../core/detail';
 import { SheafError } from '../../core/errors';
 import { globFilter } from '../../core/glob';
+import type { RelationName } from '../../core/relations';
 import type { Graph } from '../../graph/graph';
-import type { RelationName } from '../../tools/graph';
-import type { Detail } from '../../tools/tool';
 import { addSource } from '../add-source';
 import { definitionPlace } from '../describe';
 import { filesAt, filesUnder, requireFile } from '../paths';

@@ -1,8 +1,8 @@
+import type { Detail } from '../../core/detail';
 import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
 import type { CodeSymbol, Graph } from '../../graph/graph';
-import type { Detail } from '../../tools/tool';
 import { decisionsAbout } from '../decisions';
 import { isTestCase } from '../describe';
 import type { Place } from '../place';
@@ -94,7 +94,7 @@ async function describe(view: CodeView, changes: SymbolChange[], detail: Detail)
   const describeOne = async (entry: SymbolChange, rank: number): Promise<ChangedSymbol> => {
     const { path, line, qualifiedName, start, end } = subjectOf(entry);
     const wantsSource = detail === 'full' && entry.after && rank < MOST_WITH_SOURCE;
-    const text = wantsSource ? await view.link?.call('read', { path }) : undefined;
+    const text = wantsSource ? await view.reader?.read({ path }) : undefined;
     const source = text?.split('\n').slice(start - 1, end);
     return { path, line, name: qualifiedName, change: entry.change, note: noteOf(entry, detail), source };
   };

@@ -1,0 +1,14 @@
+import type { LinkMethod, LinkParams, LinkResult } from '../core/link';
+
+type Call<Method extends LinkMethod> = (params: LinkParams<Method>) => Promise<LinkResult<Method>>;
+
+/** The one way that a query gets source. `LinkMethods` describes each method. */
+export interface SourceReader {
+  read: Call<'read'>;
+  excerpts: Call<'excerpts'>;
+  mentions: Call<'mentions'>;
+  searchText: Call<'searchText'>;
+  markShown: Call<'markShown'>;
+  /** Whether each line of an excerpt comes with the anchor that `edit` needs, which costs tokens. */
+  hasAnchors: boolean;
+}
