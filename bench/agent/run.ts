@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { onPath } from '../../cli/system/launcher';
+import { findOnPath } from '../../cli/system/launcher';
 import setUpScratch from '../../test/support/setup';
 import { ROOT } from '../../test/support/sheaf';
 import { messageOf } from '../../worker/core/errors';
@@ -62,7 +62,7 @@ function verdictOf({ outcome, error }: Result): string {
 async function run(flags: Flags): Promise<void> {
   const { program, keyVariable } = AGENTS[flags.agent] as Agent;
   if (!process.env[keyVariable]) throw new Error(`Set ${keyVariable}. This benchmark spends real money.`);
-  if (!onPath(program)) throw new Error(`There is no ${program} on PATH. Install it first.`);
+  if (!findOnPath(program)) throw new Error(`There is no ${program} on PATH. Install it first.`);
   const questions = chooseQuestions(flags.tasks);
   const roots = checkoutsFor(questions, flags.repos);
   const earlier = existsSync(flags.out) ? readResults(flags.out) : [];

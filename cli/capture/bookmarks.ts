@@ -40,7 +40,7 @@ export function saveBookmark({ destination, project, path }: Route, bookmark: Bo
  * Where a hook first captured a transcript. An agent may wander into another repo, whose project and server
  * must not get the whole conversation, and a worktree may be gone by the time its session ends.
  */
-export async function homeOf(hook: {
+export async function settleHome(hook: {
   path?: string;
   session?: string;
   cwd: string;

@@ -8,24 +8,24 @@ import { findSession, uploadTurns } from '../client/sessions';
 import type { Workspace } from '../workspace';
 import { loadBookmark, saveBookmark } from './bookmarks';
 import { readParts } from './reader';
-import { destinationOf } from './spool';
+import { findDestination } from './spool';
 import { sessionOfFile, uploadsOf } from './uploads';
 
 /** The JSON-lines files under a folder, with numbered names in their order. Links are not followed. */
-export function transcriptsUnder(folder: string): string[] {
+export function listTranscripts(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .sort((left, right) => left.name.localeCompare(right.name, 'en', { numeric: true }))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) {
-        return /^(subagents|node_modules|\.git)$/.test(entry.name) ? [] : transcriptsUnder(path);
+        return /^(subagents|node_modules|\.git)$/.test(entry.name) ? [] : listTranscripts(path);
       }
       return entry.isFile() && /\.(jsonl|ndjson)$/i.test(entry.name) ? [path] : [];
     });
 }
 
 /** The folder in which a transcript's session began, if it says. */
-export async function originOf(path: string): Promise<string | undefined> {
+export async function readOrigin(path: string): Promise<string | undefined> {
   // A pipe can be read only once.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
   for await (const { bookmark } of readParts(path, undefined, true)) return bookmark.state.cwd;
@@ -53,7 +53,7 @@ export async function ingestFile(
   path: string,
   ends: boolean,
 ): Promise<Ingested> {
-  const route = { destination: destinationOf(checkout.root), project: project.name, path };
+  const route = { destination: findDestination(checkout.root), project: project.name, path };
   const saved = loadBookmark(route);
   // The project may have been deleted since.
   const isKnown = saved && (await findSession(project, saved.state.session ?? sessionOfFile(path)));

@@ -7,9 +7,9 @@ import type { SessionEvent } from '../../worker/core/sessions';
 import { homePath, openHome } from '../home/home';
 import { mayCapture } from '../home/off';
 import { MAIN_SCRIPT } from '../system/package-files';
-import { homeOf, loadBookmark, saveBookmark } from './bookmarks';
+import { loadBookmark, saveBookmark, settleHome } from './bookmarks';
 import { readParts } from './reader';
-import { destinationOf, sendWaiting, spool, waitingCaptures } from './spool';
+import { findDestination, listWaitingCaptures, sendWaiting, spool } from './spool';
 import { sessionOfFile, uploadsOf } from './uploads';
 
 /** Codex gives a SessionEnd hook one second unless told otherwise, and three at most. */
@@ -30,9 +30,9 @@ export interface HookCapture {
 /** Moves the transcript's new turns to the spool, and says whether it got to the end. */
 async function spoolNewTurns(hook: HookCapture, signal: AbortSignal): Promise<boolean> {
   const { path, event } = hook;
-  const home = await homeOf(hook);
+  const home = await settleHome(hook);
   if (!mayCapture(home.cwd)) return true;
-  const target = { ...home, destination: destinationOf(home.root) };
+  const target = { ...home, destination: findDestination(home.root) };
   if (!path || !existsSync(path)) {
     if (hook.session && event !== 'stop') spool({ ...target, session: hook.session, event, lines: '' });
     return true;
@@ -53,14 +53,14 @@ async function spoolNewTurns(hook: HookCapture, signal: AbortSignal): Promise<bo
 
 async function capture(hook: HookCapture, wait: boolean, signal: AbortSignal): Promise<string[]> {
   openHome();
-  const isFull = waitingCaptures().length >= LIMITS.spooledCaptures;
+  const isFull = listWaitingCaptures().length >= LIMITS.spooledCaptures;
   if (!isFull && !(await spoolNewTurns(hook, signal))) return [];
   const problems = await sendWaiting({ wait, signal });
   const full = `${LIMITS.spooledCaptures} captures wait in ${homePath('spool')}, which is the limit. Run \`sheaf up\`.`;
   return isFull ? [full, ...problems] : problems;
 }
 
-/** A capture with time to spare: the rest of one that outlasted its hook, or one that was told to `wait`. */
+/** Captures with a long time limit: in the background after a hook ran out of time, or for `--wait`. */
 export function finishCapture(hook: HookCapture, wait: boolean): Promise<string[]> {
   if (!mayCapture(hook.cwd)) return Promise.resolve([]);
   return capture(hook, wait, AbortSignal.timeout(BACKGROUND_LIMIT_MS));

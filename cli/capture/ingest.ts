@@ -6,7 +6,7 @@ import { mayCapture } from '../home/off';
 import { isFolder } from '../system/paths';
 import type { Workspace } from '../workspace';
 import { openAndFlush } from './flush';
-import { ingestFile, originOf, transcriptsUnder } from './history';
+import { ingestFile, listTranscripts, readOrigin } from './history';
 
 export type Outcome = { file: string } & (
   | ({ project: string } & Ingested)
@@ -30,7 +30,7 @@ const KEPT_OUT = 'capture is off in its folder';
  * where it began. Those whose folder is gone go to the current one, unless the history is known to hold others.
  */
 async function planFolder(folder: string, chosenProject: string | undefined): Promise<Plan[]> {
-  const files = transcriptsUnder(folder);
+  const files = listTranscripts(folder);
   if (files.length === 0) {
     throw new SheafError(
       'not_found',
@@ -38,13 +38,13 @@ async function planFolder(folder: string, chosenProject: string | undefined): Pr
     );
   }
   const origins: (string | undefined)[] = [];
-  for (const file of files) origins.push(await originOf(file).catch(() => undefined));
-  const projectOf = async (at: string): Promise<string | undefined> =>
+  for (const file of files) origins.push(await readOrigin(file).catch(() => undefined));
+  const findProject = async (at: string): Promise<string | undefined> =>
     (await findCheckout(at, chosenProject).catch(() => undefined))?.project;
-  const here = await projectOf('.');
+  const here = await findProject('.');
   let holdsOthers = false;
   for (const origin of new Set(origins)) {
-    holdsOthers ||= origin !== undefined && isFolder(origin) && (await projectOf(origin)) !== here;
+    holdsOthers ||= origin !== undefined && isFolder(origin) && (await findProject(origin)) !== here;
   }
   return files.map((file, index) => {
     const origin = origins[index];
@@ -57,7 +57,7 @@ async function planFolder(folder: string, chosenProject: string | undefined): Pr
 }
 
 async function planFile(file: string): Promise<Plan> {
-  const origin = await originOf(file).catch(() => undefined);
+  const origin = await readOrigin(file).catch(() => undefined);
   return origin && !mayCapture(origin)
     ? { file, isFound: false, skipped: KEPT_OUT }
     : { file, isFound: false, folder: '.' };

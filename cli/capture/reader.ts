@@ -20,16 +20,16 @@ export interface Bookmark {
   state: ReadingState;
 }
 
-function bytesAt(file: number, start: number, length: number): Buffer {
+function readBytes(file: number, start: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(file, bytes, 0, length, start));
 }
 
-function markAt(file: number, offset: number): string {
+function readMark(file: number, offset: number): string {
   const length = Math.min(offset, MARK_BYTES);
   return createHash('sha256')
-    .update(bytesAt(file, 0, length))
-    .update(bytesAt(file, offset - length, length))
+    .update(readBytes(file, 0, length))
+    .update(readBytes(file, offset - length, length))
     .digest('hex');
 }
 
@@ -49,9 +49,14 @@ function isWholeRecord(bytes: Buffer): boolean {
 }
 
 /** The next whole lines, and where they end. A last line that is still being written stays unread. */
-function linesAt(file: number, offset: number, size: number, isLive: boolean): { text: string; end: number } {
+function readWholeLines(
+  file: number,
+  offset: number,
+  size: number,
+  isLive: boolean,
+): { text: string; end: number } {
   for (let length = CHUNK_BYTES; length <= LIMITS.transcriptLineBytes; length *= 4) {
-    const bytes = bytesAt(file, offset, Math.min(length, size - offset));
+    const bytes = readBytes(file, offset, Math.min(length, size - offset));
     const cut = bytes.lastIndexOf(NEWLINE) + 1;
     if (offset + length < size) {
       if (cut > 0) return { text: decoded(bytes.subarray(0, cut)), end: offset + cut };
@@ -60,13 +65,13 @@ function linesAt(file: number, offset: number, size: number, isLive: boolean): {
     const taken = isWholeRecord(bytes.subarray(cut)) ? bytes.length : cut;
     return { text: decoded(isLive ? bytes.subarray(0, taken) : bytes), end: offset + taken };
   }
-  // What is left of so long a line is read next, and counted as the bad one.
+  // The rest of an overlong line is read next, and counted as one bad line.
   return { text: '', end: offset + LIMITS.transcriptLineBytes };
 }
 
 /** Neither UTF-16 nor one JSON value can be read from a line in its middle. */
 function canBeCut(file: number, size: number): boolean {
-  const start = bytesAt(file, 0, MARK_BYTES);
+  const start = readBytes(file, 0, MARK_BYTES);
   if (['fffe', 'feff'].includes(start.toString('hex', 0, 2))) return false;
   return size > LIMITS.transcriptLineBytes || !isOneDocument(start.toString());
 }
@@ -101,15 +106,15 @@ export async function* readParts(
       yield { ...whole, bookmark: { offset: 0, mark: '', state }, isLast: true };
       return;
     }
-    const hasGrown = from && from.offset <= stats.size && from.mark === markAt(file, from.offset);
+    const hasGrown = from && from.offset <= stats.size && from.mark === readMark(file, from.offset);
     const state = hasGrown ? { ...from.state } : {};
     let offset = hasGrown ? from.offset : 0;
     for (let isLast = false; !isLast; ) {
-      const { text, end } = linesAt(file, offset, stats.size, isLive);
+      const { text, end } = readWholeLines(file, offset, stats.size, isLive);
       isLast = end === offset || end === stats.size || stats.size - offset <= CHUNK_BYTES;
       offset = end;
       const part = await readTranscript(text, state);
-      yield { ...part, bookmark: { offset, mark: markAt(file, offset), state: { ...state } }, isLast };
+      yield { ...part, bookmark: { offset, mark: readMark(file, offset), state: { ...state } }, isLast };
     }
   } finally {
     closeSync(file);

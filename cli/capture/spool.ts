@@ -6,9 +6,9 @@ import type { Server } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { type Upload, uploadTurns } from '../client/sessions';
 import { homePath, writePrivate } from '../home/home';
-import { enrolmentOf } from '../home/logins';
+import { readEnrolment } from '../home/logins';
 import { mayCapture } from '../home/off';
-import { serverIfUp } from '../servers';
+import { findServerIfUp } from '../servers';
 
 const LOCAL = 'local';
 /** Long enough for the local database's first start. */
@@ -23,23 +23,23 @@ export interface Capture extends Upload {
 }
 
 /** The server that a checkout's captures go to. The local one has no fixed URL. */
-export function destinationOf(root: string): string {
+export function findDestination(root: string): string {
   const named = process.env.SHEAF_URL;
-  return named ? (plainUrl(named) ?? named) : (enrolmentOf(root) ?? LOCAL);
+  return named ? (plainUrl(named) ?? named) : (readEnrolment(root) ?? LOCAL);
 }
 
 function isOnThisMachine(destination: string): boolean {
   return destination === LOCAL || isLoopback(parsedUrl(destination)?.hostname ?? '');
 }
 
-/** What was said while a folder used one server never goes to another, unless both are on this machine. */
+/** Turns go only to the server that their folder used when they were captured, unless both are local. */
 function mayGo({ destination, root }: Capture): boolean {
-  const now = destinationOf(root);
+  const now = findDestination(root);
   return now === destination || (isOnThisMachine(now) && isOnThisMachine(destination));
 }
 
 /** The oldest first. */
-export function waitingCaptures(): string[] {
+export function listWaitingCaptures(): string[] {
   const folder = homePath('spool');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   return names.sort().map((name) => homePath('spool', name));
@@ -58,7 +58,7 @@ function setAside(path: string): void {
   if (existsSync(path)) renameSync(path, `${path}.refused`);
 }
 
-function captureIn(path: string): Capture | undefined {
+function readCapture(path: string): Capture | undefined {
   try {
     const capture = JSON.parse(readFileSync(path, 'utf8'));
     if (typeof capture.root === 'string' && typeof capture.cwd === 'string') return capture;
@@ -71,7 +71,7 @@ function captureIn(path: string): Capture | undefined {
 
 interface Sending {
   /** The server of a checkout, or nothing if it should not be tried now. */
-  serverOf(root: string): Promise<Server | undefined>;
+  chooseServer(root: string): Promise<Server | undefined>;
   /** Whether to wait until the turns can be recalled. */
   wait: boolean;
   signal?: AbortSignal;
@@ -81,12 +81,12 @@ interface Sending {
  * Sends what waits, in order, and returns why any of it could not go. Several processes may do so at once,
  * because the server stores each turn once.
  */
-async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]> {
+async function sendSpool({ chooseServer, wait, signal }: Sending): Promise<string[]> {
   const problems = new Set<string>();
   const blocked = new Set<string>();
-  for (const path of waitingCaptures()) {
+  for (const path of listWaitingCaptures()) {
     if (signal?.aborted) break;
-    const capture = captureIn(path);
+    const capture = readCapture(path);
     if (!capture) continue;
     if (!mayCapture(capture.cwd)) {
       rmSync(path, { force: true });
@@ -95,7 +95,7 @@ async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]>
     const queue = `${capture.destination} ${capture.project} ${capture.root}`;
     if (blocked.has(queue) || !mayGo(capture)) continue;
     try {
-      const server = await serverOf(capture.root);
+      const server = await chooseServer(capture.root);
       if (server) {
         await uploadTurns(new ProjectClient(server, capture.project), capture, { wait, signal });
         rmSync(path, { force: true });
@@ -112,14 +112,14 @@ async function sendSpool({ serverOf, wait, signal }: Sending): Promise<string[]>
 }
 
 /** Sends the captures that wait on disk to whichever of their servers answer, and returns what went wrong. */
-export function sendWaiting(options: Omit<Sending, 'serverOf'>): Promise<string[]> {
-  return sendSpool({ ...options, serverOf: serverIfUp });
+export function sendWaiting(options: Omit<Sending, 'chooseServer'>): Promise<string[]> {
+  return sendSpool({ ...options, chooseServer: findServerIfUp });
 }
 
 /** Sends a checkout's waiting captures before a command asks about them. What fails goes on waiting. */
 export async function flushCheckout(root: string, server: Server): Promise<void> {
-  if (waitingCaptures().length === 0) return;
-  const serverOf = async (other: string): Promise<Server | undefined> =>
+  if (listWaitingCaptures().length === 0) return;
+  const chooseServer = async (other: string): Promise<Server | undefined> =>
     other === root ? server : undefined;
-  await sendSpool({ serverOf, wait: true, signal: AbortSignal.timeout(COMMAND_PATIENCE_MS) });
+  await sendSpool({ chooseServer, wait: true, signal: AbortSignal.timeout(COMMAND_PATIENCE_MS) });
 }

@@ -2,7 +2,7 @@ import { SheafError } from '../../worker/core/errors';
 import type { Difference } from '../../worker/core/sync';
 import { keyOf } from '../parse/source';
 import type { Checkout } from './checkout';
-import { type CommitFiles, filesAt, readBlobs, resolveBase } from './history';
+import { type CommitFiles, listCommitFiles, readBlobs, resolveBase } from './history';
 import type { FileState, SyncState } from './state';
 import { type Supply, supplyFacts } from './upload';
 import { admits } from './walk';
@@ -11,7 +11,7 @@ import { admits } from './walk';
 const BLOBS_AT_ONCE = 500;
 
 /** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
-export async function differenceFrom(
+export async function compareWithBase(
   checkout: Checkout,
   base: string,
   { snapshot, files }: SyncState,
@@ -26,7 +26,7 @@ export async function differenceFrom(
   }
   const commit = await resolveBase(root, base);
   const { blobs, changed, submodules }: CommitFiles = commit
-    ? await filesAt(root, commit)
+    ? await listCommitFiles(root, commit)
     : { blobs: new Map(), changed: [], submodules: [] };
   const isNew = (path: string): boolean =>
     !blobs.has(path) && !submodules.some((folder) => path.startsWith(`${folder}/`));

@@ -5,7 +5,7 @@ import { machineId } from '../home/home';
 import { isFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 import { git } from './git';
-import { type RepoSettings, settingsOf } from './settings';
+import { loadSettings, type RepoSettings } from './settings';
 
 /** One working tree of a project on this machine. */
 export interface Checkout {
@@ -30,7 +30,7 @@ function nameOf(label: string, identity: string): string {
   return `${label.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)}-${shortHash(identity, 6)}`;
 }
 
-async function projectOfRepo(root: string, remotes: string[]): Promise<string | undefined> {
+async function nameRepoProject(root: string, remotes: string[]): Promise<string | undefined> {
   const chosen = remotes.find((line) => line.startsWith('remote.origin.url ')) ?? remotes[0] ?? '';
   const remote = normaliseRemote(chosen.slice(chosen.indexOf(' ') + 1));
   if (remote) return nameOf(basename(remote), remote);
@@ -43,7 +43,7 @@ async function projectOfRepo(root: string, remotes: string[]): Promise<string | 
 }
 
 /** A plain name is known to be good without zod, which is slow to load. */
-async function checkedName(name: string | undefined): Promise<string | undefined> {
+async function checkName(name: string | undefined): Promise<string | undefined> {
   if (name === undefined || /^\w[\w.-]{0,99}$/.test(name)) return name;
   return validate((await import('../../worker/core/names')).ProjectName, name, 'project name');
 }
@@ -62,11 +62,11 @@ export async function findCheckout(folder: string, chosenProject?: string): Prom
     git(folder, 'config', '--get-regexp', '^remote\\..*\\.url$'),
   ]);
   const root = realpathSync.native(top ?? folder);
-  const settings = await settingsOf(root);
+  const settings = await loadSettings(root);
   const project =
-    (await checkedName(chosenProject ?? (process.env.SHEAF_PROJECT || undefined))) ??
+    (await checkName(chosenProject ?? (process.env.SHEAF_PROJECT || undefined))) ??
     settings.project ??
-    (top && (await projectOfRepo(root, remotes.split('\n')))) ??
+    (top && (await nameRepoProject(root, remotes.split('\n')))) ??
     nameOf(basename(root), root);
   return { id: checkoutId(project, root), root, project, isRepo: top !== undefined, settings };
 }

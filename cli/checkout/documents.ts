@@ -20,7 +20,7 @@ export function documentName(root: string, file: string): string {
   return (isWithin(path, home) ? join('~', relative(home, path)) : path).replaceAll(sep, '/');
 }
 
-function bytesOf(file: string): Buffer | undefined {
+function readBytes(file: string): Buffer | undefined {
   try {
     // No character takes more than four bytes.
     return statSync(file).size > LIMITS.documentCharacters * 4 ? undefined : readFileSync(file);
@@ -39,7 +39,7 @@ function withoutStrayNuls(bytes: Buffer): string | undefined {
 /** A file as it is uploaded, with its secrets redacted. */
 export function readDocument(root: string, file: string): { name: string; text: string } {
   refuseIfOff(dirname(realPath(file)));
-  const bytes = bytesOf(file);
+  const bytes = readBytes(file);
   const text = bytes && (decodeText(bytes) ?? withoutStrayNuls(bytes));
   if (bytes && (text === undefined || text.startsWith('%PDF-'))) {
     throw new SheafError('invalid', `${file} is not text. Convert it to text or Markdown, and add that.`);

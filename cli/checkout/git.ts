@@ -30,7 +30,7 @@ export interface Head {
   commit: string | null;
 }
 
-export async function headOf({ root, isRepo }: { root: string; isRepo: boolean }): Promise<Head> {
+export async function readHead({ root, isRepo }: { root: string; isRepo: boolean }): Promise<Head> {
   if (!isRepo) return { branch: null, commit: null };
   const [commit, ref] =
     (await git(root, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'))?.split('\n') ?? [];

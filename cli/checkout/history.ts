@@ -20,7 +20,7 @@ export async function resolveBase(root: string, base = 'HEAD'): Promise<string |
   );
 }
 
-/** A commit beside the working tree. */
+/** A commit's files, and which of them differ in the working tree. */
 export interface CommitFiles {
   /** The object id of each regular file. */
   blobs: Map<string, string>;
@@ -29,7 +29,7 @@ export interface CommitFiles {
   changed: string[];
 }
 
-export async function filesAt(root: string, commit: string): Promise<CommitFiles> {
+export async function listCommitFiles(root: string, commit: string): Promise<CommitFiles> {
   const flags = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--ignore-submodules'];
   const [tree, changed] = await Promise.all([
     git(root, 'ls-tree', '-r', '-z', commit),

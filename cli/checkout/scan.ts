@@ -20,7 +20,7 @@ export interface Scan {
 }
 
 /** What is at `path` itself, or nothing if that can't be told. */
-export function entryAt(path: string): Stats | undefined {
+export function statEntry(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch {
@@ -39,7 +39,7 @@ function linkedFolders(root: string): (folder: string) => boolean {
   const isLinked = (folder: string): boolean => {
     const linked =
       known.get(folder) ??
-      (isLinked(folderOf(folder)) || entryAt(`${root}/${folder}`)?.isSymbolicLink() === true);
+      (isLinked(folderOf(folder)) || statEntry(`${root}/${folder}`)?.isSymbolicLink() === true);
     known.set(folder, linked);
     return linked;
   };

@@ -13,7 +13,7 @@ export interface RepoSettings {
 export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true };
 
 /** Most repos have no settings, and don't wait for their parser to load. */
-export async function settingsOf(root: string): Promise<RepoSettings> {
+export async function loadSettings(root: string): Promise<RepoSettings> {
   const path = join(root, SETTINGS_FILE);
   return existsSync(path) ? (await import('./settings-file')).readSettings(path) : DEFAULT_SETTINGS;
 }

@@ -1,9 +1,9 @@
 import { tooManyFiles } from '../../worker/core/crowding';
 import { LIMITS } from '../../worker/core/limits';
 import type { Checkout } from './checkout';
-import { type Head, headOf } from './git';
-import { entryAt, folderOf, type Skipped, scan } from './scan';
-import { settingsOf } from './settings';
+import { type Head, readHead } from './git';
+import { folderOf, type Skipped, scan, statEntry } from './scan';
+import { loadSettings } from './settings';
 import type { FileState } from './state';
 import { decidesListing, listFiles } from './walk';
 
@@ -15,7 +15,7 @@ export interface Survey {
   /** The files that were read: they are new, or their stamp has changed. */
   files: Map<string, FileState>;
   removed: string[];
-  /** All that is left out of the snapshot and worth naming. */
+  /** The files that are left out of the snapshot and reported as skipped. */
   left: Skipped[];
 }
 
@@ -43,9 +43,9 @@ export class Surveyor {
     return { ...this.#last, moved: false, files, removed: paths.filter((path) => !files.has(path)) };
   }
 
-  /** Saving a known file, even by way of a temporary one, needs no word from git. */
+  /** Whether git must list the files again. Saving a known file, even through a temporary one, needs no listing. */
   #needsListing(path: string, known: Map<string, FileState>): boolean {
-    const entry = entryAt(`${this.#checkout.root}/${path}`);
+    const entry = statEntry(`${this.#checkout.root}/${path}`);
     if (entry?.isDirectory()) return true;
     if (known.has(path)) return false;
     if (entry) return true;
@@ -57,8 +57,8 @@ export class Surveyor {
 
   async #relist(known: Map<string, FileState>, mayHaveChanged: (path: string) => boolean): Promise<Survey> {
     const checkout = this.#checkout;
-    checkout.settings = await settingsOf(checkout.root);
-    const [listing, head] = await Promise.all([listFiles(checkout), headOf(checkout)]);
+    checkout.settings = await loadSettings(checkout.root);
+    const [listing, head] = await Promise.all([listFiles(checkout), readHead(checkout)]);
     if (listing.files.size > LIMITS.filesPerCheckout) throw tooManyFiles(checkout.root);
 
     const doubtful = (path: string): boolean => !known.has(path) || mayHaveChanged(path);

@@ -113,8 +113,8 @@ export class Syncer {
   }
 
   async baseline(base = 'HEAD'): Promise<Difference> {
-    const { differenceFrom } = await import('./baseline');
-    return differenceFrom(this.#checkout, base, this.#state, this.#supply({}));
+    const { compareWithBase } = await import('./baseline');
+    return compareWithBase(this.#checkout, base, this.#state, this.#supply({}));
   }
 
   #supply({ rebuild, onProgress }: SyncOptions): Supply {
@@ -164,7 +164,7 @@ export class Syncer {
     return { parsed, removed: [...removed] };
   }
 
-  /** A snapshot is named for the way to it, so two syncs that make the same change agree. */
+  /** A snapshot's id is a hash of the change that made it, so two syncs that make the same change agree. */
   #change(
     { head }: Survey,
     base: string | null,

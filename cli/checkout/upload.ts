@@ -52,7 +52,7 @@ class Uploader {
     this.#lines = [];
     this.#characters = 0;
     this.#sending = this.#sending.then(() => this.#project.addFacts(lines));
-    // Whoever waits next is told of a failure.
+    // A failure is thrown to the next caller that waits for this upload.
     this.#sending.catch(() => {});
   }
 }

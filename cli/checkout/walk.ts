@@ -3,13 +3,13 @@ import { join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { SheafError } from '../../worker/core/errors';
 import { isSecretFile } from '../../worker/core/served-paths';
-import { offFolders } from '../home/off';
+import { readOffFolders } from '../home/off';
 import { SETTINGS_FILE } from '../home/places';
 import { decodeText } from '../parse/decode';
 import { isWithin } from '../system/paths';
 import type { Checkout } from './checkout';
 import { git } from './git';
-import { entryAt, type Skipped } from './scan';
+import { type Skipped, statEntry } from './scan';
 
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 
@@ -27,7 +27,7 @@ export interface Visitor {
 
 type Rules = [folder: string, rules: Ignore][];
 
-function entriesOf(folder: string): Dirent[] {
+function readEntries(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -36,7 +36,7 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function rulesOf(file: string): Ignore {
+function readIgnoreRules(file: string): Ignore {
   const rules = ignore({ ignorecase: false, allowRelativePaths: true });
   try {
     return rules.add(decodeText(readFileSync(file)) ?? '');
@@ -57,10 +57,10 @@ function isIgnored(path: string, innermostFirst: Rules): boolean {
 export function walkFolder({ root, isRepo }: Checkout, visitor: Visitor): void {
   const visit = (folder: string, outerRules: Rules): void => {
     visitor.folder?.(folder);
-    const entries = entriesOf(join(root, folder));
+    const entries = readEntries(join(root, folder));
     const rules = [...outerRules];
     if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
-      rules.unshift([folder, rulesOf(join(root, folder, '.gitignore'))]);
+      rules.unshift([folder, readIgnoreRules(join(root, folder, '.gitignore'))]);
     }
     for (const entry of entries) {
       const path = folder + entry.name;
@@ -90,7 +90,8 @@ async function listRepo(root: string, prefix: string, listing: Listing): Promise
   if (!existsSync(join(folder, '.gitmodules'))) return;
   const staged = (await git(folder, 'ls-files', '-z', '--stage')) ?? '';
   for (const [, path = ''] of staged.matchAll(/(?:^|\0)160000 \w+ \d\t([^\0]+)/g)) {
-    const isCheckedOut = entryAt(join(folder, path))?.isDirectory() && existsSync(join(folder, path, '.git'));
+    const isCheckedOut =
+      statEntry(join(folder, path))?.isDirectory() && existsSync(join(folder, path, '.git'));
     if (isCheckedOut) await listRepo(root, `${prefix}${path}/`, listing);
   }
 }
@@ -107,7 +108,7 @@ export async function listFiles(checkout: Checkout): Promise<Listing> {
 /** The test of whether a path is not a secret, not excluded, and not in a folder that is off. */
 export function admits({ root, settings: { exclude } }: Checkout): (path: string) => boolean {
   const excluded = exclude.length > 0 ? ignore({ allowRelativePaths: true }).add(exclude) : undefined;
-  const off = offFolders()
+  const off = readOffFolders()
     .filter((folder) => isWithin(folder, root))
     .map((folder) => `${relative(root, folder).replaceAll(sep, '/')}/`);
   return (path) =>

@@ -15,7 +15,7 @@ export function plainUrl(given: string): string | undefined {
   return url.origin + url.pathname.replace(/(\/mcp)?\/*$/, '');
 }
 
-/** The same, or an error that calls it `what`. */
+/** Like `plainUrl`, but throws for a bad URL. `what` names the setting in the error. */
 export function serverUrl(given: string, what: string): string {
   const url = plainUrl(given);
   if (url) return url;

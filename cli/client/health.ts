@@ -10,14 +10,14 @@ export interface Liveness {
 }
 
 /** Needs no token, and does not touch the database. */
-export async function livenessOf(url: string, signal: AbortSignal): Promise<Liveness> {
+export async function fetchLiveness(url: string, signal: AbortSignal): Promise<Liveness> {
   const response = await fetch(`${url}/healthz`, { signal });
   const body = (await response.json().catch(() => ({}))) as Partial<Liveness>;
   return { ...body, status: response.status };
 }
 
 /** Throws unless the server takes the token and its database answers. */
-export function healthOf(server: Server, signal?: AbortSignal): Promise<{ version: string }> {
+export function fetchHealth(server: Server, signal?: AbortSignal): Promise<{ version: string }> {
   return request(server, 'GET', '/health', { signal });
 }
 

@@ -15,7 +15,7 @@ export async function listMemories(
   return (await project.request<{ memories: ShownMemory[] }>('GET', path)).memories;
 }
 
-export function memoryHistory(project: ProjectClient, id: string): Promise<MemoryHistory> {
+export function fetchMemoryHistory(project: ProjectClient, id: string): Promise<MemoryHistory> {
   return project.request('GET', `/memories/${encodeURIComponent(id)}`);
 }
 
@@ -23,7 +23,7 @@ export function forgetMemories(project: ProjectClient, which: Forgetting): Promi
   return project.request('POST', '/memories/forget', { json: which });
 }
 
-export function memoryStatus(project: ProjectClient, signal?: AbortSignal): Promise<MemoryStatus> {
+export function fetchMemoryStatus(project: ProjectClient, signal?: AbortSignal): Promise<MemoryStatus> {
   return project.request('GET', '/memory/status', { signal });
 }
 

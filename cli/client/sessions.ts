@@ -33,7 +33,7 @@ export async function findSession(project: ProjectClient, id: string): Promise<S
 }
 
 /** What clearly bears on a prompt, other than the memories with the ids in `seen`. */
-export function recallFor(
+export function fetchRecall(
   project: ProjectClient,
   origin: Origin,
   prompt: string,

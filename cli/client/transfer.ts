@@ -1,7 +1,7 @@
 import type { ExportPage, ExportRecord } from '../../worker/core/transfer';
 import { request, type Server } from './connection';
 
-/** A project on a server. Only the owner may name a space, and otherwise it is the token's. */
+/** A project on a server. Only the owner may name a space. The default is the token's own space. */
 export interface Destination {
   space?: string;
   project: string;

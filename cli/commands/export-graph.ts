@@ -16,7 +16,7 @@ interface Flags extends CommonFlags {
   sync: boolean;
 }
 
-/** With more than these a drawing can't be read. */
+/** The kinds of edge that a drawing shows by default. With more it is too crowded to read. */
 const DRAWN_KINDS: RecordKind[] = ['IMPORTS', 'CALLS', 'INHERITS'];
 
 async function* graphText(project: ProjectClient, { format, kinds, glob }: Flags): AsyncGenerator<string> {

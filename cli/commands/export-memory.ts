@@ -5,10 +5,10 @@ import { listProjects } from '../client/transfer';
 import { exportLines } from '../transfer/export-file';
 import { writeWhole } from '../transfer/write-whole';
 import { addCommand, counted, print } from './command';
-import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function runExport(flags: ServerFlags & { output?: string }): Promise<void> {
-  const server = await chosenServer(flags);
+  const server = await chooseServer(flags);
   const known = await listProjects(server);
   if (flags.project && !known.includes(flags.project)) {
     throw new SheafError(

@@ -1,9 +1,9 @@
 import { importFile } from '../transfer/import';
 import { addCommand, type CommandDefinition, counted, print } from './command';
-import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function runImport(file: string, flags: ServerFlags): Promise<void> {
-  const server = await chosenServer(flags);
+  const server = await chooseServer(flags);
   const imported = await importFile(server, file, flags.project);
   const { records, stored, projects, complete } = imported;
   if (!complete) {

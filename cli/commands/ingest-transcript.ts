@@ -13,7 +13,7 @@ const EVENTS = new Map<string, SessionEvent>([
   ['sessionend', 'end'],
 ]);
 
-async function hookOnStdin(flags: Flags): Promise<HookCapture> {
+async function readHookInput(flags: Flags): Promise<HookCapture> {
   const { text } = await import('node:stream/consumers');
   const input = fieldsOf(parseJson((await text(process.stdin)).trim(), "hook's input"));
   const path = stringOf(input.transcript_path);
@@ -42,7 +42,7 @@ async function captureAndWait(hook: HookCapture): Promise<string[]> {
 async function captureHook(flags: Flags): Promise<string[]> {
   const { captureFromHook, finishCapture } = await import('../capture/hook');
   if (flags.finish) return finishCapture(JSON.parse(flags.finish), false);
-  const hook = await hookOnStdin(flags);
+  const hook = await readHookInput(flags);
   return flags.wait ? captureAndWait(hook) : captureFromHook(hook);
 }
 

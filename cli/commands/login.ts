@@ -2,15 +2,15 @@ import { isLoopback } from '../../worker/core/addresses';
 import { SheafError } from '../../worker/core/errors';
 import { serverUrl } from '../client/address';
 import { whoAmI } from '../client/tokens';
-import { forgetLogin, readLogins, saveLogin, stopLinksOf } from '../home/logins';
-import { tokenInEnvironment } from '../servers';
-import { askSecret, pipedSecret } from '../system/terminal/secret-input';
+import { forgetLogin, readLogins, saveLogin, stopRepoLinks } from '../home/logins';
+import { findEnvironmentToken } from '../servers';
+import { askSecret, readPipedSecret } from '../system/terminal/secret-input';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 async function askForToken(url: string): Promise<string> {
   const token = process.stdin.isTTY
     ? await askSecret(`Token for ${url}: `)
-    : await pipedSecret(await tokenInEnvironment(url));
+    : await readPipedSecret(await findEnvironmentToken(url));
   if (token) return token;
   throw new SheafError(
     'invalid',
@@ -39,7 +39,7 @@ async function logOut(given: string | undefined, flags: CommonFlags): Promise<vo
     return;
   }
   const repos = forgetLogin(url);
-  await stopLinksOf(repos);
+  await stopRepoLinks(repos);
   const text = `Logged out of ${url}, and took ${counted(repos.length, 'repo')} back to the local server.
 What was sent stays there, and the token works until it is revoked.`;
   print(flags, { url, repos }, text);

@@ -1,7 +1,7 @@
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { formatBytes } from '../../worker/core/limits';
 import type { MemoryStatus } from '../../worker/core/memory';
-import { memoryStatus, untilEmbedded } from '../client/memory';
+import { fetchMemoryStatus, untilEmbedded } from '../client/memory';
 import type { ProjectClient } from '../client/project';
 import { withProgress } from '../system/terminal/progress';
 import { counted, grouped } from './command';
@@ -17,12 +17,12 @@ function describeMemory({ memories, pending, model, search, reason, download }: 
   return `${count}, searched by keyword and with ${model}${waiting}`;
 }
 
-/** For `status`, which has the rest to show when the database is down. */
-export async function memoryStatusOf(
+/** Does not throw when the database is down, so that `sheaf status` can still show its other sections. */
+export async function tryMemoryStatus(
   project: ProjectClient,
 ): Promise<{ status: MemoryStatus | null; text: string }> {
   try {
-    const status = await memoryStatus(project);
+    const status = await fetchMemoryStatus(project);
     return { status, text: describeMemory(status) };
   } catch (error) {
     return { status: null, text: messageOf(error) };

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Forgetting, Memory } from '../../worker/core/memory';
 import { openAndFlush } from '../capture/flush';
-import { forgetMemories, listMemories, memoryHistory } from '../client/memory';
+import { fetchMemoryHistory, forgetMemories, listMemories } from '../client/memory';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { describeForgotten, describeHistory, lineOf } from './memory-text';
 
@@ -17,7 +17,7 @@ async function list(
 async function show(ids: string[], flags: CommonFlags): Promise<void> {
   const { project } = await openAndFlush('.', flags.project);
   for (const id of ids) {
-    const history = await memoryHistory(project, id);
+    const history = await fetchMemoryHistory(project, id);
     print(flags, history, describeHistory(history));
   }
 }

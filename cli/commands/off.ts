@@ -4,8 +4,8 @@ import { git } from '../checkout/git';
 import { deleteState, loadState } from '../checkout/state';
 import { ProjectClient } from '../client/project';
 import { openHome } from '../home/home';
-import { heldLinks, stopHolder } from '../home/lock';
-import { isOff, offBecauseOf, offFolders, saveOffFolders } from '../home/off';
+import { listHeldLinks, stopHolder } from '../home/lock';
+import { findOffFolder, isOff, readOffFolders, saveOffFolders } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
 import { findServer } from '../servers';
 import { restartInBackground } from '../servers/background';
@@ -14,16 +14,19 @@ import { runnable } from '../system/terminal/hints';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** The folder that was named, else the repo that holds the current one. */
-async function folderMeant(given: string | undefined): Promise<string> {
+async function chooseFolder(given: string | undefined): Promise<string> {
   if (given !== undefined) return realPath(given);
   const top = await git('.', 'rev-parse', '--show-toplevel');
   return realPath(top && !isHomeOrAbove(top) ? top : '.');
 }
 
-/** A link reads the off list as it starts, so one around `folder` starts again. Returns the roots now off. */
+/**
+ * Stops the links that are now off, and returns their roots. A link reads the off list only as it starts,
+ * so one whose checkout holds `folder` is restarted.
+ */
 async function renewLinks(folder: string): Promise<string[]> {
   const roots: string[] = [];
-  for (const { name, root } of await heldLinks()) {
+  for (const { name, root } of await listHeldLinks()) {
     if (!root || !(isOff(root) || isWithin(folder, root))) continue;
     await stopHolder(name);
     if (isOff(root)) roots.push(root);
@@ -44,12 +47,12 @@ async function withdraw(folder: string, chosenProject: string | undefined): Prom
 }
 
 async function turnOff(given: string | undefined, flags: CommonFlags): Promise<void> {
-  const folder = await folderMeant(given);
+  const folder = await chooseFolder(given);
   if (!isFolder(folder)) {
     throw new SheafError('not_found', `${folder} is not a folder. Give the folder to keep out of Sheaf.`);
   }
   openHome();
-  saveOffFolders([...new Set([...offFolders(), folder])]);
+  saveOffFolders([...new Set([...readOffFolders(), folder])]);
   await withdraw(folder, flags.project).catch((error: unknown) => {
     console.error(
       runnable(`sheaf: Its index is still on the server. ${messageOf(error)} Then run \`sheaf off\` again.`),
@@ -61,11 +64,11 @@ Its memories stay: \`sheaf project delete\` removes them.`;
 }
 
 async function turnOn(given: string | undefined, flags: CommonFlags): Promise<void> {
-  const here = offBecauseOf('.') === realPath('.') ? '.' : undefined;
-  const folder = await folderMeant(given ?? here);
-  const listed = offFolders();
+  const here = findOffFolder('.') === realPath('.') ? '.' : undefined;
+  const folder = await chooseFolder(given ?? here);
+  const listed = readOffFolders();
   if (listed.includes(folder)) saveOffFolders(listed.filter((off) => off !== folder));
-  const above = offBecauseOf(given ?? '.');
+  const above = findOffFolder(given ?? '.');
   if (above) {
     throw new SheafError(
       'conflict',

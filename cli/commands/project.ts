@@ -6,7 +6,7 @@ import { findCheckout } from '../checkout/checkout';
 import { ProjectClient } from '../client/project';
 import { deleteProject, listProjects } from '../client/transfer';
 import { addCommand, type CommandDefinition, print } from './command';
-import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function confirm(project: string, url: string): Promise<void> {
   const lines = createInterface({ input: process.stdin, output: process.stderr });
@@ -18,7 +18,7 @@ async function confirm(project: string, url: string): Promise<void> {
 }
 
 async function runList(flags: ServerFlags): Promise<void> {
-  const projects = await listProjects(await chosenServer(flags));
+  const projects = await listProjects(await chooseServer(flags));
   print(flags, { projects }, projects.join('\n') || 'No projects. Start one with `sheaf up` in its folder.');
 }
 
@@ -28,7 +28,7 @@ async function runDelete(
   command: Command,
 ): Promise<void> {
   const project = name ?? flags.project ?? command.error('sheaf: Name the project to delete.');
-  const server = await chosenServer(flags);
+  const server = await chooseServer(flags);
   if (!(await listProjects(server)).includes(project)) {
     throw new SheafError('not_found', `There is no project "${project}". \`sheaf project list\` names them.`);
   }
@@ -52,7 +52,7 @@ async function runSettings({
   ...flags
 }: SettingsFlags): Promise<void> {
   const { project: name } = await findCheckout('.', flags.project);
-  const client = new ProjectClient(await chosenServer(flags), name);
+  const client = new ProjectClient(await chooseServer(flags), name);
   const change = {
     sharePassages,
     proxyMode: proxyMode === 'default' ? null : proxyMode,

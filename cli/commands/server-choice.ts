@@ -3,10 +3,10 @@ import { SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
-import { enrol, enrolmentOf, stopLinksOf } from '../home/logins';
+import { enrol, readEnrolment, stopRepoLinks } from '../home/logins';
 import { refuseIfOff } from '../home/off';
-import { repoOf } from '../home/places';
-import { findServer, localServer, loggedInServer } from '../servers';
+import { identifyRepo } from '../home/places';
+import { ensureLocalServer, findLoggedInServer, findServer } from '../servers';
 import type { CommonFlags } from './command';
 
 export interface ServerFlags extends CommonFlags {
@@ -28,9 +28,9 @@ export function addEnrolmentFlags(command: Command): Command {
 }
 
 /** The server that the flags name, else the current folder's. */
-export async function chosenServer({ remote, local, project }: ServerFlags): Promise<Server> {
-  if (remote) return loggedInServer();
-  return local ? localServer() : findServer(await findCheckout('.', project));
+export async function chooseServer({ remote, local, project }: ServerFlags): Promise<Server> {
+  if (remote) return findLoggedInServer();
+  return local ? ensureLocalServer() : findServer(await findCheckout('.', project));
 }
 
 /** Does what `up --remote` and `up --local` ask: moves a repo to that server from now on. */
@@ -41,10 +41,10 @@ export async function applyEnrolment(folder: string, { remote, local, project }:
   }
   refuseIfOff(folder);
   const checkout = await findCheckout(folder, project);
-  const server = remote ? loggedInServer() : undefined;
-  if (enrolmentOf(checkout.root) === server?.url) return;
+  const server = remote ? findLoggedInServer() : undefined;
+  if (readEnrolment(checkout.root) === server?.url) return;
   // A repo must not be left pointing at a server that won't have it.
   if (server) await whoAmI(server);
   enrol(checkout.root, server?.url);
-  await stopLinksOf([repoOf(checkout.root)]);
+  await stopRepoLinks([identifyRepo(checkout.root)]);
 }

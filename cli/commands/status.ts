@@ -1,12 +1,12 @@
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { openAndFlush } from '../capture/flush';
 import { findCheckout } from '../checkout/checkout';
-import { holderOf } from '../home/lock';
-import { serverIfUp, usesRemote } from '../servers';
+import { findHolder } from '../home/lock';
+import { findServerIfUp, usesRemote } from '../servers';
 import { runnable } from '../system/terminal/hints';
 import type { Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
-import { memoryStatusOf } from './memory-status';
+import { tryMemoryStatus } from './memory-status';
 
 /** A part of the status: its fields under `--json`, and its lines otherwise. */
 interface Section {
@@ -16,7 +16,7 @@ interface Section {
 
 async function serverSection({ checkout, project }: Workspace): Promise<Section> {
   const { url } = project.server;
-  const pid = usesRemote(checkout) ? undefined : (await holderOf('server'))?.pid;
+  const pid = usesRemote(checkout) ? undefined : (await findHolder('server'))?.pid;
   return {
     data: { project: project.name, server: { url, pid } },
     lines: [
@@ -58,7 +58,7 @@ async function codeSection({ checkout, project }: Workspace): Promise<Section> {
 }
 
 async function memorySection({ project }: Workspace): Promise<Section> {
-  const { status, text } = await memoryStatusOf(project);
+  const { status, text } = await tryMemoryStatus(project);
   return { data: { memory: status }, lines: [['Memory', text]] };
 }
 
@@ -71,8 +71,8 @@ export const status: CommandDefinition = (program) => {
     "count this folder's files, nodes, edges, tests and languages, and show its link",
   ).action(async (flags: CommonFlags) => {
     const checkout = await findCheckout('.', flags.project);
-    // Asked once: a server that is stopping must not be started again by a look at it.
-    const server = await serverIfUp(checkout.root);
+    // The server is looked up once and passed on. A second lookup could restart one that is stopping.
+    const server = await findServerIfUp(checkout.root);
     if (!server) {
       const data = { project: checkout.project, server: null };
       return print(flags, data, runnable('The server is not running. Start it with `sheaf up`.'));

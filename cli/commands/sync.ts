@@ -74,7 +74,7 @@ async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): 
       lastError = '';
     },
     onError(error) {
-      // A server that stays away is said once.
+      // While the server stays unreachable, its error is printed only once.
       if (messageOf(error) !== lastError) console.error(`sheaf: ${messageOf(error)}`);
       lastError = messageOf(error);
     },

@@ -4,7 +4,7 @@ import type { Server } from '../client/connection';
 import { createToken, listTokens, revokeToken } from '../client/tokens';
 import { readLogins } from '../home/logins';
 import { addCommand, type CommandDefinition, print } from './command';
-import { addServerFlags, chosenServer, type ServerFlags } from './server-choice';
+import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 interface CreateFlags extends ServerFlags {
   space?: string;
@@ -37,7 +37,7 @@ function requestOf(person: string | undefined, flags: CreateFlags): TokenRequest
   return {
     space: flags.space,
     person,
-    // A proxy token that names nobody is for one's own app.
+    // A proxy token with no person or space is for the caller's own app, so it acts as the caller.
     self: flags.self || (flags.proxyOnly && !person && !flags.space),
     role: roleOf(flags),
     projects: projects.length > 0 ? projects : undefined,
@@ -64,10 +64,10 @@ function describeNew(created: NewToken, url: string): string {
   return `${created.token}\n\n${lineOf(created)}\nThe token is shown only now. ${use}`;
 }
 
-/** Tokens are for sharing, so after a login they are that server's, in any folder. */
-function serverOf(flags: ServerFlags): Promise<Server> {
+/** Tokens are made for a team, so after a login these commands use that server in every folder. */
+function chooseTokenServer(flags: ServerFlags): Promise<Server> {
   const remote = flags.remote || (!flags.local && !process.env.SHEAF_URL && Boolean(readLogins().current));
-  return chosenServer({ ...flags, remote });
+  return chooseServer({ ...flags, remote });
 }
 
 function addTokenCommand(group: Command, usage: string, description: string): Command {
@@ -85,7 +85,7 @@ function addCreate(group: Command): void {
     .option('--expires <duration>', 'end after this long, such as 12h or 30d', secondsOf)
     .option('--label <text>', 'say what it is for')
     .action(async (person: string | undefined, flags: CreateFlags) => {
-      const server = await serverOf(flags);
+      const server = await chooseTokenServer(flags);
       const created = await createToken(server, requestOf(person, flags));
       print(flags, { ...created, url: server.url }, describeNew(created, server.url));
     });
@@ -97,7 +97,7 @@ export const token: CommandDefinition = (program) => {
     .description('let others in and out, on the server from `login` or else the local one');
   addCreate(group);
   addTokenCommand(group, 'list', 'list the tokens that still work').action(async (flags: ServerFlags) => {
-    const tokens = await listTokens(await serverOf(flags));
+    const tokens = await listTokens(await chooseTokenServer(flags));
     print(
       flags,
       { tokens },
@@ -106,7 +106,7 @@ export const token: CommandDefinition = (program) => {
   });
   addTokenCommand(group, 'revoke <id>', 'end a token and those made with it, and close their links').action(
     async (id: string, flags: ServerFlags) => {
-      const revoked = await revokeToken(await serverOf(flags), id);
+      const revoked = await revokeToken(await chooseTokenServer(flags), id);
       print(flags, revoked, `Revoked ${lineOf(revoked)}`);
     },
   );

@@ -23,7 +23,7 @@ export function withPathsFromRoot(value: unknown, root: string): unknown {
 }
 
 /** A list of objects, from a word of JSON or else standard input. One object stands for a list of one. */
-export async function jsonList(name: string, word: string | undefined): Promise<unknown> {
+export async function readJsonList(name: string, word: string | undefined): Promise<unknown> {
   const isPiped = word === undefined || word === '-';
   if (isPiped && process.stdin.isTTY) {
     throw new SheafError('invalid', `No ${name} were given. Pass them as JSON, or pipe them in.`);

@@ -6,7 +6,7 @@ import type { Tool } from '../../worker/tools/tool';
 import { openAndFlush } from '../capture/flush';
 import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
-import { jsonList, withPathsFromRoot } from './tool-arguments';
+import { readJsonList, withPathsFromRoot } from './tool-arguments';
 
 type Property = z.core.JSONSchema.JSONSchema;
 
@@ -25,7 +25,7 @@ function flagOf(name: string, property: Property): Option {
   return type === 'integer' || type === 'number' ? flag.argParser(Number) : flag;
 }
 
-async function argumentsOf(
+async function readArguments(
   properties: Record<string, Property>,
   words: string[],
   command: Command,
@@ -34,7 +34,7 @@ async function argumentsOf(
   for (const [name, property] of Object.entries(properties)) {
     const word = command.processedArgs[words.indexOf(name)];
     if (!words.includes(name)) args[name] = command.getOptionValue(flagOf(name, property).attributeName());
-    else args[name] = isObjectList(property) ? await jsonList(name, word) : word;
+    else args[name] = isObjectList(property) ? await readJsonList(name, word) : word;
   }
   return args;
 }
@@ -44,7 +44,7 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   const { words = [], paths = [] } = tool.command ?? {};
   let args: Record<string, unknown>;
   try {
-    args = await argumentsOf(properties, words, command);
+    args = await readArguments(properties, words, command);
     validate(tool.input, args, 'arguments');
   } catch (error) {
     command.error(`sheaf: ${messageOf(error)}`);

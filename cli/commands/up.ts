@@ -2,7 +2,7 @@ import { openAndFlush } from '../capture/flush';
 import { Syncer, type SyncReport } from '../checkout/sync';
 import { whoAmI } from '../client/tokens';
 import { mayIndex } from '../home/places';
-import { tokenFileOf, usesRemote } from '../servers';
+import { findTokenFile, usesRemote } from '../servers';
 import { isOnPath, typedName } from '../system/launcher';
 import { packageFile } from '../system/package-files';
 import { paint } from '../system/terminal/colour';
@@ -32,8 +32,8 @@ function describeNext(): string {
   return [paint('bold', 'Next:'), ...lines, ...shortcut].join('\n');
 }
 
-/** Why this folder gets no index from this person, if it doesn't. */
-async function obstacleTo({ checkout, project }: Workspace, folder?: string): Promise<string | undefined> {
+/** Why `up` can't index this folder, or nothing if it can. */
+async function findObstacle({ checkout, project }: Workspace, folder?: string): Promise<string | undefined> {
   if (!mayIndex(checkout.root, folder)) {
     return `${checkout.root} holds more than a project, so it is not indexed. Name the code's folder: ${typedName()} up DIR`;
   }
@@ -51,13 +51,13 @@ async function runUp(folder: string | undefined, flags: Flags): Promise<void> {
   await applyEnrolment(folder ?? '.', flags);
   const workspace = await openAndFlush(folder ?? '.', flags.project);
   const { project } = workspace;
-  const obstacle = await obstacleTo(workspace, folder);
+  const obstacle = await findObstacle(workspace, folder);
   const report = obstacle ? null : await syncAndLink(workspace, flags);
 
   const { url } = project.server;
   const mcpUrl = `${url}/mcp?project=${encodeURIComponent(project.name)}`;
   const dashboardUrl = `${url}/`;
-  const tokenFile = tokenFileOf(project.server);
+  const tokenFile = findTokenFile(project.server);
   const text = `${report ? describeSync(report) : obstacle}
 
   Dashboard  ${dashboardUrl}

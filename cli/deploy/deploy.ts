@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { parsedUrl, serverUrl } from '../client/address';
-import { healthOf, livenessOf } from '../client/health';
+import { fetchHealth, fetchLiveness } from '../client/health';
 import { readLogins, saveLogin } from '../home/logins';
-import { tokenInEnvironment } from '../servers';
+import { findEnvironmentToken } from '../servers';
 import { askSecret } from '../system/terminal/secret-input';
 import { stageWorker } from './staging';
 import { Wrangler } from './wrangler';
@@ -84,7 +84,7 @@ async function signIn(wrangler: Wrangler): Promise<void> {
 }
 
 /** Any doubt must stop the deploy: taking a live Worker for a new one would replace its owner's token. */
-async function heldSecrets(wrangler: Wrangler): Promise<string[]> {
+async function listSecrets(wrangler: Wrangler): Promise<string[]> {
   const args = ['secret', 'list', '--format', 'json'];
   const first = await wrangler.run(args);
   if (!first.ok && /Worker "[^"]*" not found|code: 10007/.test(first.stderr)) return [];
@@ -93,11 +93,11 @@ async function heldSecrets(wrangler: Wrangler): Promise<string[]> {
 }
 
 async function checkHealth(url: string, token: string | undefined): Promise<void> {
-  const { status, version, error } = await livenessOf(url, AbortSignal.timeout(REACH_MS));
+  const { status, version, error } = await fetchLiveness(url, AbortSignal.timeout(REACH_MS));
   if (version !== VERSION) {
     throw new Error(error?.message ?? `It answers ${status}, and not as Sheaf ${VERSION}.`);
   }
-  if (token) await healthOf({ url, token });
+  if (token) await fetchHealth({ url, token });
 }
 
 /** A new name, version or secret takes a while to reach every location. */
@@ -132,14 +132,14 @@ async function deployWith(wrangler: Wrangler, options: DeployOptions): Promise<D
     return undefined;
   }
   await signIn(wrangler);
-  const held = await heldSecrets(wrangler);
+  const held = await listSecrets(wrangler);
   if (!held.includes('SHEAF_DB_URL')) secrets.SHEAF_DB_URL ??= await askForDatabase();
   const url = await upload(wrangler, options);
 
   const upgraded = held.includes('SHEAF_TOKEN');
   const fresh = `sheaf_${randomBytes(24).toString('hex')}`;
   if (options.rotateToken) secrets.SHEAF_TOKEN = fresh;
-  else if (!upgraded) secrets.SHEAF_TOKEN = (await tokenInEnvironment(url)) ?? fresh;
+  else if (!upgraded) secrets.SHEAF_TOKEN = (await findEnvironmentToken(url)) ?? fresh;
   const token = secrets.SHEAF_TOKEN ?? readLogins().tokens[url];
   // Saved first, since Cloudflare never shows a secret again.
   if (token) saveLogin(url, token);

@@ -4,7 +4,7 @@ export type Check = 'server' | 'token' | 'database' | 'models' | 'folder' | 'lin
 
 export interface Finding {
   check: Check;
-  /** A warning is something that a person may have meant. */
+  /** A warning is for a state that is unusual but may be deliberate. */
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   fix?: string;

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { waitingCaptures } from '../capture/spool';
+import { listWaitingCaptures } from '../capture/spool';
 import { parsedUrl } from '../client/address';
-import { livenessOf } from '../client/health';
+import { fetchLiveness } from '../client/health';
 import { homePath } from '../home/home';
 import { heldIn } from '../hosts/changes';
 import { Draft } from '../hosts/files/draft';
-import type { Part } from '../hosts/host';
+import type { HostPart } from '../hosts/host';
 import {
   isSameTarget,
   partsOf,
@@ -17,35 +17,41 @@ import {
   type Target,
 } from '../hosts/records';
 import { projectRoot } from '../hosts/sharing';
-import { onPath } from '../system/launcher';
+import { findOnPath } from '../system/launcher';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const RECENT_MS = 24 * 3600 * 1000;
 const REACH_MS = 5000;
 
 /** The program or script of an installed command that is no longer there. */
-function missingPathOf([program = '', script = '']: string[]): string | undefined {
-  if (!(isAbsolute(program) ? existsSync(program) : onPath(program))) return program;
+function findMissingPath([program = '', script = '']: string[]): string | undefined {
+  if (!(isAbsolute(program) ? existsSync(program) : findOnPath(program))) return program;
   return isAbsolute(script) && !existsSync(script) ? script : undefined;
 }
 
-async function answersAt(url: string): Promise<boolean> {
+async function probeServer(url: string): Promise<boolean> {
   try {
-    return (await livenessOf(new URL(url).origin, AbortSignal.timeout(REACH_MS))).service === 'sheaf';
+    return (await fetchLiveness(new URL(url).origin, AbortSignal.timeout(REACH_MS))).service === 'sheaf';
   } catch {
     return false;
   }
 }
 
 /** What is wrong with an installed part. Only the origin of a URL is shown, since its path may hold a token. */
-async function faultOf({ command, url }: { command?: string[]; url?: string }): Promise<string | undefined> {
-  const missing = command && missingPathOf(command);
+async function findFault({
+  command,
+  url,
+}: {
+  command?: string[];
+  url?: string;
+}): Promise<string | undefined> {
+  const missing = command && findMissingPath(command);
   if (missing !== undefined) return `runs ${missing || 'nothing'}, which is not there`;
-  if (!url || (await answersAt(url))) return undefined;
+  if (!url || (await probeServer(url))) return undefined;
   return `points at ${parsedUrl(url)?.origin ?? 'no valid URL'}, where no Sheaf answers`;
 }
 
-async function checkPart(target: Target, part: Part, records: Records): Promise<Finding | undefined> {
+async function checkPart(target: Target, part: HostPart, records: Records): Promise<Finding | undefined> {
   const { host, root } = target;
   const record = records.installed.find((candidate) => isSameTarget(candidate, target));
   const check = part.what === 'hooks' ? 'hooks' : 'hosts';
@@ -57,7 +63,7 @@ async function checkPart(target: Target, part: Part, records: Records): Promise<
     if (!found) {
       return record?.parts.includes(part.what) ? failed(check, `${subject} is gone.`, again) : undefined;
     }
-    const fault = found.fault ?? (await faultOf(found));
+    const fault = found.fault ?? (await findFault(found));
     if (fault) {
       return failed(check, `${subject} ${fault}.`, found.url ? `Start that server, or: ${again}` : again);
     }
@@ -73,7 +79,7 @@ function checkCaptures(): Finding[] {
   const path = homePath('logs', 'hooks.log');
   const last = existsSync(path) ? (readFileSync(path, 'utf8').trimEnd().split('\n').at(-1) ?? '') : '';
   const [, time = '', problem] = /^(\S+) (.*)$/.exec(last) ?? [];
-  const waiting = waitingCaptures().length;
+  const waiting = listWaitingCaptures().length;
   const findings: Finding[] = [];
   if (Date.now() - Date.parse(time) < RECENT_MS) {
     findings.push(

@@ -2,17 +2,17 @@ import { asSheafError, messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
 import { type Checkout, findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
-import { checkSummaryModel, healthOf } from '../client/health';
-import { memoryStatus } from '../client/memory';
+import { checkSummaryModel, fetchHealth } from '../client/health';
+import { fetchMemoryStatus } from '../client/memory';
 import { ProjectClient } from '../client/project';
 import { whoAmI } from '../client/tokens';
 import { homePath, localToken } from '../home/home';
-import { holderOf } from '../home/lock';
-import { offBecauseOf } from '../home/off';
+import { findHolder } from '../home/lock';
+import { findOffFolder } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
 import { checkPortIsFree, configuredPort, LOOPBACK } from '../local/port';
 import { findServer, usesRemote } from '../servers';
-import { isOutdated, runningServer } from '../servers/background';
+import { findRunningServer, isOutdated } from '../servers/background';
 import { type Finding, failed, failure, ok, warning } from './finding';
 
 const REACH_MS = 8000;
@@ -39,7 +39,7 @@ async function checkServer(checkout: Checkout): Promise<[Finding, Server?]> {
     const server = await findServer(checkout);
     return [ok('server', server.url), server];
   }
-  const [url, holder] = [await runningServer(), await holderOf('server')];
+  const [url, holder] = [await findRunningServer(), await findHolder('server')];
   if (!url || !holder) return [await checkStoppedServer()];
   const detail = `${url}, version ${holder.build.version}, pid ${holder.pid}`;
   const finding = isOutdated(holder)
@@ -51,7 +51,7 @@ async function checkServer(checkout: Checkout): Promise<[Finding, Server?]> {
 async function checkDatabase(server: Server): Promise<Finding[]> {
   const signal = AbortSignal.timeout(DATABASE_MS);
   try {
-    const { version } = await healthOf(server, signal);
+    const { version } = await fetchHealth(server, signal);
     const fix = 'Upgrade whichever is older. For a deployed server, run `sheaf deploy`.';
     const skew = warning('server', `It runs version ${version}, and this is ${VERSION}.`, fix);
     return [ok('database', 'answers, and is migrated'), ...(version === VERSION ? [] : [skew])];
@@ -71,7 +71,7 @@ async function checkModels(project: ProjectClient): Promise<Finding> {
   const fix =
     'Check SHEAF_EMBEDDING_MODEL, SHEAF_EMBEDDING_URL and SHEAF_EMBEDDING_KEY, then restart the server.';
   try {
-    const { model, reason, stalled, pending } = await memoryStatus(project, signal);
+    const { model, reason, stalled, pending } = await fetchMemoryStatus(project, signal);
     if (model === null && !stalled) {
       return ok('models', 'no embedding model, so memory is searched by keyword');
     }
@@ -105,7 +105,7 @@ async function checkSummariser(project: ProjectClient): Promise<Finding> {
 }
 
 async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Finding> {
-  const off = offBecauseOf('.');
+  const off = findOffFolder('.');
   if (off) return warning('link', `Sheaf is off in ${off}.`, 'Run `sheaf on` there to let it in again.');
   try {
     const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);

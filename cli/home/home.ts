@@ -25,7 +25,7 @@ export function homePath(...segments: string[]): string {
 
 /** Writes a file that only its owner can read, whole or not at all. */
 export function writePrivate(path: string, text: string | Uint8Array): void {
-  renameSync(draftOf(path, text), path);
+  renameSync(writeDraft(path, text), path);
 }
 
 /** A JSON file of the data folder that only saves work, so a missing or damaged one reads as nothing. */
@@ -37,7 +37,7 @@ export function readPrivateJson<Content>(path: string): Content | undefined {
   }
 }
 
-function draftOf(path: string, text: string | Uint8Array): string {
+function writeDraft(path: string, text: string | Uint8Array): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}`;
   writeFileSync(draft, text, { mode: 0o600 });
@@ -53,7 +53,7 @@ export function finalNameOf(name: string): string {
 function readOrCreate(name: string, create: () => string): string {
   const path = homePath(name);
   if (!existsSync(path)) {
-    const draft = draftOf(path, `${create()}\n`);
+    const draft = writeDraft(path, `${create()}\n`);
     try {
       linkSync(draft, path);
     } catch (error) {
@@ -96,7 +96,7 @@ export function currentSettings(): Record<string, string> {
 }
 
 /** The path of a log to append to. A long one is set aside first, in place of the one before. */
-export function logPathOf(name: string): string {
+export function prepareLog(name: string): string {
   mkdirSync(homePath('logs'), { recursive: true, mode: 0o700 });
   const path = homePath('logs', `${name}.log`);
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) renameSync(path, `${path}.old`);

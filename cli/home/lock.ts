@@ -55,7 +55,7 @@ function enquire(name: string, pidToStop?: number): Promise<RunningHolder | unde
   }).finally(() => socket.destroy());
 }
 
-export function holderOf(name: string): Promise<RunningHolder | undefined> {
+export function findHolder(name: string): Promise<RunningHolder | undefined> {
   return enquire(name);
 }
 
@@ -68,7 +68,7 @@ function answer(socket: Socket, holder: RunningHolder): void {
 
 /** Holds the lock until the process ends, or returns who holds it. `self` is read on each enquiry. */
 export async function takeLock(name: string, self: Holder): Promise<Holder | undefined> {
-  const holder = await holderOf(name);
+  const holder = await findHolder(name);
   if (holder) return holder;
   const path = socketOf(name);
   const isFile = process.platform !== 'win32';
@@ -82,14 +82,14 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
   try {
     await once(server.listen(path), 'listening');
   } catch (error) {
-    const rival = await holderOf(name);
+    const rival = await findHolder(name);
     if (rival) return rival;
     throw error;
   }
   // Two starters can both find the lock free. The later one's socket stands, and the other steps back.
   const ours = identity();
   await sleep(50);
-  if (identity() !== ours) return holderOf(name);
+  if (identity() !== ours) return findHolder(name);
   const note = homePath('run', `${name}.json`);
   writePrivate(note, JSON.stringify({ ...self, ...about }));
   process.once('exit', () => rmSync(note, { force: true }));
@@ -97,12 +97,12 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
 }
 
 /** The links that are held now, each with the name of its lock. */
-export async function heldLinks(): Promise<(RunningHolder & { name: string })[]> {
+export async function listHeldLinks(): Promise<(RunningHolder & { name: string })[]> {
   const files = existsSync(homePath('run')) ? readdirSync(homePath('run')) : [];
   const names = files.filter((file) => /^link-\w+\.json$/.test(file)).map((file) => basename(file, '.json'));
   const links = await Promise.all(
     names.map(async (name) => {
-      const holder = await holderOf(name);
+      const holder = await findHolder(name);
       return holder ? [{ ...holder, name }] : [];
     }),
   );
@@ -111,14 +111,14 @@ export async function heldLinks(): Promise<(RunningHolder & { name: string })[]>
 
 /** Ends the process that holds a lock, if it is `pid` when one is given, and says whether there was one. */
 export async function stopHolder(name: string, pid?: number): Promise<boolean> {
-  const holder = await holderOf(name);
+  const holder = await findHolder(name);
   if (!holder || (pid !== undefined && holder.pid !== pid)) return false;
   const deadline = Date.now() + STOP_MS;
   let current = await enquire(name, holder.pid);
   while (current?.pid === holder.pid) {
     if (Date.now() > deadline) process.kill(holder.pid, 'SIGKILL');
     await sleep(25);
-    current = await holderOf(name);
+    current = await findHolder(name);
   }
   return true;
 }

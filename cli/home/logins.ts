@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { SheafError } from '../../worker/core/errors';
 import { homePath, openHome, writePrivate } from './home';
-import { heldLinks, stopHolder } from './lock';
-import { repoOf } from './places';
+import { listHeldLinks, stopHolder } from './lock';
+import { identifyRepo } from './places';
 
 /** The other servers that this machine knows. */
 export interface Logins {
@@ -10,7 +10,7 @@ export interface Logins {
   current?: string;
   /** By URL. A token is sent only to the server that it is filed under. */
   tokens: Record<string, string>;
-  /** The URL that each enrolled repo goes to, by `repoOf`: a stranger's `.sheaf.json` could claim a name. */
+  /** The URL that each enrolled repo goes to, by `identifyRepo`: a stranger's `.sheaf.json` could claim a name. */
   enrolled: Record<string, string>;
 }
 
@@ -33,16 +33,16 @@ function save(logins: Logins): void {
 }
 
 /** The URL of the server that the checkout at `root` is enrolled with. */
-export function enrolmentOf(root: string): string | undefined {
+export function readEnrolment(root: string): string | undefined {
   const { enrolled } = readLogins();
-  return Object.keys(enrolled).length > 0 ? enrolled[repoOf(root)] : undefined;
+  return Object.keys(enrolled).length > 0 ? enrolled[identifyRepo(root)] : undefined;
 }
 
 /** Sends a repo to `url` from now on, or with none back to the local server. */
 export function enrol(root: string, url: string | undefined): void {
   const logins = readLogins();
-  if (url) logins.enrolled[repoOf(root)] = url;
-  else delete logins.enrolled[repoOf(root)];
+  if (url) logins.enrolled[identifyRepo(root)] = url;
+  else delete logins.enrolled[identifyRepo(root)];
   save(logins);
 }
 
@@ -61,9 +61,9 @@ export function forgetLogin(url: string): string[] {
   return repos;
 }
 
-/** A link stays with the server that it started on, so it must not outlive its repo's move to another. */
-export async function stopLinksOf(repos: string[]): Promise<void> {
-  for (const { name, root } of await heldLinks()) {
-    if (root && repos.includes(repoOf(root))) await stopHolder(name);
+/** A link stays with the server that it started on, so it is stopped when its repo moves to another. */
+export async function stopRepoLinks(repos: string[]): Promise<void> {
+  for (const { name, root } of await listHeldLinks()) {
+    if (root && repos.includes(identifyRepo(root))) await stopHolder(name);
   }
 }

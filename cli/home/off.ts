@@ -5,15 +5,15 @@ import { SheafError } from '../../worker/core/errors';
 import { decodeText } from '../parse/decode';
 import { foldersUpFrom, isWithin, realPath } from '../system/paths';
 import { homePath, writePrivate } from './home';
-import { repoAround, repoOf, SETTINGS_FILE } from './places';
+import { findRepoTop, identifyRepo, SETTINGS_FILE } from './places';
 
-function textOf(path: string): string {
+function readIfPresent(path: string): string {
   return existsSync(path) ? (decodeText(readFileSync(path)) ?? '') : '';
 }
 
 /** The folders that `sheaf off` keeps out, from a file with one on each line. */
-export function offFolders(): string[] {
-  return textOf(homePath('off'))
+export function readOffFolders(): string[] {
+  return readIfPresent(homePath('off'))
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '');
 }
@@ -23,22 +23,22 @@ export function saveOffFolders(folders: string[]): void {
 }
 
 /** The entry of the off list that covers `folder`. A repo's worktrees are off with it, wherever they are. */
-export function offBecauseOf(folder: string): string | undefined {
-  const listed = offFolders();
+export function findOffFolder(folder: string): string | undefined {
+  const listed = readOffFolders();
   if (listed.length === 0) return undefined;
   const path = realPath(folder);
-  const top = repoAround(path);
-  const repo = top && repoOf(top);
+  const top = findRepoTop(path);
+  const repo = top && identifyRepo(top);
   return listed.find((off) => isWithin(path, off) || (repo !== undefined && isWithin(repo, off)));
 }
 
 /** Whether `folder`, which need not exist any more, is kept out of Sheaf altogether. */
 export function isOff(folder: string): boolean {
-  return offBecauseOf(folder) !== undefined;
+  return findOffFolder(folder) !== undefined;
 }
 
 export function refuseIfOff(folder: string): void {
-  const off = offBecauseOf(folder);
+  const off = findOffFolder(folder);
   if (off) {
     throw new SheafError('forbidden', `Sheaf is off in ${off}. Run \`sheaf on\` there to let it in again.`);
   }
@@ -48,7 +48,7 @@ export function refuseIfOff(folder: string): void {
 function forbidsCapture(folder: string): boolean {
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
-  const settings = parse(textOf(join(folder, SETTINGS_FILE)), errors, options);
+  const settings = parse(readIfPresent(join(folder, SETTINGS_FILE)), errors, options);
   return errors.length > 0 || (settings?.capture ?? true) !== true;
 }
 

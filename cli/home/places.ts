@@ -7,12 +7,12 @@ import { foldersUpFrom, isWithin, realPath } from '../system/paths';
 export const SETTINGS_FILE = '.sheaf.json';
 
 /** The top of the git working tree that holds `folder`, a real path. */
-export function repoAround(folder: string): string | undefined {
+export function findRepoTop(folder: string): string | undefined {
   return foldersUpFrom(folder).find((above) => existsSync(join(above, '.git')));
 }
 
 /** A repo's git folder, which its worktrees share, or else `root`. Found without git, for which a hook has no time. */
-export function repoOf(root: string): string {
+export function identifyRepo(root: string): string {
   const marker = join(root, '.git');
   const found = statSync(marker, { throwIfNoEntry: false });
   if (!found?.isFile()) return found ? realPath(marker) : root;

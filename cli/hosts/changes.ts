@@ -1,12 +1,12 @@
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { Draft } from './files/draft';
-import type { Part } from './host';
+import type { HostPart } from './host';
 import { partsOf, type Records, type Target } from './records';
 
 export interface FileChange {
   file: string;
   /** The parts that changed, or for an unchanged file those it holds. */
-  parts: Part['what'][];
+  parts: HostPart['what'][];
   outcome: 'created' | 'updated' | 'unchanged' | 'failed';
   error?: string;
 }
@@ -21,14 +21,14 @@ export interface HostChange {
 }
 
 /** Changes one part in a draft, and returns what the person must still do. */
-export type Edit = (part: Part, draft: Draft) => string[];
+export type Edit = (part: HostPart, draft: Draft) => string[];
 
 /** The parts that a file holds. One that never names Sheaf holds none, whether or not it parses. */
-export function heldIn(draft: Draft, parts: Part[]): Part[] {
+export function heldIn(draft: Draft, parts: HostPart[]): HostPart[] {
   return /sheaf| hook --host /.test(draft.text) ? parts.filter((part) => part.find(draft)) : [];
 }
 
-export function isInstalled(part: Part): boolean {
+export function isInstalled(part: HostPart): boolean {
   try {
     return heldIn(new Draft(part.file), [part]).length > 0;
   } catch {
@@ -38,14 +38,14 @@ export function isInstalled(part: Part): boolean {
 
 function changeFile(
   file: string,
-  parts: Part[],
+  parts: HostPart[],
   edit: Edit,
   records: Records,
   dryRun: boolean,
 ): [FileChange, string[]] {
   try {
     const draft = new Draft(file, records.blanks[file]);
-    const changed: Part['what'][] = [];
+    const changed: HostPart['what'][] = [];
     const next = parts.flatMap((part) => {
       const before = draft.text;
       const steps = edit(part, draft);

@@ -17,7 +17,7 @@ export interface Setup {
 }
 
 /** One thing that Sheaf keeps in one of a host's files. */
-export interface Part {
+export interface HostPart {
   what: 'MCP server' | 'hooks' | 'instructions' | 'proxy';
   file: string;
   /** Makes the file match the setup. Returns what the person must still do. */
@@ -35,9 +35,9 @@ export interface Host {
   traces(): string[];
   program?: string;
   /** For every project of this user. */
-  userParts(): Part[];
+  userParts(): HostPart[];
   /** For one project. Absent if the host has no such settings. */
-  projectParts?(root: string): Part[];
+  projectParts?(root: string): HostPart[];
   /** What the person must do before the host sees a change. */
   afterwards: string;
   /** What keeps the installed hooks from running, with its fix. */

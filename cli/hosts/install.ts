@@ -57,7 +57,7 @@ function chooseTargets(names: string[], { scope }: InstallOptions): Target[] {
 }
 
 /** One token serves every host, so a second run finds nothing to change. */
-async function proxyUrlOf(server: Server, records: Records, dryRun = false): Promise<string> {
+async function ensureProxyUrl(server: Server, records: Records, dryRun = false): Promise<string> {
   let known = records.proxyTokens[server.url];
   if (!dryRun && !(known && (await listTokens(server)).some(({ id }) => id === known?.id))) {
     const { id, token } = await createToken(server, {
@@ -75,7 +75,7 @@ async function proxyUrlOf(server: Server, records: Records, dryRun = false): Pro
  * With the local server stdio serves better: it needs no token, starts the server after a reboot, and
  * links the folder that the agent works in. A server named by SHEAF_URL is reached by its URL.
  */
-async function setupOf(options: InstallOptions, records: Records, root?: string): Promise<Setup> {
+async function prepareSetup(options: InstallOptions, records: Records, root?: string): Promise<Setup> {
   const transport = options.transport ?? (process.env.SHEAF_URL ? 'http' : 'stdio');
   // A project's entry must name the server that its hooks and its link use.
   const server = transport === 'http' ? await findServer(root ? { root } : undefined) : undefined;
@@ -88,7 +88,7 @@ async function setupOf(options: InstallOptions, records: Records, root?: string)
       ...(options.project ? ['--project', options.project] : []),
     ],
     http: server && { url: `${server.url}/mcp${query}`, token: server.token },
-    proxyUrl: options.proxy ? await proxyUrlOf(await findServer(), records, options.dryRun) : undefined,
+    proxyUrl: options.proxy ? await ensureProxyUrl(await findServer(), records, options.dryRun) : undefined,
     hooks: options.hooks,
     // The proxy recalls on each prompt by itself.
     recall: Boolean(options.recall && !options.proxy),
@@ -128,7 +128,7 @@ export async function installIn(names: string[], options: InstallOptions): Promi
   const dryRun = options.dryRun ?? false;
   if (!dryRun) openHome();
   const records = readRecords();
-  const setup = await setupOf(options, records, targets[0]?.root);
+  const setup = await prepareSetup(options, records, targets[0]?.root);
   const changes = targets.map((target) => {
     const change = changeTarget(target, (part, draft) => part.add(draft, setup), records, dryRun);
     const parts = partsOf(target)

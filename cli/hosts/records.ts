@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { homePath, readPrivateJson, writePrivate } from '../home/home';
-import { onPath } from '../system/launcher';
+import { findOnPath } from '../system/launcher';
 import { HOSTS } from './agents';
 import type { Blanks } from './files/draft';
-import type { Host, Part } from './host';
+import type { Host, HostPart } from './host';
 
 /** A host, for the user or for the project at `root`. */
 export interface Target {
@@ -11,10 +11,13 @@ export interface Target {
   root?: string;
 }
 
-/** What `install` did, for `uninstall` and `doctor`. Without it they still find the user's and this project's. */
+/**
+ * What `install` did, for `uninstall` and `doctor`. If it is lost, they still find what is
+ * installed for the user and for the current project.
+ */
 export interface Records {
   /** With the parts that were written, and the flags that would write them again. */
-  installed: { host: string; root?: string; parts: Part['what'][]; flags: string[] }[];
+  installed: { host: string; root?: string; parts: HostPart['what'][]; flags: string[] }[];
   blanks: Record<string, Blanks>;
   /** The proxy-only token made for each server. */
   proxyTokens: Record<string, { id: string; token: string }>;
@@ -34,12 +37,12 @@ export function isSameTarget(record: Records['installed'][number], { host, root 
   return record.host === host.name && record.root === root;
 }
 
-export function partsOf({ host, root }: Target): Part[] {
+export function partsOf({ host, root }: Target): HostPart[] {
   return root === undefined ? host.userParts() : (host.projectParts?.(root) ?? []);
 }
 
 export function presentHosts(): Host[] {
-  return HOSTS.filter(({ traces, program }) => traces().some(existsSync) || (program && onPath(program)));
+  return HOSTS.filter(({ traces, program }) => traces().some(existsSync) || (program && findOnPath(program)));
 }
 
 /** Everywhere that Sheaf may be installed: for the user, in the project at `here`, and in recorded ones. */

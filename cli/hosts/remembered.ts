@@ -5,7 +5,7 @@ import { currentSettings, homePath, readPrivateJson, writePrivate } from '../hom
 
 const FILE = 'host-settings.json';
 
-/** The first is a flag of the installed commands, and the second belongs to a folder. */
+/** The installed commands get SHEAF_HOME as a flag, and SHEAF_PROJECT differs from folder to folder. */
 const NOT_KEPT = ['SHEAF_HOME', 'SHEAF_PROJECT'];
 
 export function settingsToRemember(): NodeJS.ProcessEnv {
@@ -16,7 +16,7 @@ export function rememberSettings(): void {
   writePrivate(homePath(FILE), JSON.stringify(settingsToRemember()));
 }
 
-/** For a command that an agent started: takes on the settings that `install` saw, under its own. */
+/** In a command that an agent started, applies the settings that `install` saved. Variables already set win. */
 export function recallSettings(home: string | undefined): void {
   if (home) process.env.SHEAF_HOME = home;
   const { SHEAF_TOKEN, ...others } = readPrivateJson<Record<string, string>>(homePath(FILE)) ?? {};

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { revokeToken } from '../client/tokens';
 import { homePath } from '../home/home';
 import { findServer } from '../servers';
-import { runningServer } from '../servers/background';
+import { findRunningServer } from '../servers/background';
 import { changeTarget, type Edit, errorsIn, type HostChange, heldIn } from './changes';
 import {
   isSameTarget,
@@ -23,7 +23,7 @@ export interface UninstallOptions {
 /** No file holds the token any more, so a server that can't be reached is no reason to stop. */
 async function revokeProxyToken(records: Records): Promise<void> {
   const isWorthTrying =
-    Object.keys(records.proxyTokens).length > 0 && (process.env.SHEAF_URL || (await runningServer()));
+    Object.keys(records.proxyTokens).length > 0 && (process.env.SHEAF_URL || (await findRunningServer()));
   if (!isWorthTrying) return;
   const server = await findServer();
   const id = records.proxyTokens[server.url]?.id;

@@ -7,7 +7,7 @@ import type { ChatOptions, ChatRequest } from './chat';
 import { DIALECTS, type Dialect } from './dialects';
 import type { DocumentOptions, ProjectOptions, SheafOptions, StoredDocument } from './options';
 import type { Project } from './project';
-import { refuseFailure, replyOf, streamOf } from './replies';
+import { openStream, readReply, refuseFailure } from './replies';
 
 /** The build fills it in from the registry, which would bring the tokenizer's vocabulary into every app. */
 declare const SHEAF_TOOL_NAMES: string[];
@@ -77,10 +77,10 @@ export class Handle {
         if (request?.stream) {
           throw new SheafError('invalid', 'chat() returns a whole reply. Call stream() for a stream.');
         }
-        return replyOf(await this.#send(request, options), this.#dialect());
+        return readReply(await this.#send(request, options), this.#dialect());
       },
       stream: async (request, options) =>
-        streamOf(await this.#send({ ...request, stream: true }, options), this.#dialect(), options?.signal),
+        openStream(await this.#send({ ...request, stream: true }, options), this.#dialect(), options?.signal),
       addDocument: (document, options) => this.addDocument(document, options),
     };
     return Object.defineProperties(

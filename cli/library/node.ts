@@ -1,6 +1,6 @@
 import { serverUrl } from '../client/address';
 import type { Server } from '../client/connection';
-import { findServer, namedServer } from '../servers';
+import { findServer, resolveNamedServer } from '../servers';
 import { DIALECTS } from './dialects';
 import { withFiles } from './files';
 import type { Project } from './node-project';
@@ -11,9 +11,9 @@ import type { ToolInput, ToolReply } from './tools';
 export type { Project, SyncReport, Watcher, WatchOptions } from './node-project';
 export * from './shared';
 
-async function serverOf({ url, token, fetch }: SheafOptions): Promise<Server> {
+async function resolveServer({ url, token, fetch }: SheafOptions): Promise<Server> {
   if (url && token) return { url: serverUrl(url, 'The url option'), token, fetch };
-  const found = await (url ? namedServer(url, 'The url option') : findServer());
+  const found = await (url ? resolveNamedServer(url, 'The url option') : findServer());
   return { ...found, token: token ?? found.token, fetch };
 }
 
@@ -25,7 +25,10 @@ export class Sheaf {
     const { provider, mode } = options;
     const apiKey = options.apiKey ?? (provider && process.env[DIALECTS[provider]?.keyVariable]);
     // Looked up for each call, because the local server may have stopped, or come back on another port.
-    this.#projects = new Projects({ provider, mode, apiKey, server: () => serverOf(options) }, withFiles);
+    this.#projects = new Projects(
+      { provider, mode, apiKey, server: () => resolveServer(options) },
+      withFiles,
+    );
   }
 
   /** A session in a project. Without options, one name always gives the same session. */

@@ -35,7 +35,7 @@ export async function refuseFailure(response: Response): Promise<void> {
   throw new ProviderError(`The provider answered ${response.status}: ${message}`, response, body ?? text);
 }
 
-export async function replyOf(response: Response, dialect: Dialect): Promise<ChatReply> {
+export async function readReply(response: Response, dialect: Dialect): Promise<ChatReply> {
   const body = jsonOf(await response.text().catch(() => ''));
   if (!body) throw new ProviderError("The provider's answer was cut short, or is not JSON.", response);
   const messages = dialect.messagesOf(body);
@@ -46,7 +46,7 @@ export async function replyOf(response: Response, dialect: Dialect): Promise<Cha
   return { text, messages, response: body, ...handlingOf(response) };
 }
 
-async function* eventsOf(response: Response, dialect: Dialect, signal?: AbortSignal): AsyncGenerator<Json> {
+async function* readEvents(response: Response, dialect: Dialect, signal?: AbortSignal): AsyncGenerator<Json> {
   const reader = response.body?.getReader();
   const decoder = new TextDecoder();
   const waiting: Json[] = [];
@@ -72,8 +72,8 @@ async function* eventsOf(response: Response, dialect: Dialect, signal?: AbortSig
   }
 }
 
-export function streamOf(response: Response, dialect: Dialect, signal?: AbortSignal): ChatStream {
-  const events = eventsOf(response, dialect, signal);
+export function openStream(response: Response, dialect: Dialect, signal?: AbortSignal): ChatStream {
+  const events = readEvents(response, dialect, signal);
   return {
     ...handlingOf(response),
     events: () => events,

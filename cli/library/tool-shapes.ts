@@ -10,7 +10,7 @@ type Plain<Value> = unknown extends Value
       ? { [Key in keyof Value as Key extends string ? `${Key}` : Key]: Plain<Value[Key]> }
       : Value;
 
-/** Where a schema tidies up whatever it is sent, a caller is asked for the tidy form. */
+/** Where a schema accepts any input and normalises it, the published type is the normalised form. */
 type InputOf<Given, Parsed> = {
   [Key in keyof Given]: unknown extends Given[Key] ? Parsed[Key & keyof Parsed] : Given[Key];
 };

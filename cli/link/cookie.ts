@@ -19,7 +19,7 @@ export class CookieJar {
     process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   }
 
-  /** False if the cookie's event did not come, in which case others may be lost too. */
+  /** Writes a marker file (a cookie) and waits for its event. False if none came, so others may be lost too. */
   async flush(): Promise<boolean> {
     const name = String(this.#next++);
     const path = join(this.#folder, name);

@@ -4,7 +4,7 @@ import { excerpts, markShown } from '../checkout/source/excerpts';
 import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
 import type { Follower } from './follower';
-import { mentionsIn } from './mentions';
+import { findMentions } from './mentions';
 
 /** What a handler can reach. */
 export interface LinkContext extends SourceContext {
@@ -34,7 +34,7 @@ async function barrier(
 
 /** The CLI's answer to each of the Worker's questions. A thrown error's message reaches the asker. */
 export const HANDLERS: Handlers = {
-  mentions: ({ paths, terms }, context) => paths.map((path) => mentionsIn(path, terms, context)),
+  mentions: ({ paths, terms }, context) => paths.map((path) => findMentions(path, terms, context)),
   barrier,
   baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
   read,

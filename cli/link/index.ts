@@ -8,7 +8,7 @@ import type { Syncer } from '../checkout/sync';
 import { headersFor } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { homePath } from '../home/home';
-import { runningServer } from '../servers/background';
+import { findRunningServer } from '../servers/background';
 import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 
@@ -46,7 +46,7 @@ export class CheckoutLink {
   /** Returns once linked. From then on it reconnects by itself. */
   async open(): Promise<void> {
     const [local] = await Promise.all([
-      process.env.SHEAF_URL ? undefined : runningServer(),
+      process.env.SHEAF_URL ? undefined : findRunningServer(),
       this.#follower.start(),
     ]);
     this.#followsLocalServer = local === this.#syncer.project.server.url;
@@ -90,7 +90,7 @@ export class CheckoutLink {
     for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, SLOWEST_RETRY_MS)) {
       if (await this.#pause(delay)) delay = FIRST_RETRY_MS / 2;
       const { server, name } = this.#syncer.project;
-      const url = this.#followsLocalServer ? await runningServer() : server.url;
+      const url = this.#followsLocalServer ? await findRunningServer() : server.url;
       if (!url) continue;
       this.#syncer.project = new ProjectClient({ ...server, url }, name);
       try {

@@ -6,7 +6,7 @@ import { termsOfWords } from '../parse/search-terms';
 /** Far more than ranking needs, and it bounds the reply for a huge file. */
 const MOST_MENTIONS = 3000;
 
-function linesOf(path: string, context: SourceContext): string[] {
+function readServedLines(path: string, context: SourceContext): string[] {
   try {
     return openServedFile(path, context).lines;
   } catch {
@@ -16,9 +16,9 @@ function linesOf(path: string, context: SourceContext): string[] {
 }
 
 /** The lines of a file on which each search term stands. */
-export function mentionsIn(path: string, terms: string[], context: SourceContext): Mention[] {
+export function findMentions(path: string, terms: string[], context: SourceContext): Mention[] {
   const wanted = new Set(terms);
-  return linesOf(path, context)
+  return readServedLines(path, context)
     .flatMap((line, index) =>
       termsOfWords(line).flatMap((term): Mention[] => (wanted.has(term) ? [[index + 1, term]] : [])),
     )

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Checkout } from '../checkout/checkout';
 import { git } from '../checkout/git';
-import { entryAt, folderOf } from '../checkout/scan';
+import { folderOf, statEntry } from '../checkout/scan';
 import { decidesListing, walkFolder } from '../checkout/walk';
 import { homePath } from '../home/home';
 import { CookieJar } from './cookie';
@@ -41,7 +41,7 @@ export class Watcher {
       try {
         this.#cookies = new CookieJar(homePath('run', `cookies-${id}`));
       } catch {
-        // No watch can be had, so every barrier sweeps.
+        // The system refused a watch, so every barrier looks at every file.
       }
     }
     // A folder's own watch misses its removal while a shell stands in it.
@@ -88,7 +88,7 @@ export class Watcher {
   #rewatch(touched: Set<string>): void {
     const { root } = this.#checkout;
     const isFolder = (path: string): boolean =>
-      this.#watches.has(path) || entryAt(join(root, path))?.isDirectory() === true;
+      this.#watches.has(path) || statEntry(join(root, path))?.isDirectory() === true;
     if (![...touched].some((path) => path !== '.git' && (decidesListing(path) || isFolder(path)))) return;
 
     const isStale = (folder: string): boolean =>

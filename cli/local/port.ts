@@ -15,7 +15,7 @@ export function configuredPort(): number {
   );
 }
 
-/** Tries for half a second, since the workerd of a killed server needs a moment to follow it. */
+/** Tries for half a second, since the workerd of a killed server needs a moment to exit too. */
 export async function checkPortIsFree(host: string, port: number, tries = 5): Promise<void> {
   const probe = createServer();
   try {

@@ -3,8 +3,8 @@ import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
 import { isOlder, THIS_BUILD } from '../home/build';
-import { currentSettings, homePath, logPathOf, openHome, readPrivateJson, writePrivate } from '../home/home';
-import { heldLinks, holderOf, type RunningHolder, stopHolder } from '../home/lock';
+import { currentSettings, homePath, openHome, prepareLog, readPrivateJson, writePrivate } from '../home/home';
+import { findHolder, listHeldLinks, type RunningHolder, stopHolder } from '../home/lock';
 
 /** What a command started in the background tells its starter, once. */
 export type Startup = { ready: true } | { error: string };
@@ -31,7 +31,7 @@ export function startInBackground(
 ): Promise<void> {
   openHome();
   const settings = { ...currentSettings(), ...extra, SHEAF_HOME: homePath() };
-  const logPath = logPathOf(name);
+  const logPath = prepareLog(name);
   const log = openSync(logPath, 'a', 0o600);
   const child = spawn(process.execPath, [THIS_BUILD.script, ...args], {
     cwd: homePath(),
@@ -56,9 +56,9 @@ export function startInBackground(
   });
 }
 
-async function servingHolder(): Promise<RunningHolder | undefined> {
+async function waitForServer(): Promise<RunningHolder | undefined> {
   const deadline = Date.now() + STARTING_MS;
-  let holder = await holderOf('server');
+  let holder = await findHolder('server');
   while (holder && !holder.url) {
     if (Date.now() > deadline) {
       throw new SheafError(
@@ -67,14 +67,14 @@ async function servingHolder(): Promise<RunningHolder | undefined> {
       );
     }
     await sleep(50);
-    holder = await holderOf('server');
+    holder = await findHolder('server');
   }
   return holder;
 }
 
 /** The URL of the local server, waiting for one that is still starting. */
-export async function runningServer(): Promise<string | undefined> {
-  return (await servingHolder())?.url;
+export async function findRunningServer(): Promise<string | undefined> {
+  return (await waitForServer())?.url;
 }
 
 async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
@@ -83,7 +83,7 @@ async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
     (error: unknown) => error,
   );
   // Losing a race with another starter is no failure.
-  const started = await runningServer();
+  const started = await findRunningServer();
   if (started) return started;
   throw (
     failure ??
@@ -91,13 +91,13 @@ async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
   );
 }
 
-function startOf(name: string): Start | undefined {
+function readStart(name: string): Start | undefined {
   return readPrivateJson(homePath('run', `${name}.start`));
 }
 
 /** Starts a stopped background process again, as it was started before. */
 export async function restartInBackground(name: string): Promise<void> {
-  const start = startOf(name);
+  const start = readStart(name);
   if (start) await startInBackground(name, start.args, start.settings);
 }
 
@@ -107,8 +107,8 @@ export function isOutdated({ isBackground, build }: RunningHolder): boolean {
 
 /** The new server keeps the port and the settings of the old, and the links come back with it. */
 async function replaceServer(old: RunningHolder): Promise<string> {
-  const settings = { ...startOf('server')?.settings, SHEAF_PORT: new URL(old.url as string).port };
-  const links = (await heldLinks()).filter(isOutdated);
+  const settings = { ...readStart('server')?.settings, SHEAF_PORT: new URL(old.url as string).port };
+  const links = (await listHeldLinks()).filter(isOutdated);
   await Promise.all(links.map(({ name, pid }) => stopHolder(name, pid)));
   await stopHolder('server', old.pid);
   const url = await startServer(settings);
@@ -118,7 +118,7 @@ async function replaceServer(old: RunningHolder): Promise<string> {
 
 /** The URL of the local server, which is started if it does not run, and replaced if it is older than this. */
 export async function ensureServer(): Promise<string> {
-  const running = await servingHolder();
+  const running = await waitForServer();
   if (!running?.url) return startServer({});
   return isOutdated(running) ? replaceServer(running) : running.url;
 }

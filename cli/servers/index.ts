@@ -6,11 +6,11 @@ import { plainUrl, serverUrl } from '../client/address';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
 import { homePath, localToken } from '../home/home';
-import { enrolmentOf, readLogins } from '../home/logins';
-import { ensureServer, runningServer } from './background';
+import { readEnrolment, readLogins } from '../home/logins';
+import { ensureServer, findRunningServer } from './background';
 
 async function isLocalServer(url: string): Promise<boolean> {
-  const running = await runningServer();
+  const running = await findRunningServer();
   if (!running) return false;
   const [given, local] = [new URL(url), new URL(running)];
   const isSameHost = given.hostname === local.hostname || given.hostname === 'localhost';
@@ -23,10 +23,10 @@ function tokenGivenFor(url: string): string | undefined {
   return SHEAF_URL && plainUrl(SHEAF_URL) !== url ? undefined : SHEAF_TOKEN;
 }
 
-/** The same, and not the local server's either, which no other server may see. */
-export async function tokenInEnvironment(url: string): Promise<string | undefined> {
+/** Like `tokenGivenFor`, but never gives another server a token that the local server accepts. */
+export async function findEnvironmentToken(url: string): Promise<string | undefined> {
   const token = tokenGivenFor(url);
-  const local = await runningServer();
+  const local = await findRunningServer();
   if (!token || !local || (await isLocalServer(url))) return token;
   return whoAmI({ url: local, token }).then(
     () => undefined,
@@ -34,12 +34,12 @@ export async function tokenInEnvironment(url: string): Promise<string | undefine
   );
 }
 
-export async function localServer(): Promise<Server> {
+export async function ensureLocalServer(): Promise<Server> {
   return { url: await ensureServer(), token: localToken() };
 }
 
 /** A server with the token from `login`: the one at `url`, or that of the latest login. */
-export function loggedInServer(url: string | undefined = readLogins().current): Server {
+export function findLoggedInServer(url: string | undefined = readLogins().current): Server {
   const token = url && readLogins().tokens[url];
   if (url && token) return { url, token };
   throw new SheafError(
@@ -51,34 +51,34 @@ export function loggedInServer(url: string | undefined = readLogins().current): 
 }
 
 /** The local owner's token goes to the local server alone, whatever SHEAF_URL says. */
-export async function namedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
+export async function resolveNamedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
   const url = serverUrl(given, what);
   const token = tokenGivenFor(url);
   if (token) return { url, token };
-  return (await isLocalServer(url)) ? { url, token: localToken() } : loggedInServer(url);
+  return (await isLocalServer(url)) ? { url, token: localToken() } : findLoggedInServer(url);
 }
 
 /** Whether a checkout's server is not the local one. Starts nothing. */
 export function usesRemote({ root }: { root: string }): boolean {
-  return Boolean(process.env.SHEAF_URL || enrolmentOf(root));
+  return Boolean(process.env.SHEAF_URL || readEnrolment(root));
 }
 
 /** The server that SHEAF_URL names, else the checkout's own, else the local one, started if need be. */
 export async function findServer(checkout?: { root: string }): Promise<Server> {
-  if (process.env.SHEAF_URL) return namedServer(process.env.SHEAF_URL);
-  const enrolled = checkout && enrolmentOf(checkout.root);
-  return enrolled ? loggedInServer(enrolled) : localServer();
+  if (process.env.SHEAF_URL) return resolveNamedServer(process.env.SHEAF_URL);
+  const enrolled = checkout && readEnrolment(checkout.root);
+  return enrolled ? findLoggedInServer(enrolled) : ensureLocalServer();
 }
 
-/** The same, unless that is a local one which does not run. Starting it takes longer than a hook may. */
-export async function serverIfUp(root: string): Promise<Server | undefined> {
+/** Like `findServer`, but does not start the local server, which takes longer than a hook may. */
+export async function findServerIfUp(root: string): Promise<Server | undefined> {
   if (usesRemote({ root })) return findServer({ root });
-  const url = await runningServer();
+  const url = await findRunningServer();
   return url ? { url, token: localToken() } : undefined;
 }
 
 /** The file that a server's token came from, if it did not come from SHEAF_TOKEN. */
-export function tokenFileOf({ url, token }: Server): string | undefined {
+export function findTokenFile({ url, token }: Server): string | undefined {
   if (token === process.env.SHEAF_TOKEN) return undefined;
   return homePath(readLogins().tokens[url] === token ? 'logins.json' : 'token');
 }

@@ -9,9 +9,9 @@ import { stringOf } from '../../worker/core/transcripts/format';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
-import { heldLinks } from '../home/lock';
+import { listHeldLinks } from '../home/lock';
 import { isOff } from '../home/off';
-import { isHomeOrAbove, repoAround } from '../home/places';
+import { findRepoTop, isHomeOrAbove } from '../home/places';
 import { realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { type WorkspaceOptions, Workspaces } from './workspaces';
@@ -38,18 +38,18 @@ function startFolder(): string {
 }
 
 /** Other editors tell it when asked. */
-async function rootOfClient({ server }: McpServer): Promise<string | undefined> {
+async function askClientRoot({ server }: McpServer): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
   const { roots } = await server.listRoots(undefined, { timeout: ROOTS_MS }).catch(() => ({ roots: [] }));
   const uri = roots.find((root) => root.uri.startsWith('file:'))?.uri;
   return uri && fileURLToPath(uri);
 }
 
-/** Made without git or the server: a host that has to wait starts its first turn without these tools. */
-async function offerAt(folder: string, { allowEdit }: StdioOptions): Promise<Offer> {
+/** Asks neither git nor the server, because a host that is kept waiting starts its first turn without the tools. */
+async function prepareOffer(folder: string, { allowEdit }: StdioOptions): Promise<Offer> {
   if (isOff(folder)) return OFF;
-  const repo = repoAround(folder) ?? folder;
-  const isEditable = (await heldLinks()).some(({ root, editable }) => editable && root === repo);
+  const repo = findRepoTop(folder) ?? folder;
+  const isEditable = (await listHeldLinks()).some(({ root, editable }) => editable && root === repo);
   return offerOf({ editing: allowEdit || isEditable });
 }
 
@@ -81,7 +81,7 @@ export function serveOnStdio(options: StdioOptions): void {
       const asksClient = !args.cwd && !options.folder && isHomeOrAbove(start);
       const cwd = resolve(
         start,
-        stringOf(args.cwd) ?? (asksClient ? await rootOfClient(mcp) : undefined) ?? '.',
+        stringOf(args.cwd) ?? (asksClient ? await askClientRoot(mcp) : undefined) ?? '.',
       );
       const located = { ...args, cwd, session: args.session ?? stringOf(_meta?.sessionId) ?? ownSession };
       return { content: [{ type: 'text', text: await forward(workspaces, name, located) }] };
@@ -91,12 +91,12 @@ export function serveOnStdio(options: StdioOptions): void {
   };
 
   const createServer = async (): Promise<McpServer> => {
-    const { instructions, tools } = await offerAt(start, options);
+    const { instructions, tools } = await prepareOffer(start, options);
     const mcp = new McpServer({ name: 'sheaf', version: VERSION }, { instructions });
     mcp.server.registerCapabilities({ tools: {} });
     mcp.server.setRequestHandler('tools/list', () => {
       // A repo is synced while the model thinks. Whatever goes wrong here shows in the first call.
-      if (repoAround(start)) setTimeout(() => workspaces.openLinked(start).catch(() => {}));
+      if (findRepoTop(start)) setTimeout(() => workspaces.openLinked(start).catch(() => {}));
       return { tools };
     });
     mcp.server.setRequestHandler('tools/call', ({ params }) => answer(mcp, params));

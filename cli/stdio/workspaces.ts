@@ -1,5 +1,5 @@
 import { openAndFlush } from '../capture/flush';
-import { holderOf } from '../home/lock';
+import { findHolder } from '../home/lock';
 import { refuseIfOff } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
 import type { Workspace } from '../workspace';
@@ -28,7 +28,7 @@ export class Workspaces {
   async openLinked(folder: string): Promise<Workspace> {
     refuseIfOff(folder);
     const known = await this.#linked.get(folder)?.catch(() => undefined);
-    if (known && (await holderOf(linkLockOf(known.checkout)))) return known;
+    if (known && (await findHolder(linkLockOf(known.checkout)))) return known;
     const opening = this.open(folder).then(async (workspace) => {
       if (!isHomeOrAbove(workspace.checkout.root)) await ensureLink(workspace, this.#options);
       return workspace;

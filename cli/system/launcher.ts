@@ -9,7 +9,7 @@ const IS_WINDOWS = process.platform === 'win32';
 const FLEETING = /node_modules[\\/]\.bin|fnm_multishells/;
 
 /** Where a person's shell would find `program`. */
-export function onPath(program: string): string | undefined {
+export function findOnPath(program: string): string | undefined {
   const endings = IS_WINDOWS ? ['.exe', '.cmd'] : [''];
   return (process.env.PATH ?? '')
     .split(delimiter)
@@ -20,7 +20,7 @@ export function onPath(program: string): string | undefined {
 
 /** Whether typing `sheaf` runs this copy. On Windows npm puts a script beside its packages, not a link. */
 export function isOnPath(): boolean {
-  const found = onPath('sheaf');
+  const found = findOnPath('sheaf');
   if (!found) return false;
   const script = IS_WINDOWS ? join(dirname(found), 'node_modules/sheaf/dist/cli/main.js') : found;
   return realPath(script) === realPath(MAIN_SCRIPT);
@@ -31,7 +31,7 @@ export function isOnPath(): boolean {
  * /opt/homebrew/bin/node is preferred to its target, which goes away when Node is upgraded.
  */
 export function launcher(): string[] {
-  const node = onPath('node');
+  const node = findOnPath('node');
   return [node && realPath(node) === realPath(process.execPath) ? node : process.execPath, MAIN_SCRIPT];
 }
 

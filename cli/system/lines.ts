@@ -4,7 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
 
-function bytesOf(path: string): Readable {
+function openBytes(path: string): Readable {
   const magic = Buffer.alloc(2);
   const file = openSync(path, 'r');
   try {
@@ -22,10 +22,10 @@ function encodingOf([first, second]: Buffer): string {
   return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
 }
 
-async function* textsOf(path: string): AsyncGenerator<string> {
+async function* readTexts(path: string): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
-    for await (const chunk of bytesOf(path)) {
+    for await (const chunk of openBytes(path)) {
       decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true, ignoreBOM: false });
       yield decoder.decode(chunk, { stream: true });
     }
@@ -38,9 +38,9 @@ async function* textsOf(path: string): AsyncGenerator<string> {
 }
 
 /** The lines of a file of any size, gzipped or not. Node's readline would also break at U+2028, inside a string. */
-export async function* linesOf(path: string): AsyncGenerator<string> {
+export async function* readLines(path: string): AsyncGenerator<string> {
   let partial = '';
-  for await (const text of textsOf(path)) {
+  for await (const text of readTexts(path)) {
     const lines = text.split(/\r?\n/);
     lines[0] = partial + lines[0];
     partial = lines.pop() as string;

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-function rootAbove(folder: string): string {
+function findPackageRoot(folder: string): string {
   const isRoot = existsSync(join(folder, 'wrangler.toml')) || dirname(folder) === folder;
-  return isRoot ? folder : rootAbove(dirname(folder));
+  return isRoot ? folder : findPackageRoot(dirname(folder));
 }
 
-const root = rootAbove(dirname(fileURLToPath(import.meta.url)));
+const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 
 /** A file that ships in Sheaf's package, from the built code and from its source alike. */
 export function packageFile(...segments: string[]): string {

@@ -6,7 +6,7 @@ import { ExportRecord } from '../../worker/core/transfer';
 import type { Server } from '../client/connection';
 import { whoAmI } from '../client/tokens';
 import { type Destination, exportRecords } from '../client/transfer';
-import { linesOf } from '../system/lines';
+import { readLines } from '../system/lines';
 
 const Heading = z.object({ format: z.int(), person: PersonName });
 const Place = z.object({ space: SpaceName.optional(), project: ProjectName });
@@ -43,7 +43,7 @@ function entryOf(line: string, what: string): ExportEntry {
 /** Reads an export or a backup, and throws at a line that is neither's. */
 export async function* readExport(path: string): AsyncGenerator<ExportEntry> {
   let number = 0;
-  for await (const line of linesOf(path)) {
+  for await (const line of readLines(path)) {
     number += 1;
     // Trimming also drops the byte order mark of a file that was appended to another.
     if (line.trim()) yield entryOf(line.trim(), `record on line ${number} of ${path}`);

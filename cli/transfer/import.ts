@@ -57,7 +57,7 @@ function hasRoom({ to, records, size }: Batch, next: Destination): boolean {
   );
 }
 
-async function* batchesOf(path: string, importer: TokenHolder, into?: string): AsyncGenerator<Batch> {
+async function* readBatches(path: string, importer: TokenHolder, into?: string): AsyncGenerator<Batch> {
   let exporter: string | undefined;
   let batch: Batch | undefined;
   for await (const entry of readExport(path)) {
@@ -89,7 +89,7 @@ export async function importFile(server: Server, path: string, into?: string): P
     throw new SheafError('forbidden', `${path} holds several spaces. Have the server's owner import it.`);
   }
   let stored = 0;
-  for await (const { to, records } of batchesOf(path, importer, into)) {
+  for await (const { to, records } of readBatches(path, importer, into)) {
     stored += await importRecords(server, to, records);
   }
   return { ...found, projects: into ? [into] : found.projects, stored };

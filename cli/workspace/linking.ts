@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout';
 import { whoAmI } from '../client/tokens';
-import { holderOf, stopHolder } from '../home/lock';
+import { findHolder, stopHolder } from '../home/lock';
 import { isHomeOrAbove } from '../home/places';
 import { isOutdated, startInBackground } from '../servers/background';
 import type { Workspace } from '.';
@@ -16,16 +16,16 @@ export function linkLockOf({ id }: Checkout): string {
   return `link-${id}`;
 }
 
-async function stateOf({ checkout, project }: Workspace): Promise<'unsynced' | 'synced' | 'linked'> {
+async function fetchLinkState({ checkout, project }: Workspace): Promise<'unsynced' | 'synced' | 'linked'> {
   const status = (await project.checkouts()).find(({ id }) => id === checkout.id);
   if (!status) return 'unsynced';
   return status.linked ? 'linked' : 'synced';
 }
 
 /** A link may be opening or reconnecting. One that is left over from another server never will. */
-async function comesUp(workspace: Workspace): Promise<boolean> {
+async function waitForLink(workspace: Workspace): Promise<boolean> {
   const deadline = Date.now() + RECONNECT_MS;
-  while ((await stateOf(workspace)) !== 'linked') {
+  while ((await fetchLinkState(workspace)) !== 'linked') {
     if (Date.now() > deadline) return false;
     await sleep(100);
   }
@@ -38,15 +38,15 @@ export async function ensureLink(
   { allowEdit = false }: LinkWishes = {},
 ): Promise<void> {
   const { checkout } = workspace;
-  if (isHomeOrAbove(checkout.root) && (await stateOf(workspace)) === 'unsynced') {
+  if (isHomeOrAbove(checkout.root) && (await fetchLinkState(workspace)) === 'unsynced') {
     console.error(`sheaf: ${checkout.root} holds more than a project, so it is not indexed. Go to the code.`);
     return;
   }
   const lock = linkLockOf(checkout);
-  const holder = await holderOf(lock);
+  const holder = await findHolder(lock);
   if (holder) {
     const isEnough = !isOutdated(holder) && (holder.editable || !allowEdit);
-    if (isEnough && (await comesUp(workspace))) return;
+    if (isEnough && (await waitForLink(workspace))) return;
     await stopHolder(lock, holder.pid);
   }
   // A token that only reads can't sync, and gets its answers from a teammate's snapshot.
@@ -55,7 +55,7 @@ export async function ensureLink(
   const args = ['sync', checkout.root, '--watch', `--project=${checkout.project}`, ...editing];
   await startInBackground(lock, args).catch(async (error) => {
     // Losing a race with another starter is no failure.
-    if (!(await holderOf(lock))) throw error;
-    await comesUp(workspace);
+    if (!(await findHolder(lock))) throw error;
+    await waitForLink(workspace);
   });
 }

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { destinationOf } from '../../cli/capture/spool';
+import { findDestination } from '../../cli/capture/spool';
 import { saveLogin } from '../../cli/home/logins';
-import { namedServer, tokenInEnvironment } from '../../cli/servers';
+import { findEnvironmentToken, resolveNamedServer } from '../../cli/servers';
 import { scratchFolder } from '../support/folders';
 
 const [WORK, HOBBY] = ['https://work.example', 'https://hobby.example'];
@@ -13,17 +13,17 @@ beforeEach(() => {
 });
 
 test('the token beside SHEAF_URL is not offered to another server, or made its owner', async () => {
-  expect(await tokenInEnvironment(WORK)).toBe('for-work');
-  expect(await tokenInEnvironment(HOBBY)).toBeUndefined();
+  expect(await findEnvironmentToken(WORK)).toBe('for-work');
+  expect(await findEnvironmentToken(HOBBY)).toBeUndefined();
 });
 
 test('a server that the library names gets its own token', async () => {
-  await expect(namedServer(HOBBY)).rejects.toThrow(`no token for ${HOBBY}`);
+  await expect(resolveNamedServer(HOBBY)).rejects.toThrow(`no token for ${HOBBY}`);
   saveLogin(HOBBY, 'for-hobby');
-  expect(await namedServer(HOBBY)).toEqual({ url: HOBBY, token: 'for-hobby' });
-  expect(await namedServer(WORK)).toEqual({ url: WORK, token: 'for-work' });
+  expect(await resolveNamedServer(HOBBY)).toEqual({ url: HOBBY, token: 'for-hobby' });
+  expect(await resolveNamedServer(WORK)).toEqual({ url: WORK, token: 'for-work' });
 });
 
 test('captures wait under one name for a server, however SHEAF_URL spells it', () => {
-  expect(destinationOf(scratchFolder())).toBe(WORK);
+  expect(findDestination(scratchFolder())).toBe(WORK);
 });

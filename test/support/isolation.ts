@@ -4,7 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { onPath } from '../../cli/system/launcher';
+import { findOnPath } from '../../cli/system/launcher';
 import { scratchFolder } from './folders';
 import { runProgram } from './programs';
 import { ROOT } from './sheaf';
@@ -30,7 +30,7 @@ function programsFolder(): string {
     claude: join(prefix, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`),
     codex: join(prefix, 'node_modules/@openai/codex/bin/codex.js'),
     conformance: join(prefix, 'node_modules/.bin/conformance'),
-    ...Object.fromEntries(SYSTEM_PROGRAMS.map((name) => [name, onPath(name)])),
+    ...Object.fromEntries(SYSTEM_PROGRAMS.map((name) => [name, findOnPath(name)])),
   };
   const folder = scratchFolder();
   for (const [name, path] of Object.entries(programs)) {
@@ -41,7 +41,10 @@ function programsFolder(): string {
 }
 
 async function runInside(file: string): Promise<void> {
-  const [unshare, ip] = [onPath('unshare'), onPath('ip') ?? ['/usr/sbin/ip', '/sbin/ip'].find(existsSync)];
+  const [unshare, ip] = [
+    findOnPath('unshare'),
+    findOnPath('ip') ?? ['/usr/sbin/ip', '/sbin/ip'].find(existsSync),
+  ];
   if (!unshare || !ip) throw new Error('These tests need Linux, with unshare and iproute2.');
   const vitest = [
     'node',

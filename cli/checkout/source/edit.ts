@@ -52,7 +52,7 @@ function spliceOf(edit: LineEdit, lines: string[], anchors: string[]): Splice {
   return { at: start[0] - 1, count: end[0] - start[0] + 1, lines: added };
 }
 
-function planOf(path: string, edits: LineEdit[], context: SourceContext): Plan {
+function planEdits(path: string, edits: LineEdit[], context: SourceContext): Plan {
   const file = openServedFile(path, context);
   const anchors = anchorsOf(file.lines);
   const splices = edits.map((edit) => spliceOf(edit, file.lines, anchors));
@@ -65,7 +65,7 @@ function planOf(path: string, edits: LineEdit[], context: SourceContext): Plan {
   return { ...file, path, splices };
 }
 
-async function reportOf({ path, lines: before, splices }: Plan, lines: string[]): Promise<EditedFile> {
+async function reportEdit({ path, lines: before, splices }: Plan, lines: string[]): Promise<EditedFile> {
   const anchors = handOutAnchors(path, lines);
   let growth = 0;
   const regions = splices.map(({ at, count, lines: added }) => {
@@ -96,7 +96,7 @@ export async function applyEdits(
   let plans: Plan[];
   try {
     plans = [...new Set(edits.map(({ path }) => path))].map((path) => {
-      return planOf(
+      return planEdits(
         path,
         edits.filter((edit) => edit.path === path),
         context,
@@ -110,5 +110,5 @@ export async function applyEdits(
   } catch (error) {
     throw new Error(`No file was changed. ${messageOf(error)}`);
   }
-  return Promise.all(plans.map((plan) => reportOf(plan, applied(plan))));
+  return Promise.all(plans.map((plan) => reportEdit(plan, applied(plan))));
 }

@@ -22,7 +22,7 @@ function loweredText(file: string): string {
 }
 
 /** Each file's text in lower case, as of the snapshot. Nothing for a checkout that is too large to keep. */
-function textsOf({ checkout, syncer }: SourceContext): Map<string, { lowered: string }> | undefined {
+function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lowered: string }> | undefined {
   const { files } = syncer.state;
   let bytes = 0;
   for (const { size } of files.values()) bytes += size;
@@ -37,7 +37,7 @@ function textsOf({ checkout, syncer }: SourceContext): Map<string, { lowered: st
   return texts;
 }
 
-function hitsIn(path: string, text: string, context: SourceContext): Hit[] {
+function findHits(path: string, text: string, context: SourceContext): Hit[] {
   const ignoresCase = text === text.toLowerCase();
   try {
     return openServedFile(path, context).lines.flatMap((line, index): Hit[] => {
@@ -56,10 +56,10 @@ export function findLiteral(
   paths: string[],
   context: SourceContext,
 ): Map<string, Hit[]> | undefined {
-  const texts = /[\r\n]/.test(text) ? undefined : textsOf(context);
+  const texts = /[\r\n]/.test(text) ? undefined : loadTexts(context);
   if (!texts) return undefined;
   const lowered = text.toLowerCase();
   const holders = paths.filter((path) => texts.get(path)?.lowered.includes(lowered));
-  const hits = holders.map((path): [string, Hit[]] => [path, hitsIn(path, text, context)]);
+  const hits = holders.map((path): [string, Hit[]] => [path, findHits(path, text, context)]);
   return new Map(hits.filter(([, found]) => found.length > 0));
 }

@@ -10,7 +10,7 @@ export interface Replacement {
 
 /**
  * Replaces all the files or none. Each is written beside its place first, so a full disk or a crash never
- * leaves half a file. Nothing here waits, so no sync sees the files half way.
+ * leaves half a file. It is synchronous, so no sync sees only some of the files replaced.
  */
 export function replaceFiles(replacements: Replacement[]): void {
   const staged = replacements.map((file) => ({

@@ -7,7 +7,7 @@ import { languageOf } from '../../parse/languages';
 type SyntaxErrors = EditedFile['syntaxErrors'];
 
 const MOST_ERRORS = 5;
-/** The link is silent during a parse, and a long silence means that it is gone. */
+/** A parse blocks the link's heartbeat, and after a long silence the server takes the link for dead. */
 const PARSE_DEADLINE_MS = 400;
 
 function errorsUnder(root: Node): SyntaxErrors {
@@ -35,7 +35,7 @@ function errorsInJson(text: string): SyntaxErrors {
   }));
 }
 
-async function errorsIn(path: string, text: string): Promise<SyntaxErrors> {
+async function parseForErrors(path: string, text: string): Promise<SyntaxErrors> {
   if (/\.jsonc?$/i.test(path)) return errorsInJson(text);
   const grammar = languageOf(path)?.grammar;
   if (!grammar) return [];
@@ -52,10 +52,10 @@ async function errorsIn(path: string, text: string): Promise<SyntaxErrors> {
 
 /** The syntax errors in `after` that `before` did not have. None for a language without a parser. */
 export async function newSyntaxErrors(path: string, before: string, after: string): Promise<SyntaxErrors> {
-  const errors = await errorsIn(path, after);
+  const errors = await parseForErrors(path, after);
   if (errors.length === 0) return [];
   // By message and not by line, because the edit moves lines.
-  for (const old of await errorsIn(path, before)) {
+  for (const old of await parseForErrors(path, before)) {
     const same = errors.findIndex(({ message }) => message === old.message);
     if (same >= 0) errors.splice(same, 1);
   }

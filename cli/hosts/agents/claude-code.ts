@@ -3,7 +3,7 @@ import { Draft } from '../files/draft';
 import { JsonSettings } from '../files/json';
 import type { Settings } from '../files/settings';
 import { inHome } from '../folders';
-import type { Host, Part } from '../host';
+import type { Host, HostPart } from '../host';
 import { hooksPart } from '../parts/hooks';
 import { type BaseUrlSetting, proxyPart } from '../parts/proxy';
 import { bearer, type Spelling, serverPart, tokenVariable } from '../parts/server';
@@ -41,7 +41,7 @@ function stateFile(): string {
 }
 
 // Claude Code shows the model all of the server's instructions, so it needs no passage.
-function partsIn(servers: string, shared: string, personal: string): Part[] {
+function partsIn(servers: string, shared: string, personal: string): HostPart[] {
   return [serverPart(servers, spelling), hooksPart(shared, 'claude-code'), proxyPart(personal, baseUrl)];
 }
 

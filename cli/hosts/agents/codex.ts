@@ -3,7 +3,7 @@ import { Draft } from '../files/draft';
 import { JsonSettings } from '../files/json';
 import { TomlSettings } from '../files/toml';
 import { inHome } from '../folders';
-import type { Host, Part } from '../host';
+import type { Host, HostPart } from '../host';
 import { hooksPart, ourHooks } from '../parts/hooks';
 import { passagePart } from '../parts/passage';
 import { type BaseUrlSetting, proxyPart } from '../parts/proxy';
@@ -46,7 +46,7 @@ function folderOf(root?: string): string {
   return root ? join(root, '.codex') : process.env.CODEX_HOME || inHome('.codex');
 }
 
-function partsIn(root?: string): Part[] {
+function partsIn(root?: string): HostPart[] {
   return [
     serverPart(join(folderOf(root), 'config.toml'), spelling),
     hooksPart(join(folderOf(root), 'hooks.json'), 'codex', [APPROVAL]),

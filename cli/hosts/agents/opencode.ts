@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isRecord } from '../files/settings';
 import { existingOr, inConfig } from '../folders';
-import type { Host, Part } from '../host';
+import type { Host, HostPart } from '../host';
 import { passagePart } from '../parts/passage';
 import { bearer, type Spelling, serverPart } from '../parts/server';
 
@@ -16,7 +16,7 @@ const spelling: Spelling = {
   http: (url, token) => ({ type: 'remote', url, headers: bearer(token ?? '{env:SHEAF_TOKEN}') }),
 };
 
-function serverIn(folder: string): Part {
+function serverIn(folder: string): HostPart {
   return serverPart(existingOr(join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')), spelling);
 }
 

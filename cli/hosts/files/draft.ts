@@ -41,7 +41,7 @@ function encode(text: string, encoding: Encoding): Buffer {
 }
 
 /** Where a write to `path` lands. Settings are often links into a folder of dotfiles, and must stay links. */
-function targetOf(path: string): string {
+function resolveTarget(path: string): string {
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return realPath(isLink && !existsSync(path) ? resolve(dirname(path), readlinkSync(path)) : path);
 }
@@ -62,7 +62,7 @@ export class Draft {
 
   constructor(path: string, blanks: Blanks = {}) {
     this.path = path;
-    this.target = targetOf(path);
+    this.target = resolveTarget(path);
     this.blanks = { ...blanks };
     this.exists = existsSync(path);
     if (this.exists && statSync(path).size > LIMITS.hostSettingsBytes) {

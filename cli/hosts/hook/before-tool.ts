@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { offBecauseOf } from '../../home/off';
+import { findOffFolder } from '../../home/off';
 import { TOOL_PREFIX } from '../events';
 import type { HookAnswer, HookCall } from './input';
 
@@ -19,7 +19,7 @@ const HARMLESS = [
 
 const LINK_MS = 10_000;
 
-/** The call goes ahead without a link, and its reply says what is missing. */
+/** If linking fails or is slow, the tool call goes ahead, and its reply says what is missing. */
 async function tryToLink({ cwd, project }: HookCall): Promise<void> {
   const [{ openAndFlush }, { ensureLink }] = await Promise.all([
     import('../../capture/flush'),
@@ -31,7 +31,7 @@ async function tryToLink({ cwd, project }: HookCall): Promise<void> {
 /** Tells a call to one of Sheaf's tools where it comes from, at no cost to the model. */
 export async function beforeTool(call: HookCall): Promise<HookAnswer> {
   if (!call.toolName?.startsWith(TOOL_PREFIX)) return undefined;
-  const off = offBecauseOf(call.cwd);
+  const off = findOffFolder(call.cwd);
   if (off) {
     const permissionDecisionReason = `Sheaf is off in ${off}. Use your other tools here.`;
     return { permissionDecision: 'deny', permissionDecisionReason };

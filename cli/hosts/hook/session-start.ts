@@ -3,7 +3,7 @@ import { messageOf } from '../../../worker/core/errors';
 import { openAndFlush } from '../../capture/flush';
 import { sendWaiting } from '../../capture/spool';
 import { fetchBriefing, setPrivacy } from '../../client/sessions';
-import { holderOf } from '../../home/lock';
+import { findHolder } from '../../home/lock';
 import { isOff, mayCapture } from '../../home/off';
 import { isHomeOrAbove } from '../../home/places';
 import { findServer, usesRemote } from '../../servers';
@@ -11,7 +11,7 @@ import { ensureLink } from '../../workspace/linking';
 import { readRecords } from '../records';
 import type { HookAnswer, HookCall } from './input';
 import { report } from './report';
-import { dropOldSessions, saveShown, shownIn } from './shown';
+import { dropOldSessions, loadShown, saveShown } from './shown';
 
 /** After a reboot the database must boot, on a machine that is busy. A slow remote server is not worth the wait. */
 const PATIENCE_MS = { starting: 25_000, local: 10_000, remote: 4000 };
@@ -31,7 +31,7 @@ async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
 /** Brings up the server and the link, and gives the briefing. */
 export async function sessionStart(call: HookCall): Promise<HookAnswer> {
   const { cwd, project: chosen, session, source } = call;
-  const local = (await holderOf('server'))?.url ? 'local' : 'starting';
+  const local = (await findHolder('server'))?.url ? 'local' : 'starting';
   await prepareProxy(call).catch((error) => report(messageOf(error)));
   if (isOff(cwd)) return undefined;
   const workspace = await openAndFlush(cwd, chosen);
@@ -44,11 +44,11 @@ export async function sessionStart(call: HookCall): Promise<HookAnswer> {
   const patience = PATIENCE_MS[usesRemote(checkout) ? 'remote' : local];
   const signal = AbortSignal.timeout(patience);
   try {
-    // The last session's end may be among them, and the briefing is about that session.
+    // The spool may hold the end of the last session, and the briefing is about that session.
     const problems = await sendWaiting({ wait: true, signal: AbortSignal.timeout(patience / 2) });
     problems.forEach(report);
     const { text, memories } = await fetchBriefing(project, { session, cwd }, signal);
-    const hasOneAlready = source === 'fork' || (source === 'resume' && shownIn(session) !== undefined);
+    const hasOneAlready = source === 'fork' || (source === 'resume' && loadShown(session) !== undefined);
     if (hasOneAlready) return undefined;
     dropOldSessions();
     saveShown(session, memories);

@@ -13,7 +13,7 @@ function fileOf(session: string): string {
 }
 
 /** Nothing for a session that no hook has briefed. */
-export function shownIn(session: string | undefined): string[] | undefined {
+export function loadShown(session: string | undefined): string[] | undefined {
   const ids = session && readPrivateJson<string[]>(homePath(FOLDER, fileOf(session)));
   return Array.isArray(ids) ? ids : undefined;
 }

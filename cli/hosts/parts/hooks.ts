@@ -3,11 +3,11 @@ import { HOOK_SECONDS, type HookEvent, TOOL_PREFIX } from '../events';
 import type { Draft } from '../files/draft';
 import { JsonSettings } from '../files/json';
 import { isRecord, valueAt } from '../files/settings';
-import type { Part, Setup } from '../host';
+import type { HostPart, Setup } from '../host';
 
 const EVENTS = Object.keys(HOOK_SECONDS) as HookEvent[];
 
-/** Ours whichever copy of Sheaf wrote it, so that a moved one is replaced and not doubled. */
+/** Matches a hook that any copy of Sheaf wrote, so that after Sheaf moves its hook is replaced, not doubled. */
 const OUR_COMMAND = /(\bsheaf|dist\/cli\/main\.js['"]?) hook --host /;
 
 interface Found {
@@ -52,7 +52,7 @@ function removeAll(draft: Draft): void {
 }
 
 /** Claude Code and Codex share this format. `approval` is what the person must do for new hooks to run. */
-export function hooksPart(file: string, host: string, approval: string[] = []): Part {
+export function hooksPart(file: string, host: string, approval: string[] = []): HostPart {
   return {
     what: 'hooks',
     file,

@@ -1,6 +1,6 @@
 import { instructions } from '../../../worker/core/instructions';
 import type { Draft } from '../files/draft';
-import type { Part } from '../host';
+import type { HostPart } from '../host';
 
 const START = '<!-- sheaf:start -->';
 const END = '<!-- sheaf:end -->';
@@ -14,7 +14,7 @@ function spanIn(draft: Draft): [start: number, end: number] | undefined {
 }
 
 /** The server's instructions in a file such as AGENTS.md, for hosts that show the model little or none of them. */
-export function passagePart(file: string): Part {
+export function passagePart(file: string): HostPart {
   return {
     what: 'instructions',
     file,

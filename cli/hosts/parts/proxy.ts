@@ -1,6 +1,6 @@
 import type { Draft } from '../files/draft';
 import type { Settings } from '../files/settings';
-import type { Part } from '../host';
+import type { HostPart } from '../host';
 import { settingsIn } from './server';
 
 /** How a host is told where to send its model calls. */
@@ -16,7 +16,7 @@ export interface BaseUrlSetting {
   keyVariable: string;
 }
 
-export function proxyPart(file: string, setting: BaseUrlSetting): Part {
+export function proxyPart(file: string, setting: BaseUrlSetting): HostPart {
   const remove = (draft: Draft): void => {
     const settings = settingsIn(draft);
     if (setting.ours(settings)) setting.unset(settings);

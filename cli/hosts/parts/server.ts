@@ -2,7 +2,7 @@ import type { Draft } from '../files/draft';
 import { JsonSettings } from '../files/json';
 import { isRecord, type KeyPath, type Settings } from '../files/settings';
 import { TomlSettings } from '../files/toml';
-import type { Part } from '../host';
+import type { HostPart } from '../host';
 
 type Entry = Record<string, unknown>;
 
@@ -43,7 +43,7 @@ export function tokenVariable(prefix = ''): string {
   return `\${${prefix}SHEAF_TOKEN}`;
 }
 
-export function serverPart(file: string, spelling: Spelling): Part {
+export function serverPart(file: string, spelling: Spelling): HostPart {
   const { under, stdio = (command, args) => ({ command, args }) } = spelling;
   const pathIn = (settings: Settings): KeyPath => [
     ...(Array.isArray(under) ? under : under(settings)),

@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf } from '../../../worker/core/errors';
 import { inTurn } from '../../../worker/core/in-turn';
-import { linesOf } from '../../system/lines';
+import { readLines } from '../../system/lines';
 import { column, dumpLines } from './dump';
 import type { Postgres } from './postgres';
 
@@ -29,7 +29,7 @@ async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string>
 }
 
 async function* without(path: string, space: string, project: string): AsyncGenerator<string> {
-  for await (const line of linesOf(path)) {
+  for await (const line of readLines(path)) {
     const record = JSON.parse(line);
     if (record.space !== space || record.project !== project) yield line;
   }
@@ -106,7 +106,7 @@ export class Backups {
     return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => NAME.test(name)) : [];
   }
 
-  /** Whole and on the disk, or not at all. */
+  /** Writes a draft, flushes it to the disk and renames it, so that a crash leaves no partial backup. */
   async #write(name: string, lines: AsyncIterable<string>): Promise<void> {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     const draft = join(this.#folder, '.draft');

@@ -10,7 +10,7 @@ const TABLES = [
   { table: 'memories', type: 'memory', key: 'id', page: 500, only: "kind <> 'document'" },
 ];
 
-/** What an import makes again. */
+/** Columns that a backup leaves out, because an import computes them again. */
 const DERIVED = '{serial,short_id,hash,tokens,terms,length,embedding,sketch,embedding_model}';
 
 /** The first value of each row of one query. */

@@ -12,7 +12,7 @@ export interface QueryResult {
   rowCount: number;
 }
 
-/** A Postgres that can stand where Neon does. */
+/** A Postgres that the local server offers to the Worker in place of Neon. */
 export interface Postgres {
   transaction(queries: Query[]): Promise<QueryResult[]>;
   close(): Promise<void>;

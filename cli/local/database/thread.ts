@@ -6,7 +6,7 @@ import { vector } from '@electric-sql/pglite-pgvector';
 import { messageOf } from '../../../worker/core/errors';
 import { packageFile } from '../../system/package-files';
 import type { Query, QueryResult } from './postgres';
-import { LOG_LIMITS, upkeepOf } from './upkeep';
+import { LOG_LIMITS, startUpkeep } from './upkeep';
 
 export type ThreadReply = { id: number } & (
   | { results: QueryResult[] }
@@ -40,7 +40,7 @@ async function open(folder: string): Promise<PGlite> {
 }
 
 const database = await open(workerData);
-const tendSoon = await upkeepOf(database);
+const tendSoon = await startUpkeep(database);
 // Neon's protocol carries text both ways, so nothing may be converted.
 const asText = Object.fromEntries(
   [...Object.keys(database.parsers), ...Object.keys(database.serializers)].map((type) => [

@@ -18,7 +18,7 @@ async function measure(database: PGlite, expression: string): Promise<number> {
  * PGlite runs no background process, so by itself it never checkpoints, vacuums or analyses. Returns a
  * function to call after each transaction. An idle database does nothing.
  */
-export async function upkeepOf(database: PGlite): Promise<() => void> {
+export async function startUpkeep(database: PGlite): Promise<() => void> {
   const logged = (): Promise<number> => measure(database, `pg_current_wal_insert_lsn() - '0/0'`);
   let checkpointed = await logged();
   let vacuumed = checkpointed;

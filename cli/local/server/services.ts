@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-/** Stands where a Cloudflare service or an outside one would: takes a request's body, and answers in JSON. */
+/** The local stand-in for a Cloudflare or outside service. It takes a request's body, and answers in JSON. */
 export type Service = (body: string) => Promise<{ status: number; json: unknown }>;
 
 /** Where the Worker's bindings go, and the headers that each must add. */

@@ -19,7 +19,7 @@ export async function askSecret(question: string): Promise<string> {
 }
 
 /** What is piped in. A CI job's stdin may stay open and empty, so with `fallback` the wait is short. */
-export async function pipedSecret(fallback: string | undefined): Promise<string> {
+export async function readPipedSecret(fallback: string | undefined): Promise<string> {
   const piped = text(process.stdin).catch(() => '');
   const given = await (fallback ? Promise.race([piped, sleep(PIPE_WAIT_MS, '', { ref: false })]) : piped);
   process.stdin.destroy();
