@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { messageOf, SheafError } from '../../worker/core/errors';
@@ -6,7 +5,7 @@ import { LIMITS } from '../../worker/core/limits';
 import { readTranscript, type Transcript } from '../../worker/core/transcripts';
 import type { ReadingState } from '../../worker/core/transcripts/format';
 import { isOneDocument } from '../../worker/core/transcripts/records';
-import { decodeText } from '../parse/decode';
+import { decode, isUtf16 } from '../system/text';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 const MARK_BYTES = 512;
@@ -33,11 +32,15 @@ function readMark(file: number, offset: number): string {
     .digest('hex');
 }
 
-/** Line by line when it is not UTF-8, so that one broken line does not garble the rest. */
+/** Line by line, so that one broken line does not garble the rest. */
 function decoded(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  const lines = bytes.toString('latin1').split('\n');
-  return lines.map((line) => decodeText(Buffer.from(line, 'latin1')) ?? line).join('\n');
+  let text = '';
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    text += decode(bytes.subarray(start, end));
+    start = end;
+  }
+  return text;
 }
 
 function isWholeRecord(bytes: Buffer): boolean {
@@ -72,8 +75,8 @@ function readWholeLines(
 /** Neither UTF-16 nor one JSON value can be read from a line in its middle. */
 function canBeCut(file: number, size: number): boolean {
   const start = readBytes(file, 0, MARK_BYTES);
-  if (['fffe', 'feff'].includes(start.toString('hex', 0, 2))) return false;
-  return size > LIMITS.transcriptLineBytes || !isOneDocument(start.toString());
+  if (isUtf16(start)) return false;
+  return size > LIMITS.transcriptLineBytes || !isOneDocument(decode(start));
 }
 
 function open(path: string): number {
@@ -102,7 +105,7 @@ export async function* readParts(
     if (!stats.isFile() || !canBeCut(file, stats.size)) {
       const state = {};
       const bytes = readFileSync(file);
-      const whole = await readTranscript(decodeText(bytes) ?? bytes.toString(), state);
+      const whole = await readTranscript(decode(bytes), state);
       yield { ...whole, bookmark: { offset: 0, mark: '', state }, isLast: true };
       return;
     }

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
@@ -6,8 +5,8 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
 import { refuseIfOff } from '../home/off';
-import { decodeText } from '../parse/decode';
 import { isWithin, realPath } from '../system/paths';
+import { decodeText, encodingOf } from '../system/text';
 
 /**
  * A file's name as a document: its path in the checkout, so that it is the same for every clone. Outside,
@@ -32,7 +31,8 @@ function readBytes(file: string): Buffer | undefined {
 /** A log or a pasted text may hold a NUL. What is otherwise valid UTF-8 with no control bytes is still text. */
 function withoutStrayNuls(bytes: Buffer): string | undefined {
   const rest = Buffer.from(bytes.filter((byte) => byte !== 0));
-  const isText = rest.length > bytes.length * 0.9 && isUtf8(rest) && rest.every((byte) => byte >= 0x09);
+  const isText =
+    rest.length > bytes.length * 0.9 && encodingOf(rest) === 'utf-8' && rest.every((byte) => byte >= 0x09);
   return isText ? decodeText(rest) : undefined;
 }
 

@@ -3,7 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod';
 import { SheafError, validate } from '../../worker/core/errors';
 import { ProjectName } from '../../worker/core/names';
-import { decodeText } from '../parse/decode';
+import { decodeText } from '../system/text';
 import { DEFAULT_SETTINGS, type RepoSettings } from './settings';
 
 const SettingsFile = z.object({

@@ -4,6 +4,7 @@ import type { SessionEvent } from '../../worker/core/sessions';
 import { fieldsOf, stringOf } from '../../worker/core/transcripts/format';
 import type { HookCapture } from '../capture/hook';
 import type { Outcome } from '../capture/ingest';
+import { decode } from '../system/text';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 type Flags = CommonFlags & { wait?: boolean; end?: boolean; finish?: string };
@@ -14,8 +15,8 @@ const EVENTS = new Map<string, SessionEvent>([
 ]);
 
 async function readHookInput(flags: Flags): Promise<HookCapture> {
-  const { text } = await import('node:stream/consumers');
-  const input = fieldsOf(parseJson((await text(process.stdin)).trim(), "hook's input"));
+  const { buffer } = await import('node:stream/consumers');
+  const input = fieldsOf(parseJson(decode(await buffer(process.stdin)).trim(), "hook's input"));
   const path = stringOf(input.transcript_path);
   const session = stringOf(input.session_id) ?? stringOf(input.conversation_id);
   if (!path && !session) {

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { text as textOf } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { parseJson, SheafError } from '../../worker/core/errors';
+import { decode } from '../system/text';
 
 /** `file#name` or `file:10` with its file from the root, if that file is there as seen from the current folder. */
 function fromRoot(written: string, root: string): string {
@@ -29,7 +30,7 @@ export async function readJsonList(name: string, word: string | undefined): Prom
     throw new SheafError('invalid', `No ${name} were given. Pass them as JSON, or pipe them in.`);
   }
   const value = parseJson(
-    (isPiped ? await textOf(process.stdin) : word).replace(/^\ufeff/, ''),
+    isPiped ? decode(await buffer(process.stdin)) : word.replace(/^\ufeff/, ''),
     `list of ${name}`,
   );
   if (Array.isArray(value)) return value;

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { SheafError } from '../../worker/core/errors';
-import { decodeText } from '../parse/decode';
 import { foldersUpFrom, isWithin, realPath } from '../system/paths';
+import { decodeText } from '../system/text';
 import { homePath, writePrivate } from './home';
 import { findRepoTop, identifyRepo, SETTINGS_FILE } from './places';
 

@@ -1,7 +1,7 @@
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { isCode } from '../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
-import { decodeText } from './decode';
+import { decodeText } from '../system/text';
 import { bareFacts, extractFacts } from './extract';
 import { searchTermsOf } from './search-terms';
 import { type FileContent, keyOf, readSource } from './source';

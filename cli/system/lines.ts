@@ -3,6 +3,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
+import { decodeStream } from './text';
 
 function openBytes(path: string): Readable {
   const magic = Buffer.alloc(2);
@@ -16,19 +17,9 @@ function openBytes(path: string): Readable {
   return magic.equals(Buffer.of(0x1f, 0x8b)) ? pipeline(stream, createGunzip(), () => {}) : stream;
 }
 
-/** PowerShell's `>` writes UTF-16. */
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-}
-
 async function* readTexts(path: string): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
-    for await (const chunk of openBytes(path)) {
-      decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true, ignoreBOM: false });
-      yield decoder.decode(chunk, { stream: true });
-    }
+    yield* decodeStream(openBytes(path));
   } catch (error) {
     throw new SheafError(
       'invalid',

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../../parse/decode';
+import { decodeText } from '../../system/text';
 import type { SourceContext } from './context';
 import { openServedFile } from './served-file';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isCode } from '../../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { refusalOf } from '../../../worker/core/served-paths';
-import { decodeText } from '../../parse/decode';
+import { decodeText } from '../../system/text';
 import type { SourceContext } from './context';
 
 /** A PEM block, also with its line breaks escaped in a string. A header alone is no key. */

@@ -1,6 +1,4 @@
-import { isUtf8 } from 'node:buffer';
-
-type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
+import { editableText } from '../../system/text';
 
 /** Replaces `count` lines from index `at`. */
 export interface Splice {
@@ -9,29 +7,17 @@ export interface Splice {
   lines: string[];
 }
 
-function encodingOf(bytes: Buffer): Encoding {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be';
-  return isUtf8(bytes) ? 'utf8' : 'latin1';
-}
-
-function decode(bytes: Buffer, encoding: Encoding): string {
-  return encoding === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(encoding);
-}
-
-function encode(text: string, encoding: Encoding): Buffer {
-  return encoding === 'utf16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, encoding);
-}
-
 /**
  * A file's bytes after `splices`, which are in order and don't overlap. Its encoding, its BOM, the end of
  * every other line and the lack of a final newline are kept.
  */
 export function spliceBytes(path: string, bytes: Buffer, splices: Splice[]): Buffer {
-  const encoding = encodingOf(bytes);
-  const whole = decode(bytes, encoding);
-  const mark = whole.startsWith('\ufeff') ? '\ufeff' : '';
-  const text = whole.slice(mark.length);
+  const { text, encoding, bytesOf, isLossless } = editableText(bytes);
+  if (!isLossless) {
+    throw new Error(
+      `${path} has bytes that are not valid ${encoding.toUpperCase()}, which an edit would lose. Save it as UTF-8, and read it again.`,
+    );
+  }
   const isOpenEnded = text !== '' && !text.endsWith('\n');
   const usualEnd = /\r?\n/.exec(text)?.[0] ?? '\n';
   const lines: string[] = (isOpenEnded ? text + usualEnd : text).match(/[^\n]*\n/g) ?? [];
@@ -44,11 +30,13 @@ export function spliceBytes(path: string, bytes: Buffer, splices: Splice[]): Buf
     next = at + count;
   }
   const joined = parts.join('') + lines.slice(next).join('');
-  const edited = mark + (isOpenEnded ? joined.replace(/\r?\n$/, '') : joined);
-  if (encoding === 'latin1' && /[\u0100-\uffff]/.test(edited)) {
+  const lastEnd = next < lines.length ? usualEnd : /\r?\n$/.exec(joined)?.[0];
+  const edited = bytesOf(isOpenEnded && lastEnd ? joined.slice(0, -lastEnd.length) : joined);
+  if (!edited) {
+    const name = encoding === 'windows-1252' ? 'Latin-1 (Windows-1252)' : encoding.toUpperCase();
     throw new Error(
-      `${path} is in Latin-1, which can't hold the new text. Escape it, or convert the file to UTF-8.`,
+      `${path} is in ${name}, which can't hold the new text. Escape it, or convert the file to UTF-8.`,
     );
   }
-  return encode(edited, encoding);
+  return edited;
 }

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../worker/core/limits';
 import { rankFiles } from '../../../worker/core/nearness';
 import { refusalOf } from '../../../worker/core/served-paths';
 import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
+import { encode } from '../../system/text';
 import type { SourceContext } from './context';
 import { findLiteral, type Hit } from './literal-search';
 import { ripgrep } from './ripgrep';
@@ -10,15 +11,20 @@ import { openServedFile } from './served-file';
 
 const SHOWN_CHARACTERS = 140;
 
-function hexOf(character: string): string {
-  return (character.codePointAt(0) ?? 0).toString(16).padStart(2, '0');
+/** A regex for a character in UTF-8 or Windows-1252. `at` is its place in the pattern. */
+function inEitherEncoding(character: string, at: number): string {
+  const byte = encode(character, 'windows-1252')?.[0];
+  if (byte === undefined) return character;
+  // With nothing before it, such a byte would also match in the middle of a UTF-8 character.
+  const before = at === 0 && byte < 0xc0 ? '(?:^|[\\t -~])' : '';
+  return `(?:${character}|${before}(?-u:\\x${byte.toString(16)}))`;
 }
 
-/** A regex for `text` itself, in UTF-8 or Latin-1, with either kind of line end. */
+/** A regex for `text` itself, in UTF-8 or Windows-1252, with either kind of line end. */
 function literalPattern(text: string): string {
   return text
     .replace(/[\\.+*?()|[\]{}^$#&~-]/g, '\\$&')
-    .replace(/[\xa0-\xff]/g, (character) => `(?:${character}|(?-u:\\x${hexOf(character)}))`)
+    .replace(/\P{ASCII}/gu, inEitherEncoding)
     .replace(/\r?\n/g, '\\r?\\n');
 }
 

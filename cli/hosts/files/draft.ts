@@ -14,8 +14,7 @@ import { dirname, resolve } from 'node:path';
 import { SheafError } from '../../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { realPath } from '../../system/paths';
-
-type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
+import { type EditableText, editableText } from '../../system/text';
 
 /**
  * What was there but empty before Sheaf filled it, by its place in the file. Removing Sheaf takes away
@@ -24,21 +23,6 @@ type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
 export type Blanks = Record<string, string>;
 
 const WHOLE_FILE = 'file';
-const BOM = '\uFEFF';
-
-function encodingOf(bytes: Buffer): Encoding {
-  if (bytes.length % 2 === 0 && bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le';
-  if (bytes.length % 2 === 0 && bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be';
-  return Buffer.from(bytes.toString()).equals(bytes) ? 'utf8' : 'latin1';
-}
-
-function decode(bytes: Buffer, encoding: Encoding): string {
-  return encoding === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(encoding);
-}
-
-function encode(text: string, encoding: Encoding): Buffer {
-  return encoding === 'utf16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, encoding);
-}
 
 /** Where a write to `path` lands. Settings are often links into a folder of dotfiles, and must stay links. */
 function resolveTarget(path: string): string {
@@ -57,8 +41,7 @@ export class Draft {
   text: string;
   /** Set by whoever writes a token, so that only the owner can read the file. */
   holdsToken = false;
-  readonly #encoding: Encoding;
-  readonly #bom: string;
+  readonly #stored: EditableText;
 
   constructor(path: string, blanks: Blanks = {}) {
     this.path = path;
@@ -69,12 +52,10 @@ export class Draft {
       throw this.refusal(`is over the limit of ${formatBytes(LIMITS.hostSettingsBytes)}`);
     }
     const bytes = this.exists ? readFileSync(path) : Buffer.alloc(0);
-    this.#encoding = encodingOf(bytes);
-    const text = decode(bytes, this.#encoding);
-    this.#bom = text.startsWith(BOM) ? BOM : '';
-    this.original = text.slice(this.#bom.length);
+    this.#stored = editableText(bytes);
+    this.original = this.#stored.text;
     this.text = this.original;
-    this.newline = /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+    this.newline = /\r\n|\n|\r/.exec(this.text)?.[0] ?? '\n';
     if (this.exists && this.text.trim() === '') this.blanks[WHOLE_FILE] = this.text;
   }
 
@@ -116,8 +97,8 @@ export class Draft {
       rmSync(this.target, { force: true });
       return;
     }
-    const bytes = encode(this.#bom + text, this.#encoding);
-    if (decode(bytes, this.#encoding) !== this.#bom + text) {
+    const bytes = this.#stored.bytesOf(text);
+    if (!bytes || !this.#stored.isLossless) {
       throw this.refusal('is not UTF-8', 'Save it as UTF-8 and try again.');
     }
     const mode = this.exists ? statSync(this.target).mode & 0o777 : 0o644;

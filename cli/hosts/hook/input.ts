@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { parseJson, SheafError } from '../../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { stringOf } from '../../../worker/core/transcripts/format';
+import { decode } from '../../system/text';
 import { isRecord } from '../files/settings';
 
 // Checked by hand: loading zod would cost more than the rest of the hook before a tool call.
@@ -55,7 +56,7 @@ async function readInput(): Promise<string> {
     }
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return decode(Buffer.concat(chunks));
 }
 
 export async function readCall(flags: HookFlags): Promise<HookCall> {
