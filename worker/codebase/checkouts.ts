@@ -25,7 +25,7 @@ export const CHECKOUTS_SCHEMA = `
 
 const COLUMNS = 'id, person, root, branch, head, snapshot, files, synced_at AS syncedAt';
 
-/** Ages are told in minutes, so a finer time is not worth a write. */
+/** Replies give a snapshot's age in minutes, so a finer time is not worth a write. */
 const AGE_STEP_MS = 60_000;
 
 export type Checkout = {
@@ -73,7 +73,7 @@ export class Checkouts {
   apply(id: string, person: string, change: SnapshotChange): FileChanges {
     const { root, branch, commit, base, snapshot, set, remove } = change;
     const current = this.own(id, person);
-    // Equal changes have equal names, so of two syncs at once the later one has nothing left to do.
+    // Equal changes give equal snapshot ids, so of two syncs at once the later has nothing left to do.
     if (current?.snapshot === snapshot && current.branch === branch && current.head === commit) {
       this.confirm(current, this.all()[0]?.id !== id);
       return new Map();

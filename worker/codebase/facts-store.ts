@@ -38,7 +38,7 @@ interface UploadLine {
 /** The facts of every checkout of a project, by key, with an index from names to keys. */
 export class FactsStore {
   readonly #sql: SqlStorage;
-  // Two generations: what was not read while the recent one filled up is dropped.
+  // A cache in two generations. When the recent one is full, the older one is dropped.
   #recent = new Map<string, { facts: Facts; size: number }>();
   #older = new Map<string, { facts: Facts; size: number }>();
   #recentCharacters = 0;

@@ -16,7 +16,7 @@ interface Held {
   pending: FileChanges;
 }
 
-/** The graphs of the checkouts that were last asked about. One follows its snapshot, and keeps what still holds. */
+/** The graphs of recently queried checkouts. After a sync, a graph keeps the edges that are still valid. */
 export class Graphs {
   readonly #checkouts: Checkouts;
   readonly #facts: FactsStore;

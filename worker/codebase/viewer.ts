@@ -29,7 +29,7 @@ export class Viewer {
   /** `notices` are what the reply must say about its source. */
   async open(asker: Identity): Promise<{ view: Omit<CodeView, 'person' | 'tiesNear'>; notices: string[] }> {
     const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
-    const link = choice.checkout.person === asker.person ? await this.#caughtUp(choice.checkout) : undefined;
+    const link = choice.checkout.person === asker.person ? await this.#catchUp(choice.checkout) : undefined;
     const checkout = this.#checkouts.get(choice.checkout.id);
     // The barrier may have found that the folder is gone.
     if (!checkout) return this.open(asker);
@@ -45,13 +45,13 @@ export class Viewer {
         requireOneCheckout(choice);
         return editOverLink(link, edits);
       },
-      baseline: (base?: string) => this.#baseline(checkout, link, base),
+      baseline: (base?: string) => this.#loadBaseline(checkout, link, base),
     };
     return { view, notices };
   }
 
   /** The checkout's link, once every write so far is in the snapshot. */
-  async #caughtUp({ id, snapshot }: Checkout): Promise<Link | undefined> {
+  async #catchUp({ id, snapshot }: Checkout): Promise<Link | undefined> {
     const link = this.#links.of(id);
     try {
       // The CLI may upload to this object while we wait, so nothing may be locked here.
@@ -62,7 +62,7 @@ export class Viewer {
     }
   }
 
-  async #baseline({ id }: Checkout, link: Link | undefined, base = 'HEAD'): Promise<Baseline> {
+  async #loadBaseline({ id }: Checkout, link: Link | undefined, base = 'HEAD'): Promise<Baseline> {
     const stored = base === 'HEAD' && !link ? this.#checkouts.difference(id) : undefined;
     const difference = stored ?? (await link?.call('baseline', { base }));
     if (!difference) {

@@ -46,7 +46,7 @@ function usersOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
 const MOST_REMEMBERED = 20_000;
 const remembered = new WeakMap<Graph, { lists: Map<string, CodeSymbol[]>; size: number }>();
 
-/** The searches for neighbouring symbols soon meet the same callers. */
+/** Cached, because the searches for neighbouring symbols soon meet the same callers. */
 function once(graph: Graph, find: typeof usersOf, symbol: CodeSymbol): CodeSymbol[] {
   let memo = remembered.get(graph);
   if (!memo || memo.size > MOST_REMEMBERED) memo = { lists: new Map(), size: 0 };

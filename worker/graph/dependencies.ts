@@ -73,7 +73,7 @@ export function dependentsOf(graph: Graph, path: string): Dependent[] {
       if (target !== path) continue;
       const isUsed = found.get(user)?.symbols.size;
       note(user, line);
-      // What a barrel only passes on has no use to show.
+      // A file that only re-exports a name has no use of it to show.
       if (!isUsed) for (const name of names) note(user, line, name);
     }
   }

@@ -132,14 +132,14 @@ export class Edges {
   readonly #shared = new SharedAnswers();
   #files = new Map<string, FileEdges>();
   #weight = 0;
-  /** A table weighs as much as its facts, so only the last is kept. */
+  /** A table takes as much memory as its file's facts, so only the last is kept. */
   #lastTable: { facts: Facts; table: SiteTable } | undefined;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
   }
 
-  /** Moves the edges that the change leaves alone to the next snapshot's cache. */
+  /** Moves the edges that the change does not affect to the next snapshot's cache. */
   next(snapshot: Snapshot, changed: Iterable<string>): Edges {
     const next = new Edges(snapshot);
     const files = this.#files;

@@ -2,7 +2,7 @@ import type { CodeSymbol, Graph } from './graph';
 
 const WORD = /[\p{L}\p{N}_$@./\\#:-]{2,300}/gu;
 const IDENTIFIERS = /^[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
-/** No word of prose has a hump, an underscore or a dot inside it. */
+/** Tells a name from a word of prose by a capital, an underscore or a dot inside it. */
 const CODE_LIKE = /[_$.]|.\p{Lu}|\p{L}\d/u;
 const TYPE_KINDS = ['class', 'interface', 'enum', 'type'];
 const UNTIED_KINDS = ['test', 'heading', 'key'];

@@ -35,7 +35,7 @@ export class SharedAnswers {
       this.#size = 0;
     }
     this.#answers.set(key, { value, lookups });
-    // An entry's own sets weigh about as much as ten names.
+    // An entry's own sets take about as much memory as ten names.
     this.#size += 10 + lookups.size + (Array.isArray(value) ? value.length : 0);
   }
 }

@@ -29,7 +29,7 @@ function jsonShapes(text: string): string[][] | undefined {
   }
 }
 
-async function versionsOf({ reader }: CodeView, path: string): Promise<string[][] | undefined> {
+async function readShapeVersions({ reader }: CodeView, path: string): Promise<string[][] | undefined> {
   if (/\.(json|geojson|ipynb)$/i.test(path)) return jsonShapes((await reader?.read({ path })) ?? '');
   if (!/\.(csv|tsv|jsonl|ndjson)$/i.test(path)) return undefined;
   const [head] = (await reader?.excerpts({ ranges: [{ path, start: 1, end: 3 }] })) ?? [];
@@ -40,8 +40,8 @@ async function versionsOf({ reader }: CodeView, path: string): Promise<string[][
 }
 
 /** The shape of a table, or of JSON whose keys make no outline: one long line, or a list of records. */
-export async function dataShapeOf(view: CodeView, path: string): Promise<Excerpt | undefined> {
-  const versions = await versionsOf(view, path);
+export async function readDataShape(view: CodeView, path: string): Promise<Excerpt | undefined> {
+  const versions = await readShapeVersions(view, path);
   const heading = `${path} shape (${sizeOf(view.graph, path)})`;
   return versions && { form: 'outline', path, heading, versions, more: 'Read a part as file:from-to.' };
 }

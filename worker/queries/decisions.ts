@@ -13,7 +13,7 @@ function decisionOf(tie: MemoryTie, now: Whereabouts, person: string): Decision 
   return { id: tie.memory, path, name, isChanged, line };
 }
 
-/** The names by which ties are found to code that has moved into view. */
+/** The bare names of the symbols shown. They find ties that were made while the code was in another file. */
 function anchorsOf(graph: Graph, shown: Map<string, Set<string>>): string[] {
   const names = [...shown].flatMap(([path, symbols]) => [...symbols, graph.symbolsIn(path)[0]?.name ?? '']);
   return [...new Set(names.map(leafOf))];
@@ -23,7 +23,7 @@ function anchorsOf(graph: Graph, shown: Map<string, Set<string>>): string[] {
  * What notes and summaries say about the code in view, one line for each memory: notes first, then those about
  * a symbol, then the newest. It costs one call to the Project object, and none to Postgres.
  */
-export async function decisionsAbout(
+export async function findDecisions(
   view: CodeView,
   { inView, limit = 5 }: { inView: CodeInView[]; limit?: number },
 ): Promise<Decision[]> {

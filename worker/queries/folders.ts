@@ -3,7 +3,7 @@ import type { Graph } from '../graph/graph';
 import type { CodeView } from './view';
 
 /** A folder, whose path ends in a slash, or a file. */
-export interface Part {
+export interface FolderEntry {
   path: string;
   files: number;
 }
@@ -11,14 +11,14 @@ export interface Part {
 export interface FolderMap {
   folder: string;
   /** The largest first. */
-  parts: Part[];
+  parts: FolderEntry[];
   /** `uses` counts the pairs of files in which one imports or calls the other. */
   dependencies: { from: string; to: string; uses: number }[];
   /** Whether `uses` comes from a sample of the files. */
   isSampled: boolean;
 }
 
-/** Each file is resolved, and an object has one thread. */
+/** Past this many files a sample is used, since other queries wait while each file's calls are resolved. */
 const MOST_RESOLVED = 1000;
 
 function filesUsedBy(graph: Graph, path: string): Set<string> {

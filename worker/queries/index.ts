@@ -1,6 +1,6 @@
 import { census } from './census';
-import { startingPoints } from './context';
-import { decisionsAbout } from './decisions';
+import { chooseStartingPoints } from './context';
+import { findDecisions } from './decisions';
 import { edit } from './edit';
 import { folders } from './folders';
 import { graphPage } from './graph-page';
@@ -24,10 +24,10 @@ export const QUERIES = {
   related,
   review,
   search,
-  decisionsAbout,
+  findDecisions,
   tiesOfText,
   whereabouts,
-  startingPoints,
+  chooseStartingPoints,
 };
 
 export type QueryName = keyof typeof QUERIES;

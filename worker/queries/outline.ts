@@ -7,7 +7,7 @@ import { isTestCase, shortSignature, tokensOf } from './describe';
 import { isPrototype } from './same-symbol';
 
 const VALUES = new Set(['field', 'constant']);
-/** What these are is plain from where they stand. */
+/** Kinds that an outline doesn't spell out, since their place in it shows what they are. */
 const UNLABELLED = new Set(['function', 'method', 'field', 'constant', 'heading', 'test', 'suite']);
 const DEEPEST = 6;
 

@@ -1,7 +1,7 @@
 import type { Decision } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { findSymbols } from '../graph/targets';
-import { decisionsAbout } from './decisions';
+import { findDecisions } from './decisions';
 import type { Place } from './place';
 import type { CodeView } from './view';
 
@@ -82,7 +82,7 @@ export async function profile(
           .filter(({ parent }) => parent === index)
           .map(placeOf),
       ),
-      decisions: await decisionsAbout(view, { inView: [{ path, name, start, end }], limit: MOST_DECISIONS }),
+      decisions: await findDecisions(view, { inView: [{ path, name, start, end }], limit: MOST_DECISIONS }),
     },
   };
 }

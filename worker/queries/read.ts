@@ -7,21 +7,21 @@ import type { LineRange, SourceLines } from '../core/source';
 import type { CodeInView } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { shownLines } from './add-source';
-import { dataShapeOf } from './data-shape';
-import { decisionsAbout } from './decisions';
+import { readDataShape } from './data-shape';
+import { findDecisions } from './decisions';
 import { listOf, tokensOf } from './describe';
 import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
 import type { CodeView } from './view';
 
-/** What a reply may lose to notices after this query has run. */
+/** Tokens set aside for the notices that are put before the reply after this query has run. */
 const NOTICE_TOKENS = 60;
 /** What a range's heading takes. */
 const HEADING_TOKENS = 25;
-/** Around a line that is in no definition. */
+/** How many lines are shown on each side of a line that is in no definition. */
 const CONTEXT_LINES = 10;
-/** Of a symbol that is defined in many places. */
+/** The most definitions that are shown of a symbol that has many. */
 const MOST_PARTS = 8;
 const LAST_LINE = 2 ** 30;
 const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite']);
@@ -35,14 +35,15 @@ export interface ReadRequest {
 }
 
 /** One thing to show. `isType` marks a class or the like, which is outlined when it is too long. */
-type Part = { remark: string } | { file: string } | { folder: string } | (LineRange & { isType?: boolean });
+type ReadTarget =
+  { remark: string } | { file: string } | { folder: string } | (LineRange & { isType?: boolean });
 
 function note(text: string): Excerpt {
   return { form: 'note', text };
 }
 
 /** A range for each definition. Overloads that follow one another share one. */
-function definitionParts(symbols: CodeSymbol[]): Part[] {
+function definitionParts(symbols: CodeSymbol[]): ReadTarget[] {
   const parts: (LineRange & { isType: boolean })[] = [];
   for (const { path, start, end, kind } of symbols) {
     const last = parts.at(-1);
@@ -54,7 +55,7 @@ function definitionParts(symbols: CodeSymbol[]): Part[] {
   return rest.length > 0 ? [...parts, { remark: `More of it: ${listOf(rest, MOST_PARTS)}` }] : parts;
 }
 
-function symbolParts(graph: Graph, wanted: string): Part[] {
+function symbolParts(graph: Graph, wanted: string): ReadTarget[] {
   const { file, line } = splitTarget(graph, wanted);
   const subjects = findSubjects(graph, wanted);
   const meant = meantSubject(graph, wanted, subjects);
@@ -76,7 +77,7 @@ function symbolParts(graph: Graph, wanted: string): Part[] {
   throw new SheafError('not_found', noSuchSymbol(graph, wanted));
 }
 
-function partsOf(graph: Graph, wanted: string): Part[] {
+function partsOf(graph: Graph, wanted: string): ReadTarget[] {
   if (filesAt(graph, wanted).length > 0) return [{ file: requireFile(graph, wanted) }];
   const [, file, from, to] = /^(.+?)(?::|#L)(\d+)-L?(\d*)$/.exec(wanted) ?? [];
   if (file) {
@@ -135,7 +136,7 @@ function withoutSource(graph: Graph, path: string, range?: LineRange): Excerpt {
   return { ...outline, heading: `${outline.heading}. ${reason}` };
 }
 
-async function rangeExcerpt(
+async function readRange(
   view: CodeView,
   range: LineRange & { isType?: boolean },
   request: ReadRequest,
@@ -149,15 +150,15 @@ async function rangeExcerpt(
   return hasMembers ? outline : sourceExcerpt(range, source, request);
 }
 
-async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): Promise<Excerpt> {
+async function readFile(view: CodeView, path: string, request: ReadRequest): Promise<Excerpt> {
   const { graph } = view;
   const facts = graph.snapshot.facts(path);
   const role = roleOf(path, facts);
   const range = { path, start: 1, end: LAST_LINE };
   if (role === 'binary') return note(`${path} is a binary file.`);
-  if (request.detail === 'full') return rangeExcerpt(view, range, request);
+  if (request.detail === 'full') return readRange(view, range, request);
   const isMinifiedData = facts?.nature === 'minified' && roleOf(path) === 'data';
-  const shape = isMinifiedData ? await dataShapeOf(view, path) : undefined;
+  const shape = isMinifiedData ? await readDataShape(view, path) : undefined;
   if (shape) return shape;
   if (role === 'generated') {
     return note(`${path} is ${facts?.nature ?? role} (${sizeOf(graph, path)}). Search it, or read a range.`);
@@ -167,15 +168,15 @@ async function fileExcerpt(view: CodeView, path: string, request: ReadRequest): 
   const isSmall = facts?.lines !== 0 && (facts?.tokens ?? 0) + anchorTokens <= request.budget;
   const summary = isSmall
     ? undefined
-    : (outlineOf(graph, path, request.detail) ?? (await dataShapeOf(view, path)));
-  return summary ?? rangeExcerpt(view, range, request);
+    : (outlineOf(graph, path, request.detail) ?? (await readDataShape(view, path)));
+  return summary ?? readRange(view, range, request);
 }
 
-async function excerptsOf(view: CodeView, wanted: string, request: ReadRequest): Promise<Excerpt[]> {
+async function readExcerpts(view: CodeView, wanted: string, request: ReadRequest): Promise<Excerpt[]> {
   const excerpts = partsOf(view.graph, wanted).map((part) => {
     if ('remark' in part) return note(part.remark);
     if ('folder' in part) return folderExcerpt(view.graph, part.folder);
-    return 'file' in part ? fileExcerpt(view, part.file, request) : rangeExcerpt(view, part, request);
+    return 'file' in part ? readFile(view, part.file, request) : readRange(view, part, request);
   });
   return Promise.all(excerpts);
 }
@@ -207,7 +208,7 @@ function markShown({ reader }: CodeView, reading: Reading, { budget, session }: 
 export async function read(view: CodeView, request: ReadRequest): Promise<Reading> {
   const each = { ...request, budget: shareOf(view.graph, request) };
   const wanted = [...new Set(request.paths)];
-  const outcomes = await Promise.allSettled(wanted.map((path) => excerptsOf(view, path, each)));
+  const outcomes = await Promise.allSettled(wanted.map((path) => readExcerpts(view, path, each)));
   const failures: SheafError[] = [];
   const excerpts = outcomes.flatMap((outcome) => {
     if (outcome.status === 'fulfilled') return outcome.value;
@@ -226,7 +227,7 @@ export async function read(view: CodeView, request: ReadRequest): Promise<Readin
       ? [{ path, start: excerpt.start, end: excerpt.end }]
       : [{ path, ...excerpt.range }];
   });
-  const reading = { excerpts, decisions: (await decisionsAbout(view, { inView })).map(({ line }) => line) };
+  const reading = { excerpts, decisions: (await findDecisions(view, { inView })).map(({ line }) => line) };
   markShown(view, reading, request);
   return reading;
 }

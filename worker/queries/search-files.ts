@@ -6,11 +6,11 @@ import { type Manner, tokensOf } from './describe';
 import { cleanPath, filesAt, filesUnder } from './paths';
 import type { Answer } from './place';
 
-/** Each size is a look-up, and no reply holds more. */
+/** Finding a file's size loads its facts, so it is done only for as many files as a reply can hold. */
 const MOST_FILES = 1500;
 const GLOB_SIGNS = /[*?]|\{[^{}]*,[^{}]*\}|^!/;
 
-/** Code has the same signs: `import * as z`, `!important` and the start of a doc comment are text. */
+/** Glob characters also occur in code: `import * as z`, `!important` and a doc comment's start are no globs. */
 function isSurelyGlob(query: string): boolean {
   const [first = '', ...others] = query.split(/\s+/);
   const isPattern = GLOB_SIGNS.test(first) && !/^!|^\/\*+$/.test(first) && first !== '*/';

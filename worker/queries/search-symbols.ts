@@ -78,7 +78,7 @@ function definitionOf(graph: Graph, { subject, uses }: Ranked, { detail }: Manne
   return { ...place, end: symbol.end };
 }
 
-/** What a body leans on, by signature: the members of its own type that it uses, and what else it calls. */
+/** The signatures of what a body depends on: the members of its own type that it uses, and what else it calls. */
 function neighboursOf(graph: Graph, symbol: CodeSymbol): Answer {
   const isInside = ({ path, line }: { path: string; line: number }): boolean =>
     path === symbol.path && symbol.start <= line && line <= symbol.end;
@@ -106,7 +106,7 @@ function neighboursOf(graph: Graph, symbol: CodeSymbol): Answer {
   ];
 }
 
-async function expansions(view: CodeView, symbols: CodeSymbol[], budget: number): Promise<Answer> {
+async function expandSymbols(view: CodeView, symbols: CodeSymbol[], budget: number): Promise<Answer> {
   const bodies = symbols.map((symbol) => ({ symbol, place: definitionPlace(symbol, 'full', symbol.kind) }));
   await addSource(
     view,
@@ -133,7 +133,7 @@ function usageSections(graph: Graph, subject: Subject, suffix: string, manner: M
 }
 
 /** Definitions, best first, and then the implementations, usages and tests of the best. */
-export async function symbolsAnswer(
+export async function describeSubjects(
   view: CodeView,
   subjects: Subject[],
   request: Manner & { expand: number; budget: number },
@@ -156,7 +156,7 @@ export async function symbolsAnswer(
   });
   const definitions = listed.slice(expanded.length).map((entry) => definitionOf(graph, entry, request));
   return [
-    ...(await expansions(view, expanded, request.budget)),
+    ...(await expandSymbols(view, expanded, request.budget)),
     { title: expanded.length > 0 ? 'other definitions' : 'definitions', places: definitions },
     ...usages,
     ...(listed.slice(MOST_DETAILED).some(({ uses }) => uses)

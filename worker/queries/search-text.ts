@@ -29,7 +29,7 @@ function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail }: M
 }
 
 /** The lines that hold a text or match a regex. Empty when there are none. */
-export async function textAnswer(
+export async function searchText(
   graph: Graph,
   reader: SourceReader,
   isRegex: boolean,

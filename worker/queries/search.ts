@@ -3,14 +3,14 @@ import { asSheafError } from '../core/errors';
 import { fitDecisions } from '../core/excerpts';
 import { globFilter } from '../core/glob';
 import { addSource } from './add-source';
-import { decisionsAbout } from './decisions';
+import { findDecisions } from './decisions';
 import { definitionPlace } from './describe';
 import { filesAt, similarFiles } from './paths';
 import { type Answer, type Place, placesIn } from './place';
 import type { Subject } from './same-symbol';
 import { filesAnswer, findFiles } from './search-files';
-import { symbolsAnswer } from './search-symbols';
-import { type TextRequest, textAnswer, wordsAnswer } from './search-text';
+import { describeSubjects } from './search-symbols';
+import { searchText, type TextRequest, wordsAnswer } from './search-text';
 import { similarSymbols } from './spelling';
 import { findSubjects } from './subjects';
 import type { CodeView } from './view';
@@ -34,7 +34,7 @@ export interface SearchRequest {
 
 type Search = TextRequest & Pick<SearchRequest, 'kind'> & { expand: number };
 
-/** Where the kind is a guess, a query that is wrong for one kind goes on to the next. */
+/** Gives undefined if the query is refused, so that an `auto` search can try it as another kind. */
 async function unlessMistaken<Result>(attempt: () => Result | Promise<Result>): Promise<Result | undefined> {
   try {
     return await attempt();
@@ -58,19 +58,19 @@ function similar({ graph }: CodeView, { query, detail, isWanted }: Search): Answ
   return [{ title: 'did you mean', places }];
 }
 
-async function text(view: CodeView, search: Search): Promise<Answer> {
+async function searchSource(view: CodeView, search: Search): Promise<Answer> {
   const { graph, reader } = view;
   const { query, kind } = search;
   if (!reader) {
     const reason = 'Text search needs a link: run `sheaf up` in the checkout.';
     return [reason, ...wordsAnswer(graph, 'files whose names and comments hold these words', search)];
   }
-  if (kind === 'regex') return textAnswer(graph, reader, true, search);
-  const literal = await textAnswer(graph, reader, false, search);
+  if (kind === 'regex') return searchText(graph, reader, true, search);
+  const literal = await searchText(graph, reader, false, search);
   if (kind === 'text' || !isEmpty(literal)) return literal;
   const asRegex = { ...search, query: query.replace(/^\/(.+)\/$/, '$1') };
   const matched =
-    REGEX_SIGNS.test(query) && (await unlessMistaken(() => textAnswer(graph, reader, true, asRegex)));
+    REGEX_SIGNS.test(query) && (await unlessMistaken(() => searchText(graph, reader, true, asRegex)));
   if (matched && !isEmpty(matched)) return matched;
   return /^[\p{L}\p{N}]+( [\p{L}\p{N}]+)+$/u.test(query)
     ? wordsAnswer(graph, 'no exact match, but these files hold every word', search)
@@ -89,7 +89,7 @@ async function expandMatches(view: CodeView, answer: Answer, { expand, budget }:
   return [...answer, { places: [...holders.values()].filter(({ source }) => source) }];
 }
 
-async function automatic(view: CodeView, search: Search): Promise<Answer> {
+async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
   const { graph } = view;
   const { query } = search;
   const files = filesAnswer(graph, findFiles(graph, query, false), query, search);
@@ -100,10 +100,10 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
   // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.
   const isInexact = subjects.every(([{ name }]) => !query.includes(name.replace('#', '')));
   if (isName && subjects.length > 0 && isInexact && view.reader && /\p{Lu}/u.test(query)) {
-    const asWritten = await text(view, search);
+    const asWritten = await searchSource(view, search);
     if (!isEmpty(asWritten)) return expandMatches(view, asWritten, search);
   }
-  const symbols = subjects.length > 0 ? await symbolsAnswer(view, subjects, search) : [];
+  const symbols = subjects.length > 0 ? await describeSubjects(view, subjects, search) : [];
   // A name that the graph sees no use of may still be named in strings, templates or settings.
   const isSettled =
     placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.reader));
@@ -111,7 +111,7 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
   if (isSettled || (subjects.length > COMMON_NAME && !isEmpty(symbols))) return [...symbols, ...files];
 
   const known = new Set(subjects.flat().map(({ path, line }) => `${line} ${path}`));
-  const matches = (await text(view, search)).map((part) => {
+  const matches = (await searchSource(view, search)).map((part) => {
     if (typeof part === 'string') return part;
     const places = part.places.filter(({ path, line }) => !known.has(`${line} ${path}`));
     return { ...part, places, total: (part.total ?? 0) - (part.places.length - places.length) };
@@ -129,19 +129,19 @@ async function automatic(view: CodeView, search: Search): Promise<Answer> {
     : found;
 }
 
-async function answerOf(view: CodeView, search: Search): Promise<Answer> {
+async function searchByKind(view: CodeView, search: Search): Promise<Answer> {
   const { query, kind } = search;
-  if (kind === 'auto') return automatic(view, search);
+  if (kind === 'auto') return searchAnyKind(view, search);
   if (kind === 'files') return filesAnswer(view.graph, findFiles(view.graph, query, true), query, search);
-  if (kind !== 'symbol') return expandMatches(view, await text(view, search), search);
+  if (kind !== 'symbol') return expandMatches(view, await searchSource(view, search), search);
   const subjects = findSubjects(view.graph, query);
-  return subjects.length > 0 ? symbolsAnswer(view, subjects, search) : similar(view, search);
+  return subjects.length > 0 ? describeSubjects(view, subjects, search) : similar(view, search);
 }
 
-async function decisionsOnBodies(view: CodeView, answer: Answer, budget: number): Promise<string[]> {
+async function findDecisionsOnBodies(view: CodeView, answer: Answer, budget: number): Promise<string[]> {
   const bodies = placesIn(answer).filter(({ source }) => source);
   const inView = bodies.map(({ path, line, end }) => ({ path, start: line, end }));
-  const decisions = await decisionsAbout(view, { inView });
+  const decisions = await findDecisions(view, { inView });
   return fitDecisions(
     decisions.map(({ line }) => line),
     budget * 0.8,
@@ -156,8 +156,8 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
   if (glob && ![...view.graph.snapshot.paths()].some(isWanted)) {
     return [`No file matches the glob ${glob}. Paths start at the root of the repo.`];
   }
-  const answer = await answerOf(view, { ...request, near, expand, isWanted });
-  if (!isEmpty(answer)) return [...answer, ...(await decisionsOnBodies(view, answer, request.budget))];
+  const answer = await searchByKind(view, { ...request, near, expand, isWanted });
+  if (!isEmpty(answer)) return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
   const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
   const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';
   return [`No ${kind === 'auto' ? '' : `${kind.replace(/s$/, '')} `}match for ${query}.${hint}`, ...answer];

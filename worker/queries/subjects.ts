@@ -44,7 +44,7 @@ function endsIn({ qualifiedName }: CodeSymbol, name: string): boolean {
   return qualifiedName === name || qualifiedName.endsWith(`.${name}`);
 }
 
-/** The matches of the first test that has any. */
+/** Tries each predicate in turn, and returns the matches of the first that has any. */
 function firstMatching(symbols: CodeSymbol[], tests: ((symbol: CodeSymbol) => boolean)[]): CodeSymbol[] {
   for (const test of tests) {
     const matches = symbols.filter(test);

@@ -7,7 +7,7 @@ import { MemoryIds } from '../core/memory';
 import { findStartingPoints, renderStartingPoints } from './starting-points';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
-/** The most of the budget that code takes from memory. It also gets whatever memory leaves. */
+/** The share of the budget that is reserved for code. Code also gets whatever memory leaves unused. */
 const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };
 const BRIEFING_SHARE = 0.3;
 

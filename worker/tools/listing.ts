@@ -34,7 +34,7 @@ function essentials({ type, enum: choices, description, items, properties, requi
 
 const offers = new Map<boolean, Offer>();
 
-/** The offer where editing is on or off. Tool calls are checked apart, so unlisted arguments get through. */
+/** The offer, with or without editing. Calls aren't checked against it, so they may have unlisted arguments. */
 export function offerOf({ editing }: { editing: boolean }): Offer {
   const offer = offers.get(editing) ?? {
     instructions: instructions({ editing }),

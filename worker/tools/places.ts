@@ -3,7 +3,7 @@ import type { Place, Section } from '../queries/place';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
 export const SHORT_LIST = 8;
-/** Nor are deep paths repeated in a short list, past this many characters in all. */
+/** Even a short list stops repeating paths when they would take more than this many characters in all. */
 const MOST_REPEATED = 240;
 
 export type { Section };
@@ -55,7 +55,7 @@ export function fitSections(
   more: (leftOut: number) => string,
 ): string {
   const sections = parts.filter((part) => typeof part !== 'string').filter(({ places }) => places.length > 0);
-  // Each place gets a turn. A section's turns come half as often as those of the one before it.
+  // Places are admitted one at a time, and each section admits half as often as the one before it.
   const turns = sections
     .flatMap((section, rank) =>
       section.places.map((_, at) => ({ section, due: at * 2 ** Math.min(rank, 3) })),

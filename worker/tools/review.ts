@@ -14,7 +14,7 @@ function headline({ commit, files, risk, notFollowed }: Review): string {
   return `${files.length} ${files.length === 1 ? 'file' : 'files'}${since}. Risk ${risk.level}: ${risk.reasons.join('; ')}.${cut}`;
 }
 
-/** A long list with few causes gives each cause once, in a heading. */
+/** When many places share a few causes, each cause is given once, as a heading. */
 function leftBehindSections(places: Place[]): Section[] {
   const causes = [...new Set(places.map(({ note }) => note))];
   if (places.length <= SHORT_LIST || causes.length > MOST_CAUSES) return [{ title: 'Left behind', places }];
@@ -40,7 +40,7 @@ export const review = defineTool({
 
   async run({ files, base, task, detail, budget }, { codebase, memory }) {
     const recalling = task && memory.recall({ query: task, budget: Math.floor(budget / 4), strict: true });
-    // A review is still worth having while the database is away.
+    // A review is still worth having while the database is down.
     const remembered = Promise.resolve(recalling || undefined).catch(() => undefined);
     const changes = await codebase('review', { files, base, detail });
     return { ...changes, remembered: (await remembered)?.text ?? '' };

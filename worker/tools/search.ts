@@ -3,7 +3,7 @@ import { Detail } from '../core/detail';
 import { fitSections } from './places';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
-/** Models send `true` as readily as a number. */
+/** Models often send `true` instead of a number, so both are accepted. */
 const Expand = z.preprocess(
   (value) => (typeof value === 'boolean' ? 2 * Number(value) : value),
   z.int().min(0).max(20),

@@ -12,7 +12,7 @@ export async function findStartingPoints(
   { codebase, notices }: ToolContext,
 ): Promise<StartingFile[]> {
   const earlier = new Set(notices);
-  const files = await codebase('startingPoints', request).catch((error: unknown) => {
+  const files = await codebase('chooseStartingPoints', request).catch((error: unknown) => {
     if (asSheafError(error)?.code === 'not_found') return [];
     throw error;
   });
@@ -51,7 +51,7 @@ function nextCalls(files: StartingFile[]): string {
   return `Next: read ${targets.join(' ')}, then graph impact on what you will change.`;
 }
 
-/** As many of the best files as fit. Detail goes before files do. */
+/** As many of the best files as fit. Detail is dropped before any file is. */
 export function renderStartingPoints(files: StartingFile[], budget: number, detail: Detail): string {
   const textOf = (shown: StartingFile[], level: Detail): string =>
     shown.length === 0

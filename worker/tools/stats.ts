@@ -13,7 +13,7 @@ function dollars(amount: number): string {
   return `$${size.toFixed(size >= 1 || size === 0 ? 2 : 4)}`;
 }
 
-/** A fold can save tokens and lose money, so each has its own verb where they differ. */
+/** Folding a conversation can save tokens yet cost money, so each gets its own "saved" or "lost". */
 function outcomeOf({ savedTokens, savedUsd, savedCo2Grams }: LineReport): string {
   const verb = (amount: number): string => (amount < 0 ? 'lost' : 'saved');
   const grams = Math.abs(savedCo2Grams).toLocaleString('en', { maximumFractionDigits: 2 });

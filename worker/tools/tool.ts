@@ -8,7 +8,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   description: string;
   input: Input;
   readOnly: boolean;
-  /** What a token must allow, where `readOnly`, which is also the MCP hint, would say otherwise. */
+  /** The permission that a token needs. By default `read` if the tool is `readOnly`, and `write` if not. */
   needs?: 'read' | 'write';
   /** The command's name, and the inputs that it takes as words. The other inputs become flags. */
   command?: {
@@ -21,7 +21,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   listed?: 'never' | 'when editing';
   /** Whether the command should sync the folder first. */
   readsCode: boolean;
-  /** Whether the reply only lists files. It saves reading none, so the ledger credits it with none. */
+  /** Whether the reply only lists files. The ledger then doesn't count those files as reading saved. */
   isListing?(input: z.output<Input>): boolean;
   /** Reaches the Worker only through `context`, because the CLI imports these files too. */
   run(input: z.output<Input>, context: ToolContext): Promise<Result>;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { outlineOf } from '../../../worker/queries/outline';
 import { related } from '../../../worker/queries/relations';
-import { symbolsAnswer } from '../../../worker/queries/search-symbols';
+import { describeSubjects } from '../../../worker/queries/search-symbols';
 import { findSubjects } from '../../../worker/queries/subjects';
 import { fitSections } from '../../../worker/tools/places';
 import { indexed } from '../../support/indexed';
@@ -18,7 +18,7 @@ async function project(fixture) {
       text(await related({ graph }, { relation, target, ...manner, ...more })),
     search: async (query) =>
       text(
-        await symbolsAnswer({ graph }, findSubjects(graph, query), {
+        await describeSubjects({ graph }, findSubjects(graph, query), {
           ...manner,
           expand: 0,
           isWanted: () => true,

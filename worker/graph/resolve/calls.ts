@@ -28,7 +28,7 @@ import {
   type Value,
 } from './values';
 
-/** Where a call or a mention leads. Undefined is not known. */
+/** Where a call or a mention leads, or undefined if that is not known. */
 export type Target = SymbolId | 'outside' | undefined;
 
 type Arguments = () => Value[];
@@ -165,7 +165,7 @@ function constructionTarget(resolver: Resolver, named: Value, args: Arguments): 
   return best.length === 1 ? best[0] : type.type;
 }
 
-/** Several options give a target only if they agree. */
+/** A value that may be one of several things has a target only if all of them lead to the same one. */
 function agreed(targets: Target[]): Target {
   const [first, ...others] = targets.filter((target) => typeof target === 'object');
   if (!first) return targets.length > 0 && targets.every(Boolean) ? 'outside' : undefined;

@@ -1,7 +1,7 @@
 import { LABELS } from '../../core/facts';
 import type { Value } from './values';
 
-/** Parts a call's arguments from the labels that follow them, in a language that has labels. */
+/** Separates a call's arguments from the labels that follow them, in a language that has labels. */
 export function splitLabels(args: Value[]): { given: Value[]; labels?: string[] } {
   const last = args.at(-1);
   if (last?.kind !== 'outside' || !last.name.startsWith(LABELS)) return { given: args };

@@ -113,7 +113,7 @@ function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Val
     if (target)
       return resolver.once(`delegate ${name} ${keyOf(type.type)}`, () => memberOf(resolver, target, name));
   }
-  // What an outside container holds may well be the repo's.
+  // A container from outside the repo may still hold values of the repo's types.
   return /^[[\d]/.test(name) || !lineage.some((base) => base?.kind === 'outside')
     ? undefined
     : { ...outside(name), isGuess: true, isPlain: type.kind === 'outside' && type.args.length === 0 };

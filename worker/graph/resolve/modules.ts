@@ -154,7 +154,7 @@ function inEnclosingNamespaces(resolver: Resolver, path: string, name: string, n
   return undefined;
 }
 
-/** What a file has opened, and then what the nearest file that opens for others has. */
+/** The namespaces that a file opens, then those of the nearest file that opens some for others (`global using`). */
 function openedIn(resolver: Resolver, path: string): Value[] {
   const { reader, rules } = resolver;
   const own = (reader.facts(path)?.opens ?? []).map((id) => resolver.evaluate(path, id));

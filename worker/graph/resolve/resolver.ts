@@ -91,7 +91,7 @@ export class Resolver {
         return freeName(this, path, expression[1], expression[2]);
       case 'within': {
         const member = memberOf(this, value(expression[1]), expression[2], true);
-        // Names in brackets are the library's to give.
+        // A name in brackets is looked up in the table of the language's own types.
         return isFound(member) || (member && expression[2].startsWith('['))
           ? member
           : (value(expression[3]) ?? member);

@@ -4,8 +4,8 @@ import { globFilter } from '../../core/glob';
 import { termsOf } from '../../core/terms';
 import { type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
 import type { CodeView } from '../view';
-import { bestSymbols, bestWindow, mentionsIn } from './mentions';
-import { bestFirst, type Candidate, candidateAt, type Ranking, rankByTerms } from './rank-files';
+import { bestSymbols, bestWindow, findMentions } from './mentions';
+import { bestFirst, candidateAt, type RankedFile, type Ranking, rankByTerms } from './rank-files';
 
 export interface StartingPointsRequest {
   task: string;
@@ -69,8 +69,8 @@ function creditNeighbours(graph: Graph, changed: string[], ranking: Ranking): vo
   }
 }
 
-/** Any question shares a word or two with some file. One about the code has many of its words in one. */
-function isAboutCode(best: Candidate[], terms: Set<string>): boolean {
+/** Whether one file holds many of the task's words. Even an unrelated task shares a word or two with some file. */
+function isAboutCode(best: RankedFile[], terms: Set<string>): boolean {
   return best.some(
     ({ role, terms: held }) =>
       role !== 'docs' && role !== 'data' && held.size >= Math.min(terms.size * 0.4, 8),
@@ -112,7 +112,7 @@ async function describe(
 }
 
 /** The files and symbols to start a task from, best first. None when the task is not about this code. */
-export async function startingPoints(
+export async function chooseStartingPoints(
   view: CodeView,
   { task, files = [], glob, detail }: StartingPointsRequest,
 ): Promise<StartingFile[]> {
@@ -127,7 +127,7 @@ export async function startingPoints(
   const candidates = bestFirst(ranking.candidates.values())
     .filter(({ path }) => isWanted(path))
     .slice(0, CLOSELY_READ);
-  const mentions = await mentionsIn(
+  const mentions = await findMentions(
     view,
     [...new Set([...changed, ...candidates.map(({ path }) => path)])],
     [...terms],

@@ -15,7 +15,7 @@ function mentionsInOutline(graph: Graph, path: string, terms: string[]): Mention
 }
 
 /** Where each file mentions the terms: in its whole text if there is a reader, else in its outline. */
-export async function mentionsIn(
+export async function findMentions(
   { graph, reader }: CodeView,
   paths: string[],
   terms: string[],

@@ -19,9 +19,9 @@ const ROLE_WEIGHTS: Record<FileRole, number> = {
   binary: 0,
 };
 
-export interface Candidate {
+export interface RankedFile {
   path: string;
-  /** Before the weight of the file's role. */
+  /** The score before it is multiplied by the weight of the file's role. */
   score: number;
   role: FileRole;
   /** The task's terms that the file holds. */
@@ -29,7 +29,7 @@ export interface Candidate {
 }
 
 export interface Ranking {
-  candidates: Map<string, Candidate>;
+  candidates: Map<string, RankedFile>;
   /** How rare each of the task's terms is among the source files. */
   weights: Map<string, number>;
 }
@@ -39,14 +39,14 @@ export function saturated(count: number, length = 1): number {
   return repeatWorth(count, length, TUNING);
 }
 
-export function bestFirst(candidates: Iterable<Candidate>): Candidate[] {
-  const worth = ({ score, role }: Candidate): number => score * ROLE_WEIGHTS[role];
+export function bestFirst(candidates: Iterable<RankedFile>): RankedFile[] {
+  const worth = ({ score, role }: RankedFile): number => score * ROLE_WEIGHTS[role];
   return [...candidates]
     .filter((candidate) => worth(candidate) > 0)
     .sort((left, right) => worth(right) - worth(left) || (left.path < right.path ? -1 : 1));
 }
 
-export function candidateAt({ candidates }: Ranking, path: string): Candidate {
+export function candidateAt({ candidates }: Ranking, path: string): RankedFile {
   const candidate = candidates.get(path) ?? { path, score: 0, role: roleOf(path), terms: new Set<string>() };
   candidates.set(path, candidate);
   return candidate;

@@ -7,7 +7,7 @@ import { orElse, type Question, titleAt, walk } from './relation';
 
 /** A definition, or the top of a file, that a change would reach. */
 interface Reached extends Use {
-  /** What it uses of the level before, once for each use. */
+  /** The names that it uses from the previous step of the walk, once for each use. */
   causes: string[];
 }
 
@@ -25,7 +25,7 @@ function reachedFrom({ graph }: Question, symbols: CodeSymbol[]): Reached[] {
   return [...reached.values()];
 }
 
-/** The files that lean on the level before the most come first, and so do the definitions in each. */
+/** Sorts files, and the definitions in each, by how often they use what the previous step found. */
 function ranked(reached: Reached[], question: Question): Reached[] {
   const weights = new Map<string, number>();
   for (const { path, causes } of reached) weights.set(path, (weights.get(path) ?? 0) + causes.length);
@@ -36,7 +36,7 @@ function ranked(reached: Reached[], question: Question): Reached[] {
   );
 }
 
-/** What a change to a file or symbol would reach: nearest first, and then by how much each leans on it. */
+/** What a change to a file or symbol would reach: nearest first, and then by number of uses. */
 export function impact(question: Question): Answer {
   const { graph, target, depth, detail } = question;
   const start = withMembers(graph, target.symbols);

@@ -3,7 +3,7 @@ import type { Manner } from '../describe';
 import type { Answer } from '../place';
 import { keyOf } from '../uses';
 
-/** A walk over the graph stops growing here, and its answer says so. */
+/** A walk over the graph stops at this size, and its answer says so. */
 const MOST_VISITED = 1500;
 
 /** A symbol with its overloads and parts, or a file with all its definitions. */

@@ -3,7 +3,7 @@ import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
 import type { CodeSymbol, Graph } from '../../graph/graph';
-import { decisionsAbout } from '../decisions';
+import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
 import type { Place } from '../place';
 import type { Baseline, CodeView } from '../view';
@@ -40,14 +40,14 @@ export interface Review {
   decisions: string[];
 }
 
-/** Each costs several walks of the graph, and an object has one thread. */
+/** How many changes are followed. Each takes several walks of the graph, while other queries wait. */
 const MOST_FOLLOWED = 150;
 const MOST_WITH_SOURCE = 20;
 const BY_DANGER: SymbolChange['change'][] = ['removed', 'signature', 'moved', 'body', 'added', 'listed'];
 const WORDING = { signature: 'signature changed', body: 'body changed', listed: '' };
 
-/** Named files can be reviewed as they stand where there is no commit to compare with. */
-async function baselineFor(view: CodeView, { files, base }: ReviewRequest): Promise<Baseline> {
+/** The commit to compare with. If there is none and the request names files, they are reviewed as they stand. */
+async function loadBaseline(view: CodeView, { files, base }: ReviewRequest): Promise<Baseline> {
   try {
     return await view.baseline(base);
   } catch (error) {
@@ -76,7 +76,7 @@ function isTestCode(symbol: CodeSymbol, graph: Graph): boolean {
   return members.some(({ parent, kind }) => parent === symbol.index && kind === 'test');
 }
 
-/** Fixtures and other support code lie among the tests, and hold none. */
+/** Whether a file holds tests. Fixtures and other support code in a test folder don't. */
 function canBeRun(path: string, graph: Graph): boolean {
   const symbols = graph.symbolsIn(path);
   return symbols.length === 0 || symbols.some(isTestCase) || /test|spec/i.test(fileNameOf(path));
@@ -113,7 +113,7 @@ function testsToRun(distances: Map<string, number>, changedTests: string[]): Pla
 /** Compares the checkout with a commit, symbol by symbol, and follows each change to its callers and tests. */
 export async function review(view: CodeView, request: ReviewRequest): Promise<Review> {
   const { graph } = view;
-  const baseline = await baselineFor(view, request);
+  const baseline = await loadBaseline(view, request);
   const files = pathsOf(request.files, baseline, graph);
   const code = files.filter((path) =>
     ['source', 'example', 'test'].includes(roleOf(path, graph.snapshot.facts(path))),
@@ -159,7 +159,7 @@ export async function review(view: CodeView, request: ReviewRequest): Promise<Re
     symbols: await describe(view, changes, request.detail),
     notFollowed: Math.max(changes.length - MOST_FOLLOWED, 0),
     otherFiles,
-    decisions: (await decisionsAbout(view, { inView })).map(({ line }) => line),
+    decisions: (await findDecisions(view, { inView })).map(({ line }) => line),
     leftBehind,
     reached: reached.filter(
       ({ path, name }) => !leftBehind.some((place) => place.path === path && place.name === name),

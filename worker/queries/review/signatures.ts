@@ -17,14 +17,14 @@ function appended(before: string, after: string): string[] | undefined {
   const added = after.slice(shared, after.length - ending.length);
   const isAppended = ending.startsWith(')') && after.endsWith(ending);
   if (!isAppended || !(added.startsWith(',') || before[shared - 1] === '(')) return undefined;
-  // The commas in a type or a default value part no parameters.
+  // A comma inside a type or a default value doesn't separate parameters.
   const flat = added.replace(/\([^()]*\)|\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>/g, '');
   return flat.split(',').filter(Boolean);
 }
 
-/** Whether the calls that fitted a signature surely still do. */
+/** Whether every call that was valid for the old signature is sure to be valid for the new one. */
 export function takesOldCalls(before: CodeSymbol, after: CodeSymbol): boolean {
-  // A type's bases and type parameters are nothing to its callers. Only a constructor in its head is.
+  // Changing a type's bases or type parameters breaks no caller. Changing a constructor in its header can.
   const called = (symbol: CodeSymbol): string =>
     TYPES.has(symbol.kind) ? (/\(.*\)/.exec(shapeOf(symbol))?.[0] ?? '') : shapeOf(symbol);
   const [old, current] = [called(before), called(after)];

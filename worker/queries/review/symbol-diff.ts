@@ -27,7 +27,7 @@ function compare(before: CodeSymbol, after: CodeSymbol): SymbolChange | undefine
   return before.hash === after.hash ? undefined : { change: 'body', before, after };
 }
 
-/** A class changes with its method, and its methods come and go with it. Only the one that tells most stays. */
+/** Lists a change once: an edited method without its class, and an added or removed class without its methods. */
 function withoutEchoes(changes: SymbolChange[]): SymbolChange[] {
   const nameOf = ({ path, qualifiedName }: CodeSymbol): string => `${path}\0${qualifiedName}`;
   const parentOf = (symbol: CodeSymbol): string => nameOf(symbol).slice(0, -symbol.name.length - 1);

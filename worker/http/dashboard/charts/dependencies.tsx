@@ -1,4 +1,4 @@
-import type { FolderMap, Part } from '../../../queries/folders';
+import type { FolderEntry, FolderMap } from '../../../queries/folders';
 import { counted, type View } from '../parts';
 
 type Dependency = FolderMap['dependencies'][number];
@@ -11,10 +11,10 @@ const CELL = { width: 172, height: 96 };
 const LONGEST_LABEL = 18;
 
 /** Rows in which a part stands above those that it uses. In a cycle, the heavier direction points down. */
-function rowsOf(parts: Part[], dependencies: Dependency[]): Part[][] {
+function rowsOf(parts: FolderEntry[], dependencies: Dependency[]): FolderEntry[][] {
   const weight = (side: 'from' | 'to', path: string): number =>
     dependencies.reduce((sum, dependency) => sum + (dependency[side] === path ? dependency.uses : 0), 0);
-  const usedShare = ({ path }: Part): number =>
+  const usedShare = ({ path }: FolderEntry): number =>
     weight('to', path) / (weight('to', path) + weight('from', path) || 1);
   const depths = new Map<string, number>();
   const ordered = parts.toSorted((left, right) => usedShare(left) - usedShare(right));
@@ -28,8 +28,14 @@ function rowsOf(parts: Part[], dependencies: Dependency[]): Part[][] {
 }
 
 /** Folders and files as boxes, with an arrow to what each uses most. */
-export function DependencyChart({ map, href }: { map: FolderMap; href: (part: Part) => string }): View {
-  const connections = ({ path }: Part): number =>
+export function DependencyChart({
+  map,
+  href,
+}: {
+  map: FolderMap;
+  href: (part: FolderEntry) => string;
+}): View {
+  const connections = ({ path }: FolderEntry): number =>
     map.dependencies.filter(({ from, to }) => from === path || to === path).length;
   const parts = map.parts
     .toSorted((left, right) => connections(right) - connections(left))

@@ -1,4 +1,4 @@
-import type { FolderMap, Part } from '../../../queries/folders';
+import type { FolderEntry, FolderMap } from '../../../queries/folders';
 import type { Listing, Profile } from '../../../queries/profile';
 import { DependencyChart } from '../charts/dependencies';
 import type { Page } from '../layout';
@@ -30,7 +30,7 @@ function Trail({ path, visit }: { path: string; visit: Visit }): View {
 
 export async function codePage(visit: Visit): Promise<Page> {
   const map = await visit.ask<FolderMap>('/folders', { folder: visit.context.req.query('folder') });
-  const href = ({ path }: Part): string =>
+  const href = ({ path }: FolderEntry): string =>
     path.endsWith('/') ? visit.href('code', { folder: path }) : visit.href('symbol', { target: path });
   const shortName = (path: string): string => path.slice(map.folder.length);
   const rows = map.parts.slice(0, MOST_ROWS).map((part) => {
