@@ -41,6 +41,11 @@ test('changed files come first, and a glob leaves files out', async () => {
     'Start from:\nsrc/theme.ts; changed',
   );
   expect(await context({ task: TASK, glob: '!**/upload*' })).not.toContain('upload');
+  const task = 'the backoff delay of an attempt';
+  expect(await context({ task })).toContain('src/upload.ts');
+  const narrowed = await context({ task, glob: '!**/upload*' });
+  expect(narrowed).toContain('src/backoff.ts');
+  expect(narrowed).not.toContain('upload');
 });
 
 test('a question that is not about the code names no file', async () => {

@@ -105,7 +105,8 @@ test('a write that another sync saw and that was then undone leaves no trace', a
   const repo = makeRepo(LIB);
   const { callers } = await linked(repo);
   writeFileSync(join(repo, 'brief.ts'), caller('brief'));
-  await sheaf.json(['sync', repo]);
+  const { changed } = await sheaf.json(['sync', repo]);
+  expect(changed).toEqual(['brief.ts']);
   rmSync(join(repo, 'brief.ts'));
   expect(await callers()).not.toContain('brief');
 });

@@ -99,7 +99,9 @@ test('base takes in commits, and files narrows the review', async () => {
   writeFiles(repo, '--- README.md\n# The shop');
   expect(await review()).not.toContain('Till.open');
   expect(await review({ base: start })).toMatch(/Till\.open body changed[\s\S]*README\.md/);
-  expect(await sheaf.text(['review', 'src', '--base', start], { cwd: repo })).not.toContain('README');
+  const narrowed = await sheaf.text(['review', 'src', '--base', start], { cwd: repo });
+  expect(narrowed).toContain('Till.open');
+  expect(narrowed).not.toContain('README');
   await expect(review({ files: ['nowhere.ts'] })).rejects.toThrow('There is no file nowhere.ts');
 });
 

@@ -56,6 +56,7 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
   });
 
   test('each edge is also found from its target', () => {
+    expect.hasAssertions();
     for (const path of files.keys()) {
       for (const { line, name, target } of [...graph.callsIn(path), ...graph.referencesIn(path)].filter(
         (edge) => edge.target,
@@ -91,18 +92,19 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
           mark,
         ) === mark.words[1];
     }
-    expectNoneWrong(
-      marks.filter(({ kind }) => kind !== 'calls'),
-      (mark) => !holds[mark.kind](mark) && `@${mark.kind} does not hold`,
-    );
+    const others = marks.filter(({ kind }) => kind !== 'calls');
+    expect(others.filter(({ kind }) => kind !== 'is')).not.toEqual([]);
+    expectNoneWrong(others, (mark) => !holds[mark.kind](mark) && `@${mark.kind} does not hold`);
   });
 
   test('no literal is among the facts', () => {
     // A fixture writes "hunter2" in its strings.
+    expect([...files.values()].join()).toContain('hunter2');
     expect(JSON.stringify([...facts.values()])).not.toContain('hunter2');
   });
 
   test('CRLF gives the same definitions and calls', async () => {
+    expect.hasAssertions();
     for (const [path, source] of files) {
       const { definitions, calls } = JSON.parse(
         JSON.stringify(await extractFacts(path, source.replaceAll('\n', '\r\n'))),
@@ -116,6 +118,7 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
   });
 
   test('a file with a piece cut out still gives facts that resolve', async () => {
+    expect.hasAssertions();
     const cuts = fc.tuple(fc.constantFrom(...files.keys()), fc.nat(), fc.nat(60));
     const property = fc.asyncProperty(cuts, async ([path, offset, length]) => {
       const source = files.get(path);

@@ -137,7 +137,8 @@ test('a file is credited once in a session, at a settable price and CO₂ factor
 test("deleting a project takes its ledger and its threads' insertions", async () => {
   await rig.remember(NOTE);
   const chat = rig.dialogue('chat');
-  await chat.say(QUESTION);
+  expect((await chat.say(QUESTION)).upstream.body).toContain(NOTE);
+  expect((await rig.api('/ledger')).days).toHaveLength(1);
   await rig.sheaf.text(['project', 'delete', rig.project, '--yes']);
   expect((await rig.api('/ledger')).days).toEqual([]);
   expect((await chat.say('Go on.')).upstream.body).not.toContain(NOTE);

@@ -5,6 +5,11 @@ import { LATER_NOTE, NOTE, occurrences, proxyRig, QUESTION } from './support';
 const rig = proxyRig();
 const startsWith = (later, earlier) =>
   expect(later.forwarded.slice(0, earlier.forwarded.length)).toEqual(earlier.forwarded);
+/** The note reached the provider, although the client never sent it. */
+function expectInserted({ body, forwarded }) {
+  expect(body).not.toContain(NOTE);
+  expect(JSON.stringify(forwarded)).toContain(NOTE);
+}
 const sessionOf = ({ response }) => response.headers.get('x-sheaf-session');
 const thinking = () => ({ text: 'Noted.', thinking: 'Hm.' });
 
@@ -40,6 +45,7 @@ describe.each(FORMATS)('%s', (format) => {
     rig.bill(thinking);
     const chat = rig.dialogue(format, { headers: { 'x-sheaf-session': `first-${format}` } });
     const first = await chat.say(QUESTION);
+    expectInserted(first);
     await rig.sheaf.tool(rig.project, 'end_session', { session: `first-${format}` });
     startsWith(await chat.fork({ 'x-sheaf-session': 'forked' }).say('And credit notes?'), first);
     startsWith(
@@ -61,6 +67,7 @@ describe.each(FORMATS)('%s', (format) => {
     await rig.remember(LATER_NOTE);
     const newerOpening = await newer.say(QUESTION);
     const unaidedOpening = await unaided.say(QUESTION);
+    expectInserted(olderOpening);
     expect(olderOpening.upstream.body).not.toContain(LATER_NOTE);
     expect(newerOpening.upstream.body).toContain(LATER_NOTE);
     expect(unaidedOpening.upstream.body).toBe(unaidedOpening.body);
@@ -73,7 +80,7 @@ describe.each(FORMATS)('%s', (format) => {
   test("the same words in another project get none of this one's memory", async () => {
     await rig.remember(NOTE);
     const chat = rig.dialogue(format);
-    await chat.say(QUESTION);
+    expectInserted(await chat.say(QUESTION));
     const elsewhere = await chat.fork({ 'x-sheaf-project': `${rig.project}-other` }).say('Go on.');
     expect(elsewhere.upstream.body).toBe(elsewhere.body);
   });
@@ -89,6 +96,7 @@ describe.each(FORMATS)('%s', (format) => {
     await rig.remember(LATER_NOTE);
     rig.provider.script = 'Half to even.';
     const retried = await chat.send();
+    expectInserted(retried);
     expect(retried.upstream.body).toBe(failed.upstream.body);
     await chat.send();
     await expect.poll(rig.passages, { timeout: 30_000 }).toEqual(['Half to even.', QUESTION]);
@@ -99,6 +107,7 @@ describe.each(FORMATS)('%s', (format) => {
     rig.provider.script = 'Invoices are rounded half to even for the tax office.';
     const chat = rig.dialogue(format).add(QUESTION);
     const lost = await chat.send();
+    expectInserted(lost);
     await expect.poll(rig.passages, { timeout: 30_000 }).toHaveLength(2);
     const again = await chat.send();
     expect(again.upstream.body).toBe(lost.upstream.body);
@@ -109,6 +118,7 @@ describe.each(FORMATS)('%s', (format) => {
     await rig.remember(NOTE);
     const chat = rig.dialogue(format).add(QUESTION);
     const first = await chat.send();
+    expectInserted(first);
     chat.messages.push({ role: 'assistant', content: 'Something shorter.' });
     startsWith(await chat.say('Go on.'), first);
   });
@@ -127,6 +137,7 @@ describe.each(FORMATS)('%s', (format) => {
     const titled = await aside.say(QUESTION);
     expect(titled.upstream.body).toBe(titled.body);
     const first = await main.say(QUESTION);
+    expectInserted(first);
     const delegated = await subagent.say(`Find out: ${QUESTION}`);
     expect(delegated.upstream.body).toContain(NOTE);
     startsWith(await main.say('Go on.'), first);
@@ -139,6 +150,7 @@ describe.each(FORMATS)('%s', (format) => {
   test('memory that a hook has shown is neither inserted nor stored again', async () => {
     await rig.remember(NOTE);
     const shown = await rig.sheaf.tool(rig.project, 'get_project_context', { task: QUESTION });
+    expect(shown).toContain(NOTE);
     rig.provider.script = 'Half to even.';
     const chat = rig.dialogue(format).add(QUESTION);
     chat.messages.push({ role: 'system', content: shown.replace('half to even', '…') });

@@ -85,6 +85,7 @@ test.each(MODELS)(
     const { text, spend } = await summarise({ env }, turns, 'Done: step 0', 400);
     expect(text).toBe('Done: step 2');
     expect(bodies.map((body) => /step \d/.exec(body)[0])).toEqual(['step 0', 'step 1']);
+    expect(bodies[0]).toContain('It is at postgres');
     expect(bodies.join()).not.toContain('hunter2');
     expect(spend).toEqual(Array(2).fill({ model: name, input: 900, output: 30 }));
   },

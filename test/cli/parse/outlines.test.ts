@@ -145,6 +145,7 @@ test.each(['a.md', 'a.json', 'a.yml', 'a.toml', 'a.sh', 'Makefile'])(
       '- ',
       '\\',
     );
+    expect.hasAssertions();
     await fc.assert(
       fc.asyncProperty(fc.array(piece, { maxLength: 60, size: 'max' }), async (pieces) => {
         const source = pieces.join('');

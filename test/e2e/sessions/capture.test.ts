@@ -141,6 +141,7 @@ test('a capture waits on disk while the server is away, unless its folder is tur
   const spool = join(sheaf.home, 'spool');
   const waiting = () => readdirSync(spool).map((name) => readFileSync(join(spool, name), 'utf8'));
   await expect.poll(waiting, SOON).toHaveLength(2);
+  expect(waiting().join()).toContain(ASKED);
   expect(waiting().join()).not.toContain(KEY);
 
   writeFileSync(kept, '');

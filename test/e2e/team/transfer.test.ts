@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makeRepo, scratchFolder } from '../../support/folders';
 import { installation } from '../../support/sheaf';
+import { overLink } from '../../support/syncing';
 
 const sheaf = installation();
 const repo = makeRepo(`
@@ -109,6 +110,10 @@ test('a note that was replaced since the last import is replaced by the next', a
 });
 
 test('project delete leaves nothing of it in any store, and spares the others', async () => {
+  expect((await sheaf.json(['project', 'list'])).projects).toContain('shop');
+  // Only an expanded search shows the notes about a symbol.
+  const search = () => overLink(() => sheaf.tool('shop', 'search', { query: 'chargeCard', expand: 1 }));
+  expect(await search()).toContain('retry twice');
   await sheaf.text(['project', 'delete', 'shop']);
 
   expect((await sheaf.json(['project', 'list'])).projects).not.toContain('shop');
@@ -120,5 +125,8 @@ test('project delete leaves nothing of it in any store, and spares the others', 
   expect(await exported('shop', as(friend))).not.toEqual([]);
 
   expect((await sheaf.json(['sync', repo])).files).toBe(2);
-  expect(await sheaf.tool('shop', 'search', { query: 'chargeCard' })).not.toContain('retry twice');
+  await sheaf.up(repo);
+  const found = await search();
+  expect(found).toContain('function chargeCard');
+  expect(found).not.toContain('retry twice');
 });

@@ -105,6 +105,7 @@ test("the walk covers every tool, and finds the secret with the owner's token", 
   const reading = routes.filter(({ need, path }) => need === 'read' && !path.includes('/tokens'));
   const answers = await Promise.all(reading.map((route) => send(sheaf.token(), route)));
   expect(answers.filter(({ text }) => SECRET.test(text)).length).toBeGreaterThan(4);
+  for (const own of ['plugh', 'xyzzy-source']) expect(answers.map(({ text }) => text).join()).toContain(own);
   expect(answers.filter(({ status }) => status === 500)).toEqual([]);
 });
 
@@ -129,6 +130,7 @@ test.each([
 
 test('a token of another project is refused on every route that names this one', async () => {
   const named = routes.filter(({ path }) => path.includes('{project}'));
+  expect(named).not.toEqual([]);
   expect(await statusesOf(tokens.limited, named)).toEqual(all(named, 403));
 });
 

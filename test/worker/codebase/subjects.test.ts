@@ -139,7 +139,9 @@ test('making an object calls its constructor, and none of its other methods', as
   const { ask } = await project(SHOP);
   expect(await ask('callees', 'open_shop', { to: 'count_coins' })).toMatch(/^shortest chain/);
   expect(await ask('callees', 'open_shop', { to: 'lock' })).toMatch(/^No static chain/);
-  expect(await ask('callees', 'open_shop', { depth: 3 })).not.toContain('lock');
+  const reached = await ask('callees', 'open_shop', { depth: 3 });
+  expect(reached).toContain('count_coins');
+  expect(reached).not.toContain('lock');
 });
 
 test('the likely meaning of a name is answered, and the others are named', async () => {

@@ -206,6 +206,8 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     await embedded();
     await ask(`Is the key ${key}?`);
     expect(await list()).toHaveLength(2);
+    for (const start of ['The key is', 'Use postgres', 'Is the key'])
+      expect(JSON.stringify(embedder.calls)).toContain(start);
     expect(JSON.stringify([await list(), embedder.calls])).not.toMatch(/hunter2|a1B2a1B2/);
   });
 
@@ -386,6 +388,7 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
       /replaced.*\n.*unchanged.*\n.*stored as docs\/api\.md/,
     );
     await embedded();
+    expect(JSON.stringify(embedder.calls)).toContain('ninety');
     expect(JSON.stringify(embedder.calls)).not.toContain('teapot');
     expect(await ask('teapot')).toContain('docs/api.md:4');
     expect(await ask('widgets')).toMatch(/^(?![\s\S]*fifty)[\s\S]*ninety/);

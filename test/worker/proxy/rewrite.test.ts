@@ -24,6 +24,7 @@ test.each(FORMATS)('an insertion into $path only adds bytes, whatever the body h
     role: fc.constantFrom('user', 'assistant', 'system'),
     content,
   });
+  let turns = 0;
   fc.assert(
     fc.property(
       fc.array(message, { maxLength: 6 }),
@@ -39,6 +40,7 @@ test.each(FORMATS)('an insertion into $path only adds bytes, whatever the body h
         const result = rewritten(conversation, { additions });
         expect(isSubsequence(text, result)).toBe(true);
         const after = JSON.parse(result)[format.field].map((item) => format.messageOf(item).texts.join(''));
+        turns += conversation.turns.length;
         for (const { index } of conversation.turns) {
           expect(after[index]).toContain(`summary⟦${memory}`);
           expect(after[index]).toContain(`memory⟦${memory}`);
@@ -47,6 +49,7 @@ test.each(FORMATS)('an insertion into $path only adds bytes, whatever the body h
     ),
     { seed: 6, numRuns: 150 },
   );
+  expect(turns).toBeGreaterThan(0);
 });
 
 test("a history's hash ignores what clients change, and differs by caller", () => {
