@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -80,7 +81,7 @@ export async function captureFromHook(
   const signal = AbortSignal.timeout(limitMs);
   // A summary may take a model's time, but after a plain turn the next prompt should find it stored.
   const work = capture(hook, hook.event === 'stop', signal);
-  const late = new Promise<string[]>((done) => signal.addEventListener('abort', () => done([])));
+  const late = once(signal, 'abort').then(() => []);
   const problems = await Promise.race([work, late]);
   if (!signal.aborted) return problems;
   const args = [MAIN_SCRIPT, 'ingest-transcript', '--finish', JSON.stringify(hook)];

@@ -1,20 +1,14 @@
-import { spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 
 /** The bytes that git prints in `folder` when given `input`, or nothing if it fails or is not installed. */
 export function gitBytes(folder: string, args: string[], input?: string): Promise<Buffer | undefined> {
   return new Promise((resolve) => {
-    const child = spawn('git', args, {
-      cwd: folder,
-      // Sheaf only reads, and must never hold index.lock against the user's own commands.
-      env: { ...process.env, GIT_OPTIONAL_LOCKS: '0' },
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
-      windowsHide: true,
-    });
-    const chunks: Buffer[] = [];
-    child.stdin?.on('error', () => resolve(undefined)).end(input);
-    child.stdout?.on('data', (chunk: Buffer) => chunks.push(chunk));
-    child.once('error', () => resolve(undefined));
-    child.once('close', (status) => resolve(status === 0 ? Buffer.concat(chunks) : undefined));
+    // Sheaf only reads, and must never hold index.lock against the user's own commands.
+    const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0' };
+    const options = { cwd: folder, env, encoding: 'buffer', maxBuffer: Infinity, windowsHide: true } as const;
+    const child = execFile('git', args, options, (error, output) => resolve(error ? undefined : output));
+    // Git may exit before it has read its input, and then its status tells whether it failed.
+    child.stdin?.on('error', () => {}).end(input);
   });
 }
 

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { compareVersions } from 'compare-versions';
 import { VERSION } from '../../worker/core/version';
 import { MAIN_SCRIPT } from '../system/package-files';
 
@@ -15,15 +16,6 @@ export const THIS_BUILD: Build = {
   script: MAIN_SCRIPT,
   builtAt: statSync(MAIN_SCRIPT, { throwIfNoEntry: false })?.mtimeMs ?? 0,
 };
-
-/** Negative if `left` is the earlier version. A prerelease comes before its release. */
-function compareVersions(left: string, right: string): number {
-  const [leftRelease = '', leftTag] = left.split(/-(.*)/);
-  const [rightRelease = '', rightTag] = right.split(/-(.*)/);
-  const order = (one: string, other: string): number => one.localeCompare(other, 'en', { numeric: true });
-  if (leftRelease !== rightRelease) return order(leftRelease, rightRelease);
-  return leftTag && rightTag ? order(leftTag, rightTag) : Number(!leftTag) - Number(!rightTag);
-}
 
 /** Two copies of one version are never older than each other, or each would keep replacing the other. */
 export function isOlder(running: Build, ours: Build = THIS_BUILD): boolean {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { LIMITS } from '../../../worker/core/limits';
 
 /** What a command line can hold, less room for the pattern. */
@@ -40,18 +41,13 @@ function inBatches(paths: string[]): string[][] {
 
 async function runOnce(root: string, args: string[], signal: AbortSignal): Promise<string> {
   const child = spawn(await findRipgrep(), args, { cwd: root, signal, stdio: 'pipe', windowsHide: true });
-  let output = '';
-  let complaint = '';
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (output += chunk));
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (complaint += chunk));
-  try {
-    await once(child, 'close');
-  } catch (error) {
+  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const [output, complaint] = await ended.catch((error: unknown) => {
     if (!signal.aborted) throw error;
     throw new Error(
       `The search took over ${LIMITS.searchSeconds} s. Simplify the regex, or narrow it with glob.`,
     );
-  }
+  });
   // --no-messages leaves only what is wrong with the pattern.
   if (complaint.trim() === '') return output;
   const reason = /^error: (.+)/m.exec(complaint)?.[1] ?? complaint.replace(/^rg: /, '').split('\n')[0];
