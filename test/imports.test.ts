@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ROOT } from './support/sheaf';
 
 const IMPORT = /(?:^(?:import|export)\s+(type\s)?[^;'=]*?|\bimport\()'([^']+)'/gm;
@@ -28,6 +28,54 @@ function importsIn(folder, isWrong) {
   expect(imports).not.toEqual([]);
   return imports.filter(isWrong).map(({ path, target }) => `${path} imports ${target}`);
 }
+
+/** Lowest first. Folders on one line know nothing of each other. */
+const LAYERS = {
+  worker: [
+    ['core'],
+    ['platform', 'graph'],
+    ['models', 'space', 'project', 'queries'],
+    ['codebase'],
+    ['access', 'memory'],
+    ['ledger'],
+    ['session'],
+    ['proxy', 'tools'],
+    ['service'],
+    ['http'],
+    ['index'],
+  ],
+  cli: [
+    ['system'],
+    ['home', 'client'],
+    ['parse', 'servers'],
+    ['checkout'],
+    ['workspace'],
+    ['link', 'capture'],
+    ['local', 'hosts', 'stdio', 'transfer', 'deploy', 'library'],
+    ['doctor'],
+    ['commands'],
+    ['main'],
+    ['start'],
+  ],
+};
+
+/** The folder, or the entry point, that a path is in. */
+const partOf = (path) => path.split('/')[1].replace(/\.tsx?$/, '');
+
+describe.each(Object.entries(LAYERS))('the layers of %s', (top, layers) => {
+  const layerOf = (path) => layers.findIndex((parts) => parts.includes(partOf(path)));
+
+  test('hold every file', () => {
+    const parts = new Set(sourcesIn(top).map(({ path }) => partOf(path)));
+    expect([...parts].sort()).toEqual(layers.flat().sort());
+  });
+
+  test('import only from lower ones', () => {
+    const isWrong = ({ path, target }) =>
+      target.startsWith(`${top}/`) && partOf(target) !== partOf(path) && layerOf(target) >= layerOf(path);
+    expect(importsIn(top, isWrong)).toEqual([]);
+  });
+});
 
 test("the CLI imports from the Worker only core/ and the tools' definitions", () => {
   expect(importsIn('cli', ({ target }) => /^worker\/(?!core\/|tools(\/|$))/.test(target))).toEqual([]);
