@@ -59,9 +59,12 @@ export class Syncer {
 
   /** Looks at every file, and leaves nothing for later. */
   async sync(options: SyncOptions = {}): Promise<SyncReport> {
+    const hadState = this.#state.snapshot !== null;
     const report = await this.update('everything', options);
+    // A link writes its state a moment after it syncs, so what looks new here may have gone up already.
+    const isOldNews = hadState && this.#receipt?.wasCurrent;
     await this.settle();
-    return report;
+    return isOldNews ? { ...report, changed: [], removed: [] } : report;
   }
 
   /** Does what a query has to wait for. `touched` holds every path written since the last call. */

@@ -51,6 +51,7 @@ export class Codebase extends DurableObject<Env> {
     return {
       others: others.map((other) => ({ id: other.id, root: other.root })),
       wantsDifference: !this.#checkouts.difference(id),
+      wasCurrent: changes.size === 0,
     };
   }
 

@@ -36,6 +36,8 @@ export interface SnapshotReceipt {
   others: { id: string; root: string }[];
   /** Whether the server lacks this snapshot's difference from HEAD. */
   wantsDifference: boolean;
+  /** Whether the server already had every file as it was sent. A 0.1.0 server doesn't say. */
+  wasCurrent?: boolean;
 }
 
 /** A commit, as the files in which it differs from a snapshot. A null key is a file that the commit lacks. */
