@@ -3,6 +3,7 @@ import { openAndFlush } from '../capture/flush';
 import { findCheckout } from '../checkout/checkout';
 import { findHolder } from '../home/lock';
 import { findServerIfUp, usesRemote } from '../servers';
+import { replaceIfOlder } from '../servers/background';
 import { runnable } from '../system/terminal/hints';
 import type { Workspace } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
@@ -71,6 +72,7 @@ export const status: CommandDefinition = (program) => {
     "count this folder's files, nodes, edges, tests and languages, and show its link",
   ).action(async (flags: CommonFlags) => {
     const checkout = await findCheckout('.', flags.project);
+    if (!usesRemote(checkout)) await replaceIfOlder();
     // The server is looked up once and passed on. A second lookup could restart one that is stopping.
     const server = await findServerIfUp(checkout.root);
     if (!server) {

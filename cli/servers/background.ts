@@ -116,9 +116,13 @@ async function replaceServer(old: RunningHolder): Promise<string> {
   return url;
 }
 
+/** Replaces a running local server that is older than this CLI. Returns the URL of the one that runs then. */
+export async function replaceIfOlder(): Promise<string | undefined> {
+  const running = await waitForServer();
+  return running?.url && isOutdated(running) ? replaceServer(running) : running?.url;
+}
+
 /** The URL of the local server, which is started if it does not run, and replaced if it is older than this. */
 export async function ensureServer(): Promise<string> {
-  const running = await waitForServer();
-  if (!running?.url) return startServer({});
-  return isOutdated(running) ? replaceServer(running) : running.url;
+  return (await replaceIfOlder()) ?? startServer({});
 }
