@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
+import { embeddedFormatOf, readEmbedded } from './embedded';
 import { Extraction } from './extraction';
 import type { Extracted } from './findings';
 import { parserFor } from './grammar';
@@ -63,12 +64,20 @@ function extract(language: Language, reader: TreeReader, source: string): Extrac
 }
 
 export async function extractFacts(path: string, source: string): Promise<Facts> {
-  const language = languageOf(path);
+  const embedded = embeddedFormatOf(path, source);
+  const language = embedded?.language(source) ?? languageOf(path);
   const bare = bareFacts(source);
   if (bare.nature === 'minified') return bare;
   if (!language) return { ...outlined(path, source, bare), manifest: manifestFormatOf(path)?.read(source) };
 
   const reader = readers.get(language.grammar) ?? new TreeReader(await parserFor(language.grammar));
   readers.set(language.grammar, reader);
-  return { ...bare, language: language.name, ...extract(language, reader, source) };
+  if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source) };
+  const file = new Extraction(language, reader);
+  return {
+    ...bare,
+    language: embedded.name,
+    ...readEmbedded(embedded, path, source, file),
+    ...file.finish(),
+  };
 }

@@ -5,7 +5,7 @@ import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariab
 import { type Declared, type Extracted, Findings, type Typing } from './findings';
 import type { Language } from './language';
 import { type Binding, Lookup, lookPast, Scope } from './scope';
-import type { SyntaxNode } from './syntax';
+import type { SourceText, SyntaxNode } from './syntax';
 import type { TreeReader } from './tree-reader';
 
 export interface DefinitionParts extends Anatomy, Typing {
@@ -95,6 +95,19 @@ export class Extraction {
   /** Parses a node's text on its own, with `suffix` after it. It is for what the grammar leaves as tokens. */
   reparse(node: SyntaxNode, suffix = ''): SyntaxNode {
     return this.#reader.parse(node.text + suffix, node.source, node.start).root;
+  }
+
+  /** Parses a region of a component or a template, which stands at `offset`. */
+  parse(text: string, source: SourceText, offset: number): { root: SyntaxNode; hasError: boolean } {
+    return this.#reader.parse(text, source, offset);
+  }
+
+  /** Reads code that belongs to a definition and has no scope of its own, as a component's script. */
+  owning(declared: Declared, read: () => void): void {
+    const owner = this.#owner;
+    this.#owner = declared;
+    read();
+    this.#owner = owner;
   }
 
   /** Reads a block in a scope of its own. */

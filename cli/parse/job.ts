@@ -22,7 +22,7 @@ export interface Parsed {
   key?: string;
   /** The line to upload. */
   line: string;
-  /** Why the file is only listed. */
+  /** Why the file is only listed, or read only in part. */
   skipped?: string;
 }
 
@@ -61,7 +61,11 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: FileContent)
     if (facts.nature === 'minified' && isCode(path)) return listed('minified');
     const json = JSON.stringify(facts);
     const terms = searchTermsOf(path, text, facts);
-    if (Buffer.byteLength(json) + Buffer.byteLength(terms) <= LIMITS.factsBytes) return { json, terms };
+    const skipped = facts.brokenAt
+      ? `line ${facts.brokenAt} does not parse, so it is read in part and searched as text`
+      : undefined;
+    if (Buffer.byteLength(json) + Buffer.byteLength(terms) <= LIMITS.factsBytes)
+      return { json, terms, skipped };
     return listed(`its facts are over ${formatBytes(LIMITS.factsBytes)}`);
   } catch (error) {
     // A trap leaves the parser's memory unfit for the next file, and a SheafError is not this file's fault.

@@ -9,6 +9,8 @@ export interface Facts {
   hash: string;
   /** Absent for a file that a person wrote. Binary and minified files are not parsed. */
   nature?: 'binary' | 'generated' | 'minified';
+  /** In a component or a template: the first line that did not parse. The facts may then lack some uses. */
+  brokenAt?: number;
   /** Parents come before their members. */
   definitions: Definition[];
   imports: Import[];
@@ -37,6 +39,8 @@ export type DefinitionKind =
   | 'module'
   | 'function'
   | 'method'
+  | 'component'
+  | 'template'
   | 'field'
   | 'constant'
   | 'heading'

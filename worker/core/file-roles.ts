@@ -4,7 +4,7 @@ import type { Facts } from './facts';
 export type FileRole = 'source' | 'test' | 'example' | 'docs' | 'data' | 'generated' | 'vendored' | 'binary';
 
 const CODE =
-  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|sh|bash|sql)$/i;
+  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|astro|sh|bash|sql)$/i;
 
 /** The first that matches decides. */
 const ROLES: [FileRole, RegExp][] = [

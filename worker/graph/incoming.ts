@@ -2,6 +2,7 @@ import type { Edge, Edges } from './edges';
 import { append } from './file-index';
 import type { CodeSymbol } from './graph';
 import { LANGUAGE_RULES } from './languages';
+import { implicitNamesOf } from './languages/components';
 import { moduleKeysOf } from './names';
 import { keyOf } from './resolve/values';
 import type { Snapshot } from './snapshot';
@@ -58,7 +59,7 @@ export class Incoming {
         else if (edge.target === undefined) append(uses.unresolved, family, edge);
       }
       for (const { alias, target } of aliases) {
-        for (const key of alias === 'default' ? moduleKeysOf(path) : [alias])
+        for (const key of alias === 'default' ? [...moduleKeysOf(path), ...implicitNamesOf(path)] : [alias])
           append(uses.aliases, keyOf(target), key);
       }
       this.#kept += edges.length + aliases.length;

@@ -32,7 +32,9 @@ export function packageKey(name: string): string {
 
 /** For the importers of a module, by the last part of the specifier or the path. */
 export function moduleKey(specifier: string): string {
-  const parts = specifier.replace(/\.([cm]?[jt]sx?|d\.ts|h|hpp|hh|rb|php)$/, '').split(/[/.:\\]/);
+  const parts = specifier
+    .replace(/(\.(vue|svelte|astro))?(\.([cm]?[jt]sx?|d\.ts|h|hpp|hh|rb|php))?$/, '')
+    .split(/[/.:\\]/);
   return `#${token(parts.findLast(Boolean) ?? '')}`;
 }
 

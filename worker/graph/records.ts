@@ -10,6 +10,8 @@ const NODE_KIND: Record<DefinitionKind, NodeRecord['kind']> = {
   module: 'Module',
   function: 'Function',
   method: 'Function',
+  component: 'Function',
+  template: 'Function',
   field: 'Field',
   constant: 'Constant',
   heading: 'Section',

@@ -12,6 +12,12 @@ export type Located = string | { folder: string } | { namespace: string };
  */
 export type Library = Record<string, Record<string, string>>;
 
+/** An export that a framework hands to a file which does not import it. */
+export interface Supplier {
+  path: string;
+  name: string;
+}
+
 /** What the resolver must be told about a language. */
 export interface LanguageRules {
   /** Languages of one family see each other's namespaces. */
@@ -26,6 +32,10 @@ export interface LanguageRules {
   ambient?(name: string, user: string, reader: Reader): string | undefined;
   /** The files whose exports supply a file's `provided` names, nearest first. */
   providers?(user: string): string[];
+  /** Where else a `provided` name may come from, best first. */
+  suppliers?(name: string, user: string, reader: Reader): Supplier[];
+  /** The same for any name that a file does not bind. */
+  autoImports?(name: string, user: string, reader: Reader): Supplier[];
   /** Set where a file sees its namespace's other files with no import. It may narrow which, by path. */
   sees?(user: string, definer: string): boolean;
   /** Whether `user` includes `definer`, or a header that declares it. That decides among like names. */

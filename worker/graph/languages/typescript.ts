@@ -1,9 +1,10 @@
 import type { Manifest } from '../../core/facts';
 import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
 import type { Reader } from '../reader';
+import { aliasedPaths, autoImports, componentsNamed } from './components';
 import type { LanguageRules, Library } from './rules';
 
-const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts'];
+const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.vue'];
 const OUTPUT_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm?|cjs|types|src)\/)?/;
 const LONGEST_EXTENDS = 10;
 
@@ -134,7 +135,9 @@ function locate(specifier: string, importer: string, reader: Reader): string | u
     const manifest = joinPath(path, 'package.json');
     return fileAt(path, reader) ?? (reader.has(manifest) ? inPackage(manifest, '.', reader) : undefined);
   }
-  const aliased = throughConfig(specifier, importer, reader);
+  const aliased =
+    throughConfig(specifier, importer, reader) ??
+    firstFile('', aliasedPaths(specifier, importer, reader), reader);
   if (aliased) return aliased;
   if (specifier.startsWith('#')) {
     const own = foldersAbove(importer)
@@ -152,6 +155,8 @@ export const typescript: LanguageRules = {
     reader.remember(`javascript ${folderOf(importer)}\0${specifier}`, (own) =>
       locate(specifier, importer, own),
     ),
+  suppliers: componentsNamed,
+  autoImports,
   attachedMembers: true,
   library,
   transparent: ['Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit', 'InstanceType', 'NoInfer'],

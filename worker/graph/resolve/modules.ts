@@ -1,6 +1,6 @@
 import { WHOLE_MODULE } from '../../core/facts';
 import { LANGUAGE_RULES } from '../languages';
-import type { Located } from '../languages/rules';
+import type { Located, Supplier } from '../languages/rules';
 import { namespaceKey, SHARED_OPENS } from '../names';
 import { folderOf, nearest } from '../paths';
 import type { Reader } from '../reader';
@@ -163,6 +163,10 @@ function openedIn(resolver: Resolver, path: string): Value[] {
   return [...own, ...(reader.facts(sharer)?.sharedOpens ?? []).map((id) => resolver.evaluate(sharer, id))];
 }
 
+function supplied(resolver: Resolver, suppliers: Supplier[] = []): Value {
+  return suppliers.map(({ path, name }) => exported(resolver, path, name)).find(isFound);
+}
+
 /** A name that no scope of its file binds. */
 export function freeName(resolver: Resolver, path: string, name: string, namespace: string): Value {
   const { rules, reader } = resolver;
@@ -182,6 +186,8 @@ export function freeName(resolver: Resolver, path: string, name: string, namespa
   if (global) return global;
   const builtin = libraryMember(rules.library, outside(), name, undefined);
   if (builtin) return builtin.kind === 'function' ? { ...builtin, name } : builtin;
+  const automatic = supplied(resolver, rules.autoImports?.(name, path, reader));
+  if (automatic) return automatic;
   const ambient = rules.ambient?.(name, path, reader);
   if (ambient) return { kind: 'module', path: ambient };
   return rules.sees ? { kind: 'namespace', name } : outside(name);
@@ -197,5 +203,6 @@ export function provided(resolver: Resolver, path: string, name: string): Value 
       return value;
     }
   }
-  return undefined;
+  const suppliers = resolver.rules.suppliers?.(name, path, resolver.reader);
+  return suppliers && (supplied(resolver, suppliers) ?? outside());
 }

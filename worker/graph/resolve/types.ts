@@ -17,7 +17,13 @@ import {
 } from './values';
 
 export const TYPE_KINDS = new Set<DefinitionKind | undefined>(['class', 'interface', 'enum', 'type']);
-export const CALLABLE_KINDS = new Set<DefinitionKind | undefined>(['function', 'method', 'test']);
+export const CALLABLE_KINDS = new Set<DefinitionKind | undefined>([
+  'function',
+  'method',
+  'test',
+  'component',
+  'template',
+]);
 export const HOLDER_KINDS = new Set<DefinitionKind | undefined>(['field', 'constant']);
 
 const LONGEST_LINEAGE = 40;

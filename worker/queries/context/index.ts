@@ -98,7 +98,9 @@ async function describe(
       changed: changed.includes(path),
       imports: [...chosen.keys()].filter((other) => other !== path && imported.includes(other)),
       symbols: symbols.map((symbol, index) => {
-        const sites = symbol.kind === 'function' || symbol.kind === 'method' ? graph.callees(symbol) : [];
+        const sites = ['function', 'method', 'component', 'template'].includes(symbol.kind)
+          ? graph.callees(symbol)
+          : [];
         const called = everySymbol.filter(
           (other) => other !== symbol && sites.some(({ target }) => sameSymbol(target, other)),
         );

@@ -60,7 +60,8 @@ const exportStatement: Rule = (node, file) => {
   if (declaration) {
     file.visit(declaration);
     // What a namespace exports is its member, and not the file's.
-    for (const name of file.owner ? [] : declaredNames(declaration))
+    const isInNamespace = file.owner && file.owner.definition.kind !== 'component';
+    for (const name of isInNamespace ? [] : declaredNames(declaration))
       file.export(node.has('default') ? 'default' : name, file.lookup(name));
     return;
   }
