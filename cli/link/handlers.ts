@@ -3,6 +3,7 @@ import type { SourceContext } from '../checkout/source/context';
 import { excerpts, markShown } from '../checkout/source/excerpts';
 import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
+import { findWords } from '../checkout/source/word-search';
 import type { Follower } from './follower';
 import { findMentions } from './mentions';
 
@@ -41,6 +42,7 @@ export const HANDLERS: Handlers = {
   excerpts,
   markShown,
   searchText,
+  findWords,
   // It brings in the parser, which most links never need.
   edit: async (params, context) => (await import('../checkout/source/edit')).applyEdits(params, context),
 };

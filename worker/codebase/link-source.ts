@@ -10,6 +10,7 @@ export function linkReader(link: Link): SourceReader {
     excerpts: (params) => link.call('excerpts', params),
     mentions: (params) => link.call('mentions', params),
     searchText: (params) => link.call('searchText', params),
+    findWords: (params) => link.call('findWords', params),
     markShown: (params) => link.call('markShown', params),
     hasAnchors: link.editable,
   };

@@ -1,6 +1,7 @@
 import type { ErrorCode } from './errors';
 import type { EditedFile, LineEdit, LineRange, SourceReply, TextMatches, TextQuery } from './source';
 import type { Difference } from './sync';
+import type { WordMatches, WordQuery } from './word-search';
 
 /** What the Worker can ask of the CLI over a link. */
 export interface LinkMethods {
@@ -17,6 +18,7 @@ export interface LinkMethods {
   /** Notes that a session was shown these ranges. */
   markShown(params: { ranges: LineRange[]; session?: string }): null;
   searchText(params: TextQuery): TextMatches;
+  findWords(params: WordQuery): WordMatches;
   edit(params: { edits: LineEdit[] }): EditedFile[];
 }
 

@@ -14,6 +14,7 @@ import {
 } from './describe';
 import { type Answer, type Place, placeOf } from './place';
 import { implementationsOf, isPrototype, type Subject } from './same-symbol';
+import { findUnseenUses, NOTHING_UNSEEN, unseenAnswer } from './unseen';
 import { calleesOf, distinctSymbols, keyOf, usesOf } from './uses';
 import type { CodeView } from './view';
 
@@ -136,7 +137,7 @@ function usageSections(graph: Graph, subject: Subject, suffix: string, manner: M
 export async function describeSubjects(
   view: CodeView,
   subjects: Subject[],
-  request: Manner & { expand: number; budget: number },
+  request: Manner & { expand: number; budget: number; glob?: string },
 ): Promise<Answer> {
   const { graph } = view;
   const ranked = rank(graph, subjects, request.near);
@@ -154,11 +155,14 @@ export async function describeSubjects(
     const suffix = listed.length === 1 ? '' : ` of ${isUnique ? '' : `${path}#`}${qualifiedName}`;
     return usageSections(graph, subject, suffix, request);
   });
+  const best = detailed[0]?.subject;
+  const unseen = best ? await findUnseenUses(view, best, { glob: request.glob }) : NOTHING_UNSEEN;
   const definitions = listed.slice(expanded.length).map((entry) => definitionOf(graph, entry, request));
   return [
     ...(await expandSymbols(view, expanded, request.budget)),
     { title: expanded.length > 0 ? 'other definitions' : 'definitions', places: definitions },
     ...usages,
+    ...unseenAnswer(graph, unseen),
     ...(listed.slice(MOST_DETAILED).some(({ uses }) => uses)
       ? ["For another's usages, search its file:line."]
       : []),

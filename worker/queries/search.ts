@@ -110,7 +110,9 @@ async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
   // The text of a name with many definitions would add nothing, and in a large repo it takes long to find.
   if (isSettled || (subjects.length > COMMON_NAME && !isEmpty(symbols))) return [...symbols, ...files];
 
-  const known = new Set(subjects.flat().map(({ path, line }) => `${line} ${path}`));
+  const known = new Set(
+    [...subjects.flat(), ...placesIn(symbols)].map(({ path, line }) => `${line} ${path}`),
+  );
   const matches = (await searchSource(view, search)).map((part) => {
     if (typeof part === 'string') return part;
     const places = part.places.filter(({ path, line }) => !known.has(`${line} ${path}`));

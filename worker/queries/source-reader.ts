@@ -8,6 +8,7 @@ export interface SourceReader {
   excerpts: Call<'excerpts'>;
   mentions: Call<'mentions'>;
   searchText: Call<'searchText'>;
+  findWords: Call<'findWords'>;
   markShown: Call<'markShown'>;
   /** Whether each line of an excerpt comes with the anchor that `edit` needs, which costs tokens. */
   hasAnchors: boolean;

@@ -63,3 +63,10 @@ export function findLiteral(
   const hits = holders.map((path): [string, Hit[]] => [path, findHits(path, text, context)]);
   return new Map(hits.filter(([, found]) => found.length > 0));
 }
+
+/** Those of `paths` that may hold one of `words`. Nothing if ripgrep is needed. */
+export function findHolders(words: string[], paths: string[], context: SourceContext): string[] | undefined {
+  const texts = loadTexts(context);
+  const lowered = words.map((word) => word.toLowerCase());
+  return texts && paths.filter((path) => lowered.some((word) => texts.get(path)?.lowered.includes(word)));
+}

@@ -35,7 +35,7 @@ function flagsOf({ pattern, isRegex }: TextQuery): string[] {
 }
 
 /** A short line whole, and of a long one the part around `column`, which counts bytes from 1. */
-function around(line: string, column: number): string {
+export function around(line: string, column: number): string {
   if (line.trim().length <= SHOWN_CHARACTERS) return line.trim();
   const at = Buffer.from(line)
     .subarray(0, column - 1)

@@ -1,13 +1,14 @@
 import type { CallSite } from '../../graph/graph';
 import { definitionPlace, listOf, splitByTest, type Use, useSection } from '../describe';
 import type { Answer, Section } from '../place';
+import { isAllSeen, unseenAnswer } from '../unseen';
 import { calleesOnCall, callsOf, distinctSymbols, keyOf, usesOf } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
 const MOST_NAMES = 25;
 
 export function callers(question: Question): Answer {
-  const { graph, target, depth } = question;
+  const { graph, target, depth, unseen } = question;
   const isOutside = (use: Use): boolean => !target.isFile || use.path !== target.path;
   const inTests: Use[] = [];
   let possible: Use[] = [];
@@ -28,11 +29,13 @@ export function callers(question: Question): Answer {
     inTests.length === 0 &&
     levels[0]?.places.length === 0 &&
     usesOf(graph, target.symbols).uses.some(isOutside);
-  const nothing = `No callers of ${target.label}${tests.places.length > 0 ? ' outside tests' : ''}.`;
+  const none = isAllSeen(unseen) ? 'No callers' : 'No resolved callers';
+  const nothing = `${none} of ${target.label}${tests.places.length > 0 ? ' outside tests' : ''}.`;
   return orElse(isMentioned ? `${nothing} It is used in other ways: see references.` : nothing, [
     ...levels,
     tests,
     useSection('possible, by name alone', possible, question),
+    ...unseenAnswer(graph, unseen),
     ...notes,
   ]);
 }

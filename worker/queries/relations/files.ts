@@ -1,6 +1,7 @@
 import type { Graph } from '../../graph/graph';
 import { inFileOrder, isTestFile, listOf } from '../describe';
 import type { Answer, Place } from '../place';
+import { isAllSeen, unseenAnswer } from '../unseen';
 import { orElse, type Question, titleAt } from './relation';
 
 const MOST_FILES = 1500;
@@ -65,11 +66,18 @@ export function dependents(question: Question): Answer {
     }),
   ).map((places) => inFileOrder(places, question));
   const tests = levels[0]?.filter(({ path }) => isTestFile(path)) ?? [];
-  return orElse(`Nothing depends on ${target.label}${tests.length > 0 ? ' outside tests' : ''}.`, [
+  const listed = new Set([target.path, ...(levels[0] ?? []).map(({ path }) => path)]);
+  const unseen = {
+    ...question.unseen,
+    matches: question.unseen.matches.filter(({ path }) => !listed.has(path)),
+  };
+  const none = isAllSeen(unseen) ? 'Nothing depends on' : 'No resolved dependents of';
+  return orElse(`${none} ${target.label}${tests.length > 0 ? ' outside tests' : ''}.`, [
     ...levels.map((places, at) => ({
       title: titleAt(at + 1, `dependents of ${target.label}`),
       places: places.filter(({ path }) => !isTestFile(path)),
     })),
     { title: 'tests', places: tests },
+    ...unseenAnswer(graph, unseen, 'file'),
   ]);
 }

@@ -1,8 +1,17 @@
 import type { CodeSymbol } from '../../graph/graph';
-import { definitionPlace, inFileOrder, isInTest, isTestFile, listOf, type Use } from '../describe';
+import {
+  definitionPlace,
+  inFileOrder,
+  isInTest,
+  isTestFile,
+  listOf,
+  type Use,
+  useSection,
+} from '../describe';
 import type { Answer, Place } from '../place';
 import { implementationsOf } from '../same-symbol';
-import { keyOf, usesOf, withMembers } from '../uses';
+import { unseenAnswer } from '../unseen';
+import { callsOf, keyOf, usesOf, withMembers } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
 /** A definition, or the top of a file, that a change would reach. */
@@ -65,9 +74,18 @@ export function impact(question: Question): Answer {
     return { found, next: code.flatMap(({ user }) => user ?? []) };
   });
   const tests = [...testFiles].filter(question.isWanted).map((path) => ({ path, line: 0, name: '' }));
+  const possible = start
+    .flatMap((callee) =>
+      callsOf(graph, [callee]).possible.map((use) =>
+        isSeveral ? { ...use, note: `→ ${callee.name}` } : use,
+      ),
+    )
+    .filter(({ path, user }) => !listed.has(user ? keyOf(user) : path));
   return orElse(`No static link leads from ${target.label} to other code.`, [
     ...levels,
     { title: 'test files', places: tests },
+    useSection('possible, by name alone', possible, question),
+    ...unseenAnswer(graph, question.unseen),
     ...notes,
   ]);
 }

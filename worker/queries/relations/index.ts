@@ -4,10 +4,12 @@ import { globFilter } from '../../core/glob';
 import type { RelationName } from '../../core/relations';
 import type { Graph } from '../../graph/graph';
 import { addSource } from '../add-source';
-import { definitionPlace } from '../describe';
+import { definitionPlace, isInTest } from '../describe';
 import { filesAt, filesUnder, requireFile } from '../paths';
 import { type Answer, placesIn } from '../place';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
+import type { Catch } from '../text-net';
+import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN } from '../unseen';
 import type { CodeView } from '../view';
 import { callees, callers } from './calls';
 import { chain } from './chain';
@@ -31,6 +33,9 @@ const RELATIONS: Record<RelationName, Relation> = {
   summary,
   impact,
 };
+
+/** The relations that ask who uses the target, of which the graph may know only a part. */
+const INCOMING = new Set<RelationName>(['callers', 'references', 'dependents', 'impact', 'tests']);
 
 export interface RelatedRequest {
   relation: RelationName;
@@ -77,10 +82,27 @@ function targetOf(graph: Graph, written: string, { glob, detail }: RelatedReques
   return looksLikePath(written) ? fileTarget(graph, written) : [noSuchSymbol(graph, written)];
 }
 
-function answerOf(graph: Graph, target: Target, request: RelatedRequest): Answer {
+async function findUnseen(
+  view: CodeView,
+  target: Target,
+  { relation, glob }: RelatedRequest,
+): Promise<Catch> {
+  if (!INCOMING.has(relation)) return NOTHING_UNSEEN;
+  if (target.isFile) return findUnseenDependents(view, target.path, glob);
+  return findUnseenUses(view, target.symbols, {
+    withParts: relation !== 'callers' && relation !== 'references',
+    counts: ({ path, user }) => relation !== 'tests' || isInTest(view.graph, path, user),
+    glob,
+  });
+}
+
+async function findAnswer(view: CodeView, target: Target, request: RelatedRequest): Promise<Answer> {
+  const { graph } = view;
   const { relation, to, glob, detail, depth = relation === 'impact' ? 2 : 1 } = request;
-  if (to === undefined)
-    return RELATIONS[relation]({ graph, target, depth, detail, isWanted: globFilter(glob) });
+  if (to === undefined) {
+    const unseen = await findUnseen(view, target, request);
+    return RELATIONS[relation]({ graph, target, depth, detail, unseen, isWanted: globFilter(glob) });
+  }
   const other = targetOf(graph, to, request);
   if (Array.isArray(other)) return other;
   return relation === 'callers' ? chain(graph, other, target, detail) : chain(graph, target, other, detail);
@@ -89,7 +111,7 @@ function answerOf(graph: Graph, target: Target, request: RelatedRequest): Answer
 export async function related(view: CodeView, request: RelatedRequest): Promise<Answer> {
   const target = targetOf(view.graph, request.target, request);
   if (Array.isArray(target)) return target;
-  const answer = answerOf(view.graph, target, request);
+  const answer = await findAnswer(view, target, request);
   if (request.detail === 'full') await addSource(view, placesIn(answer), request.budget * 0.7);
   return [...answer, ...(target.aside ?? [])];
 }

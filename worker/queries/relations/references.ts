@@ -1,6 +1,7 @@
 import type { ReferenceKind } from '../../core/facts';
 import { type Use, useSection } from '../describe';
 import { type Answer, placesIn } from '../place';
+import { isAllSeen, unseenAnswer } from '../unseen';
 import { callsOf } from '../uses';
 import type { Question } from './relation';
 
@@ -20,7 +21,7 @@ function importsOf({ graph, target }: Question): Use[] {
 }
 
 export function references(question: Question): Answer {
-  const { graph, target } = question;
+  const { graph, target, unseen } = question;
   const isOutside = ({ path }: Use): boolean => !target.isFile || path !== target.path;
   const mentions = target.symbols.flatMap((symbol) => graph.references(symbol)).filter(isOutside);
   const ofKind = (wanted: ReferenceKind): Use[] =>
@@ -41,11 +42,13 @@ export function references(question: Question): Answer {
     useSection('as a type', ofKind('type'), question),
     useSection('imports', importsOf(question), question),
   ];
+  const none = isAllSeen(unseen) ? 'No references' : 'No resolved references';
   const heading =
-    placesIn(sections).length > 0 ? `references to ${target.label}` : `No references to ${target.label}.`;
+    placesIn(sections).length > 0 ? `references to ${target.label}` : `${none} to ${target.label}.`;
   return [
     heading,
     ...sections,
     useSection('possible, by name alone', target.isFile ? [] : possible, question),
+    ...unseenAnswer(graph, unseen),
   ];
 }

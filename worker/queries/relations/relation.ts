@@ -1,6 +1,7 @@
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import type { Manner } from '../describe';
 import type { Answer } from '../place';
+import type { Catch } from '../text-net';
 import { keyOf } from '../uses';
 
 /** A walk over the graph stops at this size, and its answer says so. */
@@ -21,6 +22,8 @@ export interface Question extends Manner {
   graph: Graph;
   target: Target;
   depth: number;
+  /** The uses of the target that only a search of the text found. */
+  unseen: Catch;
 }
 
 export type Relation = (question: Question) => Answer;

@@ -3,6 +3,7 @@ import { fileNameOf, foldedName } from '../../core/nearness';
 import type { CodeSymbol, CoveringTest, Graph } from '../../graph/graph';
 import { definitionPlace, inFileOrder, isTestFile, splitByTest } from '../describe';
 import type { Answer, Place } from '../place';
+import { unseenAnswer } from '../unseen';
 import { keyOf, usesOf, withMembers } from '../uses';
 import type { Question } from './relation';
 
@@ -48,7 +49,7 @@ function coveringTests(graph: Graph, symbols: CodeSymbol[]): CoveringTest[] {
 }
 
 export function tests(question: Question): Answer {
-  const { graph, target, detail, isWanted } = question;
+  const { graph, target, detail, isWanted, unseen } = question;
   const symbols = withMembers(graph, target.symbols);
   const covering = coveringTests(graph, symbols);
   const placesAt = (distance: number): Place[] => {
@@ -65,10 +66,12 @@ export function tests(question: Question): Answer {
     reached.add(path);
   }
   const possible = mirroredTests(graph, target.path).filter((path) => isWanted(path) && !reached.has(path));
+  const named = unseen.matches.filter(({ path }) => isTestFile(path) && !reached.has(path));
   return [
     `tests of ${target.label}${reached.size === 0 ? ': no static link found' : ''}`,
     { title: 'direct', places: direct },
     { title: 'indirect', places: indirect },
     { title: 'possible, by a mirrored path', places: possible.map((path) => ({ path, line: 0, name: '' })) },
+    ...unseenAnswer(graph, { ...unseen, matches: named }, 'file'),
   ];
 }

@@ -1,0 +1,130 @@
+// The net under the graph: a whole-word search, which needs no knowledge of a language or a framework.
+import { asSheafError } from '../core/errors';
+import { escapeRegex, suffixOf, usageOf, type WordMatch, type WordMatches } from '../core/word-search';
+import { append } from '../graph/file-index';
+import type { Graph } from '../graph/graph';
+import { LANGUAGE_RULES } from '../graph/languages';
+import { isTestFile, listOf } from './describe';
+import type { CodeView } from './view';
+
+const MOST_WORDS = 60;
+const MOST_KINDS = 5;
+/** A few files tell whether a suffix is resolved. One may have been skipped. */
+const SAMPLED_FILES = 4;
+/** Markup can use a name in more ways than its parser knows, so it is searched even where it is parsed. */
+const MARKUP = /^\.(vue|svelte|astro|erb|html?|jinja2?|j2|njk|twig|phtml)$/;
+
+export interface NetRequest {
+  words: string[];
+  /** Also search the files that the graph resolves, where a name may stand in a string or on an untyped value. */
+  everywhere?: boolean;
+  glob?: string;
+}
+
+export interface Catch {
+  /** What the graph does not account for. Matches that look like code come first. */
+  matches: WordMatch[];
+  /** What the reply must say of files that were not searched. Empty means that all were. */
+  gaps: string[];
+}
+
+interface Coverage {
+  resolved: string[];
+  /** The other suffixes of code, each with its number of files, the commonest first. */
+  unresolved: [suffix: string, files: number][];
+}
+
+const coverages = new WeakMap<Graph, Coverage>();
+
+/** Whether the graph has the edges of a file. */
+export function isResolved({ snapshot }: Graph, path: string): boolean {
+  return Object.hasOwn(LANGUAGE_RULES, snapshot.facts(path)?.language ?? '');
+}
+
+function measureCoverage(graph: Graph): Coverage {
+  const bySuffix = new Map<string, string[]>();
+  for (const path of graph.snapshot.paths()) append(bySuffix, suffixOf(path), path);
+  const coverage: Coverage = { resolved: [], unresolved: [] };
+  for (const [suffix, paths] of bySuffix) {
+    const sample: string[] = [];
+    for (const path of paths) if (usageOf(path) === 'code' && sample.push(path) === SAMPLED_FILES) break;
+    if (sample.some((path) => isResolved(graph, path))) coverage.resolved.push(suffix);
+    else if (sample.some((path) => !graph.snapshot.facts(path)?.nature))
+      coverage.unresolved.push([suffix, paths.filter((path) => usageOf(path) === 'code').length]);
+  }
+  coverage.unresolved.sort((left, right) => right[1] - left[1]);
+  return coverage;
+}
+
+function coverageOf(graph: Graph): Coverage {
+  const coverage = coverages.get(graph) ?? measureCoverage(graph);
+  coverages.set(graph, coverage);
+  return coverage;
+}
+
+function unreadKinds(graph: Graph, reason: string): string[] {
+  const kinds = coverageOf(graph).unresolved.map(([suffix, files]) => `${suffix} (${files})`);
+  return kinds.length > 0 ? [`Unread, since ${reason}: ${listOf(kinds, MOST_KINDS)}.`] : [];
+}
+
+/** Whether a name is unlikely to be there by chance, as a word of prose would be. */
+export function isDistinctive(word: string): boolean {
+  return /[\p{L}\p{N}][_.-]\p{L}|[\p{Ll}\p{N}]\p{Lu}|\p{Lu}{2}\p{Ll}/u.test(word);
+}
+
+/** Whether a word stands as a member, a symbol, a call, a tag or a whole string. */
+function looksLikeCode({ word, text }: WordMatch): boolean {
+  const name = escapeRegex(word);
+  return new RegExp(String.raw`(?:[.:#<@]|->)${name}(?!\w)|(?<!\w)${name}\(|["'/]${name}["']`).test(text);
+}
+
+/** Whether the graph knows what the word means at that line. */
+function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean {
+  const facts = graph.snapshot.facts(path);
+  if (!facts || facts.nature) return true;
+  const defines = facts.definitions.some(
+    (each) => each.line === line && each.name === word && each.kind !== 'key' && each.kind !== 'test',
+  );
+  if (defines) return true;
+  const imported = facts.imports.some(({ name, line: at }) => name === word && at === line);
+  const edges = graph.edges.uses(path, word).edges;
+  return (
+    edges.some((edge) => edge.line === line && edge.target) ||
+    (imported && graph.importsOf(path).some(({ target, names }) => target && names.includes(word)))
+  );
+}
+
+/** Settings and parsed files are full of plain words that mean something else. */
+function isEvidence(graph: Graph, match: WordMatch): boolean {
+  const needsMore = usageOf(match.path) === 'settings' || isResolved(graph, match.path);
+  return !needsMore || isDistinctive(match.word) || looksLikeCode(match);
+}
+
+/** The lines of source that hold one of the words, and that the graph can't explain. */
+export async function castNet(
+  { graph, reader }: Pick<CodeView, 'graph' | 'reader'>,
+  { words, everywhere, glob }: NetRequest,
+): Promise<Catch> {
+  const names = [...new Set(words)].filter((word) => /^[^\s\0]*\p{L}[^\s\0]*$/u.test(word));
+  if (names.length === 0) return { matches: [], gaps: [] };
+  if (!reader) return { matches: [], gaps: unreadKinds(graph, 'there is no source to search') };
+  const except = everywhere ? [] : coverageOf(graph).resolved.filter((suffix) => !MARKUP.test(suffix));
+  let found: WordMatches;
+  try {
+    found = await reader.findWords({ words: names.slice(0, MOST_WORDS), except, glob });
+  } catch (error) {
+    // The link of an older CLI has no such search, and the graph's part of the answer still holds.
+    if (!asSheafError(error)) throw error;
+    return { matches: [], gaps: unreadKinds(graph, 'the link could not search them') };
+  }
+  const matches = found.matches.filter((match) => isEvidence(graph, match) && !isAccountedFor(graph, match));
+  const likely = new Set(matches.filter(looksLikeCode).map(({ path }) => path));
+  const rankOf = ({ path }: WordMatch): number => (likely.has(path) ? 0 : 2) + Number(isTestFile(path));
+  return {
+    matches: matches.sort((left, right) => rankOf(left) - rankOf(right)),
+    gaps: [
+      ...(found.isCut ? ['The text search stopped early, as the name is common. Narrow it with glob.'] : []),
+      ...(names.length > MOST_WORDS ? [`The text search took ${MOST_WORDS} of ${names.length} names.`] : []),
+    ],
+  };
+}
