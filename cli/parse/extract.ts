@@ -3,6 +3,7 @@ import type { Facts } from '../../worker/core/facts';
 import { embeddedFormatOf, readEmbedded } from './embedded';
 import { Extraction } from './extraction';
 import type { Extracted } from './findings';
+import { rulesFor } from './frameworks';
 import { parserFor } from './grammar';
 import type { Language } from './language';
 import { languageOf } from './languages';
@@ -48,7 +49,7 @@ function outlined(path: string, source: string, bare: Facts): Facts {
 
 function extract(language: Language, reader: TreeReader, source: string): Extracted {
   const read = (text: string): { extracted: Extracted; hasError: boolean } => {
-    const file = new Extraction(language, reader);
+    const file = new Extraction(language, reader, rulesFor(language, source));
     const { root, hasError } = reader.parse(text, new SourceText(source));
     file.visit(root);
     return { extracted: file.finish(), hasError };

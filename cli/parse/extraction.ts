@@ -1,9 +1,10 @@
 import { type DefinitionKind, LABELS, NONE, type ReferenceKind } from '../../worker/core/facts';
 import { redact } from '../../worker/core/redact';
+import type { AddressFindings } from './address-findings';
 import { type Anatomy, describe } from './description';
 import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
 import { type Declared, type Extracted, Findings, type Typing } from './findings';
-import type { Language } from './language';
+import type { Language, Rules } from './language';
 import { type Binding, Lookup, lookPast, Scope } from './scope';
 import type { SourceText, SyntaxNode } from './syntax';
 import type { TreeReader } from './tree-reader';
@@ -24,24 +25,33 @@ const NEVER_BOUND = new Set<DefinitionKind>(['test', 'suite', 'heading', 'key'])
 /** What a language's rules report to. It keeps track of lexical scope. */
 export class Extraction {
   readonly #language: Language;
+  readonly #rules: Rules;
   readonly #reader: TreeReader;
   readonly #found = new Findings();
   readonly #top = new Scope();
   readonly #importIndexes = new Map<string, number>();
+  readonly #byName = new Map<number, Declared>();
+  readonly #adopted = new Map<SyntaxNode, Declared>();
   #scope = this.#top;
   #owner: Declared | undefined;
   #returns: { values: Draft[]; expected: Draft } = { values: [], expected: undefined };
   #time = 0;
   #depth = 0;
 
-  constructor(language: Language, reader: TreeReader) {
+  constructor(language: Language, reader: TreeReader, rules = language.rules) {
     this.#language = language;
+    this.#rules = rules;
     this.#reader = reader;
     if (language.sharing === 'namespace') this.#top.namespace = '';
   }
 
   get language(): string {
     return this.#language.name;
+  }
+
+  /** Where frameworks record addresses and their uses. */
+  get addresses(): AddressFindings {
+    return this.#found.addresses;
   }
 
   /** The definition being read. */
@@ -77,11 +87,31 @@ export class Extraction {
   /** Applies the node's rule, and returns its value. Visit each node once. */
   visit(node: SyntaxNode | undefined, expected?: Draft): Draft {
     if (!node || this.#depth > DEEPEST_NODE) return undefined;
-    const rule = this.#language.rules[node.type];
+    const adopter = this.#adopted.size > 0 ? this.#adopted.get(node) : undefined;
+    if (adopter && this.#adopted.delete(node)) return this.#visitAs(adopter, node, expected);
+    const rule = this.#rules[node.type];
     this.#depth++;
     const value = rule ? rule(node, this, expected) : this.visitChildren(node);
     this.#depth--;
     return value as Draft;
+  }
+
+  /** Makes a node that is yet to be visited, such as a lambda, the body of a definition. */
+  adopt(node: SyntaxNode, declared: Declared): void {
+    this.#adopted.set(node, declared);
+  }
+
+  #visitAs(declared: Declared, node: SyntaxNode, expected: Draft): Draft {
+    const owner = this.#owner;
+    this.#owner = declared;
+    const value = this.visit(node, expected);
+    this.#owner = owner;
+    return value;
+  }
+
+  /** The definition, among those read so far, whose name is this node. */
+  definitionAt(name: SyntaxNode | undefined): Declared | undefined {
+    return name && this.#byName.get(name.start);
   }
 
   visitAll(nodes: SyntaxNode[] | undefined): Draft[] {
@@ -239,6 +269,7 @@ export class Extraction {
     const definition = { kind, parent: parent?.index ?? NONE, ...describe(parts) };
     const declared: Declared = { ...typing, index, draft: ['definition', index], definition };
     this.#found.definitions.push(declared);
+    this.#byName.set(name.start, declared);
     if (unbound || parts.receiver || parts.parent || this.inType || NEVER_BOUND.has(kind)) return declared;
     if (this.#scope.namespace !== undefined) {
       declared.definition.namespace = this.#scope.namespace;

@@ -1,5 +1,6 @@
 import type { Definition, Facts, Import, ReferenceKind, Traits, Use } from '../../worker/core/facts';
 import { NONE } from '../../worker/core/facts';
+import { AddressFindings } from './address-findings';
 import type { Draft } from './drafts';
 import { ExpressionTable } from './expression-table';
 import type { Language } from './language';
@@ -71,6 +72,7 @@ export class Findings {
   readonly sharedOpens: Draft[] = [];
   readonly calls: { name: SyntaxNode; callee: Draft; owner: number }[] = [];
   readonly mentions: Mention[] = [];
+  readonly addresses = new AddressFindings();
   readonly conformances: { line: number; type: Draft; base: Draft }[] = [];
 
   toFacts({ overloads = false, ambientNames, sharing }: Language): Extracted {
@@ -97,6 +99,7 @@ export class Findings {
       conformances: unlessEmpty(
         this.conformances.map(({ line, type, base }) => [line, table.add(type), table.add(base)]),
       ),
+      ...this.addresses.toFacts(table),
       expressions: table.expressions,
     };
   }

@@ -1,5 +1,7 @@
+import type { AddressFacts } from './address-facts';
+
 /** What parsing one file yields, without looking at any other. Lines count from 1. */
-export interface Facts {
+export interface Facts extends AddressFacts {
   /** `text` for a file in no known language. */
   language: string;
   lines: number;
@@ -50,8 +52,11 @@ export type DefinitionKind =
 
 /** What a definition's declaration says about it, apart from types. */
 export interface Traits {
-  /** A `setup` block runs for each test beside it. A `fixture` runs for the tests that ask for it. */
-  role?: 'constructor' | 'setup' | 'fixture';
+  /**
+   * A `setup` block runs for each test beside it. A `fixture` runs for the tests that ask for it. A `route` is
+   * the statement that declares one, with its handler if that is written in place.
+   */
+  role?: 'constructor' | 'setup' | 'fixture' | 'route';
   /** The names of its type parameters. */
   generics?: string[];
   /** How many arguments a call must give, if fewer than `parameters`. */

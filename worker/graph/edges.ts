@@ -23,6 +23,8 @@ export interface Edge {
   isStatic?: boolean;
   /** For `inherits`: the subtype. */
   subtype?: SymbolId;
+  /** For a use of an address: its label. */
+  address?: string;
 }
 
 /** A file's uses of one name, and the other names under which the file passes it on. */

@@ -1,4 +1,5 @@
 import { type Definition, NONE, type ReferenceKind } from '../core/facts';
+import { Addresses } from './addresses/addresses';
 import { type CoveringTest, testsOf } from './coverage';
 import { type Dependent, dependentsOf, type ImportEdge, importsOf } from './dependencies';
 import { type Edge, Edges } from './edges';
@@ -28,6 +29,8 @@ export interface CallSite {
   target?: SymbolId;
   /** Among the callers of an implementation: the interface's or base's method that the call names. */
   via?: CodeSymbol;
+  /** The route, job, event or template through which it reaches its target. */
+  address?: string;
 }
 
 /** A mention that is not a call: a field read or written, a type named, a function passed as a value. */
@@ -38,6 +41,7 @@ export interface Reference {
   kind: ReferenceKind;
   /** Absent at the top of a file. */
   user?: CodeSymbol;
+  address?: string;
   target: SymbolId;
 }
 
@@ -59,12 +63,14 @@ function distinct(edges: Edge[]): Edge[] {
 export class Graph {
   readonly snapshot: Snapshot;
   readonly edges: Edges;
+  readonly addresses: Addresses;
   readonly #incoming: Incoming;
   readonly #hierarchy: Hierarchy;
 
   constructor(snapshot: Snapshot, edges = new Edges(snapshot)) {
     this.snapshot = snapshot;
     this.edges = edges;
+    this.addresses = new Addresses(snapshot, edges);
     this.#incoming = new Incoming(snapshot, edges);
     this.#hierarchy = new Hierarchy(this, this.#incoming);
   }
@@ -78,6 +84,10 @@ export class Graph {
     const facts = index === NONE ? undefined : this.snapshot.facts(path);
     const definition = facts?.definitions[index];
     if (!facts || !definition) return undefined;
+    if (definition.role === 'route') {
+      const name = this.addresses.nameOf({ path, index }) ?? definition.name;
+      return { ...definition, path, index, name, qualifiedName: name, signature: name };
+    }
     const owner =
       receiverName(facts, definition) || this.symbol({ path, index: definition.parent })?.qualifiedName;
     return {
@@ -95,7 +105,7 @@ export class Graph {
   }
 
   callsIn(path: string): CallSite[] {
-    return this.#calls(this.edges.inFile(path, ({ kind }) => kind === 'call'));
+    return this.#calls(this.#edgesIn(path, ({ kind }) => kind === 'call'));
   }
 
   /** The calls in a symbol's body, those of its inner functions included. */
@@ -103,17 +113,14 @@ export class Graph {
     const definitions = this.snapshot.facts(path)?.definitions ?? [];
     const isInside = (owner: number): boolean =>
       owner === index || (owner > index && isInside(definitions[owner]?.parent ?? NONE));
-    const inRange = this.edges.inFile(
-      path,
-      ({ kind, line }) => kind === 'call' && line >= start && line <= end,
-    );
+    const inRange = this.#edgesIn(path, ({ kind, line }) => kind === 'call' && line >= start && line <= end);
     return this.#calls(inRange.filter(({ owner }) => isInside(owner)));
   }
 
   /** `possible` are the calls of the same name that could not be followed. They are not edges. */
   callers(symbol: CodeSymbol): { calls: CallSite[]; possible: CallSite[] } {
     const callsTo = (target: CodeSymbol): Edge[] =>
-      this.#incoming.to(target).filter(({ kind }) => kind === 'call');
+      this.edgesTo(target).filter(({ kind }) => kind === 'call');
     const direct = this.#calls(this.#hierarchy.calledAs(symbol).flatMap(callsTo));
     const indirect = this.overridden(symbol).flatMap((via) =>
       // `super.run()` names the base's method and can't reach an override.
@@ -127,15 +134,15 @@ export class Graph {
 
   /** Every call, mention and derivation of a symbol. */
   edgesTo(symbol: CodeSymbol): Edge[] {
-    return this.#incoming.to(symbol);
+    return [...this.#incoming.to(symbol), ...this.addresses.edgesTo(symbol)];
   }
 
   referencesIn(path: string): Reference[] {
-    return this.#references(this.edges.inFile(path, ({ kind }) => kind !== 'call' && kind !== 'inherits'));
+    return this.#references(this.#edgesIn(path, ({ kind }) => kind !== 'call' && kind !== 'inherits'));
   }
 
   references(symbol: CodeSymbol): Reference[] {
-    return this.#references(this.#incoming.to(symbol));
+    return this.#references(this.edgesTo(symbol));
   }
 
   /** What a type extends or implements directly, within the repo. */
@@ -186,12 +193,17 @@ export class Graph {
     return importsOf(this, path);
   }
 
+  #edgesIn(path: string, isWanted: (site: Pick<Edge, 'kind' | 'line'>) => boolean): Edge[] {
+    return [...this.edges.inFile(path, isWanted), ...this.addresses.edgesIn(path).filter(isWanted)];
+  }
+
   #calls(edges: Edge[], via?: CodeSymbol): CallSite[] {
     const symbol = (id: SymbolId): CodeSymbol | undefined => this.symbol(id);
-    return distinct(edges).map(({ path, line, name, owner, target }) => ({
+    return distinct(edges).map(({ path, line, name, owner, target, address }) => ({
       path,
       line,
       name,
+      address,
       // Read on demand, so that counting thousands of callers loads none of their files.
       get caller(): CodeSymbol | undefined {
         return symbol({ path, index: owner });
@@ -203,9 +215,9 @@ export class Graph {
   }
 
   #references(edges: Edge[]): Reference[] {
-    return distinct(edges).flatMap(({ path, line, name, owner, kind, target }) => {
+    return distinct(edges).flatMap(({ path, line, name, owner, kind, target, address }) => {
       if (kind === 'call' || kind === 'inherits' || typeof target !== 'object') return [];
-      return { path, line, name, kind, target, user: this.symbol({ path, index: owner }) };
+      return { path, line, name, kind, target, address, user: this.symbol({ path, index: owner }) };
     });
   }
 }

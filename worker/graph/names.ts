@@ -1,3 +1,4 @@
+import type { AddressKind } from '../core/address-facts';
 import { type Definition, type ExpressionId, type Facts, NONE, WHOLE_MODULE } from '../core/facts';
 
 // The keys under which a snapshot indexes a file. Each is one token of letters, digits and `_$#`.
@@ -25,6 +26,11 @@ export function namespaceKey(namespace: string, name = ''): string {
 
 /** For a file that has `sharedOpens`. */
 export const SHARED_OPENS = '####';
+
+/** For a file that declares addresses of a kind, or among the used names for one that uses some. */
+export function addressKey(kind: AddressKind | 'mount'): string {
+  return `#####${kind}`;
+}
 
 export function packageKey(name: string): string {
   return `###${token(name)}`;
@@ -132,6 +138,8 @@ function definedNames(facts: Facts): Set<string> {
       names.add(namespaceKey(parts.slice(0, count).join('.')));
   }
   for (const [, type] of facts.conformances ?? []) names.add(attachedKey(finalName(facts, type) ?? ''));
+  for (const { kind } of facts.addresses ?? []) names.add(addressKey(kind));
+  if (facts.mounts) names.add(addressKey('mount'));
   if (facts.sharedOpens) names.add(SHARED_OPENS);
   if (facts.manifest?.name) names.add(packageKey(facts.manifest.name));
   return names;
@@ -145,6 +153,7 @@ export function indexedNames(facts: Facts): { defined: string[]; used: string[] 
   for (const { from, name } of facts.imports) used.add(moduleKey(from)).add(moduleKey(name)).add(name);
   for (const { bases } of facts.definitions) for (const base of bases ?? []) used.add(finalName(facts, base));
   for (const [, , base] of facts.conformances ?? []) used.add(finalName(facts, base));
+  for (const { kind } of facts.addressUses ?? []) used.add(addressKey(kind));
   for (const [name] of aliasesIn(facts)) used.add(name);
   return { defined: [...definedNames(facts)], used: [...used].filter((name) => name !== undefined) };
 }

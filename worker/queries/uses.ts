@@ -9,8 +9,9 @@ export function distinctSymbols(symbols: CodeSymbol[]): CodeSymbol[] {
   return [...new Map(symbols.map((symbol) => [keyOf(symbol), symbol])).values()];
 }
 
-function useOfCall({ path, line, caller, via }: CallSite): Use {
-  return { path, line, user: caller, via, note: via && `via ${via.qualifiedName}` };
+function useOfCall({ path, line, caller, via, address }: CallSite): Use {
+  const through = address ?? via?.qualifiedName;
+  return { path, line, user: caller, via, note: through && `via ${through}` };
 }
 
 const CONSTRUCTORS = new Set(['constructor', '__init__', '__construct', 'initialize', 'init']);
@@ -44,11 +45,11 @@ export function callsOf(graph: Graph, symbols: CodeSymbol[]): { calls: Use[]; po
 export function usesOf(graph: Graph, symbols: CodeSymbol[]): { uses: Use[]; possible: Use[] } {
   const { calls, possible } = callsOf(graph, symbols);
   const mentions = symbols.flatMap((symbol) => graph.references(symbol));
-  const uses = mentions.map(({ path, line, user, kind }) => ({
+  const uses = mentions.map(({ path, line, user, kind, address }) => ({
     path,
     line,
     user,
-    note: kind === 'write' ? 'writes' : undefined,
+    note: kind === 'write' ? 'writes' : address && `via ${address}`,
   }));
   return { uses: [...uses, ...calls], possible };
 }

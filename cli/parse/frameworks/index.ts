@@ -1,0 +1,40 @@
+import type { Draft } from '../drafts';
+import type { Language, Rule, Rules } from '../language';
+import { fastapi } from './fastapi';
+import type { Framework, Hook } from './framework';
+import { urls } from './urls';
+
+/** Where two hook the same node, the earlier sees it first. */
+export const FRAMEWORKS: Framework[] = [
+  fastapi,
+  // Last, because the path that a route declares is no use of it.
+  urls,
+];
+
+function hooked(hook: Hook, rule: Rule | undefined): Rule {
+  return (node, file, expected) => {
+    let result: { value: Draft } | undefined;
+    const read = (): Draft => {
+      result ??= { value: (rule ? rule(node, file, expected) : file.visitChildren(node)) as Draft };
+      return result.value;
+    };
+    const replacement = hook(node, file, read) as Draft;
+    const value = read();
+    return replacement ?? value;
+  };
+}
+
+/** A language's rules, with the hooks of the frameworks that a file shows signs of. */
+export function rulesFor(language: Language, source: string): Rules {
+  const used = FRAMEWORKS.filter(
+    ({ languages, sign }) => languages.includes(language.name) && sign.test(source),
+  );
+  if (used.length === 0) return language.rules;
+  const rules = { ...language.rules };
+  for (const { hooks } of used.reverse()) {
+    for (const [types, hook] of Object.entries(hooks)) {
+      for (const type of types.split(' ')) rules[type] = hooked(hook, rules[type]);
+    }
+  }
+  return rules;
+}

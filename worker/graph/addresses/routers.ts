@@ -1,0 +1,103 @@
+import { APPLICATION, ROUTER } from '../../core/address-facts';
+import { type ExpressionId, NONE } from '../../core/facts';
+import type { Edges } from '../edges';
+import { append } from '../file-index';
+import { CONVENTIONS } from '../frameworks';
+import { addressKey } from '../names';
+import { nearest } from '../paths';
+import { wholeModule } from '../resolve/modules';
+import type { Resolver } from '../resolve/resolver';
+import { keyOf, type Value } from '../resolve/values';
+import type { Snapshot } from '../snapshot';
+import { wholeText } from './texts';
+
+/** A router that is mounted in more places than this shows only the first. */
+const MOST_PREFIXES = 8;
+const LONGEST_ALIASING = 8;
+
+interface WholeMount {
+  path: string;
+  prefix: string;
+  on?: string;
+  replaces?: boolean;
+}
+
+function keyOfValue(resolver: Resolver, value: Value, depth = 0): string | undefined {
+  if (depth > LONGEST_ALIASING) return undefined;
+  if (value?.kind === 'either')
+    return value.options.map((each) => keyOfValue(resolver, each, depth + 1)).find(Boolean);
+  if (value?.kind === 'module') {
+    const whole = keyOfValue(resolver, wholeModule(resolver, value.path), depth + 1);
+    return whole ?? keyOf({ path: value.path, index: NONE });
+  }
+  const symbol = value?.kind === 'symbols' ? value.symbols[0] : undefined;
+  if (!symbol) return undefined;
+  const definition = resolver.definition(symbol);
+  const held = definition?.kind === 'constant' ? resolver.evaluate(symbol.path, definition.value) : undefined;
+  return keyOfValue(resolver, held, depth + 1) ?? keyOf(symbol);
+}
+
+/** The same for every expression that names one router. */
+export function routerKey(
+  resolver: Resolver | undefined,
+  path: string,
+  id: ExpressionId | undefined,
+): string | undefined {
+  const [kind, name] = resolver?.reader.facts(path)?.expressions[id ?? NONE] ?? [];
+  if (kind === 'builtin' && name.startsWith(ROUTER)) return `${name} ${path}`;
+  if (kind === 'builtin' && name.startsWith(APPLICATION)) return name;
+  return resolver && keyOfValue(resolver, resolver.evaluate(path, id));
+}
+
+export function joinPaths(...parts: string[]): string {
+  return `/${parts.join('/')}`.replace(/\/{2,}/g, '/').replace(/\/(?=\(\/)|(?<=.)\/$/g, '');
+}
+
+/** Where each router of a snapshot is mounted. */
+export class Routers {
+  readonly #mounts = new Map<string, WholeMount[]>();
+
+  constructor(snapshot: Snapshot, edges: Edges) {
+    for (const path of snapshot.defining(addressKey('mount')).toSorted()) {
+      const resolver = edges.resolver(path);
+      for (const { router, prefix, on, replaces } of snapshot.facts(path)?.mounts ?? []) {
+        const key = routerKey(resolver, path, router);
+        const parent = on === undefined ? undefined : (routerKey(resolver, path, on) ?? '');
+        if (key && key !== parent)
+          append(this.#mounts, key, {
+            path,
+            prefix: wholeText(resolver, path, prefix),
+            on: parent,
+            replaces,
+          });
+      }
+    }
+  }
+
+  /** The paths below which a router's routes are served, as seen from a file that declares one. */
+  prefixesOf(key: string | undefined, path: string, known = new Map<string, string[]>()): string[] {
+    if (!key) return [''];
+    const earlier = known.get(key);
+    if (earlier) return earlier;
+    const mounts = this.#mounts.get(key) ?? [];
+    // A repo may hold several applications, each with its own prefix.
+    const [own] = nearest(
+      mounts.filter(({ on }) => on === undefined),
+      path,
+      (mount) => mount.path,
+    );
+    const byPlace =
+      key.startsWith(`${NONE} `) && CONVENTIONS.map(({ prefixOf }) => prefixOf?.(key.slice(3))).find(Boolean);
+    const ownPrefix = own?.prefix ?? (byPlace || '');
+    // A router that is met again on the way up is in a cycle, which adds nothing.
+    known.set(key, []);
+    const whole = mounts
+      .filter(({ on }) => on !== undefined)
+      .flatMap(({ on, prefix, replaces }) =>
+        this.prefixesOf(on, path, known).map((outer) => joinPaths(outer, prefix, replaces ? '' : ownPrefix)),
+      );
+    const prefixes = whole.length > 0 ? [...new Set(whole)].slice(0, MOST_PREFIXES) : [ownPrefix];
+    known.set(key, prefixes);
+    return prefixes;
+  }
+}
