@@ -56,6 +56,8 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   print({ json }, reply, reply.text);
 }
 
+const FREE_TEXTS = ['query', 'task', 'text', 'notes'];
+
 /** One command for each tool, made from its definition. */
 export const tools: CommandDefinition = (program) => {
   for (const tool of TOOLS) {
@@ -70,8 +72,8 @@ export const tools: CommandDefinition = (program) => {
       const isRequired = required.includes(word) && !isObjectList(property);
       command.argument(isRequired ? `<${label}>` : `[${label}]`, description);
     }
-    // So that `sheaf search --force` looks for that text.
-    if (words.includes('query')) command.allowUnknownOption();
+    // So that `sheaf search --force` looks for that text, and `sheaf remember "- a list"` saves it.
+    if (words.some((word) => FREE_TEXTS.includes(word))) command.allowUnknownOption();
     for (const [input, property] of Object.entries(properties)) {
       if (!words.includes(input)) command.addOption(flagOf(input, property as Property));
       if ((property as Property).type === 'boolean') {

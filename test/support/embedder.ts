@@ -37,6 +37,7 @@ export async function mockEmbedder() {
     url: '',
     calls: [] as { model: string; input: string[]; path?: string; authorization?: string }[],
     fail: (_input: string[]): number | undefined => undefined,
+    omits: (_text: string): boolean => false,
     close: () => {
       server.closeAllConnections();
       server.close();
@@ -47,7 +48,9 @@ export async function mockEmbedder() {
     embedder.calls.push({ model, input, path: request.url, authorization: request.headers.authorization });
     const status = embedder.fail(input);
     const dimensions = model === 'wide' ? 1024 : 384;
-    const data = input.map((text, index) => ({ index, embedding: mockVector(model, text, dimensions) }));
+    const data = input
+      .map((text, index) => ({ index, embedding: mockVector(model, text, dimensions) }))
+      .filter(({ index }) => !embedder.omits(input[index] ?? ''));
     response.writeHead(status ?? 200, { 'content-type': 'application/json' });
     response.end(
       JSON.stringify(status ? { error: { message: 'The mock refuses.' } } : { data: data.reverse() }),

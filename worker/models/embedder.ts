@@ -51,7 +51,7 @@ export function embedderOf(env: Env): Embedder | undefined {
       const answer = await callModel(env, setting, '/embeddings', bodyOf(setting, inputs, purpose), options);
       const { data } = (setting.api === 'workers-ai' ? WorkersAiAnswer : OpenAiAnswer).safeParse(answer);
       if (data?.length !== texts.length)
-        throw new ModelError(setting, 'it gave no vector for each text', 422);
+        throw new ModelError(setting, 'it gave no vector for each text', 502);
       return data.map(normalised);
     },
   };

@@ -29,6 +29,7 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
   });
   afterEach(() => {
     embedder.fail = () => undefined;
+    embedder.omits = () => false;
   });
   afterAll(async () => {
     await sheaf.stop();
@@ -190,6 +191,12 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     const { id } = await save(text);
     await save('Something else entirely.');
     expect(await ask(`${query}\0`)).toContain(id);
+  });
+
+  test('a text that starts with a dash is no option', async () => {
+    const { run } = project();
+    await run('remember', '- pass the -v flag to see more');
+    expect(await run('context', '-v flag')).toContain('- pass the -v flag');
   });
 
   test('a stored text cannot close the block of records', async () => {
@@ -406,6 +413,21 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
       expect(await embedded()).toMatchObject({ pending: 0, search: 'hybrid' });
       expect(await ask('automobile')).toContain('A car.');
       expect(await ask('ivy')).toContain('poison');
+    });
+
+    test.each([
+      ['fails on', { fail: (input) => (input.includes('The doctor is out.') ? 500 : undefined) }],
+      ['leaves out', { omits: (text) => text === 'The doctor is out.' }],
+    ])('a text that it %s waits alone, is counted, and is tried again', async (_, fault) => {
+      Object.assign(embedder, fault);
+      const { say, ask, save, api, embedded } = project();
+      await say('one', [...chatter(3), 'The doctor is out.', 'Is it raining?']);
+      await save('The car is red.');
+      expect(await embedded()).toMatchObject({ pending: 1, search: 'hybrid', stalled: true });
+      expect(await ask('automobile')).toContain('The car is red.');
+      Object.assign(embedder, { fail: () => undefined, omits: () => false });
+      await expect.poll(async () => (await api('/memory/status')).pending, { timeout: 60_000 }).toBe(0);
+      expect(await ask('physician')).toContain('The doctor is out.');
     });
 
     test('while it is down search is by keyword, and vectors come later', async () => {

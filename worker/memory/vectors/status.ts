@@ -8,8 +8,8 @@ import { backfillObject } from '../object';
 import { countVectors, embedLater } from './vectors';
 
 const POLL_MS = 250;
-/** Each poll is three subrequests, and the free plan allows a request 50. */
-const POLLS_PER_REQUEST = 10;
+/** Each poll is up to five subrequests, and the free plan allows a request 50. */
+const POLLS_PER_REQUEST = 8;
 
 type Health = Pick<MemoryStatus, 'search' | 'reason' | 'download' | 'stalled'>;
 
@@ -32,8 +32,12 @@ async function checkHealth({ env, space, project }: Reach, pending: number): Pro
   } catch (error) {
     return stalled(messageOf(error));
   }
-  const failure = pending > 0 ? await backfillObject(env, space, project).failure() : undefined;
-  return failure ? stalled(failure) : { search: 'hybrid', stalled: false };
+  if (pending === 0) return { search: 'hybrid', stalled: false };
+  const backfill = backfillObject(env, space, project);
+  const failure = await backfill.failure();
+  if (failure) return stalled(failure);
+  const waiting = await backfill.waiting();
+  return { search: 'hybrid', reason: waiting?.message, stalled: pending <= (waiting?.serials.length ?? 0) };
 }
 
 export async function memoryStatus(reach: Reach): Promise<MemoryStatus> {

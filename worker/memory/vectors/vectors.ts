@@ -28,7 +28,12 @@ export interface Unembedded {
   text: string;
 }
 
-export function unembedded(reach: Reach, model: string, limit: number): Promise<Unembedded[]> {
+export function unembedded(
+  reach: Reach,
+  model: string,
+  limit: number,
+  except: string[],
+): Promise<Unembedded[]> {
   return inProject<Unembedded>({ ...reach, everyone: true }, [
     `SELECT serial, concat(
        details ->> 'heading' || E'\\n',
@@ -36,10 +41,11 @@ export function unembedded(reach: Reach, model: string, limit: number): Promise<
        text
      ) AS text
      FROM memories
-     WHERE ${IS_PENDING}
+     WHERE ${IS_PENDING} AND serial <> ALL ($6::bigint[])
      LIMIT $5`,
     model,
     limit,
+    except,
   ]);
 }
 
