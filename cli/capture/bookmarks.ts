@@ -18,6 +18,9 @@ export interface Home {
   cwd: string;
 }
 
+/** Goes up when transcripts are read for more than before, so that each is read again from its start. */
+const READER = 2;
+
 function fileOf(...key: unknown[]): string {
   return homePath('bookmarks', `${shortHash(JSON.stringify(key))}.json`);
 }
@@ -28,12 +31,12 @@ function load<Saved>(file: string): Partial<Saved> {
 }
 
 export function loadBookmark({ destination, project, path }: Route): Bookmark | undefined {
-  const { offset = 0, mark, state } = load<Bookmark>(fileOf(destination, project, realPath(path)));
+  const { offset = 0, mark, state } = load<Bookmark>(fileOf(READER, destination, project, realPath(path)));
   return Number.isSafeInteger(offset) && offset > 0 && mark && state ? { offset, mark, state } : undefined;
 }
 
 export function saveBookmark({ destination, project, path }: Route, bookmark: Bookmark): void {
-  writePrivate(fileOf(destination, project, realPath(path)), JSON.stringify(bookmark));
+  writePrivate(fileOf(READER, destination, project, realPath(path)), JSON.stringify(bookmark));
 }
 
 /**

@@ -133,9 +133,18 @@ const ANY_HINT =
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with ESC.
 const COLOUR_CODE = /\x1b(?:\[[\d;]{0,40}[mK])?/g;
 
+function withoutSecrets(text: string): string {
+  const keyless = text.replace(ISSUED_KEY, MARK);
+  return ANY_HINT.test(keyless) ? RULES.reduce((result, rule) => rule(result), keyless) : keyless;
+}
+
 /** Takes out secrets, colour codes and what Postgres cannot store. Doing so twice changes nothing more. */
 export function redact(text: string): string {
-  const storable = text.toWellFormed().replaceAll('\0', '').replace(COLOUR_CODE, '');
-  const keyless = storable.replace(ISSUED_KEY, MARK);
-  return ANY_HINT.test(keyless) ? RULES.reduce((result, rule) => rule(result), keyless) : keyless;
+  const plain = text.toWellFormed().replace(COLOUR_CODE, '');
+  if (!plain.includes('\0')) return withoutSecrets(plain);
+  // NUL parts two words, except where it stands within a secret, or between the letters of UTF-16.
+  const joined = plain.replaceAll('\0', '');
+  const safe = withoutSecrets(joined);
+  if (safe !== joined || /(?:[^\0]\0){4}/.test(plain)) return safe;
+  return withoutSecrets(plain.replace(/(?<=[^\s\0])\0+(?=[^\s\0])/g, ' ').replaceAll('\0', ''));
 }

@@ -38,7 +38,7 @@ export function passagesOf({ person, session, cwd }: InSession, turn: KeyedTurn)
         branch: label(turn.branch),
         saidAt: new Date(timeOf(turn)).toISOString(),
         files: index === 0 ? filesOf(turn, cwd) : [],
-        details: { role: turn.role, continues: index > 0 || undefined },
+        details: { role: turn.role, act: turn.act, continues: index > 0 || undefined },
       }),
     ),
   );

@@ -6,6 +6,7 @@ import type { Turn } from '../core/transcripts/format';
 import { contentKey, withKeys } from '../core/transcripts/keys';
 import { recordSummarySpend } from '../ledger/entries';
 import { passagesOf } from '../memory/capture';
+import { chooseAnswer, withoutForgottenActs } from '../memory/store/turns';
 import { storeMemories } from '../memory/store/write';
 import { summariseSession } from '../memory/summaries/session-summary';
 import type { Env } from '../platform/env';
@@ -14,6 +15,7 @@ import { logFailure } from '../platform/log';
 import type { Reach } from '../platform/postgres';
 import { projectObject } from '../project/object';
 import { spaceObject } from '../space/object';
+import { type Answering, Answers } from './answers';
 import { grownBy } from './stint';
 import { type CapturedBy, TurnLog } from './turn-log';
 
@@ -25,6 +27,7 @@ export type LifecycleJobs = { deliver: null; summarise: string; idle: null };
 export interface Recording {
   source?: CapturedBy;
   event?: SessionEvent;
+  answer?: Answering;
 }
 
 /** A session from its first turn to its summary. */
@@ -33,6 +36,7 @@ export class Lifecycle {
   readonly #env: Env;
   readonly #jobs: Pick<Jobs<LifecycleJobs>, 'schedule'>;
   readonly #log: TurnLog;
+  readonly #answers: Answers;
   // A Durable Object lets other calls in whenever one waits on the network.
   readonly #recording = inTurn();
   readonly #delivering = inTurn();
@@ -44,21 +48,33 @@ export class Lifecycle {
     this.#env = env;
     this.#jobs = jobs;
     this.#log = new TurnLog(storage.sql);
+    this.#answers = new Answers(storage.kv);
   }
 
   /** Once this returns the turns are safe, and the alarm does the rest. */
-  record(identity: InSession, turns: Turn[], { source = 'proxy', event = 'stop' }: Recording): Promise<void> {
+  record(
+    identity: InSession,
+    turns: Turn[],
+    { source = 'proxy', event = 'stop', answer }: Recording,
+  ): Promise<void> {
     return this.#recording(async () => {
       const { space, person, session, project } = identity;
       const keyed = await withKeys(turns);
       const passages: NewMemory[] = [];
       let added = 0;
-      for (const turn of keyed.filter(({ text }) => text)) {
+      const said = keyed.filter(({ text }) => text);
+      const answerIds: string[] = [];
+      for (const [place, turn] of said.entries()) {
         const { storedAs, isNew } = this.#log.admit(project, turn.key, await contentKey(turn), source);
         added += Number(isNew);
         // A turn that the session knows is sent on all the same: the store decides, and may have been restored.
-        passages.push(...(await passagesOf(identity, { ...turn, key: storedAs })));
+        const pieces = await passagesOf(identity, { ...turn, key: storedAs });
+        passages.push(...pieces);
+        if (isNew && place >= said.length - (answer?.count ?? 0))
+          answerIds.push(...pieces.map(({ id }) => id));
       }
+      const last = answer?.count ? said.at(-1) : undefined;
+      if (answer) this.#answers.note(project, answer, last && { key: last.key, ids: answerIds });
       const before = this.#log.stint(project);
       if (before || keyed.length > 0) this.#log.putStint(grownBy(before, identity, keyed, added));
       this.#log.enqueue(project, passages);
@@ -81,9 +97,19 @@ export class Lifecycle {
     return this.#delivering(async () => {
       await this.#announce();
       for (let row = this.#log.oldestWaiting(); row; row = this.#log.oldestWaiting()) {
-        const stored = await storeMemories(this.#reachIn(row.project), row.passages);
+        const reach = this.#reachIn(row.project);
+        const stored = await storeMemories(reach, await withoutForgottenActs(reach, row.passages));
         this.#stored += stored;
         this.#log.delivered(row.id);
+      }
+      // A choice waits for its passages. Those that have just come have scheduled another delivery.
+      for (
+        let choice = this.#answers.waiting;
+        choice && !this.#log.oldestWaiting();
+        choice = this.#answers.waiting
+      ) {
+        await chooseAnswer(this.#reachIn(choice.project), choice.chosen, choice.rivals);
+        this.#answers.delivered();
       }
     });
   }

@@ -88,6 +88,67 @@ test('a turn that the proxy and a hook both bring is stored once, even after a c
   expect((await passages('both')).sort()).toEqual([ASKED, ANSWERED, 'go on'].sort());
 });
 
+async function proxied(project, messages, reply) {
+  provider.script = reply;
+  const headers = {
+    'x-sheaf-token': sheaf.token(),
+    'x-sheaf-project': project,
+    'x-claude-code-session-id': project,
+    'x-api-key': 'made-up',
+    'anthropic-version': '2023-06-01',
+  };
+  const body = JSON.stringify({ model: 'claude-test', max_tokens: 10, messages });
+  await (await fetch(`${sheaf.url}/v1/messages`, { method: 'POST', headers, body })).text();
+  provider.script = ANSWERED;
+  await expect.poll(() => passages(project), SOON).toContain(reply);
+}
+
+const WORK = [
+  { role: 'user', content: ASKED },
+  {
+    role: 'assistant',
+    content: [{ type: 'tool_use', id: 't1', name: 'Bash', input: { command: 'make bench' } }],
+  },
+  { role: 'user', content: [{ type: 'tool_result', tool_use_id: 't1', content: 'OUTPUT' }] },
+  { role: 'assistant', content: 'It is slow.' },
+  { role: 'user', content: 'ok' },
+];
+const claudeRecords = (session, messages) =>
+  jsonLines(messages.map((message) => ({ type: message.role, sessionId: session, message })));
+
+test('the proxy keeps a command without its output, and a hook does not double it', async () => {
+  await proxied('acts', WORK.slice(0, 3), 'It is slow.');
+  expect(await passages('acts')).toEqual(['Command `make bench` worked.', 'It is slow.']);
+  expect(await post('acts', claudeRecords('acts', WORK))).toMatchObject({ turns: 4, stored: 2 });
+});
+
+test('a transcript that is read again gains its commands, unless its session was forgotten', async () => {
+  const wordsOnly = WORK.filter(({ content }) => typeof content === 'string');
+  await post('again', claudeRecords('again', wordsOnly));
+  expect(await post('again', claudeRecords('again', WORK))).toMatchObject({ stored: 1 });
+
+  await post('gone', claudeRecords('gone', wordsOnly));
+  await sheaf.fetch('/api/projects/gone/memories/forget', { body: { session: 'gone' } });
+  await post('gone', claudeRecords('gone', WORK));
+  expect(await passages('gone')).toEqual([]);
+});
+
+test('of two answers to one request, memory has the one that the thread went on from', async () => {
+  const asked = { role: 'user', content: ASKED };
+  await proxied('retried', [asked], 'The cache is cold.');
+  await proxied('retried', [asked], 'The disk is full.');
+  await expect.poll(() => passages('retried'), SOON).toEqual([ASKED, 'The disk is full.']);
+  const onward = [
+    asked,
+    { role: 'assistant', content: 'The cache is cold.' },
+    { role: 'user', content: 'Fix it.' },
+  ];
+  await proxied('retried', onward, 'Fixed.');
+  await expect
+    .poll(() => passages('retried'), SOON)
+    .toEqual([ASKED, 'The cache is cold.', 'Fix it.', 'Fixed.']);
+});
+
 test('secrets and injected memory are not stored, and odd characters are', async () => {
   await post(
     'odd',

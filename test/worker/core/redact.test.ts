@@ -52,6 +52,9 @@ test.each([
   [`a ${pem('BEGIN', '')}\n${BODY}\n${BODY}\nand it was cut`, 'a [redacted]\nand it was cut'],
   ['a <private>b <PRIVATE>c</private> d</private> e', 'a [redacted] e'],
   ['a <private>never closed\nb', 'a [redacted]'],
+  ['zebrafish\0parser', 'zebrafish parser'],
+  ['w\0i\0d\0e\0', 'wide'],
+  ['AKIAIOSFOD\0NN7EXAMPLE', '[redacted]'],
   ['nul\0 and \ud800', 'nul and \ufffd'],
 ])('%j becomes %j', (text, expected) => {
   expect(redact(text)).toBe(expected);

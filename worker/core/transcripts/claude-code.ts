@@ -1,6 +1,14 @@
+import { toolUseIn } from './calls';
 import { editedFiles } from './edits';
-import { fieldsOf, stringOf, type TranscriptFormat } from './format';
-import { spokenText } from './spoken';
+import { fieldsOf, stringOf, type TranscriptFormat, type TranscriptRecord } from './format';
+
+/** Notices of background work and messages from other agents have the user's role, and say where they are from. */
+function isByHost({ origin, isMeta }: TranscriptRecord): boolean {
+  return (
+    isMeta === true ||
+    /^(?:task-notification|coordinator|peer|auto-continuation)$/.test(stringOf(fieldsOf(origin).kind) ?? '')
+  );
+}
 
 export const claudeCode: TranscriptFormat = {
   recognises: (record) =>
@@ -8,7 +16,7 @@ export const claudeCode: TranscriptFormat = {
     ['sessionId', 'uuid', 'leafUuid', 'messageId', 'message'].some((key) => key in record) &&
     !('role' in record || 'payload' in record),
 
-  turnOf(record, state) {
+  entryOf(record, state) {
     state.cwd ??= stringOf(record.cwd);
     state.session = stringOf(record.sessionId) ?? state.session;
     if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return;
@@ -20,7 +28,7 @@ export const claudeCode: TranscriptFormat = {
     };
     const attachment = fieldsOf(record.attachment);
     if (attachment.type === 'queued_command' && (attachment.commandMode ?? 'prompt') === 'prompt') {
-      return { role: 'user', text: spokenText(attachment.prompt), ...where };
+      return { role: 'user', content: attachment.prompt, isByHost: isByHost(attachment), ...where };
     }
     // Other record types carry a `message` too, and repeat injected text.
     if (record.type !== 'user' && record.type !== 'assistant') return;
@@ -28,7 +36,9 @@ export const claudeCode: TranscriptFormat = {
     if (model === '<synthetic>') return;
     return {
       role: record.type,
-      text: spokenText(content),
+      content,
+      isByHost: isByHost(record),
+      ...toolUseIn({ content }),
       files: editedFiles(content),
       message: stringOf(id),
       ...where,

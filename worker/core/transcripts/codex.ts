@@ -1,3 +1,4 @@
+import { type ToolResult, toolUseIn } from './calls';
 import { filesInPatch } from './edits';
 import {
   fieldsOf,
@@ -6,7 +7,6 @@ import {
   type TranscriptFormat,
   type TranscriptRecord,
 } from './format';
-import { spokenText } from './spoken';
 
 function readHeader({ id, session_id, cwd, git, source }: TranscriptRecord, state: ReadingState): void {
   // A later header is a copy of the parent's, in a thread that inherited its history.
@@ -27,28 +27,41 @@ function typedContent(message: TranscriptRecord): unknown {
   );
 }
 
+/** Only an event has the exit status of a command that a script ran, or that outlasted its call. */
+function executionIn(event: TranscriptRecord): ToolResult[] {
+  const item = event.type === 'item_completed' ? fieldsOf(event.item) : event;
+  const { type, call_id, id, command, exit_code, aggregated_output, source, status } = item;
+  if (type !== 'exec_command_end' && type !== 'CommandExecution') return [];
+  // The user's own commands are in a message too.
+  if (typeof exit_code !== 'number' || source === 'user_shell' || status === 'declined') return [];
+  return [
+    { id: stringOf(call_id ?? id), command, exitCode: exit_code, output: stringOf(aggregated_output) ?? '' },
+  ];
+}
+
 /** Messages are written both as items and as events. Only the items have kept their shape across versions. */
 export const codex: TranscriptFormat = {
   recognises: (record) => typeof record.type === 'string' && 'payload' in record,
 
-  turnOf(record, state) {
+  entryOf(record, state) {
     const payload = fieldsOf(record.payload);
     if (record.type === 'session_meta') readHeader(payload, state);
     if (state.isSubagent) return;
     const where = { timestamp: stringOf(record.timestamp), session: state.session, branch: state.branch };
     if (payload.type === 'patch_apply_end' && payload.success) {
-      return { role: 'assistant', text: '', files: Object.keys(fieldsOf(payload.changes)), ...where };
+      return { role: 'assistant', files: Object.keys(fieldsOf(payload.changes)), ...where };
     }
+    if (record.type === 'event_msg') return { role: 'assistant', results: executionIn(payload), ...where };
     if (record.type !== 'response_item') return;
     if (payload.type !== 'message') {
       return {
         role: 'assistant',
-        text: '',
+        ...toolUseIn(payload),
         files: filesInPatch(payload.input ?? payload.arguments),
         ...where,
       };
     }
     if (payload.role !== 'user' && payload.role !== 'assistant') return;
-    return { role: payload.role, text: spokenText(typedContent(payload)), ...where };
+    return { role: payload.role, content: typedContent(payload), ...where };
   },
 };

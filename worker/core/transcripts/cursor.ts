@@ -1,6 +1,6 @@
+import { toolUseIn } from './calls';
 import { editedFiles } from './edits';
 import { fieldsOf, type TranscriptFormat } from './format';
-import { spokenText } from './spoken';
 
 /** Its lines name neither a session nor a time. */
 export const cursor: TranscriptFormat = {
@@ -8,9 +8,10 @@ export const cursor: TranscriptFormat = {
     record.type === 'turn_ended' ||
     (typeof record.role === 'string' && 'content' in fieldsOf(record.message)),
 
-  turnOf({ role, message }) {
+  entryOf({ type, role, message }) {
+    if (type === 'turn_ended') return { role: 'assistant', isEnd: true };
     if (role !== 'user' && role !== 'assistant') return;
     const { content } = fieldsOf(message);
-    return { role, text: spokenText(content), files: editedFiles(content) };
+    return { role, content, ...toolUseIn({ content }), files: editedFiles(content) };
   },
 };

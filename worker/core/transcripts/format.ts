@@ -1,4 +1,11 @@
-/** One thing that a person or the assistant said. */
+import type { ToolUse } from './calls';
+import type { Command } from './commands';
+
+/** What a transcript holds outside its messages' words. */
+export const ACTS = ['request', 'answer', 'refusal', 'plan', 'command'] as const;
+export type Act = (typeof ACTS)[number];
+
+/** One thing that a person or the assistant said or did. */
 export interface Turn {
   role: 'user' | 'assistant';
   /** Empty in a turn that only edits files. */
@@ -9,9 +16,37 @@ export interface Turn {
   branch?: string;
   /** The files that it edited. */
   files?: string[];
+  act?: Act;
   /** See `withKeys`. */
   key?: string;
+  /** What the key is made from: the id of an act's tool call, or words of which `text` is only a part. */
+  keyedAs?: string;
 }
+
+/** A tool call that waits for its result. */
+export interface OpenCall {
+  id?: string;
+  name: string;
+  /** How a refusal names it. */
+  subject: string;
+  command?: Command;
+  isBackground: boolean;
+  plan?: string;
+  questions: { id?: string; text: string; options: [label: string, meaning: string][] }[];
+}
+
+/** A message of any transcript or wire format. */
+export interface Utterance extends Partial<ToolUse> {
+  role: Turn['role'];
+  content?: unknown;
+  /** Set when the host says that nobody typed it. */
+  isByHost?: boolean;
+  /** Set when the assistant has finished, so no more results will come. */
+  isEnd?: boolean;
+}
+
+/** A record of a transcript. Edits go with the text beside them that has the same `message`. */
+export type Entry = Utterance & Omit<Turn, 'text' | 'keyedAs'> & { message?: string };
 
 export type TranscriptRecord = Record<string, unknown>;
 
@@ -24,15 +59,13 @@ export interface ReadingState {
   isSubagent?: boolean;
   /** The key of the last turn. */
   lastKey?: string;
+  calls?: OpenCall[];
 }
 
 export interface TranscriptFormat {
   recognises(record: TranscriptRecord): boolean;
-  /**
-   * The turn in a record, or nothing for scaffolding, thinking and tool output. Edits go with the text
-   * beside them that has the same `message`.
-   */
-  turnOf(record: TranscriptRecord, state: ReadingState): (Turn & { message?: string }) | undefined;
+  /** Nothing for a record that is only scaffolding. */
+  entryOf(record: TranscriptRecord, state: ReadingState): Entry | undefined;
 }
 
 export function stringOf(value: unknown): string | undefined {

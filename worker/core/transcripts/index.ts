@@ -5,7 +5,8 @@ import { codex } from './codex';
 import { cursor } from './cursor';
 import { relativeTo } from './edits';
 import type { ReadingState, TranscriptFormat, Turn } from './format';
-import { type KeyedTurn, withKeys } from './keys';
+import { chainKeys, type KeyedTurn } from './keys';
+import { turnsIn } from './meant';
 import { plain } from './plain';
 import { recordsOf } from './records';
 
@@ -29,6 +30,10 @@ export interface Ingested {
   queued?: true;
 }
 
+function hasWords({ text, keyedAs }: Turn): boolean {
+  return Boolean(text || keyedAs);
+}
+
 /** Reads whole lines of any known format. To read a transcript in parts, pass the same `state` to each. */
 export async function readTranscript(text: string, state: ReadingState = {}): Promise<Transcript> {
   const turns: Turn[] = [];
@@ -37,14 +42,19 @@ export async function readTranscript(text: string, state: ReadingState = {}): Pr
   for (const record of recordsOf(text)) {
     const format = FORMATS.find((candidate) => candidate.recognises(record));
     counts[format ? 'goodLines' : 'badLines'] += 1;
-    const found = format?.turnOf(record, state);
-    if (!found?.text && !found?.files?.length) continue;
-    const { message, files: edited = [], ...turn } = found;
+    const entry = format?.entryOf(record, state);
+    if (!entry) continue;
+    const { message, files: edited = [], name, act, key, timestamp, session, branch } = entry;
+    const { acts, words } = turnsIn(entry, state);
+    for (const done of acts) turns.push({ ...done, timestamp, session, branch });
+    if (acts.length > 0) lastMessage = undefined;
+    if (!hasWords(words) && edited.length === 0) continue;
+    const turn = { ...words, name, act, key, timestamp, session, branch };
     const files = edited.map((file) => redact(relativeTo(state.cwd, file)));
     const last = turns.at(-1);
     // Two texts are never joined: their keys would depend on whether a capture fell between them.
-    if (last && message && message === lastMessage && !(last.text && turn.text)) {
-      last.text ||= turn.text;
+    if (last && message && message === lastMessage && !(hasWords(last) && hasWords(turn))) {
+      if (hasWords(turn)) Object.assign(last, words);
       for (const file of files) {
         last.files ??= [];
         last.files.push(file);
@@ -54,8 +64,8 @@ export async function readTranscript(text: string, state: ReadingState = {}): Pr
     }
     lastMessage = message;
   }
-  const keyed = await withKeys(turns, state.lastKey);
-  state.lastKey = keyed.findLast((turn) => turn.text)?.key ?? state.lastKey;
+  const { keyed, lastKey } = await chainKeys(turns, state.lastKey);
+  state.lastKey = lastKey || undefined;
   return { turns: keyed, ...counts };
 }
 

@@ -1,6 +1,6 @@
+import { toolUseIn } from './calls';
 import { editedFiles } from './edits';
-import { stringOf, type TranscriptFormat, type TranscriptRecord, type Turn } from './format';
-import { spokenText } from './spoken';
+import { ACTS, stringOf, type TranscriptFormat, type TranscriptRecord, type Turn } from './format';
 
 const ROLES = new Map<string, Turn['role']>([
   ['user', 'user'],
@@ -27,19 +27,21 @@ function timestampOf(value: unknown): string | undefined {
 
 /**
  * One `{"role", "content", "name"?, "timestamp"?}` per line. The CLI uploads every format as this one, and adds
- * `session`, `branch`, `files` and `key`.
+ * `session`, `branch`, `files`, `act` and `key`.
  */
 export const plain: TranscriptFormat = {
   recognises: (record) =>
     (ROLES.has(roleNameOf(record)) || SILENT_ROLES.includes(roleNameOf(record))) &&
     ('content' in record || 'tool_calls' in record || typeof record.message === 'string'),
 
-  turnOf(record) {
+  entryOf(record) {
     const role = ROLES.get(roleNameOf(record));
-    if (!role) return;
+    if (!role) return { role: 'assistant', ...toolUseIn(record) };
     return {
       role,
-      text: spokenText(record.content ?? record.message),
+      content: record.content ?? record.message,
+      ...toolUseIn(record),
+      act: ACTS.find((act) => act === record.act),
       name: stringOf(record.name),
       timestamp: timestampOf(record.timestamp ?? record.created_at),
       session: stringOf(record.session),

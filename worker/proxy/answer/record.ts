@@ -1,7 +1,7 @@
 import { countTokens } from '../../core/budget';
 import { enter } from '../../ledger/entries';
 import { weighSources } from '../../ledger/sources';
-import { capture, saidIn } from '../capture';
+import { capture, saidFrom, saidIn } from '../capture';
 import type { Exchange } from '../exchange';
 import { type Answer, stringsOf } from '../formats/format';
 import { continuationMark, type Decision } from '../plan/planning';
@@ -19,9 +19,13 @@ function marksFor({ scope, conversation }: Exchange, answer: Answer): string[] {
 }
 
 function captureAnswer(exchange: Exchange, { texts, calls }: Answer): Promise<void> {
-  const { messages, unanswered } = exchange.conversation;
-  const start = unanswered[0]?.index ?? messages.length;
-  return capture(exchange, start, saidIn([...messages.slice(start), { role: 'assistant', texts, calls }]));
+  const { conversation } = exchange;
+  const { messages, unanswered } = conversation;
+  const end = unanswered[0]?.index ?? messages.length;
+  // Tool results and slash commands lie between the last answer and the first turn that waits for one.
+  const start = messages.findLastIndex(({ role }, at) => at < end && role === 'assistant') + 1;
+  const answer = saidIn([{ role: 'assistant', texts, calls }]);
+  return capture(exchange, start, saidFrom(conversation, start), { answer });
 }
 
 async function creditRecalls({ scope }: Exchange, { recalled }: Decision): Promise<void> {

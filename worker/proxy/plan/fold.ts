@@ -1,7 +1,7 @@
 import { countTokens } from '../../core/budget';
 import { enter, spendEntry } from '../../ledger/entries';
 import { summarise } from '../../memory/summaries/summarise';
-import { capture, saidIn } from '../capture';
+import { capture, saidFrom } from '../capture';
 import { attempt, deadlineOf, type Exchange, hasLapsed } from '../exchange';
 import type { Message } from '../formats/format';
 import { type Conversation, tokensIn, type UserTurn } from '../request/conversation';
@@ -62,7 +62,7 @@ async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefine
   const staying = plan.additions.filter((addition) => !addition.pin && !isSpent(addition));
   const previous =
     dropped.find(({ kind }) => kind === 'summary')?.text.slice(OPENING.length, -CLOSING.length) ?? '';
-  const said = saidIn(messages.slice(start, end));
+  const said = saidFrom(conversation, start, end);
   const foldedTokens = tokensIn(
     items.slice(start, end).filter((_, at) => messages[start + at]?.role !== 'instructions'),
   );
@@ -71,7 +71,7 @@ async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefine
 
   const sizes = {
     removed: foldedTokens + tokensOf(dropped),
-    summarised: tokensIn([said, previous]) + INSTRUCTION_TOKENS,
+    summarised: tokensIn([said.map(({ text }) => text), previous]) + INSTRUCTION_TOKENS,
     summary: SUMMARY_TOKENS,
     kept: hasLapsed(exchange) ? 0 : tokensIn(items.slice(end)) + tokensOf([...staying, ...moved]),
     requests: messages.slice(start, end).filter(({ role }) => role === 'user' || role === 'tool').length,
