@@ -74,7 +74,7 @@ export async function extractFacts(path: string, source: string): Promise<Facts>
   const reader = readers.get(language.grammar) ?? new TreeReader(await parserFor(language.grammar));
   readers.set(language.grammar, reader);
   if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source) };
-  const file = new Extraction(language, reader);
+  const file = new Extraction(language, reader, rulesFor(language, source));
   return {
     ...bare,
     language: embedded.name,

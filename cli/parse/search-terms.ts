@@ -12,6 +12,7 @@ const HASH_SYNTAX = new RegExp(
   String.raw`(#.*|"""(?<=^[ \t]*""")[\s\S]*?""")|'''[\s\S]*?'''|${QUOTED}`,
   'gm',
 );
+const PROSE = /(?<=[^=]>|\}\})[^<>{}=;]*(?=[<{])/g;
 const HASH_COMMENTED = /\.(pyi?|rb|rake|sh|bash|pl|r|jl|exs?)$/i;
 
 const WORD = /[\w\u00c0-\uffff]{2,}/g;
@@ -36,6 +37,14 @@ export function termsOfWords(text: string): string[] {
 }
 
 function searchableText(path: string, source: string, facts: Facts): string {
+  const kind = facts.definitions[0]?.kind;
+  // The prose of markup is a literal too.
+  if (kind === 'template')
+    return [
+      ...facts.definitions.map(({ name }) => name),
+      ...[...facts.calls, ...facts.references].map(([, name]) => name),
+    ].join(' ');
+  if (kind === 'component') return redact(source.replace(PROSE, ' ').replace(SLASH_SYNTAX, '$1 '));
   if (facts.nature || !isCode(path)) return facts.definitions.map(({ name }) => name).join(' ');
   return redact(source.replace(HASH_COMMENTED.test(path) ? HASH_SYNTAX : SLASH_SYNTAX, '$1 '));
 }

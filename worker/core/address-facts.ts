@@ -1,5 +1,5 @@
 /** The ways in which a framework reaches a definition without naming it. */
-export const ADDRESS_KINDS = ['route', 'job', 'event', 'template'] as const;
+export const ADDRESS_KINDS = ['route', 'job', 'event', 'template', 'tag', 'filter'] as const;
 export type AddressKind = (typeof ADDRESS_KINDS)[number];
 
 /** Stands for a part of a text that only the running program knows. */

@@ -11,3 +11,17 @@ export function pascalCase(name: string): string {
 export function camelCase(name: string): string {
   return pascalCase(name).replace(/^./, (first) => first.toLowerCase());
 }
+
+const SINGULARS: [RegExp, string][] = [
+  [/people$/, 'person'],
+  [/children$/, 'child'],
+  [/(?<!mov|cook)ies$/, 'y'],
+  [/(?<=ss|x|ch|sh|tatus|lias)es$/, ''],
+  [/s$/, ''],
+];
+
+/** Of an English noun in lower case, as Rails names a model after its association. */
+export function singular(plural: string): string {
+  const [ending, replacement] = SINGULARS.find(([pattern]) => pattern.test(plural)) ?? [/$/, ''];
+  return plural.replace(ending, replacement);
+}

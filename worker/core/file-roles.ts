@@ -4,7 +4,7 @@ import type { Facts } from './facts';
 export type FileRole = 'source' | 'test' | 'example' | 'docs' | 'data' | 'generated' | 'vendored' | 'binary';
 
 const CODE =
-  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|astro|sh|bash|sql)$/i;
+  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|astro|erb|jinja2?|j2|component\.html|sh|bash|sql)$/i;
 
 /** The first that matches decides. */
 const ROLES: [FileRole, RegExp][] = [
@@ -30,6 +30,7 @@ const ROLES: [FileRole, RegExp][] = [
     /^([^/]+\/){0,2}(examples|samples|demos|benchmarks|benches)\/|^(example|sample|demo|bench|docs?([_-]\w+)?)\//i,
   ],
   ['source', CODE],
+  ['source', /(^|\/)(templates|src\/app)\/.*\.html$/],
 ];
 
 /** By its path, and by its content where the facts are at hand. */

@@ -6,7 +6,7 @@ import { Lookups, Reader, SharedAnswers } from './reader';
 import { callTarget, mentionTarget, type Target } from './resolve/calls';
 import { Resolver } from './resolve/resolver';
 import { HOLDER_KINDS, instanceOf } from './resolve/types';
-import type { SymbolId } from './resolve/values';
+import { type SymbolId, sameSymbol } from './resolve/values';
 import type { Snapshot } from './snapshot';
 
 /** One use of a name in a file, and where it leads. */
@@ -19,6 +19,8 @@ export interface Edge {
   /** The definition that holds it. */
   owner: number;
   target: Target;
+  /** The constant that a call names, where that only stands for the target. */
+  through?: SymbolId;
   /** A call through `super`, which no override can take. */
   isStatic?: boolean;
   /** For `inherits`: the subtype. */
@@ -87,6 +89,18 @@ function isThroughSuper(expressions: Expression[], id: ExpressionId): boolean {
   return callee?.[0] === 'member' && expressions[callee[1]]?.[0] === 'super';
 }
 
+function standIn(
+  resolver: Resolver,
+  path: string,
+  callee: ExpressionId,
+  target: Target,
+): SymbolId | undefined {
+  if (typeof target !== 'object' || resolver.rules.overloads) return undefined;
+  const named = plain(mentionTarget(resolver, resolver.evaluate(path, callee), false));
+  const isConstant = typeof named === 'object' && resolver.definition(named)?.kind === 'constant';
+  return isConstant && !sameSymbol(named, target) ? named : undefined;
+}
+
 function resolveSite(
   resolver: Resolver,
   path: string,
@@ -94,7 +108,10 @@ function resolveSite(
 ): Edge[] {
   if (kind === 'call') {
     const isStatic = isThroughSuper(resolver.reader.facts(path)?.expressions ?? [], value);
-    return [{ kind, path, line, name, owner, target: plain(callTarget(resolver, path, value)), isStatic }];
+    const target = plain(callTarget(resolver, path, value));
+    return [
+      { kind, path, line, name, owner, target, isStatic, through: standIn(resolver, path, value, target) },
+    ];
   }
   if (kind === 'inherits') {
     const typeAt = (id: ExpressionId): SymbolId | undefined => {

@@ -55,6 +55,7 @@ export class Incoming {
     for (const path of this.#snapshot.using(name).toSorted()) {
       const { edges, aliases, family } = this.#edges.uses(path, name);
       for (const edge of edges) {
+        if (edge.through) append(uses.edges, keyOf(edge.through), edge);
         if (typeof edge.target === 'object') append(uses.edges, keyOf(edge.target), edge);
         else if (edge.target === undefined) append(uses.unresolved, family, edge);
       }

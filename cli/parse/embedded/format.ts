@@ -7,7 +7,7 @@ export interface EmbeddedFormat {
   /** Tested on the path. */
   files: RegExp;
   /** Where formats share a suffix: whether the text is in this one. */
-  fits?(source: string): boolean;
+  fits?(source: string, title: string): boolean;
   /** The whole file is one definition of this kind, which holds all others. */
   kind: 'component' | 'template';
   /** What other code calls the file. It is all of the path that the facts may depend on. */

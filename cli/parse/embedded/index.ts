@@ -1,17 +1,20 @@
 import type { Facts } from '../../../worker/core/facts';
 import type { Extraction } from '../extraction';
 import { SourceText } from '../syntax';
+import { angular } from './angular';
 import { astro } from './astro';
+import { erb } from './erb';
 import type { EmbeddedFormat } from './format';
+import { jinja } from './jinja';
 import { Regions } from './regions';
 import { svelte } from './svelte';
 import { vue } from './vue';
 
 /** The first that fits a file reads it. */
-const FORMATS: EmbeddedFormat[] = [vue, svelte, astro];
+const FORMATS: EmbeddedFormat[] = [vue, svelte, astro, erb, angular, jinja];
 
 export function embeddedFormatOf(path: string, source: string): EmbeddedFormat | undefined {
-  return FORMATS.find(({ files, fits }) => files.test(path) && (fits?.(source) ?? true));
+  return FORMATS.find(({ files, fits, title }) => files.test(path) && (fits?.(source, title(path)) ?? true));
 }
 
 /** What the facts of a component or a template take from its path. */

@@ -3,6 +3,7 @@ import { type Draft, either, record, resultOf } from '../drafts';
 import type { Extraction } from '../extraction';
 import { readFunction } from '../languages/typescript/functions';
 import { FUNCTION_VALUES, keyOf, unwrapped } from '../languages/typescript/names';
+import { loadedBy } from '../languages/typescript/wrappers';
 import type { SyntaxNode } from '../syntax';
 
 // A Vue component that is written as an object of options.
@@ -45,7 +46,7 @@ function readOption(part: SyntaxNode, file: Extraction): Draft {
   if (option === 'components' && entries.length > 0) {
     for (const entry of entries) {
       const component = file.visit(entry.field('value') ?? entry);
-      const loaded = functionOf(entry) ? resultOf(component) : component;
+      const loaded = loadedBy(entry.field('value'), file) ?? component;
       file.declare(`<${pascalCase(keyOf(nameOf(entry)))}>`, loaded);
     }
     return undefined;

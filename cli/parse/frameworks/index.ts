@@ -1,11 +1,27 @@
 import type { Draft } from '../drafts';
 import type { Language, Rule, Rules } from '../language';
+import { activeJob } from './active-job';
+import { angular } from './angular';
+import { bullmq } from './bullmq';
+import { celery } from './celery';
+import { events } from './events';
 import { fastapi } from './fastapi';
 import type { Framework, Hook } from './framework';
+import { jinja } from './jinja';
+import { railsViews } from './rails-views';
+import { signals } from './signals';
 import { urls } from './urls';
 
 /** Where two hook the same node, the earlier sees it first. */
 export const FRAMEWORKS: Framework[] = [
+  activeJob,
+  angular,
+  bullmq,
+  celery,
+  events,
+  jinja,
+  railsViews,
+  signals,
   fastapi,
   // Last, because the path that a route declares is no use of it.
   urls,

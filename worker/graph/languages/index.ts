@@ -4,7 +4,7 @@ import { go } from './go';
 import { java } from './java';
 import { kotlin } from './kotlin';
 import { php } from './php';
-import { python } from './python';
+import { jinja, python } from './python';
 import { ruby } from './ruby';
 import type { LanguageRules } from './rules';
 import { rust } from './rust';
@@ -19,6 +19,9 @@ export const LANGUAGE_RULES: Record<string, LanguageRules> = {
   vue: typescript,
   svelte: typescript,
   astro: typescript,
+  angular: typescript,
+  erb: ruby,
+  jinja,
   python,
   go,
   java,

@@ -82,3 +82,13 @@ export const python: LanguageRules = {
     'Type',
   ],
 };
+
+/** A template imports macros by their file's path below the folder of templates. */
+export const jinja: LanguageRules = {
+  family: python.family,
+  locate: (specifier, importer, reader) =>
+    foldersAbove(importer)
+      .toReversed()
+      .map((folder) => joinPath(folder, specifier))
+      .find((path) => reader.has(path)),
+};

@@ -5,6 +5,7 @@ import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { block, forTypes, ignored, returnStatement } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
+import { defineLombokMembers } from './lombok';
 
 const TEST = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/;
 const SETUP = /^(Before|After)(Each|All|Class|Method)?$/;
@@ -60,6 +61,7 @@ function type(kind: DefinitionKind): Rule {
         if (field) file.define({ kind: 'method', name: field, range: component, value });
       }
       file.visitChildren(node.field('body'));
+      defineLombokMembers(node, declared, file);
     });
   };
 }

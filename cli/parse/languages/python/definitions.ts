@@ -22,7 +22,8 @@ function withDecorators(node: SyntaxNode): SyntaxNode {
 }
 
 function docOf(node: SyntaxNode): string | undefined {
-  const first = node.field('body')?.first?.first;
+  const statement = node.field('body')?.first;
+  const first = statement?.type === 'expression_statement' ? statement.first : undefined;
   return first?.type === 'string' ? first.child('string_content')?.text : undefined;
 }
 

@@ -49,10 +49,15 @@ const type: Rule = (node, file) => {
   const bases = node.field('superclass') ? [instance(file.visit(node.field('superclass')?.first))] : [];
   const holder = nestingOf(node).replace(/\.?[^.]*$/, '');
   const head = (node.field('superclass') ?? path).end;
-  file.inside(
-    defineConstant(holder, { kind: 'class', name, range: node, body: head, bases, partial: true }, file),
-    readBody,
+  const declared = defineConstant(
+    holder,
+    { kind: 'class', name, range: node, body: head, bases, partial: true },
+    file,
   );
+  // Whatever includes a concern is extended with this module.
+  const concern = name.text === 'ClassMethods' ? file.enclosingType : undefined;
+  if (concern) concern.bases = [...(concern.bases ?? []), instance(declared.draft)];
+  file.inside(declared, readBody);
 };
 
 const method: Rule = (node, file) => {
@@ -63,6 +68,8 @@ const method: Rule = (node, file) => {
   const declared = file.define({ kind, name, range: node, body: (node.field('parameters') ?? name).end });
   if (isMember && /^(setup|teardown)$/.test(name.text)) declared.role = 'setup';
   declared.isStatic = node.type === 'singleton_method' || node.parent?.parent?.type === 'singleton_class';
+  // Rails hands a helper's methods to every view.
+  if (file.enclosingType?.definition.name.endsWith('Helper')) file.export(name.text, declared.draft);
   file.inside(declared, () => {
     takeParameters(declared, parametersIn(node.field('parameters')), file);
     const body = node.field('body');

@@ -1,6 +1,15 @@
 import { INDEXED } from '../../../../worker/core/facts';
 import { closure, returnLast } from '../../callables';
-import { builtin, type Draft, instance, member, namespace, superOf } from '../../drafts';
+import {
+  builtin,
+  type Draft,
+  functionOf,
+  instance,
+  member,
+  namespace,
+  parameterOf,
+  superOf,
+} from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { conditional, firstChild, forTypes, lastChild, literal, variable } from '../../rules';
@@ -8,6 +17,11 @@ import { Lookup } from '../../scope';
 import type { SyntaxNode } from '../../syntax';
 import { constantAssignment, parametersIn } from './declarations';
 import { MACROS } from './macros';
+import { readDeclaration } from './rails-macros';
+import { nameIn, symbolsIn } from './symbols';
+
+/** Methods that call the one that their first argument names. */
+const SENDS = /^(?:send|public_send|__send__|try!?)$/;
 
 /** The class itself in its body and its singleton methods, and elsewhere one of its objects. */
 function selfOf(file: Extraction): Draft {
@@ -48,14 +62,16 @@ const call: Rule = (node, file) => {
   const receiver = node.field('receiver');
   const written = node.field('arguments')?.children ?? [];
   const macro = !receiver || receiver.text === 'RSpec' ? MACROS.get(name?.text ?? '') : undefined;
-  if (macro?.(node, written, file)) return undefined;
+  if (macro?.(node, written, file) || (!receiver && readDeclaration(node, written, file))) return undefined;
 
   const args = [...written, ...node.fields('block')];
   if (!name) return file.call(undefined, file.visit(receiver), args);
   if (name.type === 'super') return superCall(name, args, file);
   if (name.text === 'class' && receiver?.type === 'self') return file.enclosingType?.draft;
   const typeName = [receiver, receiver?.field('name')].find((each) => each?.type === 'constant');
-  return callOf(name, receiver ? file.visit(receiver) : 'self', args, file, typeName);
+  const owner = receiver ? file.visit(receiver) : 'self';
+  const [sent] = SENDS.test(name.text) ? symbolsIn(written.slice(0, 1)) : [];
+  return sent ? callOf(sent, owner, args.slice(1), file) : callOf(name, owner, args, file, typeName);
 };
 
 const assignment: Rule = (node, file) => {
@@ -103,6 +119,12 @@ export const expressionRules: Rules = {
       returnLast(node.field('body')?.children, file),
     ),
   ),
+  // `&:name` calls that method of each item.
+  block_argument(node, file, expected) {
+    const name = node.first?.type === 'simple_symbol' ? nameIn(node.first) : undefined;
+    if (!name) return file.visit(node.first);
+    return functionOf(file.call(name, member(parameterOf(expected, 0), name.text)));
+  },
   lambda: (node, file, expected) =>
     closure(parametersIn(node.field('parameters')), expected, file, () =>
       file.visitChildren(node.field('body')),

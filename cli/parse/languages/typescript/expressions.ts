@@ -7,6 +7,7 @@ import { readFunction } from './functions';
 import { FUNCTION_VALUES, keyOf, stringValue, unwrapped } from './names';
 import { narrowed } from './narrowing';
 import { testBlock } from './tests';
+import { wrappedBy } from './wrappers';
 
 /** The token that names a callee. */
 function nameOf(callee: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -36,7 +37,8 @@ const call: Rule = (node, file) => {
   const name = nameOf(callee);
   const target = file.visit(callee);
   file.visit(node.field('type_arguments'));
-  const result = file.call(name, target, args);
+  const called = file.call(name, target, args);
+  const result = wrappedBy(node, file) ?? called;
   return outer?.type === 'await_expression' ? member(result, AWAITED) : result;
 };
 
