@@ -2,7 +2,7 @@ import { SheafError } from '../../worker/core/errors';
 import type { Difference } from '../../worker/core/sync';
 import { keyOf } from '../parse/source';
 import type { Checkout } from './checkout';
-import { type CommitFiles, listCommitFiles, readBlobs, resolveBase } from './history';
+import { type CommitFiles, fetchMissingBlobs, listCommitFiles, readBlobs, resolveBase } from './history';
 import type { FileState, SyncState } from './state';
 import { type Supply, supplyFacts } from './upload';
 import { admits } from './walk';
@@ -40,6 +40,12 @@ export async function compareWithBase(
     const oid = blobs.get(path);
     return oid ? [[path, oid]] : [];
   });
+  if (commit)
+    await fetchMissingBlobs(
+      root,
+      commit,
+      edited.map(([, oid]) => oid),
+    );
   for (let start = 0; start < edited.length; start += BLOBS_AT_ONCE) {
     const contents = await readBlobs(root, edited.slice(start, start + BLOBS_AT_ONCE));
     const older = new Map<string, FileState>();

@@ -4,7 +4,7 @@ import { SheafError, validate } from '../../worker/core/errors';
 import { machineId } from '../home/home';
 import { isFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
-import { git } from './git';
+import { findTop, git, keepFetchesOutOf } from './git';
 import { loadSettings, type RepoSettings } from './settings';
 
 /** One working tree of a project on this machine. */
@@ -57,16 +57,18 @@ export async function findCheckout(folder: string, chosenProject?: string): Prom
   if (!isFolder(folder)) {
     throw new SheafError('not_found', `${folder} is not a folder. Give the folder that holds the code.`);
   }
-  const [top, remotes = ''] = await Promise.all([
-    git(folder, 'rev-parse', '--show-toplevel'),
-    git(folder, 'config', '--get-regexp', '^remote\\..*\\.url$'),
+  const [top, config = ''] = await Promise.all([
+    findTop(folder),
+    git(folder, 'config', '--get-regexp', '^remote\\..*\\.(url|promisor)$'),
   ]);
   const root = realpathSync.native(top ?? folder);
+  if (top && /^\S+\.promisor true$/m.test(config)) keepFetchesOutOf(root);
+  const remotes = config.split('\n').filter((line) => /^\S+\.url /.test(line));
   const settings = await loadSettings(root);
   const project =
     (await checkName(chosenProject ?? (process.env.SHEAF_PROJECT || undefined))) ??
     settings.project ??
-    (top && (await nameRepoProject(root, remotes.split('\n')))) ??
+    (top && (await nameRepoProject(root, remotes))) ??
     nameOf(basename(root), root);
   return { id: checkoutId(project, root), root, project, isRepo: top !== undefined, settings };
 }

@@ -1,9 +1,19 @@
 import { SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
-import { git, gitBytes } from './git';
+import { git, gitBytes, isPartialClone } from './git';
 
 const SUBMODULE = '160000';
 const SYMBOLIC_LINK = '120000';
+
+/** Unrelated histories are compared whole. In a shallow clone that would show the base's new work as removed. */
+async function findMergeBase(root: string, base: string, commit: string): Promise<string> {
+  const met = await git(root, 'merge-base', commit, 'HEAD');
+  if (met || (await git(root, 'rev-parse', '--is-shallow-repository')) !== 'true') return met ?? commit;
+  throw new SheafError(
+    'not_found',
+    `This clone is shallow, and lacks the commit where "${base}" and HEAD last met. Run \`git fetch --unshallow\`, or in GitHub Actions check out with \`fetch-depth: 0\`.`,
+  );
+}
 
 /** The commit to compare with: where `base` and HEAD last met. Null in a repo that has no commit yet. */
 export async function resolveBase(root: string, base = 'HEAD'): Promise<string | null> {
@@ -12,7 +22,7 @@ export async function resolveBase(root: string, base = 'HEAD'): Promise<string |
     ? undefined
     : await gitBytes(root, ['cat-file', '--batch-check'], `${base}^{commit}\n`);
   const commit = /^([0-9a-f]{40,64}) commit \d+$/m.exec(String(answer))?.[1];
-  if (commit) return base === 'HEAD' ? commit : ((await git(root, 'merge-base', commit, 'HEAD')) ?? commit);
+  if (commit) return base === 'HEAD' ? commit : findMergeBase(root, base, commit);
   if (base === 'HEAD') return null;
   throw new SheafError(
     'not_found',
@@ -25,26 +35,56 @@ export interface CommitFiles {
   /** The object id of each regular file. */
   blobs: Map<string, string>;
   submodules: string[];
-  /** The paths that git tracks and sees as different in the working tree. */
+  /** The paths that git tracks and that have changed since, in a commit or in the working tree. */
   changed: string[];
 }
 
 export async function listCommitFiles(root: string, commit: string): Promise<CommitFiles> {
-  const flags = ['--name-only', '-z', '--no-renames', '--no-ext-diff', '--ignore-submodules'];
-  const [tree, changed] = await Promise.all([
+  const flags = ['-z', '--no-renames', '--ignore-submodules'];
+  const [tree, committed, status] = await Promise.all([
     git(root, 'ls-tree', '-r', '-z', commit),
-    git(root, 'diff', ...flags, commit, '--'),
+    git(root, 'diff-tree', '-r', '--name-only', ...flags, commit, 'HEAD', '--'),
+    git(root, 'status', '--porcelain', '--untracked-files=no', ...flags),
   ]);
+  const uncommitted = required(status, commit)
+    .split('\0')
+    .map((line) => line.slice(3));
   const files: CommitFiles = {
     blobs: new Map(),
     submodules: [],
-    changed: required(changed, commit).split('\0').filter(Boolean),
+    changed: [...new Set([...required(committed, commit).split('\0'), ...uncommitted])].filter(Boolean),
   };
   for (const [, mode, oid = '', path = ''] of required(tree, commit).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)) {
     if (mode === SUBMODULE) files.submodules.push(path);
     else if (mode !== SYMBOLIC_LINK) files.blobs.set(path, oid);
   }
   return files;
+}
+
+/** Asks a partial clone's remote for the blobs that it lacks in one go. Git would ask once for each. */
+export async function fetchMissingBlobs(root: string, commit: string, oids: string[]): Promise<void> {
+  if (oids.length === 0 || !isPartialClone(root)) return;
+  const [objects = '', promisors = ''] = await Promise.all([
+    git(root, 'rev-list', '--objects', '--no-object-names', '--missing=print', '--no-walk', commit),
+    git(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$'),
+  ]);
+  const listed = new Set(objects.split('\n'));
+  const missing = oids.filter((oid) => listed.has(`?${oid}`));
+  const remote = /^remote\.(.+)\.promisor /.exec(promisors)?.[1];
+  if (missing.length === 0 || !remote) return;
+  const flags = [
+    '--no-tags',
+    '--no-write-fetch-head',
+    '--recurse-submodules=no',
+    '--filter=blob:none',
+    '--stdin',
+  ];
+  const args = ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', ...flags, '--', remote];
+  if (await gitBytes(root, args, `${missing.join('\n')}\n`)) return;
+  throw new SheafError(
+    'unavailable',
+    `This partial clone lacks files of the base, and can't fetch them. Check that \`git fetch ${remote}\` works.`,
+  );
 }
 
 /** The content of each blob by its path. Those over the limit on a source file's size are left out. */

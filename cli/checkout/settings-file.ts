@@ -3,6 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod';
 import { SheafError, validate } from '../../worker/core/errors';
 import { ProjectName } from '../../worker/core/names';
+import { SETTING_KEYS, unknownKeysOf } from '../home/setting-keys';
 import { decodeText } from '../system/text';
 import { DEFAULT_SETTINGS, type RepoSettings } from './settings';
 
@@ -11,6 +12,20 @@ const SettingsFile = z.object({
   exclude: z.array(z.string()).default(DEFAULT_SETTINGS.exclude),
   capture: z.boolean().default(DEFAULT_SETTINGS.capture),
 });
+
+/** A link reads the file again and again. */
+const warned = new Set<string>();
+
+/** A slip in a key that keeps something out stops the command, since going on would upload that very thing. */
+function checkKeys(value: unknown, path: string): void {
+  for (const { key, meant } of unknownKeysOf(value)) {
+    const problem = `${path} has the unknown key ${JSON.stringify(key.slice(0, 100))}`;
+    if (meant) throw new SheafError('invalid', `${problem}. Write "${meant}", or remove it.`);
+    if (warned.has(problem)) continue;
+    warned.add(problem);
+    console.error(`sheaf: ${problem}, which does nothing. The keys are ${SETTING_KEYS.join(', ')}.`);
+  }
+}
 
 export function readSettings(path: string): RepoSettings {
   const errors: ParseError[] = [];
@@ -21,5 +36,6 @@ export function readSettings(path: string): RepoSettings {
     const line = text.slice(0, error.offset).split('\n').length;
     throw new SheafError('invalid', `${path} is not valid JSON at line ${line}. Correct it and try again.`);
   }
+  checkKeys(value, path);
   return validate(SettingsFile, value ?? {}, path);
 }

@@ -6,6 +6,7 @@ import { foldersUpFrom, isWithin, realPath } from '../system/paths';
 import { decodeText } from '../system/text';
 import { homePath, writePrivate } from './home';
 import { findRepoTop, identifyRepo, SETTINGS_FILE } from './places';
+import { unknownKeysOf } from './setting-keys';
 
 function readIfPresent(path: string): string {
   return existsSync(path) ? (decodeText(readFileSync(path)) ?? '') : '';
@@ -44,12 +45,13 @@ export function refuseIfOff(folder: string): void {
   }
 }
 
-/** A file that won't parse may be trying to say no, so it counts as one. */
+/** A file that won't parse, or that misspells the key, may be trying to say no, so it counts as one. */
 function forbidsCapture(folder: string): boolean {
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   const settings = parse(readIfPresent(join(folder, SETTINGS_FILE)), errors, options);
-  return errors.length > 0 || (settings?.capture ?? true) !== true;
+  const isMisspelt = unknownKeysOf(settings).some(({ meant }) => meant === 'capture');
+  return errors.length > 0 || isMisspelt || (settings?.capture ?? true) !== true;
 }
 
 /** Whether what is said in `folder` may be stored: it is not off, and no `.sheaf.json` in or above it objects. */

@@ -6,6 +6,8 @@ const OURS = [
   'backups',
   'bookmarks',
   'checkouts',
+  'fetched',
+  'folders',
   'format',
   'host-settings.json',
   'installs.json',

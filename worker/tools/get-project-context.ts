@@ -1,15 +1,26 @@
 import * as z from 'zod';
 import { countTokens } from '../core/budget';
 import { Detail } from '../core/detail';
-import { SheafError } from '../core/errors';
+import { asSheafError, SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { MemoryIds } from '../core/memory';
+import type { Recalled } from '../memory/recall/recall';
 import { findStartingPoints, renderStartingPoints } from './starting-points';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
 /** The share of the budget that is reserved for code. Code also gets whatever memory leaves unused. */
 const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };
 const BRIEFING_SHARE = 0.3;
+
+/** The code does not depend on Postgres, so its half of the answer is still given. */
+function withoutMemory(error: unknown): Recalled {
+  if (asSheafError(error)?.code !== 'unavailable') throw error;
+  return {
+    text: 'Memory is missing from this answer: its database is unavailable. `sheaf doctor` says why.',
+    memories: [],
+    degraded: true,
+  };
+}
 
 export const getProjectContext = defineTool({
   name: 'get_project_context',
@@ -34,11 +45,13 @@ export const getProjectContext = defineTool({
     const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
     const briefing = await context.session.firstBriefing(Math.floor(budget * BRIEFING_SHARE));
     const taken = [...context.notices, briefing.text, code].filter(Boolean).map((text) => `${text}\n`);
-    const recalled = await context.memory.recall({
-      query: task,
-      seen: briefing.memories,
-      budget: budget - countTokens(taken.join('')),
-    });
+    const recalled = await context.memory
+      .recall({
+        query: task,
+        seen: briefing.memories,
+        budget: budget - countTokens(taken.join('')),
+      })
+      .catch(withoutMemory);
     return { ...recalled, text: [briefing.text, recalled.text].filter(Boolean).join('\n'), start };
   },
 

@@ -24,7 +24,7 @@ export interface Recalled {
   /** Empty when nothing relevant is known. */
   text: string;
   memories: Memory[];
-  /** Set when the embedder failed, and the search was by keyword alone. */
+  /** Set when the embedder failed, so that the search was by keyword alone, or when the database did. */
   degraded?: boolean;
 }
 
