@@ -4,6 +4,7 @@ import { capture } from './capture';
 import { cost } from './cost';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
+import { historyRecall } from './memory/history';
 import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
 import { proxyLatency } from './proxy/latency';
@@ -33,6 +34,7 @@ export const BENCHMARKS: Benchmark[] = [
   proxyLatency,
   locomo,
   codingRecall,
+  historyRecall,
   memoryLatency,
   summaries,
   idle,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { git } from '../test/support/folders';
 import { installation } from '../test/support/sheaf';
@@ -65,6 +65,8 @@ export const tasks: Benchmark = {
         const sources = git(root, 'ls-files')
           .split('\n')
           .filter((path) => SOURCE_FILE.test(path) && roleOf(path) !== 'test');
+        // The tasks are commits of this history, which would give the answers away.
+        writeFileSync(`${root}/.sheaf.json`, '{"history": false}');
         const { project } = await sheaf.up(root);
         const replies: string[] = [];
         for (const { task } of wanted)

@@ -11,6 +11,7 @@ const SettingsFile = z.object({
   project: ProjectName.optional(),
   exclude: z.array(z.string()).default(DEFAULT_SETTINGS.exclude),
   capture: z.boolean().default(DEFAULT_SETTINGS.capture),
+  history: z.boolean().default(DEFAULT_SETTINGS.history),
 });
 
 /** A link reads the file again and again. */

@@ -8,9 +8,11 @@ export interface RepoSettings {
   exclude: string[];
   /** Only checked here. `mayCapture` reads it, from every folder above a session's. */
   capture: boolean;
+  /** Whether commit messages become memory. */
+  history: boolean;
 }
 
-export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true };
+export const DEFAULT_SETTINGS: RepoSettings = { exclude: [], capture: true, history: true };
 
 /** Most repos have no settings, and don't wait for their parser to load. */
 export async function loadSettings(root: string): Promise<RepoSettings> {

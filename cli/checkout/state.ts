@@ -23,6 +23,10 @@ function pathOf(checkout: string): string {
   return homePath('checkouts', `${checkout}.json`);
 }
 
+export function commitsPathOf(checkout: string): string {
+  return homePath('checkouts', `${checkout}.commits`);
+}
+
 export function loadState(checkout: string): SyncState {
   const files = new Map<string, FileState>();
   try {
@@ -46,5 +50,5 @@ export function saveState(checkout: string, { snapshot, files }: SyncState): voi
 }
 
 export function deleteState(checkout: string): void {
-  rmSync(pathOf(checkout), { force: true });
+  for (const path of [pathOf(checkout), commitsPathOf(checkout)]) rmSync(path, { force: true });
 }

@@ -33,7 +33,7 @@ async function forget(ids: string[], flags: CommonFlags & Forgetting, command: C
   print(flags, forgotten, describeForgotten(forgotten));
 }
 
-const KINDS: Memory['kind'][] = ['note', 'passage', 'summary', 'document'];
+const KINDS: Memory['kind'][] = ['note', 'passage', 'summary', 'document', 'commit'];
 
 export const memory: CommandDefinition = (program) => {
   const group = program.command('memory').description('list, show and forget memories');

@@ -11,6 +11,7 @@ import { homePath } from '../home/home';
 import { findRunningServer } from '../servers/background';
 import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
+import { Historian } from './historian';
 
 const FIRST_RETRY_MS = 200;
 const SLOWEST_RETRY_MS = 15_000;
@@ -30,12 +31,20 @@ export class CheckoutLink {
   readonly #syncer: Syncer;
   readonly #options: LinkOptions;
   readonly #follower: Follower;
+  readonly #historian: Historian;
   readonly #context: LinkContext;
   /** The local server may come back on another port. */
   #followsLocalServer = false;
 
   constructor(checkout: Checkout, syncer: Syncer, options: LinkOptions) {
-    const follower = new Follower(checkout, syncer, options);
+    this.#historian = new Historian(checkout, syncer, options.onError);
+    const follower = new Follower(checkout, syncer, {
+      ...options,
+      onSync: (report) => {
+        options.onSync(report);
+        this.#historian.lookSoon();
+      },
+    });
     this.#checkout = checkout;
     this.#syncer = syncer;
     this.#options = options;
@@ -69,6 +78,7 @@ export class CheckoutLink {
       );
     });
     this.#keepAlive(socket);
+    this.#historian.doubt();
     socket.on('error', this.#options.onError);
     socket.once('close', (code) => (code === CHECKOUT_REMOVED ? this.#options.onEnd() : this.#reconnect()));
   }

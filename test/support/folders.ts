@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 /** Reads a whole small project from one string, in which `--- path` starts a file. */
 export function filesOf(fixture: string): Map<string, string> {
@@ -42,6 +42,14 @@ export function makeRepo(fixture: string): string {
   const root = writeFiles(scratchFolder(), fixture);
   git(root, 'init', '-b', 'main');
   git(root, 'add', '.');
-  git(root, 'commit', '--allow-empty', '-m', `Start ${root}`);
+  git(
+    root,
+    'commit',
+    '--allow-empty',
+    '-m',
+    'Initial commit',
+    '--author',
+    `Test <${basename(root)}@example.com>`,
+  );
   return root;
 }

@@ -26,6 +26,13 @@ export const LIMITS = {
   noteCharacters: 20_000,
   documentCharacters: 2_000_000,
   documentNameCharacters: 500,
+  /** The commits that a project remembers, and the bytes of their messages that a checkout sends. The newest win. */
+  commits: 10_000,
+  historyBytes: 8 * MB,
+  /** A longer message is cut, and further files are only counted. */
+  commitCharacters: 4000,
+  filesPerCommit: 50,
+  commitsPerUpload: 500,
   /** The ids that one call replaces, opens or forgets. */
   memoryIds: 200,
   queryCharacters: 8_000,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
 
-export const MemoryKind = z.enum(['note', 'passage', 'summary', 'document']);
+export const MemoryKind = z.enum(['note', 'passage', 'summary', 'document', 'commit']);
 export type MemoryKind = z.output<typeof MemoryKind>;
 
 /** A memory as it is stored, shown and exported. */
@@ -47,6 +47,7 @@ export function shortId(id: string): string {
 /** Who said a memory or where it is from, in few words, for `person` to read. */
 export function sourceOf({ kind, speaker, author, document, details }: Memory, person?: string): string {
   if (kind === 'document') return `${document}:${details.line ?? 1}`;
+  if (kind === 'commit') return `commit ${String(details.hash).slice(0, 7)} by ${speaker}`;
   if (kind !== 'passage') return `${kind} by ${author}`;
   return person === undefined || author === person
     ? (speaker ?? author)

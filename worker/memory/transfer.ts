@@ -6,7 +6,10 @@ import { addDocument, holdsForgotten, listDocuments } from './documents/document
 import { isoOf, MEMORY } from './store/read';
 import { storeMemories } from './store/write';
 
-/** In the order of export. Each takes the key to start after as $4. */
+/**
+ * In the order of export. Each takes the key to start after as $4. Commits are left out: git has them, and an
+ * import into a team's server would publish those that were never pushed.
+ */
 const PAGES = [
   `SELECT 'tombstone' AS type, id, author, id AS key
    FROM tombstones
@@ -20,7 +23,7 @@ const PAGES = [
    LIMIT 4`,
   `SELECT 'memory' AS type, ${MEMORY}, id AS key
    FROM memories
-   WHERE space = $1 AND project = $2 AND kind <> 'document' AND id > $4
+   WHERE space = $1 AND project = $2 AND kind NOT IN ('document', 'commit') AND id > $4
    ORDER BY id
    LIMIT 1000`,
 ];

@@ -7,7 +7,7 @@ import type { Postgres } from './postgres';
 const TABLES = [
   { table: 'tombstones', type: 'tombstone', key: 'id', page: 5000, only: 'true' },
   { table: 'documents', type: 'document', key: 'name', page: 4, only: 'true' },
-  { table: 'memories', type: 'memory', key: 'id', page: 500, only: "kind <> 'document'" },
+  { table: 'memories', type: 'memory', key: 'id', page: 500, only: "kind NOT IN ('document', 'commit')" },
 ];
 
 /** Columns that a backup leaves out, because an import computes them again. */

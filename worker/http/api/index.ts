@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { type App, bodyJson } from '../request';
 import { checkRoute } from './check';
 import { codeRoutes } from './code';
+import { commitRoutes } from './commits';
 import { documentRoutes } from './documents';
 import { graphRoutes } from './graph';
 import { hostRoutes } from './hosts';
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...settingsRoutes,
   ...memoriesRoutes,
   ...documentRoutes,
+  ...commitRoutes,
   ...projectRoutes,
   ...syncRoutes,
   ...graphRoutes,

@@ -4,12 +4,13 @@ import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
+import { relevantCommits } from '../../memory/commits/choice';
 import { forget } from '../../memory/forget';
 import { readHistory } from '../../memory/history';
 import { widenForReading } from '../../memory/reading';
 import { rank } from '../../memory/search/ranking';
 import { relevantOf } from '../../memory/search/relevance';
-import { searchMemories } from '../../memory/search/search';
+import { searchWithCommits } from '../../memory/search/search';
 import { listMemories } from '../../memory/store/read';
 import { checkDrift } from '../../memory/ties/drift';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
@@ -32,8 +33,12 @@ async function found(scope: Scope, listing: z.output<typeof Listing>): Promise<M
   const { query, kind, session, pinned, limit, offset } = listing;
   const reach = await widenForReading(scope);
   if (!query) return listMemories(reach, listing);
-  const { evidence } = await searchMemories(reach, { query, notesOnly: kind === 'note' }, MOST_SEARCHED);
-  return relevantOf(rank(evidence))
+  const { evidence, commits = [] } = await searchWithCommits(
+    reach,
+    { query, notesOnly: kind === 'note' },
+    MOST_SEARCHED,
+  );
+  return [...relevantOf(rank(evidence)), ...relevantCommits(commits)]
     .map(({ memory }) => memory)
     .filter((memory) => (kind ?? memory.kind) === memory.kind && (pinned ?? memory.pinned) === memory.pinned)
     .filter((memory) => !session || memory.session === session)

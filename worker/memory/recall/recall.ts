@@ -1,10 +1,11 @@
 import { clip, countTokens } from '../../core/budget';
 import { type Memory, shortId } from '../../core/memory';
 import type { Reach } from '../../platform/postgres';
+import { changesOf, chooseCommits, withCommits } from '../commits/choice';
 import { fetchBranch, widenForReading } from '../reading';
 import { rank } from '../search/ranking';
 import { relevantOf } from '../search/relevance';
-import { type Found, type SearchRequest, searchMemories } from '../search/search';
+import { type Found, type SearchRequest, searchWithCommits } from '../search/search';
 import { passagesAround, resolveIds } from '../store/read';
 import { checkDrift } from '../ties/drift';
 import { pack } from './packing';
@@ -40,6 +41,7 @@ async function labelling(
   memories: Memory[],
 ): Promise<{ reader: Reader; remarks: Map<string, string> }> {
   const remarks = await checkDrift(own, memories);
+  for (const memory of memories) if (memory.kind === 'commit') remarks.set(memory.id, changesOf(memory));
   // Checking drift may sync the checkout, and the branch must be the one that the remarks are about.
   const branch = memories.some((memory) => memory.branch) ? await fetchBranch(own) : undefined;
   return { reader: { person: own.person, branch }, remarks };
@@ -51,17 +53,24 @@ function depthOf(budget: number): number {
 
 /** The slow half of `recall`, which a caller can start before it knows what the reader has seen. */
 export function searchFor(reach: Reach, request: RecallRequest): Promise<Found> {
-  return searchMemories(reach, request, depthOf(request.budget));
+  return searchWithCommits(reach, request, depthOf(request.budget));
 }
 
 /** The best memories for a query that fit the budget, verbatim. */
 export async function recall(own: Reach, request: RecallRequest, found?: Promise<Found>): Promise<Recalled> {
   const { budget, strict, skip } = request;
   const depth = depthOf(budget);
-  const { evidence, degraded } = await (found ?? searchFor(await widenForReading(own), request));
+  const {
+    evidence,
+    degraded,
+    commits = [],
+  } = await (found ?? searchFor(await widenForReading(own), request));
   const seen = new Set(request.seen);
-  const unseen = rank(evidence).filter(({ memory }) => !seen.has(memory.id) && !skip?.(memory));
-  const relevant = relevantOf(unseen, strict).slice(0, depth * 2);
+  const isUnseen = ({ memory }: { memory: Memory }): boolean => !seen.has(memory.id) && !skip?.(memory);
+  const relevant = withCommits(
+    relevantOf(rank(evidence).filter(isUnseen), strict).slice(0, depth * 2),
+    chooseCommits(commits, request.query, strict).filter(isUnseen),
+  );
 
   const footer = strict || budget < LEAST_FOOTED_BUDGET ? '' : MORE;
   const { records, isPartial } = pack(relevant, {

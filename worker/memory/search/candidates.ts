@@ -1,5 +1,6 @@
 import type { Memory } from '../../core/memory';
 import { inProject, type Reach } from '../../platform/postgres';
+import { COMMIT_MARK } from '../commits/terms';
 import { MEMORY } from '../store/read';
 import { literalOf, sketchOf } from '../vectors/vectors';
 import { DAY, type Period } from './periods';
@@ -64,17 +65,28 @@ const CORPUS = `
     (SELECT max(embedding_model) FROM memories WHERE space = $1 AND project = $2) AS last,
     (SELECT min(embedding_model) FROM memories WHERE space = $1 AND project = $2 AND embedding_model >= $4) AS next`;
 
-export async function readCorpus(reach: Reach, terms: string[], model = ''): Promise<Corpus> {
+/** Commits are searched apart from the rest, and so are counted apart. */
+export async function readCorpus(
+  reach: Reach,
+  terms: string[],
+  model = '',
+  part: 'commits' | 'rest' = 'rest',
+): Promise<Corpus> {
   type Row = { counts: [string, number, number][] | null; first: string; last: string; next: string };
-  const [row] = await inProject<Row>(reach, [CORPUS, model, ['', ...terms]]);
+  const [row] = await inProject<Row>(reach, [CORPUS, model, ['', COMMIT_MARK, ...terms]]);
   const counts = row?.counts ?? [];
-  const [, size = 0, totalLength = 0] = counts.find(([term]) => term === '') ?? [];
+  const [, all = 0, allLength = 0] = counts.find(([term]) => term === '') ?? [];
+  const [, commits = 0, commitsLength = 0] = counts.find(([term]) => term === COMMIT_MARK) ?? [];
+  const [size, totalLength] =
+    part === 'commits' ? [commits, commitsLength] : [all - commits, allLength - commitsLength];
   return {
     size,
     usualLength: Math.max(1, totalLength / Math.max(1, size)),
-    holders: new Map(counts.filter(([term]) => term).map(([term, holders]) => [term, holders])),
+    holders: new Map(
+      counts.filter(([term]) => term && term !== COMMIT_MARK).map(([term, holders]) => [term, holders]),
+    ),
     hasVectors: model !== '' && row?.next === model,
-    lacksVectors: size > 0 && (row?.first !== model || row?.last !== model),
+    lacksVectors: all > 0 && (row?.first !== model || row?.last !== model),
   };
 }
 
@@ -87,7 +99,7 @@ const SKETCH = '$8::bit(512)';
 const PERIODS = 'unnest($9::timestamptz[], $10::timestamptz[]) AS period (since, until)';
 const DEPTH = '$11::integer';
 const IS_WANTED = `
-  space = $1 AND project = $2
+  space = $1 AND project = $2 AND kind <> 'commit'
   AND (session IS DISTINCT FROM $12::text OR kind IN ('note', 'document'))
   AND ($13::text[] IS NULL OR document = ANY ($13))
   AND (document IS NULL OR document <> ALL ($14::text[]))

@@ -31,7 +31,7 @@ const WEIGHTS = {
 const SIGNALS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 
 /** What was written down on purpose comes before what was said in passing. */
-const KIND_BONUS: Record<MemoryKind, number> = { note: 2, summary: 0, document: 0.5, passage: 0 };
+const KIND_BONUS: Record<MemoryKind, number> = { note: 2, summary: 0, document: 0.5, passage: 0, commit: 0 };
 
 /** How much a term counts when a nearby turn holds it. An answer seldom repeats its question's words. */
 const NEARBY: [offset: number, share: number][] = [

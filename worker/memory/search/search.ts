@@ -4,6 +4,7 @@ import { embedQuery, type QueryVector } from '../../models/query-vector';
 import { embeddingModel } from '../../models/settings';
 import { logFailure } from '../../platform/log';
 import type { Reach } from '../../platform/postgres';
+import { type FoundCommit, searchCommits } from '../commits/search';
 import { embedLater } from '../vectors/vectors';
 import { type Among, findCandidates, readCorpus } from './candidates';
 import { type Evidence, evidenceOf, inverseFrequency } from './evidence';
@@ -19,6 +20,7 @@ export interface Found {
   evidence: Evidence[];
   /** Whether the embedder failed, so that the search was by keyword alone. */
   degraded: boolean;
+  commits?: FoundCommit[];
 }
 
 /** Long enough for the local model to load on a busy machine. */
@@ -38,14 +40,19 @@ async function tryEmbedding({ env }: Reach, request: SearchRequest): Promise<Que
 }
 
 /** The candidates for a query, each with its evidence. `depth` is about how many the caller could use. */
-export async function searchMemories(reach: Reach, request: SearchRequest, depth: number): Promise<Found> {
+export async function searchMemories(
+  reach: Reach,
+  request: SearchRequest,
+  depth: number,
+  embed: () => Promise<QueryVector | undefined> = () => tryEmbedding(reach, request),
+): Promise<Found> {
   const query = queryOf(request.query, Date.now());
   const corpus = await readCorpus(reach, [...query.terms.keys()], embeddingModel(reach.env));
-  if (corpus.size === 0) return { evidence: [], degraded: false };
   // This is how a project that nobody writes to learns that the model has changed.
   if (corpus.lacksVectors) await embedLater(reach);
+  if (corpus.size === 0) return { evidence: [], degraded: false };
 
-  const meaning = corpus.hasVectors ? await tryEmbedding(reach, request) : undefined;
+  const meaning = corpus.hasVectors ? await embed() : undefined;
   if (!meaning && corpus.holders.size + query.periods.length === 0)
     return { evidence: [], degraded: corpus.hasVectors };
   const telling = (term: string): number => inverseFrequency(corpus, term) * (query.terms.get(term) ?? 0);
@@ -62,4 +69,16 @@ export async function searchMemories(reach: Reach, request: SearchRequest, depth
     evidence: evidenceOf(query, corpus, candidates, meaning?.baseline ?? 0),
     degraded: corpus.hasVectors && !meaning,
   };
+}
+
+/** Like `searchMemories`, with the commits that match. The two searches share the query's vector. */
+export async function searchWithCommits(reach: Reach, request: SearchRequest, depth: number): Promise<Found> {
+  if (request.notesOnly || request.documents) return searchMemories(reach, request, depth);
+  let vector: Promise<QueryVector | undefined> | undefined;
+  const embed = (): Promise<QueryVector | undefined> => (vector ??= tryEmbedding(reach, request));
+  const [found, commits] = await Promise.all([
+    searchMemories(reach, request, depth, embed),
+    searchCommits(reach, request.query, embed),
+  ]);
+  return { ...found, commits };
 }

@@ -89,14 +89,14 @@ export interface MemoryFilter {
   offset?: number;
 }
 
-/** Memories, the newest first. */
+/** Memories, the newest first. Commits are listed only when their kind is asked for. */
 export function listMemories(reach: Reach, filter: MemoryFilter = {}): Promise<Memory[]> {
   const { kind, session, author, pinned, history = false, limit = 50, offset = 0 } = filter;
   return inProject<Memory>(reach, [
     `SELECT ${MEMORY}
      FROM memories
      WHERE space = $1 AND project = $2
-       AND ($4::text IS NULL OR kind = $4)
+       AND (kind = $4 OR ($4::text IS NULL AND kind <> 'commit'))
        AND ($5::text IS NULL OR session = $5)
        AND ($6::text IS NULL OR author = $6)
        AND ($7::boolean IS NULL OR (pinned = $7 AND (kind <> 'passage' OR NOT $7)))

@@ -2,15 +2,19 @@ import { countTokens } from '../../core/budget';
 import { type Memory, type NewMemory, shortId } from '../../core/memory';
 import { termsOf } from '../../core/terms';
 import { changeProject, type Reach, type Statement } from '../../platform/postgres';
+import { commitTerms } from '../commits/terms';
 import { embedLater } from '../vectors/vectors';
 
 const MEMORIES_PER_BATCH = 500;
 
 function rowOf(memory: NewMemory, arrival: number): object {
   const { text, document, details, files = [] } = memory;
-  const terms = termsOf([text, document, details?.heading, ...files].filter(Boolean).join(' '));
+  const isCommit = memory.kind === 'commit';
+  const terms = isCommit
+    ? commitTerms(memory)
+    : termsOf([text, document, details?.heading, ...files].filter(Boolean).join(' '));
   // A Han character is often a word alone, which the pairs that hold it would not match.
-  const characters = text.match(/\p{sc=Han}/gu) ?? [];
+  const characters = (!isCommit && text.match(/\p{sc=Han}/gu)) || [];
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   for (const character of characters) counts.set(character, counts.get(character) ?? 1);

@@ -28,6 +28,7 @@ export interface Unembedded {
   text: string;
 }
 
+/** Commits come last, so that a long history keeps no note waiting. */
 export function unembedded(
   reach: Reach,
   model: string,
@@ -40,8 +41,11 @@ export function unembedded(
        CASE WHEN kind = 'passage' AND speaker NOT IN ('user', 'assistant') THEN speaker || ': ' END,
        text
      ) AS text
-     FROM memories
-     WHERE ${IS_PENDING} AND serial <> ALL ($6::bigint[])
+     FROM (
+       (SELECT * FROM memories WHERE ${IS_PENDING} AND kind <> 'commit' AND serial <> ALL ($6::bigint[]) LIMIT $5)
+       UNION ALL
+       (SELECT * FROM memories WHERE ${IS_PENDING} AND kind = 'commit' AND serial <> ALL ($6::bigint[]) LIMIT $5)
+     ) AS pending
      LIMIT $5`,
     model,
     limit,

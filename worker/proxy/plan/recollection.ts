@@ -79,12 +79,15 @@ export async function recollect(
   const affordable =
     allowance === undefined ? MEMORY_TOKENS : Math.min(spendable(allowance, request.query), MEMORY_TOKENS);
   const isShown = shownIn(exchange, plan);
+  // A token for the proxy alone is an app's, whether or not its requests name their end users.
+  const isKeptBack = ({ kind }: Memory): boolean => kind === 'commit' && scope.grant.role === 'proxy';
   const unasked: RecallRequest = {
     ...request,
     budget: affordable || MEMORY_TOKENS,
     strict: true,
     // Notes and documents are worth their cost even when past turns are not.
-    skip: (memory) => (affordable === 0 && memory.kind === 'passage') || isShown(memory),
+    skip: (memory) =>
+      (affordable === 0 && memory.kind === 'passage') || isKeptBack(memory) || isShown(memory),
     exceptSession,
     exceptDocuments: pinned,
   };

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { LIMITS } from './limits';
+
+const Hash = z.string().regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/);
+/** Seconds since 1970, before the year 10,000. */
+const Seconds = z.int().min(0).max(253_402_300_799);
+
+export const CommitHashes = z.object({ hashes: z.array(Hash).max(LIMITS.commits) });
+
+/** A commit as it is uploaded. */
+export const Commit = z.object({
+  hash: Hash,
+  author: z.string().max(LIMITS.nameCharacters),
+  authoredAt: Seconds,
+  committedAt: Seconds,
+  message: z.string().min(1).max(LIMITS.commitCharacters),
+  files: z.array(z.string().max(LIMITS.pathCharacters)).max(LIMITS.filesPerCommit),
+  changed: z.int().min(0).describe('How many files it changed, which may be more than `files` holds'),
+});
+export type Commit = z.output<typeof Commit>;
