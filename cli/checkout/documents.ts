@@ -6,7 +6,7 @@ import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
 import { refuseIfOff } from '../home/off';
 import { isWithin, realPath } from '../system/paths';
-import { decodeText, encodingOf } from '../system/text';
+import { decodeText } from '../system/text';
 
 /**
  * A file's name as a document: its path in the checkout, so that it is the same for every clone. Outside,
@@ -28,19 +28,11 @@ function readBytes(file: string): Buffer | undefined {
   }
 }
 
-/** A log or a pasted text may hold a NUL. What is otherwise valid UTF-8 with no control bytes is still text. */
-function withoutStrayNuls(bytes: Buffer): string | undefined {
-  const rest = Buffer.from(bytes.filter((byte) => byte !== 0));
-  const isText =
-    rest.length > bytes.length * 0.9 && encodingOf(rest) === 'utf-8' && rest.every((byte) => byte >= 0x09);
-  return isText ? decodeText(rest) : undefined;
-}
-
 /** A file as it is uploaded, with its secrets redacted. */
 export function readDocument(root: string, file: string): { name: string; text: string } {
   refuseIfOff(dirname(realPath(file)));
   const bytes = readBytes(file);
-  const text = bytes && (decodeText(bytes) ?? withoutStrayNuls(bytes));
+  const text = bytes && decodeText(bytes);
   if (bytes && (text === undefined || text.startsWith('%PDF-'))) {
     throw new SheafError('invalid', `${file} is not text. Convert it to text or Markdown, and add that.`);
   }

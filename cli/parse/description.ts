@@ -5,9 +5,9 @@ import type { SourceText, SyntaxNode } from './syntax';
 const LONGEST_SIGNATURE = 200;
 const LONGEST_DOC = 160;
 const LONGEST_NAME = 200;
-const STRING_TYPE = /string|char|heredoc|regex/;
+const STRING_TYPE = /string|char|heredoc|regex|sigil/;
 const COMMENT_MARKS =
-  /^\s*(?:\/\*+!?|\/\/[/!]?|#+|\*+(?!\/))?\s*(?:<summary>)?|(?:<\/summary>)?\s*(?:\*+\/)?\s*$/g;
+  /^\s*(?:\/\*+!?|\/\/[/!]?|#+|--+(?:\[\[)?|\*+(?!\/))?\s*(?:<summary>)?|(?:<\/summary>)?\s*(?:\*+\/)?\s*$/g;
 
 /** The nodes that make up a definition. */
 export interface Anatomy {
@@ -61,12 +61,12 @@ function firstLine(comment: string): string | undefined {
 function withoutLiterals(range: SyntaxNode, start: number, end: number): string {
   const { text, comments } = range.source;
   const plain = text.slice(start, end);
-  if (!/["'`/#]/.test(plain)) return plain;
+  if (!/["'`/#~]|--/.test(plain)) return plain;
   const cuts: [start: number, end: number, replacement: string][] = [];
   const pending = [range];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.end <= start || node.start >= end) continue;
-    const isString = node.start > start && STRING_TYPE.test(node.type) && /["'`/]/.test(node.text);
+    const isString = node.start > start && STRING_TYPE.test(node.type) && /["'`/~]/.test(node.text);
     if (isString) cuts.push([node.start, node.end, '…']);
     else for (const child of node.children) pending.push(child);
   }

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
+import { languageOfFirstLine, languageOfPath } from '../../worker/core/file-languages';
 import { embeddedFormatOf, readEmbedded } from './embedded';
 import { Extraction } from './extraction';
 import type { Extracted } from './findings';
 import { rulesFor } from './frameworks';
-import { parserFor } from './grammar';
 import type { Language } from './language';
-import { languageOf } from './languages';
+import { LANGUAGES } from './languages';
 import { manifestFormatOf } from './manifests';
 import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
@@ -14,9 +14,9 @@ import { outlineOf } from './outlines/outline';
 import { withoutBrokenBlocks } from './repair';
 import { sizeInTokens } from './size';
 import { SourceText } from './syntax';
-import { TreeReader } from './tree-reader';
-
-const readers = new Map<string, TreeReader>();
+import { TAGGED_LANGUAGES } from './tags';
+import { readTags } from './tags/tagging';
+import { readerFor, type TreeReader } from './tree-reader';
 
 function linesIn(source: string): number {
   let breaks = 0;
@@ -64,15 +64,25 @@ function extract(language: Language, reader: TreeReader, source: string): Extrac
   return gain > 0 || (gain === 0 && !second.hasError) ? second.extracted : extracted;
 }
 
-export async function extractFacts(path: string, source: string): Promise<Facts> {
+/** A first line speaks only for a file whose name does not. Prose may quote one. */
+function languageNameOf(path: string, source: string): string | undefined {
+  if (outlineFormatOf(path)) return undefined;
+  return languageOfPath(path) ?? (/\.(txt|rst|adoc)$/i.test(path) ? undefined : languageOfFirstLine(source));
+}
+
+export async function extractFacts(path: string, text: string): Promise<Facts> {
+  // A grammar takes a NUL for the end of the file.
+  const source = text.replaceAll('\0', ' ');
+  const name = languageNameOf(path, source);
   const embedded = embeddedFormatOf(path, source);
-  const language = embedded?.language(source) ?? languageOf(path);
+  const language = embedded?.language(source) ?? LANGUAGES.find((each) => each.name === name);
   const bare = bareFacts(source);
   if (bare.nature === 'minified') return bare;
+  const tagged = language ? undefined : TAGGED_LANGUAGES.find((each) => each.name === name);
+  if (tagged) return { ...bare, language: tagged.name, ...(await readTags(tagged, source)) };
   if (!language) return { ...outlined(path, source, bare), manifest: manifestFormatOf(path)?.read(source) };
 
-  const reader = readers.get(language.grammar) ?? new TreeReader(await parserFor(language.grammar));
-  readers.set(language.grammar, reader);
+  const reader = await readerFor(language.grammar);
   if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source) };
   const file = new Extraction(language, reader, rulesFor(language, source));
   return {

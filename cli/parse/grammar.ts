@@ -9,6 +9,8 @@ import { packageFile } from '../system/package-files';
  * up to 3 GB to optimise it, and delays the exit by seconds. They are left as first compiled.
  */
 const MOST_OPTIMISED_BYTES = 1_800_000;
+/** Smaller, and still costly: Bash's takes 400 MB, which most repos would pay for a few scripts. */
+const NEVER_OPTIMISED = new Set(['bash', 'elixir']);
 
 /** A thread that dies with the lock must not stop the others for good. */
 const LOCK_PATIENCE_MS = 2000;
@@ -44,7 +46,7 @@ function holdingLock<Result>(work: () => Result): Result {
 function compile(name: string): WebAssembly.Module {
   const bytes = readFileSync(packageFile('dist/grammars', `${name}.wasm`));
   return holdingLock(() => {
-    if (bytes.length <= MOST_OPTIMISED_BYTES) return new WasmModule(bytes);
+    if (bytes.length <= MOST_OPTIMISED_BYTES && !NEVER_OPTIMISED.has(name)) return new WasmModule(bytes);
     setFlagsFromString('--no-wasm-tier-up');
     setFlagsFromString('--no-wasm-dynamic-tiering');
     try {

@@ -44,8 +44,10 @@ function readContent({ root, path, size, bytes }: ParseJob): FileContent | undef
 async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: FileContent): Promise<Outcome> {
   const text = decodeText(bytes);
   const tooLarge = size > LIMITS.sourceBytes ? `over ${formatBytes(LIMITS.sourceBytes)}` : undefined;
-  if (text === undefined)
-    return { json: JSON.stringify({ ...bareFacts(''), nature: 'binary' }), skipped: tooLarge };
+  if (text === undefined) {
+    const skipped = tooLarge ?? (isCode(path) ? 'it holds NUL bytes, as a binary file does' : undefined);
+    return { json: JSON.stringify({ ...bareFacts(''), nature: 'binary' }), skipped };
+  }
   if (tooLarge) {
     const start = bareFacts(text);
     const tokens = Math.ceil((start.tokens * size) / bytes.length);

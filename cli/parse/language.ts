@@ -15,10 +15,10 @@ export type Rules = Record<string, Rule>;
 
 /** How to draw facts from one language's syntax tree. */
 export interface Language {
+  /** A key of the table in `core/file-languages.ts`, which says which files it reads. */
   name: string;
   /** A key of grammars.json. */
   grammar: string;
-  extensions: string[];
   rules: Rules;
   /**
    * How other files see top-level names: those given to `export` (the default), `all` of them by import, or

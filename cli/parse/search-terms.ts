@@ -13,7 +13,24 @@ const HASH_SYNTAX = new RegExp(
   'gm',
 );
 const PROSE = /(?<=[^=]>|\}\})[^<>{}=;]*(?=[<{])/g;
-const HASH_COMMENTED = /\.(pyi?|rb|rake|sh|bash|pl|r|jl|exs?)$/i;
+const DASH_SYNTAX = new RegExp(
+  String.raw`(--.*)|\[=*\[[\s\S]*?(?:\]=*\]|$)|\$\$[\s\S]*?(?:\$\$|$)|${QUOTED}`,
+  'g',
+);
+/** A shell needs no quotes around a value or a here-document. */
+const SHELL_SYNTAX = new RegExp(
+  String.raw`${HASH_SYNTAX.source}|=[^\s"'$(]+|<<-?\s?["'\\]?([A-Za-z_]\w*)\b[\s\S]*?(?:^\t*\2$|$(?![\s\S]))`,
+  'gm',
+);
+const SIGIL_SYNTAX = new RegExp(`${HASH_SYNTAX.source}|~[a-zA-Z]+[({[<|/].*`, 'gm');
+
+/** Each is tested on a file's language, a space and its path. */
+const SYNTAXES: [files: RegExp, syntax: RegExp][] = [
+  [/^bash /, SHELL_SYNTAX],
+  [/^elixir /, SIGIL_SYNTAX],
+  [/^(lua|sql) /, DASH_SYNTAX],
+  [/^(python|ruby|rails-schema) |\.(pyi?|pl|r|jl)$/i, HASH_SYNTAX],
+];
 
 const WORD = /[\w\u00c0-\uffff]{2,}/g;
 const MOST_REMEMBERED_WORDS = 100_000;
@@ -45,8 +62,9 @@ function searchableText(path: string, source: string, facts: Facts): string {
       ...[...facts.calls, ...facts.references].map(([, name]) => name),
     ].join(' ');
   if (kind === 'component') return redact(source.replace(PROSE, ' ').replace(SLASH_SYNTAX, '$1 '));
-  if (facts.nature || !isCode(path)) return facts.definitions.map(({ name }) => name).join(' ');
-  return redact(source.replace(HASH_COMMENTED.test(path) ? HASH_SYNTAX : SLASH_SYNTAX, '$1 '));
+  if (facts.nature || !isCode(path, facts)) return facts.definitions.map(({ name }) => name).join(' ');
+  const syntax = SYNTAXES.find(([files]) => files.test(`${facts.language} ${path}`))?.[1] ?? SLASH_SYNTAX;
+  return redact(source.replace(syntax, '$1 '));
 }
 
 /** A file's search terms as `term=count`, with spaces between. Files that are not code give only their outline. */

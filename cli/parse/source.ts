@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { languageOfPath } from '../../worker/core/file-languages';
 import { LIMITS } from '../../worker/core/limits';
 import { embeddedKeyOf } from './embedded';
-import { languageOf } from './languages';
 import { manifestFormatOf } from './manifests';
 import { outlineFormatOf } from './outlines';
 import { EXTRACTOR_VERSION } from './version';
@@ -38,7 +38,7 @@ export function readSource(root: string, path: string): FileContent {
 export function keyOf(path: string, { bytes, size }: FileContent): string {
   return createHash('sha256')
     .update(
-      `${EXTRACTOR_VERSION} ${languageOf(path)?.name} ${outlineFormatOf(path)?.name} ${manifestFormatOf(path)?.name} ${embeddedKeyOf(path)} ${extname(path)} ${size} `,
+      `${EXTRACTOR_VERSION} ${languageOfPath(path)} ${outlineFormatOf(path)?.name} ${manifestFormatOf(path)?.name} ${embeddedKeyOf(path)} ${extname(path)} ${size} `,
     )
     .update(bytes)
     .digest('hex')

@@ -1,6 +1,6 @@
 import type { Language, Parser, Tree } from 'web-tree-sitter';
 import { deadlineIn } from './deadline';
-import { runtimeModule } from './grammar';
+import { parserFor, runtimeModule } from './grammar';
 import { type SourceText, SyntaxNode } from './syntax';
 
 const PARSE_DEADLINE_MS = 10_000;
@@ -50,14 +50,20 @@ export class TreeReader {
     });
   }
 
-  /** Parses `text`, which stands at `offset` in `source`. */
-  parse(text: string, source: SourceText, offset = 0): { root: SyntaxNode; hasError: boolean } {
+  /** Parses `text`, which stands at `offset` in `source`. `inspect` sees tree-sitter's own tree while it lasts. */
+  parse(
+    text: string,
+    source: SourceText,
+    offset = 0,
+    inspect?: (tree: Tree) => void,
+  ): { root: SyntaxNode; hasError: boolean } {
     const tree = this.#parser.parse(text, null, { progressCallback: deadlineIn(PARSE_DEADLINE_MS) });
     if (!tree) {
       this.#parser.reset();
       throw new Error(`parsing took over ${PARSE_DEADLINE_MS / 1000} s`);
     }
     try {
+      inspect?.(tree);
       return {
         root: this.#copy(tree, source, offset, offset + text.length),
         hasError: tree.rootNode.hasError,
@@ -109,4 +115,13 @@ export class TreeReader {
     parent.addChild(node);
     return node;
   }
+}
+
+const readers = new Map<string, TreeReader>();
+
+/** This thread's reader for a key of grammars.json. */
+export async function readerFor(grammar: string): Promise<TreeReader> {
+  const reader = readers.get(grammar) ?? new TreeReader(await parserFor(grammar));
+  readers.set(grammar, reader);
+  return reader;
 }

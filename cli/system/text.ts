@@ -32,10 +32,17 @@ export function isUtf16(bytes: Uint8Array): boolean {
   return getBOMEncoding(bytes)?.startsWith('utf-16') ?? false;
 }
 
+/** A source file or a log may hold a few NULs. What is otherwise valid UTF-8 with no control bytes is still text. */
+function isBinary(bytes: Uint8Array): boolean {
+  const start = bytes.subarray(0, SNIFFED_BYTES);
+  if (isUtf16(bytes) || !start.includes(0)) return false;
+  const rest = start.filter((byte) => byte !== 0);
+  return rest.length <= start.length * 0.9 || rest.some((byte) => byte < 0x09) || !isUtf8(bytes);
+}
+
 /** A file's text with LF line ends. Nothing for a binary file. */
 export function decodeText(bytes: Uint8Array): string | undefined {
-  const isBinary = !isUtf16(bytes) && bytes.subarray(0, SNIFFED_BYTES).includes(0);
-  return isBinary ? undefined : decode(bytes).replaceAll('\r\n', '\n');
+  return isBinary(bytes) ? undefined : decode(bytes).replaceAll('\r\n', '\n');
 }
 
 /** The text of a stream of UTF-8, or of UTF-16 with a BOM. It throws at bytes that are neither. */

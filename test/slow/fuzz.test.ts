@@ -146,7 +146,12 @@ const TARGETS: Record<string, Target> = {
   'a JSON outline': outline('a.json', JSON_TEXT),
   'a YAML outline': outline('a.yml', tokens('- ¦:¦: ¦a: ¦a:\n¦&¦!¦#¦"¦\'¦|¦{')),
   'a TOML outline': outline('a.toml', TOML),
-  'a Bash outline': outline('a.sh', tokens('function ¦()¦{¦}¦a() {¦<<¦<¦#¦A=¦"¦\r')),
+  'a SQL outline': outline(
+    'a.sql',
+    tokens('create table ¦alter table a add ¦(¦)¦,¦;¦\'¦\\¦$$¦$a¦/*¦--¦[¦"¦a.'),
+  ),
+  'a Prisma outline': outline('a.prisma', tokens('model a {¦}¦@map(¦"¦a ¦//')),
+  'a Rails schema': outline('db/schema.rb', tokens('create_table ¦t.¦"¦(¦end')),
   'a Make outline': outline('Makefile', tokens(':¦=¦\\¦\\\n¦define ¦endef¦export ¦#¦a ¦a:\n')),
   'tsconfig.json': manifest('tsconfig.json', [...JSON_TEXT, '{"extends":']),
   'package.json': manifest('package.json', [...JSON_TEXT, '{"exports":']),

@@ -43,6 +43,7 @@ export type DefinitionKind =
   | 'method'
   | 'component'
   | 'template'
+  | 'table'
   | 'field'
   | 'constant'
   | 'heading'

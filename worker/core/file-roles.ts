@@ -1,10 +1,12 @@
 import type { Facts } from './facts';
+import { isProgramLanguage, languageOfPath } from './file-languages';
 
 /** What a file is for. Answers put `source` first. */
 export type FileRole = 'source' | 'test' | 'example' | 'docs' | 'data' | 'generated' | 'vendored' | 'binary';
 
-const CODE =
-  /\.([cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|cs|fs|php|rb|rake|c|cc|cpp|cxx|h|hh|hpp|hxx|m|mm|dart|lua|exs?|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|astro|erb|jinja2?|j2|component\.html|sh|bash|sql)$/i;
+/** Code whose suffix `languageOfPath` does not know. */
+const OTHER_CODE =
+  /\.(fs|m|mm|erl|hs|ml|clj|zig|pl|r|jl|vue|svelte|astro|erb|jinja2?|j2|component\.html|sql)$/i;
 
 /** The first that matches decides. */
 const ROLES: [FileRole, RegExp][] = [
@@ -29,18 +31,18 @@ const ROLES: [FileRole, RegExp][] = [
     'example',
     /^([^/]+\/){0,2}(examples|samples|demos|benchmarks|benches)\/|^(example|sample|demo|bench|docs?([_-]\w+)?)\//i,
   ],
-  ['source', CODE],
   ['source', /(^|\/)(templates|src\/app)\/.*\.html$/],
 ];
 
 /** By its path, and by its content where the facts are at hand. */
-export function roleOf(path: string, facts?: Pick<Facts, 'nature'>): FileRole {
+export function roleOf(path: string, facts?: Pick<Facts, 'nature' | 'language'>): FileRole {
   if (facts?.nature === 'binary') return 'binary';
-  const role = ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? 'data';
+  const role =
+    ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? (isCode(path, facts) ? 'source' : 'data');
   return facts?.nature && role !== 'vendored' ? 'generated' : role;
 }
 
-/** Whether a path is a program's text, in a language that Sheaf parses or not. */
-export function isCode(path: string): boolean {
-  return CODE.test(path);
+/** Whether a path is a program's text, in a language that Sheaf parses or not. Facts know a script by its first line. */
+export function isCode(path: string, facts?: Pick<Facts, 'language'>): boolean {
+  return languageOfPath(path) !== undefined || OTHER_CODE.test(path) || isProgramLanguage(facts?.language);
 }

@@ -12,6 +12,7 @@ const NODE_KIND: Record<DefinitionKind, NodeRecord['kind']> = {
   method: 'Function',
   component: 'Function',
   template: 'Function',
+  table: 'Type',
   field: 'Field',
   constant: 'Constant',
   heading: 'Section',

@@ -85,7 +85,7 @@ export function outlineOf(
     .filter((symbol) => !isForward(symbol))
     .filter(({ line }) => !range || (range.start <= line && line <= range.end));
   if (symbols.length === 0) return undefined;
-  const kind = roleOf(path) === 'data' ? 'shape' : 'outline';
+  const kind = roleOf(path, graph.snapshot.facts(path)) === 'data' ? 'shape' : 'outline';
   return {
     form: 'outline',
     path,

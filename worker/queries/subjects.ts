@@ -5,6 +5,7 @@ import type { CodeSymbol, Graph } from '../graph/graph';
 import { isInTest, listOf } from './describe';
 import { filesAt, requireFile } from './paths';
 import { isPrototype, type Subject, subjectsOf, wholeSubject } from './same-symbol';
+import { isColumnOfModel, isInSchema } from './schemas';
 import { isCodeSymbol, similarSymbols } from './spelling';
 import { distinctSymbols, keyOf } from './uses';
 
@@ -108,7 +109,8 @@ function anywhere(graph: Graph, written: string): CodeSymbol[] {
   // An inherited member, or a member of what a variable holds.
   const owners = anywhere(graph, parts.slice(0, -1).join('.')).slice(0, MOST_OWNERS);
   const reached = distinctSymbols(owners.flatMap((owner) => graph.members(owner, last)));
-  return reached.length > 0 ? reached : named.filter((symbol) => isInModule(symbol, name));
+  if (reached.length > 0) return reached;
+  return named.filter((symbol) => isInModule(symbol, name) || isColumnOfModel(graph, symbol, name));
 }
 
 /** What `name`, `Class.name`, `file#name` or `file:line` can mean, source first. */
@@ -140,7 +142,10 @@ export function meantSubject(
     file
       ? symbol.qualifiedName === name
       : roleOf(symbol.path) === 'source' && !isInTest(graph, symbol.path, symbol);
-  const [subject, rival] = subjects.length > 1 ? subjects.filter(isLikely) : subjects;
+  // Code comes before a schema. The uses of a table or a column are found by name, so any one stands for all.
+  const inCode = subjects.filter(([symbol]) => !isInSchema(graph, symbol));
+  const candidates = inCode.length > 0 ? inCode : subjects.slice(0, 1);
+  const [subject, rival] = candidates.length > 1 ? candidates.filter(isLikely) : candidates;
   if (!subject || rival) return undefined;
   const others = subjects
     .filter((other) => other !== subject)

@@ -96,8 +96,11 @@ function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean 
 
 /** Settings and parsed files are full of plain words that mean something else. */
 function isEvidence(graph: Graph, match: WordMatch): boolean {
-  const needsMore = usageOf(match.path) === 'settings' || isResolved(graph, match.path);
-  return !needsMore || isDistinctive(match.word) || looksLikeCode(match);
+  const { path, word, text } = match;
+  if (isDistinctive(word) || looksLikeCode(match)) return true;
+  if (usageOf(path) === 'settings') return false;
+  // As a key, a keyword argument or an attribute.
+  return !isResolved(graph, path) || new RegExp(String.raw`(?<!\w)${escapeRegex(word)}[:=]`).test(text);
 }
 
 /** The lines of source that hold one of the words, and that the graph can't explain. */

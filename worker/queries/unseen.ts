@@ -4,6 +4,7 @@ import { escapeRegex, type WordMatch } from '../core/word-search';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { shownName, type Use } from './describe';
 import type { Answer, Place } from './place';
+import { otherNamesOf } from './schemas';
 import { isCodeSymbol } from './spelling';
 import { type Catch, castNet, isDistinctive, isResolved } from './text-net';
 import { usesOf, withMembers } from './uses';
@@ -42,7 +43,11 @@ export async function findUnseenUses(
 ): Promise<Catch> {
   const { graph } = view;
   const all = withParts ? withMembers(graph, symbols) : symbols;
-  const words = [...symbols.filter(isCodeSymbol).map(wordOf), ...all.map(wordOf).filter(isDistinctive)];
+  const words = [
+    ...symbols.filter(isCodeSymbol).map(wordOf),
+    ...symbols.flatMap(otherNamesOf),
+    ...all.map(wordOf).filter(isDistinctive),
+  ];
   const { uses, possible } = usesOf(graph, all);
   const known = new Set([...uses, ...possible].map(({ path, line }) => `${line} ${path}`));
   const { matches, gaps } = await castNet(view, { words, everywhere: !uses.some(counts), glob });

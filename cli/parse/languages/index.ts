@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { languageOfPath } from '../../../worker/core/file-languages';
 import type { Language } from '../language';
 import { c, cpp } from './c';
 import { csharp } from './csharp';
@@ -30,6 +30,6 @@ export const LANGUAGES: Language[] = [
 ];
 
 export function languageOf(path: string): Language | undefined {
-  const extension = extname(path).toLowerCase();
-  return LANGUAGES.find(({ extensions }) => extensions.includes(extension));
+  const wanted = languageOfPath(path);
+  return LANGUAGES.find(({ name }) => name === wanted);
 }

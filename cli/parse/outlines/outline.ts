@@ -16,7 +16,7 @@ export interface Entry {
 
 /**
  * A format that has an outline and no calls. These are read without a grammar: a repo has many such
- * files, templated ones are not valid, and the Markdown and Bash grammars each take over 400 MB.
+ * files, templated ones are not valid, and the Markdown grammar takes over 400 MB.
  */
 export interface OutlineFormat {
   name: string;

@@ -23,17 +23,14 @@ function prepare(source: string): string {
 export const c: Language = {
   name: 'c',
   grammar: 'c',
-  extensions: ['.c'],
   sharing: 'namespace',
   rules,
   prepare,
 };
 
-/** A `.h` file may be either, and the larger grammar reads both. */
 export const cpp: Language = {
   name: 'cpp',
   grammar: 'cpp',
-  extensions: ['.cc', '.cpp', '.cxx', '.h', '.hh', '.hpp', '.hxx'],
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,

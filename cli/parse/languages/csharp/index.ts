@@ -5,7 +5,6 @@ import { expressionRules } from './expressions';
 export const csharp: Language = {
   name: 'csharp',
   grammar: 'csharp',
-  extensions: ['.cs'],
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,

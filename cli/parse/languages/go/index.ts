@@ -6,7 +6,6 @@ import { statementRules } from './statements';
 export const go: Language = {
   name: 'go',
   grammar: 'go',
-  extensions: ['.go'],
   sharing: 'namespace',
   rules: { ...declarationRules, ...statementRules, ...expressionRules },
 };

@@ -5,7 +5,6 @@ import { expressionRules } from './expressions';
 export const java: Language = {
   name: 'java',
   grammar: 'java',
-  extensions: ['.java'],
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,

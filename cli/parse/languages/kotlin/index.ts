@@ -8,7 +8,6 @@ const TYPE_HEAD = /\b(?:class|interface|object)\b[^"{]{0,400}\{/;
 export const kotlin: Language = {
   name: 'kotlin',
   grammar: 'kotlin',
-  extensions: ['.kt', '.kts'],
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,

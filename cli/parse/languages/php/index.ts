@@ -5,7 +5,6 @@ import { expressionRules } from './expressions';
 export const php: Language = {
   name: 'php',
   grammar: 'php',
-  extensions: ['.php'],
   sharing: 'namespace',
   rules: { ...declarationRules, ...expressionRules },
 };

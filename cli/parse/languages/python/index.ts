@@ -6,7 +6,6 @@ import { statementRules } from './statements';
 export const python: Language = {
   name: 'python',
   grammar: 'python',
-  extensions: ['.py', '.pyi'],
   sharing: 'all',
   rules: { ...definitionRules, ...statementRules, ...expressionRules },
 };

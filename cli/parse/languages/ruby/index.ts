@@ -5,7 +5,6 @@ import { expressionRules } from './expressions';
 export const ruby: Language = {
   name: 'ruby',
   grammar: 'ruby',
-  extensions: ['.rb', '.rake'],
   sharing: 'namespace',
   rules: { ...declarationRules, ...expressionRules },
 };

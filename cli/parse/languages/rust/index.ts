@@ -8,7 +8,6 @@ import { typeRules } from './types';
 export const rust: Language = {
   name: 'rust',
   grammar: 'rust',
-  extensions: ['.rs'],
   sharing: 'all',
   overloads: true,
   ambientNames: true,

@@ -5,7 +5,6 @@ import { expressionRules } from './expressions';
 export const swift: Language = {
   name: 'swift',
   grammar: 'swift',
-  extensions: ['.swift'],
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,

@@ -38,14 +38,12 @@ function separateSignatures(source: string): string {
 export const typescript: Language = {
   name: 'typescript',
   grammar: 'typescript',
-  extensions: ['.ts', '.mts', '.cts'],
   rules,
   prepare: separateSignatures,
 };
-export const tsx: Language = { name: 'tsx', grammar: 'tsx', extensions: ['.tsx'], rules, prepare };
+export const tsx: Language = { name: 'tsx', grammar: 'tsx', rules, prepare };
 export const javascript: Language = {
   name: 'javascript',
   grammar: 'javascript',
-  extensions: ['.js', '.jsx', '.mjs', '.cjs'],
   rules,
 };
