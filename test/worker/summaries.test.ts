@@ -97,3 +97,76 @@ test("a model's answer is cut to the budget at a line's end, and an empty one er
   const silent = summariser(MODELS[0], () => ' ');
   expect((await summarise(silent, CLOSING, 'Decided: Use Postgres.', 100)).text).toContain('Use Postgres.');
 });
+
+const act = (act, text, role = 'user') => ({ role, act, text });
+const sectionOf = (summary, wanted) =>
+  readSummary(summary)
+    .filter(({ section }) => section === wanted)
+    .map(({ text }) => text);
+
+const CHANGEABLE = [
+  user('The search page is slow for big shops. Please cache its results.'),
+  assistant('Let me look at the query.'),
+  act('command', 'Command `jest` failed.', 'assistant'),
+  act('refusal', 'Refused `npm i ioredis`: use yarn'),
+  act('command', 'Command `yarn test` worked.', 'assistant'),
+  assistant(
+    'I added a cache in Redis with a TTL of one hour. All 31 tests pass. The sitemap job is not yet cached.',
+  ),
+  user('Ops will not run another server. Can you keep it in the process?'),
+  assistant('Waiting for the benchmark to finish.'),
+  act('command', 'Command `git commit -m "Cache searches"` worked, and made commit 1a2b3c4.', 'assistant'),
+  assistant(
+    'I replaced Redis with an LRU map in cache.ts, and the sitemap job is now cached too. All 35 tests pass.',
+  ),
+  user('Thanks!'),
+  assistant("You're welcome!"),
+];
+
+test.each([
+  ['whole', () => extractSummary(CHANGEABLE, '', 400)],
+  [
+    'in a chain',
+    () => extractSummary(CHANGEABLE.slice(6), extractSummary(CHANGEABLE.slice(0, 6), '', 400), 400),
+  ],
+])('a summary tells how it ended, %s', (_, summarised) => {
+  const summary = summarised();
+  expect(sectionOf(summary, 'Asked').join()).toMatch(
+    /slow for big shops.*cache its results.*keep it in the process/,
+  );
+  expect(sectionOf(summary, 'Decided')).toEqual(['Refused `npm i ioredis`: use yarn']);
+  expect(sectionOf(summary, 'Done').join()).toMatch(/Committed 1a2b3c4: Cache searches.*LRU map.*35 tests/);
+  expect(sectionOf(summary, 'Dropped')).toEqual(['Redis']);
+  expect(sectionOf(summary, 'Commands')).toEqual(['`yarn test`']);
+  expect(summary).not.toMatch(/31 tests|one hour|not yet|Waiting|jest|welcome/);
+});
+
+test.each([
+  [
+    'a proposal that was not taken',
+    'I would suggest Sass for the theme.',
+    'Use Tailwind for it, please.',
+    'Sass',
+  ],
+  [
+    'work that was undone',
+    'I added a retry loop to the uploader.',
+    "That didn't work, revert it.",
+    'retry loop',
+  ],
+  ['a number that changed', 'The upload timeout is 30 seconds.', 'The upload timeout is 90 seconds.', '30'],
+])('%s is left out', (_, said, reply, stale) => {
+  const opening = [user('Please look at the uploader.'), assistant(said)];
+  expect(extractSummary(opening, '', 400)).toContain(stale);
+  const turns = [...opening, user(reply), assistant('I changed the page, its styles and its form as asked.')];
+  expect(extractSummary(turns, '', 400)).not.toContain(stale);
+});
+
+test('an opinion is no decision', () => {
+  const summary = extractSummary(
+    [user("I don't like this layout much. What are its risks?"), assistant('Few.')],
+    '',
+    400,
+  );
+  expect(sectionOf(summary, 'Decided')).toEqual([]);
+});

@@ -18,10 +18,32 @@ export const CONTRAST = anyOf(
   '(?:replac|swapp)(?:e|ed|ing) (?:\\S+ ){1,6}(?:with|for)|(?:migrat|chang|mov)(?:ed|ing) (?:from )?(?:\\S+ ){0,5}to',
 );
 
-/** From a user, these are rulings. From the assistant they are mostly advice. */
-export const RULING = anyOf(
-  "never|always|must|should(?:n't)?|do not|don't|prefer|want|need|avoid|make sure|only|use|remember|stop|ha(?:s|ve) to",
+/** A rule from the user that outlasts the task in hand. */
+export const RULING =
+  /\b(?:from now on|in (?:the )?future|going forward|every time|(?:i|we) prefer|must)\b|(?:^|[,:;–—-] |\b(?:please|and|but|so|you should|we) )(?:never|always|(?:don't|do not)(?! (?:worry|know|think|see|have|do anything|need|like|understand)\b)|stop \w+ing|avoid|only use|remember (?:to|that))\b|(?:^|^no[,.!]? |please )(?:we )?use\b.*\b(?:not|instead|rather)\b|^no[,.!]? (?:we )?use\b/i;
+
+/** A user picking one way among several. */
+export const PICK = anyOf(
+  "(?:we|i)(?:'ve| have)? (?:decided?|chose|picked|agreed|settled|opted)|decision(?=:| is| was)",
+  "(?:go|going|went|stick|sticking|stay|staying) with|let's (?:just )?(?:do|use|keep)|we(?:'ll| will)? (?:use|keep)",
 );
+
+/** The assistant offering a way, which is no decision until the user takes it. */
+export const PROPOSAL = anyOf(
+  "recommend(?:ed|ation)?|suggest|propose|would|could|might|i'd|if you (?:like|want|prefer)",
+);
+export const OPTIONS = /\b(?:options?|alternatives?)\b/i;
+
+/** The result of a check, which the next one replaces. */
+export const MEASURE =
+  /\b(?:tests?|specs?|checks?|build|suite|lint\w*|ci)\b[^.]{0,40}\b(?:pass|fail|green|red\b|broken)|\b(?:passing|failing) tests?|\b\d+ (?:tests?|passed|passing|failed|failing|failures|errors)\b|\d%[^.]{0,20}coverage|coverage[^.]{0,20}\d%/i;
+
+/** How things stand for the moment. */
+export const PASSING = anyOf(
+  'waiting|in progress|still|currently|for now|so far|at the moment|is running|ready',
+);
+
+export const NEGATION = /\b(?:not|never|no longer)\b|n't\b/i;
 
 export const REASON = anyOf(
   'because|since|so that|so (?:we|it|the|they|you)|due to|otherwise|the reason|that way',
@@ -41,18 +63,30 @@ export const FINDING = anyOf(
 /** A heading over what the writer thought mattered most. */
 export const KEY_HEADING = anyOf('key|summary|decisions?|approach|takeaways?|important|findings');
 
-export const OUTCOME = anyOf(
-  'added|fixed|implemented|created|removed|deleted|renamed|updated|changed|replaced|moved|migrated|refactored|switched',
-  'committed|merged|released|deployed|wrote|converted|configured|dropped|now|tests? pass(?:es|ed)?',
+const CHANGES =
+  'added|fixed|implemented|created|removed|deleted|renamed|updated|changed|replaced|moved|migrated|refactored|switched|committed|merged|pushed|released|deployed|wrote|converted|configured|dropped|reverted|enabled|upgraded';
+
+/** Work that was done, as opposed to a sentence that only has such a word in it. */
+export const OUTCOME = new RegExp(
+  [
+    `(?:^|[:–—-] |\\b(?:i|we)(?:'ve| have)? (?:\\w+ly |also |just )?|successfully |\\b(?:is|are|was|were|been|each) (?:now |all )?)(?:${CHANGES})\\b`,
+    `^(?:\\S+ ){1,7}(?:complete|completed|done|finished|committed|merged|fixed)\\b(?:[.!:]?$| (?:into|cleanly|successfully)\\b)`,
+    '\\bnow \\w+(?:s|ed)\\b',
+  ].join('|'),
+  'i',
 );
+
+/** A heading over a list of such work. */
+export const WORK_HEADING = anyOf(CHANGES, 'changes|modified|accomplished|new features');
+export const CHOICE_HEADING = anyOf('decisions?|approach');
 
 export const UNFINISHED = anyOf(
   'todo(?! list)|still (?:needs?|open|fails?|failing|to (?:do|be done)|missing|have to|untested)|not yet|left to|next steps?|next(?=:)|open(?=:)',
-  "remains? (?:to|open)|remaining (?:work|tasks?|issues?|items?)|follow[- ]up|open (?:question|issue|item)s?|unresolved|blocked|tomorrow|next time|haven't",
+  "remains? (?:to|open)|remaining (?:work|tasks?|issues?|items?)|follow[- ]up|open (?:question|issue|item)s?|unresolved|blocked|tomorrow|next time|haven't|ready (?:for|to)|you(?:'ll| will)? (?:still )?need to|checklist",
 );
 
 export const REQUEST =
-  /^(?:please|can|could|would|let's|now|first|add|fix|make|write|create|implement|update|change|remove|refactor|help|run|check|find|build|move|rename|investigate|explain|list|show)\b|\b(?:please|let's|maybe also)\b/i;
+  /(?:^|[,:;–—-] |\b(?:then|and|so|now|first|just) )(?:can|could|would|add|fix|make|write|create|implement|update|change|remove|delete|refactor|help|run|check|find|build|move|rename|investigate|explain|list|show|have each|give|tell|use|try|look|review|commit|push|deploy|test|set|switch|replace|revert|migrate|convert|examine|propose|hand|ask|port|upgrade|install)\b|^\/\w|\b(?:please|let's|maybe also|(?:i|we) (?:want|need|should|would like)|i'd like|we're going to)\b/i;
 
 /** The assistant saying what it is about to do. */
 export const NARRATION =
@@ -61,11 +95,11 @@ export const NARRATION =
 export const COURTESY = /\bthank(?:s| you)\b|\byou're (?:welcome|(?:absolutely )?right)\b|\blet me know\b/i;
 
 export const FILLER =
-  /^(?:(?:ok(?:ay)?|so|well|good|great|perfect|excellent|interesting|sure|alright|actually|also|fair enough|got it)(?:[,!.]| -)(?: |$)){1,4}(?:so )?/i;
+  /^(?:(?:ok(?:ay)?|so|well|good|great|perfect|excellent|interesting|sure|alright|actually|also|fair enough|got it|fine|yes(?: please)?|to be (?:fair|clear))(?:[,!.:]| -)(?: |$)){1,4}(?:so |and )?/i;
 
 /** A user accepting what was just proposed. */
 export const ASSENT =
-  /^(?:ok(?:ay)?|yes|yeah|yep|sure|agreed|fine|sounds good|go ahead|do it|lgtm|let's do)\b/i;
+  /^(?:ok(?:ay)?|yes|yeah|yep|sure|agreed|fine|sounds good|go ahead|do it|lgtm|let's do|go on|continue|proceed)\b/i;
 
 /** A name in code, a path, a number or a proper noun: what a later reader cannot guess. */
 export const SPECIFIC = /`[^`]{1,80}`|\w[./_]\w|\d+|(?<=[\p{Ll},] ?)\p{Lu}\p{L}+/gu;

@@ -1,5 +1,15 @@
 /** A summary's sections, in order. Every summariser writes this layout, so any can carry on another's. */
-export const SECTIONS = ['Notes', 'Asked', 'Decided', 'Done', 'Learned', 'Open', 'Edited'] as const;
+export const SECTIONS = [
+  'Notes',
+  'Asked',
+  'Decided',
+  'Done',
+  'Dropped',
+  'Learned',
+  'Open',
+  'Commands',
+  'Edited',
+] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** The speaker of what was passed to `end_session`. */

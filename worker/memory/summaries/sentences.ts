@@ -1,11 +1,9 @@
-import type { Turn } from '../../core/transcripts/format';
 import { EXPLANATION, FILLER } from './cues';
 
 /** One sentence or list item of a turn, without its Markdown. */
 export interface Sentence {
   text: string;
-  /** Which of the turns it is from, and its place among that turn's sentences. */
-  turn: number;
+  /** Its place among its turn's sentences. */
   place: number;
   isListed: boolean;
   /** The heading or lead-in that it stands under. */
@@ -39,28 +37,26 @@ function statementsOf(line: string): string[] {
   return statements;
 }
 
-/** The prose of turns. Code blocks and tables are left out: a line of either means nothing alone. */
-export function sentencesOf(turns: Turn[]): Sentence[] {
-  return turns.flatMap(({ text }, turn) => {
-    const sentences: Sentence[] = [];
-    let inCode = false;
-    let under = '';
-    for (const whole of text.split('\n')) {
-      const line = whole.slice(0, LONGEST_LINE);
-      const isFence = /^\s*(?:```|~~~)/.test(line);
-      if (isFence) inCode = !inCode;
-      if (isFence || inCode || /^\s*(?:\||[-=_*]{3,}\s*$)/.test(line)) continue;
-      const words = plain(line);
-      if (!words) continue;
-      const isListed = BULLET.test(line);
-      if (/^#|^\*\*[^*]+\*\*:?\s*$/.test(line)) {
-        under = words;
-        continue;
-      }
-      for (const text of statementsOf(words))
-        sentences.push({ text, turn, place: sentences.length, isListed, under });
-      if (!isListed && words.endsWith(':')) under = words;
+/** The prose of a turn. Code blocks and tables are left out: a line of either means nothing alone. */
+export function sentencesOf(said: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  let inCode = false;
+  let under = '';
+  for (const whole of said.split('\n')) {
+    const line = whole.slice(0, LONGEST_LINE);
+    const isFence = /^\s*(?:```|~~~)/.test(line);
+    if (isFence) inCode = !inCode;
+    if (isFence || inCode || /^\s*(?:\||[-=_*]{3,}\s*$)/.test(line)) continue;
+    const words = plain(line);
+    if (!words) continue;
+    const isListed = BULLET.test(line);
+    if (/^#|^\*\*[^*]+\*\*:?\s*$/.test(line)) {
+      under = words;
+      continue;
     }
-    return sentences;
-  });
+    for (const text of statementsOf(words))
+      sentences.push({ text, place: sentences.length, isListed, under });
+    if (!isListed && words.endsWith(':')) under = words;
+  }
+  return sentences;
 }

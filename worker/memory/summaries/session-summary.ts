@@ -13,7 +13,7 @@ import type { Spend } from './model';
 import { summarise, summariserOf } from './summarise';
 
 export const SUMMARY_TOKENS = 400;
-const EDITED_TOKENS = 50;
+const EDITED_TOKENS = 35;
 /** The summary is stored after each page, so a long session that fails half way goes on from there. */
 const PASSAGES_PER_PAGE = 500;
 
@@ -30,16 +30,19 @@ export function summaryId(person: string, session: string): Promise<string> {
   return digest('summary', person, session);
 }
 
-/** Passages as the turns that they were cut from. */
+/** Passages as the turns that they were cut from, in the order said: one that was found late is stored last. */
 export function turnsOf(passages: Memory[]): Turn[] {
   const turns: Turn[] = [];
-  for (const { text, speaker, details } of passages) {
+  for (const { text, speaker, details } of passages.toSorted((left, right) =>
+    left.saidAt.localeCompare(right.saidAt),
+  )) {
     const last = turns.at(-1);
     if (last && details.continues) last.text += `\n${text}`;
     else
       turns.push({
         role: details.role === 'assistant' ? 'assistant' : 'user',
         name: speaker ?? undefined,
+        act: details.act as Turn['act'],
         text,
       });
   }
