@@ -1,45 +1,25 @@
-import { realpathSync } from 'node:fs';
-import { basename } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
 import { SheafError, validate } from '../../worker/core/errors';
 import { machineId } from '../home/home';
 import { isFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
+import { nameByFolder, nameByRemote, nameByRootCommit } from './derived-names';
+import { settleProject } from './folder-records';
 import { findTop, git, keepFetchesOutOf } from './git';
 import { loadSettings, type RepoSettings } from './settings';
+import { findSyncTime } from './state';
 
 /** One working tree of a project on this machine. */
 export interface Checkout {
   id: string;
   root: string;
   project: string;
+  /** Its project when neither a flag nor SHEAF_PROJECT names one. */
+  ownProject: string;
+  /** The name that a new clone of its remote would ask for, unless `.sheaf.json` settles that. */
+  remoteName?: string;
   isRepo: boolean;
   settings: RepoSettings;
-}
-
-/** `host/owner/repo`, the same over ssh and https, and without a user or password. */
-function normaliseRemote(remote: string): string | undefined {
-  const [, host, path] =
-    /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/([^?#]+)/i.exec(remote) ??
-    /^(?:[^/]*@)?([^/:]{2,}):(?!\/\/)(.+)$/.exec(remote) ??
-    [];
-  return host && path ? `${host}/${path.replace(/^\/+|(\.git)?\/*$/g, '')}`.toLowerCase() : undefined;
-}
-
-/** A readable name, with a hash that keeps unrelated projects of the same name apart. */
-function nameOf(label: string, identity: string): string {
-  return `${label.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)}-${shortHash(identity, 6)}`;
-}
-
-async function nameRepoProject(root: string, remotes: string[]): Promise<string | undefined> {
-  const chosen = remotes.find((line) => line.startsWith('remote.origin.url ')) ?? remotes[0] ?? '';
-  const remote = normaliseRemote(chosen.slice(chosen.indexOf(' ') + 1));
-  if (remote) return nameOf(basename(remote), remote);
-  const [first, shared] = await Promise.all([
-    git(root, 'rev-list', '--max-parents=0', '--first-parent', 'HEAD'),
-    // Worktrees share their main folder's name.
-    git(root, 'rev-parse', '--path-format=absolute', '--git-common-dir'),
-  ]);
-  return first && shared ? nameOf(basename(shared.replace(/\/?\.git$/, '')), first) : undefined;
 }
 
 /** A plain name is known to be good without zod, which is slow to load. */
@@ -50,6 +30,13 @@ async function checkName(name: string | undefined): Promise<string | undefined> 
 
 export function checkoutId(project: string, root: string): string {
   return shortHash(`${machineId()} ${project} ${root}`, 16);
+}
+
+/** The name that this very folder was synced under: the one that it has now, or one from an earlier step in git. */
+async function findSyncedName(root: string, derived: string): Promise<string | undefined> {
+  const { birthtimeMs } = statSync(root);
+  const names = [derived, await nameByRootCommit(root), nameByFolder(root)];
+  return names.find((name) => name && (findSyncTime(checkoutId(name, root)) ?? 0) > birthtimeMs);
 }
 
 /** The checkout that holds `folder`. */
@@ -63,12 +50,25 @@ export async function findCheckout(folder: string, chosenProject?: string): Prom
   ]);
   const root = realpathSync.native(top ?? folder);
   if (top && /^\S+\.promisor true$/m.test(config)) keepFetchesOutOf(root);
-  const remotes = config.split('\n').filter((line) => /^\S+\.url /.test(line));
   const settings = await loadSettings(root);
-  const project =
-    (await checkName(chosenProject ?? (process.env.SHEAF_PROJECT || undefined))) ??
-    settings.project ??
-    (top && (await nameRepoProject(root, remotes))) ??
-    nameOf(basename(root), root);
-  return { id: checkoutId(project, root), root, project, isRepo: top !== undefined, settings };
+  const chosen = await checkName(chosenProject ?? (process.env.SHEAF_PROJECT || undefined));
+
+  const remotes = top ? config.split('\n').filter((line) => /^\S+\.url /.test(line)) : [];
+  const remoteName = nameByRemote(
+    remotes.find((line) => line.startsWith('remote.origin.url ')) ?? remotes[0] ?? '',
+  );
+  const derived = remoteName ?? (top && (await nameByRootCommit(root))) ?? nameByFolder(root);
+  const sighting = { root, derived, hasRemote: remoteName !== undefined };
+  const settled = await settleProject(sighting, () => findSyncedName(root, derived));
+  const ownProject = settings.project ?? settled;
+  const project = chosen ?? ownProject;
+  return {
+    id: checkoutId(project, root),
+    root,
+    project,
+    ownProject,
+    remoteName: settings.project ? undefined : remoteName,
+    isRepo: top !== undefined,
+    settings,
+  };
 }

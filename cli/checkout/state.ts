@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { homePath, writePrivate } from '../home/home';
 import { EXTRACTOR_VERSION } from '../parse/version';
 
@@ -25,6 +25,11 @@ function pathOf(checkout: string): string {
 
 export function commitsPathOf(checkout: string): string {
   return homePath('checkouts', `${checkout}.commits`);
+}
+
+/** When this machine last saved a sync of a checkout, if it has. */
+export function findSyncTime(checkout: string): number | undefined {
+  return statSync(pathOf(checkout), { throwIfNoEntry: false })?.mtimeMs;
 }
 
 export function loadState(checkout: string): SyncState {

@@ -7,7 +7,7 @@ import { ParsePool } from '../parse/pool';
 import { shortHash } from '../system/short-hash';
 import { type Checkout, checkoutId } from './checkout';
 import type { Skipped } from './scan';
-import { deleteState, type FileState, loadState, type SyncState, saveState } from './state';
+import { deleteState, type FileState, findSyncTime, loadState, type SyncState, saveState } from './state';
 import { type Survey, Surveyor } from './survey';
 import { type Progress, type Supply, supplyFacts } from './upload';
 
@@ -93,7 +93,8 @@ export class Syncer {
     const { others = [], wantsDifference } = this.#receipt ?? {};
     this.#receipt = undefined;
     for (const { id, root } of others) {
-      if (id === checkoutId(this.project.name, root) && !existsSync(root)) await this.remove(id);
+      const isOurs = id === checkoutId(this.project.name, root) || findSyncTime(id) !== undefined;
+      if (isOurs && !existsSync(root)) await this.remove(id);
     }
     // In a partial clone git may be unable to compare, and that is no failure of the sync.
     const difference =

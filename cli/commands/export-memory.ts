@@ -1,22 +1,34 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { SheafError } from '../../worker/core/errors';
+import type { Server } from '../client/connection';
+import { fetchNames } from '../client/names';
+import { ProjectClient } from '../client/project';
 import { listProjects } from '../client/transfer';
 import { exportLines } from '../transfer/export-file';
 import { writeWhole } from '../transfer/write-whole';
 import { addCommand, counted, print } from './command';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
+async function resolveName(server: Server, name: string, known: string[]): Promise<string> {
+  if (known.includes(name)) return name;
+  return fetchNames(new ProjectClient(server, name)).then(
+    ({ project }) => project,
+    () => name,
+  );
+}
+
 async function runExport(flags: ServerFlags & { output?: string }): Promise<void> {
   const server = await chooseServer(flags);
   const known = await listProjects(server);
-  if (flags.project && !known.includes(flags.project)) {
+  const chosen = flags.project && (await resolveName(server, flags.project, known));
+  if (chosen && !known.includes(chosen)) {
     throw new SheafError(
       'not_found',
       `There is no project "${flags.project}". \`sheaf project list\` names them.`,
     );
   }
-  const projects = flags.project ? [flags.project] : known;
+  const projects = chosen ? [chosen] : known;
   const lines = exportLines(server, projects);
   if (!flags.output) return pipeline(lines, process.stdout, { end: false });
   await writeWhole(flags.output, lines);

@@ -1,16 +1,16 @@
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import { git } from '../checkout/git';
-import { deleteState, loadState } from '../checkout/state';
-import { ProjectClient } from '../client/project';
+import { deleteState, findSyncTime } from '../checkout/state';
 import { openHome } from '../home/home';
 import { listHeldLinks, stopHolder } from '../home/lock';
 import { findOffFolder, isOff, readOffFolders, saveOffFolders } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
-import { findServer } from '../servers';
+import { findServer, findServerIfUp } from '../servers';
 import { restartInBackground } from '../servers/background';
 import { isFolder, isWithin, realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
+import { placeCheckout } from '../workspace';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** The folder that was named, else the repo that holds the current one. */
@@ -38,9 +38,13 @@ async function renewLinks(folder: string): Promise<string[]> {
 /** Drops the indexes too, or an agent that calls the server directly would still be answered from them. */
 async function withdraw(folder: string, chosenProject: string | undefined): Promise<void> {
   for (const root of new Set([folder, ...(await renewLinks(folder))])) {
-    const checkout = await findCheckout(root, chosenProject);
-    if (!isOff(checkout.root) || loadState(checkout.id).snapshot === null) continue;
-    const project = new ProjectClient(await findServer(checkout), checkout.project);
+    const found = await findCheckout(root, chosenProject);
+    if (!isOff(found.root)) continue;
+    // A server is started only for a folder that is known to be on it.
+    const server = findSyncTime(found.id) ? await findServer(found) : await findServerIfUp(found.root);
+    if (!server) continue;
+    const { checkout, project } = await placeCheckout({ ...found, remoteName: undefined }, server);
+    if (!findSyncTime(checkout.id)) continue;
     await project.removeCheckout(checkout.id);
     deleteState(checkout.id);
   }

@@ -6,6 +6,7 @@ import { findCheckout } from '../checkout/checkout';
 import { ProjectClient } from '../client/project';
 import { deleteProject, listProjects } from '../client/transfer';
 import { addCommand, type CommandDefinition, print } from './command';
+import { addProjectMoves } from './project-moves';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function confirm(project: string, url: string): Promise<void> {
@@ -71,7 +72,7 @@ CO₂         ${settings.co2GramsPer1000Tokens} g per 1,000 tokens`;
 }
 
 export const project: CommandDefinition = (program) => {
-  const group = program.command('project').description('list, set up and delete projects');
+  const group = program.command('project').description('list, set up, rename, merge and delete projects');
   const mode = new Option('--proxy-mode <mode>', "the proxy's mode for requests that name none");
   addServerFlags(addCommand(group, 'settings', "show a project's settings, or change them as an admin"))
     .option('--share-passages', "let teammates recall each other's verbatim passages, past ones too")
@@ -87,4 +88,5 @@ export const project: CommandDefinition = (program) => {
   addServerFlags(addCommand(group, 'delete [name]', 'remove a project from every store, backups included'))
     .option('-y, --yes', 'do not ask first, as without a terminal')
     .action(runDelete);
+  addProjectMoves(group);
 };

@@ -1,6 +1,7 @@
 import { messageOf } from '../../worker/core/errors';
 
-export type Check = 'server' | 'token' | 'database' | 'models' | 'folder' | 'link' | 'hooks' | 'hosts';
+export type Check =
+  'server' | 'token' | 'database' | 'models' | 'folder' | 'project' | 'link' | 'hooks' | 'hosts';
 
 export interface Finding {
   check: Check;

@@ -4,7 +4,7 @@ import { type Checkout, findCheckout } from '../checkout/checkout';
 import type { Server } from '../client/connection';
 import { checkSummaryModel, fetchHealth } from '../client/health';
 import { fetchMemoryStatus } from '../client/memory';
-import { ProjectClient } from '../client/project';
+import type { ProjectClient } from '../client/project';
 import { whoAmI } from '../client/tokens';
 import { homePath, localToken } from '../home/home';
 import { findHolder } from '../home/lock';
@@ -13,7 +13,9 @@ import { isHomeOrAbove } from '../home/places';
 import { checkPortIsFree, configuredPort, LOOPBACK } from '../local/port';
 import { findServer, usesRemote } from '../servers';
 import { findRunningServer, isOutdated } from '../servers/background';
+import { placeCheckout } from '../workspace';
 import { type Finding, failed, failure, ok, warning } from './finding';
+import { checkSplit } from './split';
 
 const REACH_MS = 8000;
 
@@ -132,12 +134,20 @@ async function* checkBehind(checkout: Checkout, reached: Finding, server: Server
     yield failure(isToken ? 'token' : 'server', error, 'Check SHEAF_URL and SHEAF_TOKEN.');
     return;
   }
-  const project = new ProjectClient(server, checkout.project);
+  const workspace = await placeCheckout(checkout, server);
+  const { project } = workspace;
   const database = await checkDatabase(server);
   yield* database;
   if (database.every(({ status }) => status !== 'failed')) yield await checkModels(project);
   yield await checkSummariser(project);
-  yield await checkLink(checkout, project);
+  yield await checkLink(workspace.checkout, project);
+  yield* await checkSplit(workspace).catch((error) => [
+    warning(
+      'project',
+      `Can't look for a split project: ${messageOf(error)}`,
+      'Upgrade the server if it is older.',
+    ),
+  ]);
 }
 
 /** The server that this folder uses, and what is behind it. A check is left out when one that it needs has failed. */

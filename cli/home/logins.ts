@@ -67,3 +67,12 @@ export async function stopRepoLinks(repos: string[]): Promise<void> {
     if (root && repos.includes(identifyRepo(root))) await stopHolder(name);
   }
 }
+
+/** Keeps a repo on its server when its folder moves, or when a plain folder becomes a repo. */
+export function moveEnrolment(from: string, to: string): void {
+  const logins = readLogins();
+  const url = logins.enrolled[from];
+  if (!url) return;
+  delete logins.enrolled[from];
+  save({ ...logins, enrolled: { [to]: url, ...logins.enrolled } });
+}

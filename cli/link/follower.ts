@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { inTurn, type Queue } from '../../worker/core/in-turn';
 import type { Checkout } from '../checkout/checkout';
+import { findTop } from '../checkout/git';
 import type { Syncer, SyncReport } from '../checkout/sync';
 import { Watcher } from './watcher';
 
@@ -61,6 +63,7 @@ export class Follower {
     clearTimeout(this.#debounce);
     this.#debounce = undefined;
     if (!existsSync(root)) return this.#syncer.remove(id).then(this.#options.onEnd);
+    await this.#noticeGitInit();
     const written = await this.#watcher.takeChanges();
     const touched = this.#isInDoubt ? 'everything' : written;
     this.#isInDoubt = false;
@@ -81,6 +84,17 @@ export class Follower {
     if (!this.#watcher.cover(this.#syncer.paths(), report.changed)) return;
     this.doubt();
     await this.#catchUp();
+  }
+
+  /** A link outlasts `git init`, and the removal of `.git`. */
+  async #noticeGitInit(): Promise<void> {
+    const checkout = this.#checkout;
+    if (checkout.isRepo === existsSync(join(checkout.root, '.git'))) return;
+    const isRepo = (await findTop(checkout.root)) !== undefined;
+    if (isRepo === checkout.isRepo) return;
+    checkout.isRepo = isRepo;
+    this.doubt();
+    await this.#watcher.watchGit();
   }
 
   #schedule(): void {

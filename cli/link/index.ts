@@ -1,18 +1,22 @@
 import { once } from 'node:events';
-import { watch } from 'node:fs';
+import { watch, watchFile } from 'node:fs';
+import { join } from 'node:path';
 import WebSocket from 'ws';
 import { asSheafError, messageOf, SheafError } from '../../worker/core/errors';
 import { CHECKOUT_REMOVED, LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
-import type { Checkout } from '../checkout/checkout';
+import { type Checkout, findCheckout } from '../checkout/checkout';
 import type { Syncer } from '../checkout/sync';
 import { headersFor } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { homePath } from '../home/home';
+import { identifyRepo } from '../home/places';
 import { findRunningServer } from '../servers/background';
+import { placeCheckout } from '../workspace';
 import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 import { Historian } from './historian';
 
+const CONFIG_POLL_MS = 1000;
 const FIRST_RETRY_MS = 200;
 const SLOWEST_RETRY_MS = 15_000;
 /** Keeps routers from dropping an idle socket, and finds one that died in the night. It wakes no object. */
@@ -60,6 +64,20 @@ export class CheckoutLink {
     ]);
     this.#followsLocalServer = local === this.#syncer.project.server.url;
     await this.#connect();
+    this.#followRemote();
+  }
+
+  /** Tells the server of a new remote at once, since a teammate may clone it before any command is run here. */
+  #followRemote(): void {
+    const { root, project } = this.#checkout;
+    const repo = identifyRepo(root);
+    const config = join(repo === root ? join(root, '.git') : repo, 'config');
+    watchFile(config, { interval: CONFIG_POLL_MS, persistent: false }, ({ size }) => {
+      if (size === 0) return;
+      findCheckout(root, project)
+        .then((checkout) => placeCheckout(checkout, this.#syncer.project.server))
+        .catch(this.#options.onError);
+    });
   }
 
   async #connect(): Promise<void> {

@@ -34,7 +34,7 @@ export class Watcher {
   }
 
   async start(): Promise<void> {
-    const { id, root, isRepo } = this.#checkout;
+    const { id, root } = this.#checkout;
     if (process.platform !== 'linux') {
       this.#listen(root, (name) => /(^|[\\/])\.git[\\/]/.test(name) || this.#onChange(), true);
     } else {
@@ -46,6 +46,12 @@ export class Watcher {
     }
     // A folder's own watch misses its removal while a shell stands in it.
     this.#listen(dirname(root), (name) => name === basename(root) && this.doubtEverything());
+    await this.watchGit();
+  }
+
+  /** Called again when a plain folder becomes a repo. */
+  async watchGit(): Promise<void> {
+    const { root, isRepo } = this.#checkout;
     const folders = isRepo ? await git(root, 'rev-parse', '--git-dir', '--git-path', 'info') : undefined;
     for (const folder of folders?.split('\n') ?? []) {
       this.#listen(resolve(root, folder), (name) => GIT_STATE.test(name) && this.#note('.git'));

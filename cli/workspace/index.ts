@@ -1,5 +1,8 @@
-import { type Checkout, findCheckout } from '../checkout/checkout';
+import type { ProjectNames } from '../../worker/core/project-names';
+import { type Checkout, checkoutId, findCheckout } from '../checkout/checkout';
+import { findSyncTime } from '../checkout/state';
 import type { Server } from '../client/connection';
+import { announceRemote, fetchNames } from '../client/names';
 import { ProjectClient } from '../client/project';
 import { refuseIfOff } from '../home/off';
 import { findServer } from '../servers';
@@ -8,6 +11,38 @@ import { findServer } from '../servers';
 export interface Workspace {
   checkout: Checkout;
   project: ProjectClient;
+  /** Whether a flag or SHEAF_PROJECT named another project than the folder's own. */
+  isVisiting: boolean;
+}
+
+/** Every name of a project leads to it, so a slow server is not waited for to learn the present one. */
+const NAMES_MS = 3000;
+
+/** A 0.1.0 server has no such route, and any other failure will meet the command's own request too. */
+async function findNames(
+  { project, ownProject, remoteName }: Checkout,
+  server: Server,
+): Promise<ProjectNames> {
+  const client = new ProjectClient(server, project);
+  const signal = AbortSignal.timeout(NAMES_MS);
+  const names = await fetchNames(client, signal).catch(() => undefined);
+  if (!names) return { project, aliases: [] };
+  const known = [names.project, ...names.aliases];
+  if (!remoteName || known.includes(remoteName) || !known.includes(ownProject)) return names;
+  return announceRemote(client, remoteName, signal).catch(() => names);
+}
+
+/** A checkout under the name that its project has on a server, which is told of a new remote on the way. */
+export async function placeCheckout(checkout: Checkout, server: Server): Promise<Workspace> {
+  const { project, aliases } = await findNames(checkout, server);
+  const names = [project, ...aliases];
+  // A checkout keeps its id, and so its link, when its project is renamed.
+  const synced = names.map((name) => checkoutId(name, checkout.root)).find(findSyncTime);
+  return {
+    checkout: { ...checkout, project, id: synced ?? checkoutId(project, checkout.root) },
+    project: new ProjectClient(server, project),
+    isVisiting: !names.includes(checkout.ownProject),
+  };
 }
 
 export async function openWorkspace(
@@ -17,6 +52,5 @@ export async function openWorkspace(
 ): Promise<Workspace> {
   refuseIfOff(folder);
   const checkout = await findCheckout(folder, chosenProject);
-  const server = known ?? (await findServer(checkout));
-  return { checkout, project: new ProjectClient(server, checkout.project) };
+  return placeCheckout(checkout, known ?? (await findServer(checkout)));
 }

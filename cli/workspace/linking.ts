@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout';
 import { whoAmI } from '../client/tokens';
-import { findHolder, stopHolder } from '../home/lock';
+import { findHolder, listHeldLinks, stopHolder } from '../home/lock';
 import { isHomeOrAbove } from '../home/places';
 import { isOutdated, startInBackground } from '../servers/background';
 import type { Workspace } from '.';
@@ -12,7 +13,7 @@ export interface LinkWishes {
 
 const RECONNECT_MS = 3000;
 
-export function linkLockOf({ id }: Checkout): string {
+export function linkLockOf({ id }: Pick<Checkout, 'id'>): string {
   return `link-${id}`;
 }
 
@@ -32,7 +33,19 @@ async function waitForLink(workspace: Workspace): Promise<boolean> {
   return true;
 }
 
-/** Makes sure that a background process holds this checkout's link. A home folder gets one only after a sync. */
+/** Ends the background links of folders that have moved, and one that 0.1.0 left here under another derived name. */
+async function stopStrayLinks({ checkout, isVisiting }: Workspace): Promise<void> {
+  for (const link of await listHeldLinks()) {
+    if (!link.isBackground || !link.root || link.name === linkLockOf(checkout)) continue;
+    const isSuperseded = link.root === checkout.root && !isVisiting && isOutdated(link);
+    if (isSuperseded || !existsSync(link.root)) await stopHolder(link.name, link.pid);
+  }
+}
+
+/**
+ * Makes sure that a background process holds this checkout's link. A home folder, or a folder that visits a
+ * project with other code, gets one only after a sync.
+ */
 export async function ensureLink(
   workspace: Workspace,
   { allowEdit = false }: LinkWishes = {},
@@ -51,6 +64,8 @@ export async function ensureLink(
   }
   // A token that only reads can't sync, and gets its answers from a teammate's snapshot.
   if ((await whoAmI(workspace.project.server)).role === 'reader') return;
+  if (workspace.isVisiting && (await (await import('./kinship')).holdsOtherCode(workspace))) return;
+  await stopStrayLinks(workspace);
   const editing = allowEdit || holder?.editable ? ['--allow-edit'] : [];
   const args = ['sync', checkout.root, '--watch', `--project=${checkout.project}`, ...editing];
   await startInBackground(lock, args).catch(async (error) => {

@@ -3,6 +3,7 @@ import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { headerSafe } from '../core/header-safe';
 import type { Env } from '../platform/env';
+import { spaceObject } from '../space/object';
 import { keyringObject } from './object';
 
 /** What a token may do. */
@@ -55,7 +56,9 @@ async function lookUp(env: Env, token: string): Promise<Caller | undefined> {
   if (hash === (await digest(headerSafe(ownerToken(env))))) return OWNER;
   const record = await keyringObject(env).find(hash);
   if (!record) return undefined;
-  const { id, space, person, role, projects, expiresAt } = record;
+  const { id, space, person, role, expiresAt } = record;
+  // A token follows its projects through a rename or a merge.
+  const projects = record.projects && [...new Set(await spaceObject(env, space).resolve(record.projects))];
   return { space, person, grant: { tokenId: id, role, projects, expiresAt } };
 }
 

@@ -37,19 +37,16 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
   const session = validate(SessionId.optional(), hints.session || undefined, 'session id');
   const named = validate(ProjectName.optional(), hints.project, 'project name');
   const fallback = soleProjectOf(caller) ?? (env.SHEAF_PROJECT || 'default');
-  const mustAsk = infersSession || session !== undefined || (named === undefined && cwd !== undefined);
-  const located: Located = mustAsk
-    ? await spaceObject(env, caller.space).locate({
-        person: caller.person,
-        project: named,
-        session,
-        cwd,
-        fallback,
-        infersSession,
-        idleMs: idleMs(env),
-        allowed: caller.grant.projects ?? undefined,
-      })
-    : { home: named ?? fallback };
+  const located = await spaceObject(env, caller.space).locate({
+    person: caller.person,
+    project: named,
+    session,
+    cwd,
+    fallback,
+    infersSession,
+    idleMs: idleMs(env),
+    allowed: caller.grant.projects ?? undefined,
+  });
   checkProject(caller, located.home);
 
   // A program that names a project and no session is not bound by what some agent in that folder switched to.
@@ -71,7 +68,7 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
   };
 }
 
-/** The scope of a request, with a session only if one was sent. It costs one call to the Space at most. */
+/** The scope of a request, with a session only if one was sent. It costs one call to the Space. */
 export function resolveScope(env: Env, caller: Caller, hints: Hints): Promise<Scope> {
   return resolve(env, caller, hints, false);
 }
@@ -92,4 +89,16 @@ export function requireOneSession({ candidates }: Scope): void {
     'conflict',
     `${candidates.length} sessions could be meant: ${listed.join('; ')}. Call again with "session" set to yours.`,
   );
+}
+
+/** The project that a name leads to, if the caller may open it. */
+export async function resolveProject(env: Env, caller: Caller, name: string): Promise<string> {
+  const [project = name] = await spaceObject(env, caller.space).resolve([name]);
+  checkProject(caller, project);
+  return project;
+}
+
+/** Refuses a name that leads to no project of the caller's. Only an unexpected name costs a call. */
+export async function checkProjectName(env: Env, caller: Caller, name: string): Promise<void> {
+  if (!mayOpen(caller, name)) await resolveProject(env, caller, name);
 }

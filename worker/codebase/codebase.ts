@@ -2,7 +2,7 @@ import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
 import type { Identity } from '../core/identity';
 import type { Source } from '../core/ledger';
-import { CHECKOUT_REMOVED, TOKEN_ENDED } from '../core/link';
+import { CHECKOUT_REMOVED, PROJECT_MOVED, TOKEN_ENDED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import type { Env } from '../platform/env';
 import { eraseObject, migrateObject } from '../platform/object-schema';
@@ -81,11 +81,26 @@ export class Codebase extends DurableObject<Env> {
     this.#graphs.dropAll();
   }
 
+  /** Who has a checkout where. */
+  places(): { person: string; root: string }[] {
+    return this.#checkouts.all().map(({ person, root }) => ({ person, root }));
+  }
+
+  /** Forgets everything, and sends the links to the project that took this one's name, unless it has their folder. */
+  async handOver(taken: { person: string; root: string }[]): Promise<void> {
+    for (const { id, person, root } of this.#checkouts.all()) {
+      const isTaken = taken.some((place) => place.person === person && place.root === root);
+      this.#links.close(id, isTaken ? CHECKOUT_REMOVED : PROJECT_MOVED, 'The project has moved.');
+    }
+    await this.erase();
+  }
+
   checkouts(): CheckoutStatus[] {
-    return this.#checkouts.all().map(({ id, root, branch, files, syncedAt }) => ({
+    return this.#checkouts.all().map(({ id, root, branch, head, files, syncedAt }) => ({
       id,
       root,
       branch,
+      commit: head,
       files,
       syncedAt,
       linked: this.#links.isLive(id),

@@ -51,3 +51,6 @@ export const LINK_BUSY_MS = 15_000;
 
 /** The close code when one of a person's tokens ends. The CLI reconnects, and learns whether it was its own. */
 export const TOKEN_ENDED = 4003;
+
+/** The close code when the project is renamed or merged. The CLI reconnects, and its name leads to the new one. */
+export const PROJECT_MOVED = 4301;

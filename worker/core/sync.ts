@@ -52,6 +52,8 @@ export interface CheckoutStatus {
   id: string;
   root: string;
   branch: string | null;
+  /** A 0.1.0 server does not give it. */
+  commit?: string | null;
   files: number;
   linked: boolean;
   /** Whether its link was opened with `--allow-edit`. */

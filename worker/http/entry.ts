@@ -1,8 +1,9 @@
 import type { Context, Next } from 'hono';
 import type { TokenSwap } from '../access/caller';
 import { authenticate, type Caller } from '../access/caller';
-import { checkNeed, checkProject } from '../access/permissions';
+import { checkNeed } from '../access/permissions';
 import { countRequest } from '../access/rate';
+import { checkProjectName } from '../access/scope';
 import type { Need } from '../core/access';
 import { SheafError } from '../core/errors';
 import { tokenBehind } from './oauth/provider';
@@ -33,7 +34,7 @@ async function admitToProxy(
 ): Promise<Caller> {
   const caller = await admit(context, token, where, 'proxy');
   const { project } = hintsOf(context);
-  if (project) checkProject(caller, project.trim());
+  if (project) await checkProjectName(context.env, caller, project.trim());
   return caller;
 }
 

@@ -83,6 +83,11 @@ export class Book {
     }
   }
 
+  /** Adds another project's row to this one's totals. */
+  absorb(row: LedgerRow): void {
+    this.#write(row, (name) => `${name} + excluded.${name}`);
+  }
+
   #write(row: LedgerRow, merged: (name: string) => string): void {
     this.#sql.exec(
       `INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ${eachCounter(() => '?')})

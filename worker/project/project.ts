@@ -7,6 +7,7 @@ import type { MemoryTie } from '../core/ties';
 import type { Env } from '../platform/env';
 import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
 import { eraseObject, migrateObject } from '../platform/object-schema';
+import { insertRow, type TableRow, tablesOf } from '../platform/object-tables';
 import { objectNamed } from '../platform/objects';
 import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
@@ -23,6 +24,8 @@ const SCHEMA = [
     HOOK_INSERTIONS_SCHEMA,
   ].join(';'),
 ];
+
+const ROWS_PER_CALL = 2000;
 
 /** What this object needs of memory's Backfill object, which is in a higher layer. */
 interface LateTying extends Rpc.DurableObjectBranded {
@@ -84,6 +87,37 @@ export class Project extends DurableObject<Env> {
 
   hookInsertions(identity: InSession, limit: number): HookInsertion[] {
     return this.#insertions.of(identity, limit);
+  }
+
+  rowsOf(table: string, offset: number): TableRow[] {
+    const query = `SELECT * FROM "${table}" LIMIT ${ROWS_PER_CALL} OFFSET ?`;
+    return this.ctx.storage.sql.exec<TableRow>(query, offset).toArray();
+  }
+
+  /** Takes the rows of a project that is being merged into this one. Until `endAbsorbing`, none is taken twice. */
+  async absorb(space: string, from: string): Promise<void> {
+    const { kv, sql } = this.ctx.storage;
+    const source = objectNamed<Project>(this.env.PROJECT, space, from);
+    const progress = (): Record<string, number> => kv.get(`absorbed ${from}`) ?? {};
+    for (const table of tablesOf(sql).filter((name) => name !== 'jobs')) {
+      for (let isWhole = false; !isWhole; ) {
+        const offset = progress()[table] ?? 0;
+        const rows = await source.rowsOf(table, offset);
+        if (offset !== (progress()[table] ?? 0)) continue;
+        this.ctx.storage.transactionSync(() => {
+          for (const row of rows) {
+            if (table === 'ledger') this.#book.absorb(row as LedgerRow);
+            else insertRow(sql, table, row);
+          }
+          kv.put(`absorbed ${from}`, { ...progress(), [table]: offset + rows.length });
+        });
+        isWhole = rows.length < ROWS_PER_CALL;
+      }
+    }
+  }
+
+  endAbsorbing(from: string): void {
+    this.ctx.storage.kv.delete(`absorbed ${from}`);
   }
 
   erase(): Promise<void> {

@@ -9,7 +9,7 @@ import { sessionObject } from '../session/object';
 import { spaceObject } from '../space/object';
 
 /** A request on Cloudflare's free plan may make 1,000 calls to objects. */
-const SESSIONS_PER_REQUEST = 400;
+export const SESSIONS_PER_REQUEST = 400;
 
 async function dropFromBackups({ env, space, project }: Reach): Promise<void> {
   const body = JSON.stringify({ space, project });
@@ -27,6 +27,10 @@ async function dropFromBackups({ env, space, project }: Reach): Promise<void> {
  */
 export async function deleteProject(reach: Reach): Promise<boolean> {
   const { env, space, project } = reach;
+  const names = await spaceObject(env, space).namesOf(project);
+  if (names.project !== project) {
+    throw new SheafError('conflict', `${project} is now ${names.project}. To delete all of that, name it.`);
+  }
   const index = projectObject(env, space, project);
   // Sessions go first, or turns that still wait in one would reach Postgres after it was cleared.
   const sessions = await index.sessionPage(undefined, 0, SESSIONS_PER_REQUEST);
@@ -41,7 +45,7 @@ export async function deleteProject(reach: Reach): Promise<boolean> {
   await deleteProjectMemory(reach);
   await backfillObject(env, space, project).erase();
   await index.erase();
-  await dropFromBackups(reach);
+  for (const name of [project, ...names.aliases]) await dropFromBackups({ ...reach, project: name });
   await spaceObject(env, space).removeProject(project);
   return true;
 }

@@ -1,5 +1,4 @@
-import { checkProject } from '../access/permissions';
-import { requireOneSession, type SessionScope } from '../access/scope';
+import { requireOneSession, resolveProject, type SessionScope } from '../access/scope';
 import { identityOf } from '../core/identity';
 import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
@@ -54,8 +53,8 @@ async function end(scope: SessionScope, notes: string | undefined): Promise<Ende
   return { session, summary: { id: shortId(summary.id), text: summary.text } };
 }
 
-async function switchTo(scope: SessionScope, project: string): Promise<Switched> {
-  checkProject(scope, project);
+async function switchTo(scope: SessionScope, name: string): Promise<Switched> {
+  const project = await resolveProject(scope.env, scope, name);
   requireOneSession(scope);
   const space = spaceObject(scope.env, scope.space);
   await space.changeSession(scope.person, scope.session, { switchedTo: project });

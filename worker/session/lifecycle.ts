@@ -115,9 +115,11 @@ export class Lifecycle {
   }
 
   /** When the model fails, extraction stands in for it, and the error is thrown so that the alarm tries again. */
-  summarise(project: string, failures = 0): Promise<void> {
+  summarise(named: string, failures = 0): Promise<void> {
     return this.#summarising(async () => {
       await this.deliver();
+      // The project may have been renamed or merged since the job was planned.
+      const project = this.#log.stint(named) ? named : await this.#findSuccessor(named);
       const part = this.#log.stint(project);
       if (!part) return;
       const scope = this.#reachIn(project);
@@ -145,6 +147,21 @@ export class Lifecycle {
       this.#log.dropProject(project);
       this.#storage.kv.delete(`announced ${project}`);
     });
+  }
+
+  /** Waits for a summary or a delivery that is under way, which would be left behind in `from`. */
+  moveProject(from: string, into: string): Promise<void> {
+    return this.#summarising(() =>
+      this.#delivering(async () => {
+        this.#log.moveProject(from, into);
+        this.#storage.kv.delete(`announced ${from}`);
+        await this.#announce();
+      }),
+    );
+  }
+
+  async #findSuccessor(project: string): Promise<string> {
+    return (await spaceObject(this.#env, this.#owner().space).namesOf(project)).project;
   }
 
   async #end(): Promise<void> {

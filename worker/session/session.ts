@@ -58,6 +58,10 @@ export class Session extends DurableObject<Env> {
     return this.#lifecycle.dropProject(project);
   }
 
+  moveProject(from: string, into: string): Promise<void> {
+    return this.#lifecycle.moveProject(from, into);
+  }
+
   override alarm(): Promise<void> {
     return this.#jobs.runDue();
   }

@@ -26,3 +26,14 @@ export function grownBy(before: Stint | undefined, identity: InSession, turns: T
     files: [...new Set([...edited, ...(before?.files ?? [])])].slice(0, MOST_FILES),
   };
 }
+
+/** Two parts of a session as one, once their projects are one. */
+export function joined(left: Stint, right: Stint): Stint {
+  const [earlier, later] = left.activeAt <= right.activeAt ? [left, right] : [right, left];
+  return {
+    ...later,
+    startedAt: Math.min(earlier.startedAt, later.startedAt),
+    turns: earlier.turns + later.turns,
+    files: [...new Set([...later.files, ...earlier.files])].slice(0, MOST_FILES),
+  };
+}

@@ -1,5 +1,6 @@
 import type { NewMemory } from '../core/memory';
-import type { Stint } from './stint';
+import { moveProjectRows } from '../platform/object-tables';
+import { joined, type Stint } from './stint';
 
 export const TURN_LOG_SCHEMA = `
   -- Keys only. The words go to Postgres, where they can be forgotten.
@@ -118,6 +119,12 @@ export class TurnLog {
 
   putStint(part: Stint): void {
     this.#sql.exec('INSERT OR REPLACE INTO parts VALUES (?, ?)', part.project, JSON.stringify(part));
+  }
+
+  moveProject(from: string, into: string): void {
+    const [moved, kept] = [this.stint(from), this.stint(into)];
+    moveProjectRows(this.#sql, from, into);
+    if (moved) this.putStint({ ...(kept ? joined(moved, kept) : moved), project: into });
   }
 
   dropProject(project: string): void {

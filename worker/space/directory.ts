@@ -131,6 +131,21 @@ export class SessionDirectory {
     this.#sql.exec('UPDATE bindings SET switched_to = NULL WHERE switched_to = ?', project);
   }
 
+  moveProject(from: string, into: string): void {
+    this.#sql.exec('UPDATE bindings SET home = ? WHERE home = ?', into, from);
+    this.#sql.exec('UPDATE bindings SET switched_to = ? WHERE switched_to = ?', into, from);
+  }
+
+  /** The projects of a person's sessions in a folder or below it. */
+  homesAt(person: string, root: string): string[] {
+    const bindings = this.#sql.exec<{ home: string; cwd: string }>(
+      'SELECT DISTINCT home, cwd FROM bindings WHERE person = ? AND cwd IS NOT NULL',
+      person,
+    );
+    const within = bindings.toArray().filter(({ cwd }) => innermostAt([{ root }], cwd));
+    return [...new Set(within.map(({ home }) => home))];
+  }
+
   #dropMadeUp({ person, idleMs }: Enquiry, home: string): void {
     this.#sql.exec(
       'DELETE FROM bindings WHERE person = ? AND home = ? AND active_at < ? AND NOT is_named',

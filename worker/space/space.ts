@@ -1,7 +1,10 @@
 import { DurableObject } from 'cloudflare:workers';
+import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
+import type { ProjectNames } from '../core/project-names';
 import type { Env } from '../platform/env';
 import { migrateObject } from '../platform/object-schema';
+import { ALIASES_SCHEMA, Aliases } from './aliases';
 import {
   type BindingChange,
   DIRECTORY_SCHEMA,
@@ -22,11 +25,13 @@ const SCHEMA = [
      PRIMARY KEY (person, root)
    );
    ${DIRECTORY_SCHEMA}`,
+  ALIASES_SCHEMA,
 ];
 
 /** One tenant: its projects, and which folder of whose machine belongs to which. */
 export class Space extends DurableObject<Env> {
   readonly #directory = new SessionDirectory(this.ctx.storage.sql);
+  readonly #aliases = new Aliases(this.ctx.storage.sql);
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -46,6 +51,34 @@ export class Space extends DurableObject<Env> {
     this.ctx.storage.sql.exec('DELETE FROM projects WHERE name = ?', name);
     this.ctx.storage.sql.exec('DELETE FROM roots WHERE project = ?', name);
     this.#directory.removeProject(name);
+    this.#aliases.removeProject(name);
+  }
+
+  /** The project that each name leads to. */
+  resolve(names: string[]): string[] {
+    return names.map((name) => this.#aliases.resolve(name));
+  }
+
+  namesOf(name: string): ProjectNames {
+    const project = this.#aliases.resolve(name);
+    return { project, aliases: this.#aliases.of(project) };
+  }
+
+  /** From now on, whatever led to `from` leads to `into`. `from` stays listed until it is removed. */
+  forward(from: string, into: string): void {
+    if (this.#aliases.resolve(from) === into) return;
+    if (![from, into].includes(this.#aliases.resolve(into)) || this.#aliases.resolve(from) !== from) {
+      throw new SheafError('conflict', 'One of those projects has just been renamed or merged. Try again.');
+    }
+    this.#aliases.add(from, into);
+    if (this.projects().includes(from)) this.addProject(into);
+    this.ctx.storage.sql.exec('UPDATE roots SET project = ? WHERE project = ?', into, from);
+    this.#directory.moveProject(from, into);
+  }
+
+  /** The projects that a person has worked in at a folder. */
+  projectsUsedAt(person: string, root: string): string[] {
+    return this.#directory.homesAt(person, root);
   }
 
   addRoot(person: string, root: string, project: string): void {
@@ -64,7 +97,12 @@ export class Space extends DurableObject<Env> {
 
   locate(enquiry: Enquiry): Located {
     const { person, project, cwd } = enquiry;
-    return this.#directory.locate(enquiry, cwd && !project ? this.projectAt(person, cwd) : undefined);
+    const resolved = {
+      ...enquiry,
+      project: project && this.#aliases.resolve(project),
+      fallback: this.#aliases.resolve(enquiry.fallback),
+    };
+    return this.#directory.locate(resolved, cwd && !project ? this.projectAt(person, cwd) : undefined);
   }
 
   changeSession(person: string, id: string, change: BindingChange): void {

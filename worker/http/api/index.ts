@@ -8,6 +8,7 @@ import { graphRoutes } from './graph';
 import { hostRoutes } from './hosts';
 import { ledgerRoutes } from './ledger';
 import { memoriesRoutes } from './memories';
+import { nameRoutes } from './names';
 import { projectRoutes } from './projects';
 import type { Route } from './route';
 import { serverRoutes } from './server';
@@ -27,6 +28,7 @@ export const ROUTES: Route[] = [
   ...documentRoutes,
   ...commitRoutes,
   ...projectRoutes,
+  ...nameRoutes,
   ...syncRoutes,
   ...graphRoutes,
   ...ledgerRoutes,
@@ -41,7 +43,7 @@ export const api = new Hono<App>();
 
 for (const route of ROUTES) {
   api.on(route.method, route.path, async (context) => {
-    checkRoute(context, route);
+    await checkRoute(context, route);
     const body = route.body && (await bodyJson(context, route.body, route.limit));
     const result = await route.handle(context, body);
     return result instanceof Response ? result : Response.json(result ?? {});

@@ -9,6 +9,7 @@ import { ExportPage, ExportRecord } from '../../core/transfer';
 import type { Reach } from '../../platform/postgres';
 import { deleteProject } from '../../service/deletion';
 import { exportProject, importProject } from '../../service/transfer';
+import { spaceObject } from '../../space/object';
 import type { App } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -24,10 +25,17 @@ const Imported = z.object({
 });
 
 /** The project in the path, whatever a session has switched to: these routes must never act on another. */
-function reachOf(context: Context<App>): Reach {
+export function namedReachOf(context: Context<App>): Reach {
   const { space, person } = context.get('caller');
   const project = validate(ProjectName, context.req.param('project'), 'project name');
   return { env: context.env, space, person, project };
+}
+
+/** The same, by the name that the project has now, in the caller's space or in another. */
+async function findReach(context: Context<App>, space = context.get('caller').space): Promise<Reach> {
+  const named = namedReachOf(context);
+  const { project } = await spaceObject(context.env, space).namesOf(named.project);
+  return { ...named, space, project };
 }
 
 export const transferRoutes: Route[] = [
@@ -38,8 +46,8 @@ export const transferRoutes: Route[] = [
       "A page of a project's notes, documents and summaries, and of your own passages, sessions and ledger.",
     query: ExportQuery,
     returns: ExportPage,
-    handle: (context) =>
-      exportProject(reachOf(context), validate(ExportQuery, context.req.query(), 'query').cursor),
+    handle: async (context) =>
+      exportProject(await findReach(context), validate(ExportQuery, context.req.query(), 'query').cursor),
   }),
   defineRoute({
     method: 'POST',
@@ -50,7 +58,7 @@ export const transferRoutes: Route[] = [
     returns: Imported,
     async handle(context, { records }) {
       const everyone = may(context.get('caller'), 'admin');
-      return { stored: await importProject({ ...reachOf(context), everyone }, records) };
+      return { stored: await importProject({ ...(await findReach(context)), everyone }, records) };
     },
   }),
   defineRoute({
@@ -64,7 +72,9 @@ export const transferRoutes: Route[] = [
     async handle(context, { records }) {
       const space = validate(SpaceName, context.req.param('space'), 'space name');
       await keyringObject(context.env).addSpace(space);
-      return { stored: await importProject({ ...reachOf(context), space, everyone: true }, records) };
+      return {
+        stored: await importProject({ ...(await findReach(context, space)), everyone: true }, records),
+      };
     },
   }),
   defineRoute({
@@ -73,6 +83,6 @@ export const transferRoutes: Route[] = [
     summary: 'Remove a project from every store. Call again until it is done.',
     needs: 'admin',
     returns: z.object({ done: z.boolean() }),
-    handle: async (context) => ({ done: await deleteProject(reachOf(context)) }),
+    handle: async (context) => ({ done: await deleteProject(namedReachOf(context)) }),
   }),
 ];

@@ -19,3 +19,9 @@ export async function forgetThreads(env: Env, space: string, project: string): P
   const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
   await Promise.all(shards.map((threads) => threads.deleteProject(project)));
 }
+
+/** Files all that the proxy keeps for one project under another, so that its threads keep their prefixes. */
+export async function moveThreads(env: Env, space: string, from: string, into: string): Promise<void> {
+  const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
+  await Promise.all(shards.map((threads) => threads.moveProject(from, into)));
+}

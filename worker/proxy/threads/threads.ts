@@ -2,6 +2,7 @@ import { DurableObject } from 'cloudflare:workers';
 import type { Inserted } from '../../core/proxy';
 import type { Env } from '../../platform/env';
 import { migrateObject } from '../../platform/object-schema';
+import { moveProjectRows } from '../../platform/object-tables';
 import { PINS_SCHEMA, Pins } from './pins';
 import { lastStep, repeatsOf, type Sighting } from './recognition';
 import type { Pin, Step, Traffic } from './step';
@@ -69,6 +70,10 @@ export class Threads extends DurableObject<Env> {
 
   inserted(person: string, project: string, session: string, limit: number): Inserted[] {
     return this.#steps.inserted(person, project, session, limit);
+  }
+
+  moveProject(from: string, into: string): void {
+    moveProjectRows(this.ctx.storage.sql, from, into);
   }
 
   deleteProject(project: string): void {

@@ -1,0 +1,11 @@
+/** What a project is called. */
+export interface ProjectNames {
+  project: string;
+  /** The other names that lead to it, the latest first. */
+  aliases: string[];
+}
+
+/** Whether a name looks like one that the CLI made from a remote, a root commit or a folder. */
+export function isDerivedName(name: string): boolean {
+  return /-[0-9a-f]{6}$/.test(name);
+}

@@ -1,0 +1,153 @@
+import { digest } from '../core/hash';
+import { LIMITS } from '../core/limits';
+import { shortId } from '../core/memory';
+import { changeProject, inProject, type Reach, type Statement } from '../platform/postgres';
+import { addDocument, listDocuments, readDocuments } from './documents/documents';
+import { dropTies } from './ties/tie';
+import { embedLater } from './vectors/vectors';
+
+// Each function reaches the project that is being emptied. In a statement, $4 is the one that takes its rows.
+
+/** Triggers on `memories` keep these. */
+const INDEX_TABLES = ['postings', 'term_counts'];
+
+const ROWS_PER_BATCH = 500;
+const BATCHES_PER_REQUEST = 10;
+
+/** Tables and columns come from the catalogue, so that a merge carries those of a later migration. */
+const TABLES = `
+  SELECT quote_ident(relname) AS name, string_agg(quote_ident(attname), ', ' ORDER BY attnum)
+    FILTER (WHERE attname <> 'project' AND attidentity = '' AND attgenerated = '') AS columns
+  FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
+  WHERE relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'memories'::regclass)
+    AND relkind = 'r' AND relrowsecurity AND has_table_privilege(pg_class.oid, 'DELETE')
+    AND attnum > 0 AND NOT attisdropped AND relname <> ALL ($4)
+  GROUP BY relname
+  HAVING array_agg(attname::text) @> '{space, project}'
+  -- Documents go after their chunks, or one that was half moved would pass for a duplicate.
+  ORDER BY relname = 'documents', relname`;
+
+function changeBoth<Row>(reach: Reach, into: string, ...statements: Statement[]): Promise<Row[]> {
+  const lock: Statement = ['SELECT pg_advisory_xact_lock(hashtext($1), hashtext($4))', into];
+  return changeProject<Row>(reach, lock, ...statements);
+}
+
+/** What one project has forgotten must not come back from the other. */
+async function dropForgotten(reach: Reach, into: string): Promise<void> {
+  const dropped = await changeBoth<{ id: string }>(reach, into, [
+    `WITH forgotten AS (
+       SELECT memories.project, memories.id, document
+       FROM memories, unnest(sources || memories.id) AS part, tombstones
+       WHERE memories.space = $1 AND memories.project IN ($2, $4) AND tombstones.id = part
+         AND tombstones.space = $1 AND tombstones.project IN ($2, $4) AND tombstones.project <> memories.project
+     ), whole AS (
+       DELETE FROM documents WHERE space = $1 AND (project, name) IN (SELECT project, document FROM forgotten)
+     )
+     DELETE FROM memories
+     WHERE space = $1 AND project IN ($2, $4) AND (
+       (project, id) IN (SELECT project, id FROM forgotten)
+       OR (project, document) IN (SELECT project, document FROM forgotten)
+     )
+     RETURNING id`,
+    into,
+  ]);
+  await dropTies(
+    { ...reach, project: into },
+    dropped.map(({ id }) => id),
+  );
+}
+
+/** A text that both have is kept once. Of two texts under one name, the one that moves takes another. */
+async function reconcileDocuments(reach: Reach, into: string): Promise<void> {
+  const target = { ...reach, project: into };
+  const held = await listDocuments(target);
+  for (const { name, hash } of await listDocuments(reach)) {
+    const isHeld = held.some((entry) => entry.hash === hash);
+    if (!isHeld && !held.some((entry) => entry.name === name)) continue;
+    for (const document of isHeld ? [] : await readDocuments(reach, [name])) {
+      const apart = `${reach.project}/${name}`.slice(-LIMITS.documentNameCharacters);
+      await addDocument(target, { ...document, name: apart });
+    }
+    await changeProject(
+      reach,
+      ['DELETE FROM memories WHERE space = $1 AND project = $2 AND document = $4', name],
+      ['DELETE FROM documents WHERE space = $1 AND project = $2 AND name = $4', name],
+    );
+  }
+}
+
+/** A memory that both have is pinned or replaced if either's is. A session with a summary in each keeps both. */
+async function reconcileMemories(reach: Reach, into: string): Promise<void> {
+  const twins = `moving.space = $1 AND moving.project = $2
+    AND kept.space = $1 AND kept.project = $4 AND kept.id = moving.id`;
+  const rivals = await inProject<{ id: string }>(reach, [
+    `SELECT kept.id FROM memories AS kept, memories AS moving
+     WHERE ${twins} AND kept.kind = 'summary' AND kept.text <> moving.text`,
+    into,
+  ]);
+  for (const { id } of rivals) {
+    const apart = await digest('summary', reach.project, id);
+    await changeProject(reach, [
+      'UPDATE memories SET id = $5, short_id = $6 WHERE space = $1 AND project = $2 AND id = $4',
+      ...[id, apart, shortId(apart)],
+    ]);
+  }
+  const changed = await changeBoth<{ id: string; isReplaced: boolean }>(reach, into, [
+    `UPDATE memories AS kept
+     SET pinned = kept.pinned OR moving.pinned, superseded_by = coalesce(kept.superseded_by, (
+       SELECT moving.superseded_by
+       WHERE NOT EXISTS (
+         SELECT FROM memories
+         WHERE space = $1 AND project = $4 AND id = moving.superseded_by AND superseded_by IS NOT NULL
+       )
+     ))
+     FROM memories AS moving
+     WHERE ${twins} AND (moving.pinned OR coalesce(kept.superseded_by, moving.superseded_by) IS NOT NULL)
+     RETURNING kept.id, kept.superseded_by IS NOT NULL AS "isReplaced"`,
+    into,
+  ]);
+  await dropTies(
+    { ...reach, project: into },
+    changed.flatMap(({ id, isReplaced }) => (isReplaced ? id : [])),
+  );
+}
+
+/** Deleted and inserted, not updated, so that the triggers move each memory's words in the index. */
+function batchOf({ name, columns }: { name: string; columns: string }): string {
+  return `
+    WITH moved AS (
+      DELETE FROM ${name}
+      WHERE ctid = ANY (ARRAY(SELECT ctid FROM ${name} WHERE space = $1 AND project = $2 LIMIT ${ROWS_PER_BATCH}))
+      RETURNING *
+    ), added AS (
+      INSERT INTO ${name} (project, ${columns}) SELECT $4, ${columns} FROM moved ON CONFLICT DO NOTHING
+    )
+    SELECT count(*)::integer AS count FROM moved`;
+}
+
+/** Moves everybody's memory to another project, with its vectors. Says whether that is done or needs another call. */
+export async function moveMemory(own: Reach, into: string): Promise<boolean> {
+  const reach = { ...own, everyone: true };
+  await dropForgotten(reach, into);
+  await reconcileDocuments(reach, into);
+  await reconcileMemories(reach, into);
+  let fullBatches = 0;
+  for (const table of await inProject<{ name: string; columns: string }>(reach, [TABLES, INDEX_TABLES])) {
+    while (fullBatches < BATCHES_PER_REQUEST) {
+      const [moved] = await changeBoth<{ count: number }>(reach, into, [batchOf(table), into]);
+      if (moved?.count !== ROWS_PER_BATCH) break;
+      fullBatches += 1;
+    }
+  }
+  await embedLater({ ...reach, project: into });
+  return fullBatches < BATCHES_PER_REQUEST;
+}
+
+/** Whether anybody has stored or forgotten anything in a project. */
+export async function holdsMemory(reach: Reach): Promise<boolean> {
+  const rows = await inProject({ ...reach, everyone: true }, [
+    `SELECT 1 WHERE EXISTS (SELECT FROM memories WHERE space = $1 AND project = $2)
+       OR EXISTS (SELECT FROM tombstones WHERE space = $1 AND project = $2)`,
+  ]);
+  return rows.length > 0;
+}
