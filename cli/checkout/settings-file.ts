@@ -3,7 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod';
 import { SheafError, validate } from '../../worker/core/errors';
 import { ProjectName } from '../../worker/core/names';
-import { SETTING_KEYS, unknownKeysOf } from '../home/setting-keys';
+import { keyMeantBy } from '../home/setting-keys';
 import { decodeText } from '../system/text';
 import { DEFAULT_SETTINGS, type RepoSettings } from './settings';
 
@@ -18,13 +18,17 @@ const SettingsFile = z.object({
 const warned = new Set<string>();
 
 /** A slip in a key that keeps something out stops the command, since going on would upload that very thing. */
-function checkKeys(value: unknown, path: string): void {
-  for (const { key, meant } of unknownKeysOf(value)) {
+function checkKeys(value: object, path: string): void {
+  const known = Object.keys(SettingsFile.shape);
+  for (const key of Object.keys(value)) {
+    // An editor's `$schema`, or a comment such as `"//"`.
+    if (known.includes(key) || /^(\$|\/\/)/.test(key)) continue;
+    const meant = keyMeantBy(key);
     const problem = `${path} has the unknown key ${JSON.stringify(key.slice(0, 100))}`;
     if (meant) throw new SheafError('invalid', `${problem}. Write "${meant}", or remove it.`);
     if (warned.has(problem)) continue;
     warned.add(problem);
-    console.error(`sheaf: ${problem}, which does nothing. The keys are ${SETTING_KEYS.join(', ')}.`);
+    console.error(`sheaf: ${problem}, which does nothing. The keys are ${known.join(', ')}.`);
   }
 }
 
@@ -37,6 +41,7 @@ export function readSettings(path: string): RepoSettings {
     const line = text.slice(0, error.offset).split('\n').length;
     throw new SheafError('invalid', `${path} is not valid JSON at line ${line}. Correct it and try again.`);
   }
-  checkKeys(value, path);
-  return validate(SettingsFile, value ?? {}, path);
+  const settings = validate(SettingsFile, value ?? {}, path);
+  checkKeys(value ?? {}, path);
+  return settings;
 }

@@ -6,7 +6,7 @@ import { foldersUpFrom, isWithin, realPath } from '../system/paths';
 import { decodeText } from '../system/text';
 import { homePath, writePrivate } from './home';
 import { findRepoTop, identifyRepo, SETTINGS_FILE } from './places';
-import { unknownKeysOf } from './setting-keys';
+import { keyMeantBy } from './setting-keys';
 
 function readIfPresent(path: string): string {
   return existsSync(path) ? (decodeText(readFileSync(path)) ?? '') : '';
@@ -50,7 +50,7 @@ function forbidsCapture(folder: string): boolean {
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   const settings = parse(readIfPresent(join(folder, SETTINGS_FILE)), errors, options);
-  const isMisspelt = unknownKeysOf(settings).some(({ meant }) => meant === 'capture');
+  const isMisspelt = Object.keys(settings ?? {}).some((key) => keyMeantBy(key) === 'capture');
   return errors.length > 0 || isMisspelt || (settings?.capture ?? true) !== true;
 }
 

@@ -1,25 +1,12 @@
-/** Each key of `.sheaf.json`, with what people write when they mean it. */
-const KEYS = {
+/** The keys of `.sheaf.json` that decide what goes where, with what people write when they mean one. */
+const SPELLINGS = {
   project: /^proj/i,
   exclude: /^ex[ck]?l|^exc[ul]|ignore/i,
   capture: /^cap[tu]/i,
+  history: /^hist/i,
 };
 
-export const SETTING_KEYS: string[] = Object.keys(KEYS);
-
-export interface UnknownKey {
-  key: string;
-  /** The setting that it looks like. */
-  meant?: string;
-}
-
-/** The keys that Sheaf does not read, other than an editor's `$schema` and a comment such as `"//"`. */
-export function unknownKeysOf(settings: unknown): UnknownKey[] {
-  if (typeof settings !== 'object' || settings === null || Array.isArray(settings)) return [];
-  return Object.keys(settings)
-    .filter((key) => !SETTING_KEYS.includes(key) && !/^(\$|\/\/)/.test(key))
-    .map((key) => ({
-      key,
-      meant: Object.entries(KEYS).find(([, spelling]) => spelling.test(key.trim()))?.[0],
-    }));
+/** The key that `key` looks like and is not. */
+export function keyMeantBy(key: string): string | undefined {
+  return Object.entries(SPELLINGS).find(([name, spelling]) => name !== key && spelling.test(key.trim()))?.[0];
 }

@@ -143,10 +143,10 @@ export async function moveMemory(own: Reach, into: string): Promise<boolean> {
   return fullBatches < BATCHES_PER_REQUEST;
 }
 
-/** Whether anybody has stored or forgotten anything in a project. */
+/** Whether anybody has stored or forgotten anything in a project. Commits come by themselves, and don't count. */
 export async function holdsMemory(reach: Reach): Promise<boolean> {
   const rows = await inProject({ ...reach, everyone: true }, [
-    `SELECT 1 WHERE EXISTS (SELECT FROM memories WHERE space = $1 AND project = $2)
+    `SELECT 1 WHERE EXISTS (SELECT FROM memories WHERE space = $1 AND project = $2 AND kind <> 'commit')
        OR EXISTS (SELECT FROM tombstones WHERE space = $1 AND project = $2)`,
   ]);
   return rows.length > 0;
