@@ -5,6 +5,7 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { LIMITS } from '../../worker/core/limits';
 import { redact } from '../../worker/core/redact';
 import { refuseIfOff } from '../home/off';
+import { fileHashOf } from '../parse/file-hash';
 import { isWithin, realPath } from '../system/paths';
 import { decodeText } from '../system/text';
 
@@ -28,8 +29,12 @@ function readBytes(file: string): Buffer | undefined {
   }
 }
 
-/** A file as it is uploaded, with its secrets redacted. */
-export function readDocument(root: string, file: string): { name: string; text: string } {
+/** A file as it is uploaded, with its secrets redacted. One among the `synced` paths is tied to its file. */
+export function readDocument(
+  root: string,
+  file: string,
+  synced?: Set<string>,
+): { name: string; text: string; fileHash?: string } {
   refuseIfOff(dirname(realPath(file)));
   const bytes = readBytes(file);
   const text = bytes && decodeText(bytes);
@@ -43,5 +48,6 @@ export function readDocument(root: string, file: string): { name: string; text: 
     );
   }
   if (!text.trim()) throw new SheafError('invalid', `${file} is empty. Add a file that has text.`);
-  return { name: documentName(root, file), text: redact(text) };
+  const name = documentName(root, file);
+  return { name, text: redact(text), ...(synced?.has(name) && { fileHash: fileHashOf(text) }) };
 }

@@ -3,7 +3,7 @@ import type { ProjectClient } from './project';
 
 export function addDocument(
   project: ProjectClient,
-  document: { name: string; text: string },
+  document: { name: string; text: string; fileHash?: string },
 ): Promise<AddedDocument> {
   return project.request('POST', '/documents', { json: document });
 }

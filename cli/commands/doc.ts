@@ -1,6 +1,8 @@
 import type { AddedDocument } from '../../worker/core/memory';
 import { openAndFlush } from '../capture/flush';
 import { documentName, readDocument } from '../checkout/documents';
+import { loadState } from '../checkout/state';
+import { listFiles } from '../checkout/walk';
 import { addDocument, listDocuments, pinDocument, removeDocument } from '../client/documents';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 import { waitShowingProgress } from './memory-status';
@@ -20,8 +22,11 @@ interface AddFlags extends CommonFlags {
 
 async function add(files: string[], flags: AddFlags): Promise<void> {
   const { checkout, project } = await openAndFlush('.', flags.project);
+  const synced = checkout.isRepo
+    ? (await listFiles(checkout)).files
+    : new Set(loadState(checkout.id).files.keys());
   // All are checked first, so that one wrong path does not leave the job half done.
-  const documents = files.map((file) => readDocument(checkout.root, file));
+  const documents = files.map((file) => readDocument(checkout.root, file, synced));
   for (const document of documents) {
     const added = await addDocument(project, document);
     const detail = added.outcome === 'duplicate' ? added.name : `(${counted(added.tokens, 'token')})`;

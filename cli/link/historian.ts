@@ -5,6 +5,7 @@ import { inTurn } from '../../worker/core/in-turn';
 import type { Checkout } from '../checkout/checkout';
 import { git, readHead } from '../checkout/git';
 import { syncCommits } from '../checkout/past/commits';
+import { followDocuments } from '../checkout/past/documents';
 import { findExtent } from '../checkout/past/log';
 import type { Syncer } from '../checkout/sync';
 import { hasTeammates } from '../client/commits';
@@ -22,6 +23,7 @@ export class Historian {
   readonly #syncer: Syncer;
   readonly #onError: (error: unknown) => void;
   readonly #inTurn = inTurn();
+  readonly #settledDocuments = new Set<string>();
   #watches: FSWatcher[] = [];
   #timer?: NodeJS.Timeout;
   #isDue = false;
@@ -69,6 +71,7 @@ export class Historian {
     const { project } = this.#syncer;
     const extent = await findExtent(root, commit, usesRemote(checkout) || (await hasTeammates(project)));
     await syncCommits(checkout, project, extent);
+    if (extent.trunk) await followDocuments(checkout, project, extent.trunk, this.#settledDocuments);
   }
 
   /** A push, or the deletion of a branch, touches nothing that the checkout's own watcher sees. */

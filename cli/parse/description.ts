@@ -34,6 +34,19 @@ function hashOf(text: string, start: number, end: number): string {
   return (hash >>> 0).toString(36);
 }
 
+const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
+
+/** A hash of a definition without its own name, wherever that stands as a word. */
+function shapeOf(text: string, name: string): string {
+  const pieces = text.split(name);
+  let nameless = pieces[0] ?? '';
+  for (let at = 1; at < pieces.length; at++) {
+    const isInWord = WORD_CHARACTER.test((pieces[at - 1]?.at(-1) ?? '') + (pieces[at]?.[0] ?? ''));
+    nameless += (isInWord ? name : '') + pieces[at];
+  }
+  return hashOf(nameless, 0, nameless.length);
+}
+
 /** Where the comments directly above `offset` start. One that trails other code is not among them. */
 function commentStart({ text, comments }: SourceText, offset: number): number {
   let start = offset;
@@ -97,7 +110,7 @@ export function describe({
   first = range,
   body,
   doc,
-}: Anatomy): Pick<Definition, 'name' | 'line' | 'start' | 'end' | 'signature' | 'doc' | 'hash'> {
+}: Anatomy): Pick<Definition, 'name' | 'line' | 'start' | 'end' | 'signature' | 'doc' | 'hash' | 'shape'> {
   const { source } = range;
   const start = commentStart(source, first.start);
   const shown = (title === undefined ? name.text : redact(title)).slice(0, LONGEST_NAME);
@@ -111,5 +124,6 @@ export function describe({
     signature: bodyStart === undefined ? shown : signatureOf(range, name.start, bodyStart),
     doc: comment ? firstLine(comment) : undefined,
     hash: hashOf(source.text, first.start, range.end),
+    shape: shapeOf(source.text.slice(first.start, range.end), shown),
   };
 }

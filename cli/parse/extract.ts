@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Facts } from '../../worker/core/facts';
 import { languageOfFirstLine, languageOfPath } from '../../worker/core/file-languages';
 import { embeddedFormatOf, readEmbedded } from './embedded';
 import { Extraction } from './extraction';
+import { fileHashOf } from './file-hash';
 import type { Extracted } from './findings';
 import { rulesFor } from './frameworks';
 import type { Language } from './language';
@@ -31,7 +31,7 @@ export function bareFacts(source: string): Facts {
     language: 'text',
     lines,
     tokens: sizeInTokens(source),
-    hash: createHash('sha1').update(source).digest('base64url').slice(0, 12),
+    hash: fileHashOf(source),
     nature: natureOf(source, lines),
     definitions: [],
     imports: [],

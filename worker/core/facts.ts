@@ -91,6 +91,8 @@ export interface Definition extends Traits {
   doc?: string;
   /** A hash of the body. */
   hash: string;
+  /** The same without its own name, so that it outlasts a rename. */
+  shape?: string;
   /** The dotted name of the namespace that holds it directly. The global one is the empty string. */
   namespace?: string;
   /** What a function returns, what a field or constant holds, or what an alias stands for. */

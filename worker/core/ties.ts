@@ -14,6 +14,9 @@ export const Tie = z.object({
   anchor: Text.optional(),
   /** Other files that had the same name in them even then, and so are not where it moved to. */
   namesakes: z.array(Text).max(50).optional(),
+  /** The symbol's `shape`, which finds it after a rename, and the symbols nearby that had that shape even then. */
+  shape: Text.optional(),
+  twins: z.array(z.string()).max(50).optional(),
   /** What the memory says of this code, in a line. Absent when it only mentions it. */
   decision: Text.optional(),
 });
@@ -26,6 +29,12 @@ export interface MemoryTie extends Tie {
   author: string;
   /** ISO 8601. */
   saidAt: string;
+}
+
+/** A name that a memory gives as code, and that fits no place or too many. */
+export interface Untied {
+  name: string;
+  isAmbiguous: boolean;
 }
 
 /** Where tied code is in a checkout. */

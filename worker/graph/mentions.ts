@@ -1,14 +1,19 @@
+import { isCode as isCodeFile, roleOf } from '../core/file-roles';
+import type { Untied } from '../core/ties';
 import type { CodeSymbol, Graph } from './graph';
 
 const WORD = /[\p{L}\p{N}_$@./\\#:-]{2,300}/gu;
 const IDENTIFIERS = /^[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
 /** Tells a name from a word of prose by a capital, an underscore or a dot inside it. */
 const CODE_LIKE = /[_$.]|.\p{Lu}|\p{L}\d/u;
+/** Surer than that, since prose also has "PostgreSQL", "e.g" and "utf8": camelCase or snake_case. */
+const SURELY_CODE = /^[_$]*\p{Ll}{2,}\d*\p{Lu}\p{Ll}|\p{L}_\p{L}/u;
 const TYPE_KINDS = ['class', 'interface', 'enum', 'type'];
-const UNTIED_KINDS = ['test', 'heading', 'key'];
+const UNTIED_KINDS = ['suite', 'test', 'heading', 'key'];
 
 /** A name that fits more places than this says nothing about any of them. */
 const MOST_MEANINGS = 3;
+const MOST_FILES = 100;
 const MOST_WORDS = 2000;
 
 /** Code that a text names at `offset`. */
@@ -73,7 +78,7 @@ function symbolsMeant(graph: Graph, { text, isMarked }: Word, namedFiles: string
   // A plain word is taken for a type only, and only by its capital.
   if (!isCode && !/^\p{Lu}/u.test(text)) return [];
   const paths = graph.snapshot.defining(leafOf(text));
-  if (paths.length > 10 * MOST_MEANINGS) return [];
+  if (paths.length > MOST_FILES) return [];
   const exact = symbolsNamed(graph, text, paths);
   if (!isCode) return exact.filter(({ kind }) => TYPE_KINDS.includes(kind));
   if (exact.length > 0 || !text.includes('.')) return exact;
@@ -85,8 +90,20 @@ function symbolsMeant(graph: Graph, { text, isMarked }: Word, namedFiles: string
   );
 }
 
+/** A test's stand-in or a benchmark's copy is not what a name means, where the source has that name too. */
+function sourceFirst(symbols: CodeSymbol[]): CodeSymbol[] {
+  const inSource = symbols.filter(({ path }) => roleOf(path) === 'source');
+  return inSource.length > 0 ? inSource : symbols;
+}
+
 /** The files and symbols that a text names beyond doubt, in its order. */
 export function mentionsIn(graph: Graph, text: string): Mention[] {
+  return readMentions(graph, text).mentions;
+}
+
+/** A text's mentions, and the names that are written as code and are none. */
+export function readMentions(graph: Graph, text: string): { mentions: Mention[]; untied: Untied[] } {
+  const untied = new Map<string, boolean>();
   const findFiles = fileFinder(graph);
   const mentions: Mention[] = [];
   const rest: Word[] = [];
@@ -94,6 +111,8 @@ export function mentionsIn(graph: Graph, text: string): Mention[] {
     const [, file = '', name, line] = /^(.*?)(?:[#:](\D.*)|:(\d+)[\d:-]*)?$/.exec(word.text) ?? [];
     const [path, ...rivals] = findFiles(file);
     if (!path) rest.push({ ...word, text: word.text.replace('#', '.') });
+    if (rivals.length > 0 || (!path && isCodeFile(file) && file.includes('/')))
+      untied.set(file, rivals.length > 0);
     if (!path || rivals.length > 0) continue;
     const atLine = line
       ? graph.symbolsIn(path).findLast(({ start, end }) => start <= Number(line) && Number(line) <= end)
@@ -108,11 +127,18 @@ export function mentionsIn(graph: Graph, text: string): Mention[] {
   const meanings = new Map<string, CodeSymbol[]>();
   for (const word of rest) {
     const key = `${word.isMarked} ${word.text}`;
-    const symbols = meanings.get(key) ?? symbolsMeant(graph, word, namedFiles);
+    const symbols = meanings.get(key) ?? sourceFirst(symbolsMeant(graph, word, namedFiles));
     meanings.set(key, symbols);
-    if (new Set(symbols.map(({ path, qualifiedName }) => `${path}#${qualifiedName}`)).size > MOST_MEANINGS)
-      continue;
+    const places = new Set(symbols.map(({ path, qualifiedName }) => `${path}#${qualifiedName}`)).size;
+    const isCodeName = IDENTIFIERS.test(word.text) && (word.isMarked || SURELY_CODE.test(word.text));
+    if (isCodeName && (places === 0 || places > MOST_MEANINGS)) {
+      untied.set(word.text, places > 0 || graph.snapshot.defining(word.text).length > MOST_FILES);
+    }
+    if (places > MOST_MEANINGS) continue;
     mentions.push(...symbols.map((symbol) => ({ offset: word.offset, path: symbol.path, symbol })));
   }
-  return mentions.sort((left, right) => left.offset - right.offset);
+  return {
+    mentions: mentions.sort((left, right) => left.offset - right.offset),
+    untied: Array.from(untied, ([name, isAmbiguous]) => ({ name, isAmbiguous })),
+  };
 }

@@ -1,6 +1,7 @@
 import type { CodeInView, Tie, Whereabouts } from '../core/ties';
 import type { CodeSymbol, Graph } from './graph';
-import { baseName, type Mention, mentionsIn } from './mentions';
+import { baseName, type Mention } from './mentions';
+import { likenessOf, renamedSymbol } from './renames';
 
 const MOST_TIES = 40;
 const MOST_NAMESAKES = 50;
@@ -33,7 +34,12 @@ function namesakesOf(graph: Graph, { path, name, anchor }: Pick<Tie, 'path' | 'n
 function tieOf(graph: Graph, { path, symbol }: Mention): Tie {
   const place = { path, name: symbol?.qualifiedName, anchor: (symbol ?? graph.symbolsIn(path)[0])?.name };
   const namesakes = namesakesOf(graph, place).slice(0, MOST_NAMESAKES);
-  return { ...place, hash: hashAt(graph, path, place.name) ?? '', namesakes };
+  return {
+    ...place,
+    hash: hashAt(graph, path, place.name) ?? '',
+    namesakes,
+    ...(symbol && likenessOf(graph, symbol)),
+  };
 }
 
 /** A file or class that is named only to say where a symbol is would go stale with every edit around it. */
@@ -42,12 +48,9 @@ function holds(outer: Mention, inner: Mention): boolean {
   return !outer.symbol || inner.symbol.qualifiedName.startsWith(`${outer.symbol.qualifiedName}.`);
 }
 
-/** The ties of a text, each with the offset at which it is first named. */
-export function tiesIn(graph: Graph, text: string): (Tie & { offset: number })[] {
-  const byPlace = Map.groupBy(
-    mentionsIn(graph, text),
-    ({ path, symbol }) => `${path}#${symbol?.qualifiedName}`,
-  );
+/** The ties for a text's mentions, each with the offset at which it is first named. */
+export function tiesFor(graph: Graph, all: Mention[]): (Tie & { offset: number })[] {
+  const byPlace = Map.groupBy(all, ({ path, symbol }) => `${path}#${symbol?.qualifiedName}`);
   const mentions = [...byPlace.values()].flatMap((same) => same.slice(0, 1));
   return mentions
     .filter((outer) => !mentions.some((inner) => holds(outer, inner)))
@@ -78,6 +81,8 @@ export function whereaboutsOf(graph: Graph, tie: Tie): Whereabouts {
   const newcomers = namesakesOf(graph, tie).filter((other) => !namesakes.includes(other));
   const same = newcomers.find((other) => hashAt(graph, other, name) === tie.hash);
   if (same) return { path: same, name, isChanged: false };
+  const renamed = renamedSymbol(graph, tie);
+  if (renamed) return { path: renamed.path, name: renamed.qualifiedName, isChanged: false };
   return newcomers.length === 1 ? { path: newcomers[0], name, isChanged: true } : { isChanged: true };
 }
 

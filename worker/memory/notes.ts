@@ -2,6 +2,7 @@ import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
+import type { Untied } from '../core/ties';
 import { changeProject, type Reach } from '../platform/postgres';
 import { spaceObject } from '../space/object';
 import { supersededWith, supersession } from './history';
@@ -10,7 +11,7 @@ import { fetchBranch, widenForReading } from './reading';
 import { searchMemories } from './search/search';
 import { memoriesById, resolveIds } from './store/read';
 import { insertion } from './store/write';
-import { dropTies, findTies, indexTies } from './ties/tie';
+import { dropTies, findTying, indexTies } from './ties/tie';
 import { embedLater } from './vectors/vectors';
 
 export interface NewNote {
@@ -26,6 +27,9 @@ export interface SavedNote {
   pinned: boolean;
   /** The ids of all that it superseded. */
   replaced: string[];
+  /** The code that it is tied to, as `path` or `path#name`, and the names that could not be tied. */
+  tied: string[];
+  untied: Untied[];
   /** Current notes on the same subject, which it may contradict. */
   conflicts: { id: string; text: string; author: string; saidAt: string }[];
 }
@@ -71,9 +75,9 @@ export async function saveNote(
   const [known] = await memoriesById(reach, [id]);
   // A correction of a pinned note takes its place in the briefing.
   const pinned = pin ?? [known, ...named].some((memory) => memory?.pinned);
-  const [conflicts, ties] = await Promise.all([
+  const [conflicts, { ties, untied }] = await Promise.all([
     findConflicts(reach, text, new Set([id, ...replaced])),
-    findTies(own, { kind: 'note', text }),
+    findTying(own, { kind: 'note', text }),
   ]);
   // Finding the ties has synced a linked checkout, so this sees a branch that was only just switched to.
   const branch = await fetchBranch(own);
@@ -112,6 +116,8 @@ export async function saveNote(
     isNew: !known || known.supersededBy !== null,
     pinned,
     replaced: replaced.map(shortId),
+    tied: ties.map(({ path, name }) => (name ? `${path}#${name}` : path)),
+    untied,
     conflicts: conflicts.map(({ id, text, author, saidAt }) => ({ id: shortId(id), text, author, saidAt })),
   };
 }

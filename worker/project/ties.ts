@@ -29,10 +29,16 @@ export class Ties {
       JSON.stringify(memories),
     );
     for (const tie of ties.filter(({ decision }) => decision)) {
-      this.#sql.exec(
-        'INSERT INTO ties VALUES (?, ?, ?, ?)',
-        ...[tie.memory, tie.path, tie.anchor ?? null, JSON.stringify(tie)],
-      );
+      // Its shape is a second anchor, for when the symbol and its file are both renamed.
+      for (const anchor of [tie.anchor ?? null, ...(tie.shape ? [tie.shape] : [])]) {
+        this.#sql.exec(
+          'INSERT INTO ties VALUES (?, ?, ?, ?)',
+          tie.memory,
+          tie.path,
+          anchor,
+          JSON.stringify(tie),
+        );
+      }
     }
   }
 

@@ -8,15 +8,21 @@ import type { CodeView } from './view';
 function decisionOf(tie: MemoryTie, now: Whereabouts, person: string): Decision {
   const { path = tie.path, name = tie.name, isChanged } = now;
   const author = tie.author === person ? '' : ` by ${tie.author}`;
-  const state = isChanged ? `; ${name ?? baseName(path)} ${now.path ? 'has changed since' : 'is gone'}` : '';
+  const renamed = name === tie.name ? '' : `; ${tie.name} is now ${name}`;
+  const state = isChanged
+    ? `; ${name ?? baseName(path)} ${now.path ? 'has changed since' : 'is gone'}`
+    : renamed;
   const line = `[${shortId(tie.memory)} ${tie.saidAt.slice(0, 10)} ${tie.kind}${author}${state}] ${tie.decision}`;
   return { id: tie.memory, path, name, isChanged, line };
 }
 
-/** The bare names of the symbols shown. They find ties that were made while the code was in another file. */
+/** The bare names and the shapes of the symbols shown. They find ties that were made while the code was in another file. */
 function anchorsOf(graph: Graph, shown: Map<string, Set<string>>): string[] {
   const names = [...shown].flatMap(([path, symbols]) => [...symbols, graph.symbolsIn(path)[0]?.name ?? '']);
-  return [...new Set(names.map(leafOf))];
+  const shapes = [...shown].flatMap(([path, symbols]) =>
+    graph.symbolsIn(path).flatMap(({ qualifiedName, shape }) => (symbols.has(qualifiedName) && shape) || []),
+  );
+  return [...new Set([...names.map(leafOf), ...shapes])];
 }
 
 /**

@@ -10,7 +10,7 @@ import { read } from './read';
 import { related } from './relations';
 import { review } from './review';
 import { search } from './search';
-import { tiesOfText, whereabouts } from './ties';
+import { findFormerNames, tiesOfText, whereabouts } from './ties';
 
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
@@ -25,6 +25,7 @@ export const QUERIES = {
   review,
   search,
   findDecisions,
+  findFormerNames,
   tiesOfText,
   whereabouts,
   chooseStartingPoints,

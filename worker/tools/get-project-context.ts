@@ -45,9 +45,10 @@ export const getProjectContext = defineTool({
     const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
     const briefing = await context.session.firstBriefing(Math.floor(budget * BRIEFING_SHARE));
     const taken = [...context.notices, briefing.text, code].filter(Boolean).map((text) => `${text}\n`);
+    const formerNames = start.length > 0 ? await context.codebase('findFormerNames', { text: task }) : [];
     const recalled = await context.memory
       .recall({
-        query: task,
+        query: [task, ...formerNames].join(' '),
         seen: briefing.memories,
         budget: budget - countTokens(taken.join('')),
       })

@@ -7,6 +7,11 @@ import { defineTool } from './tool';
 const CONFLICT_TOKENS = 60;
 const MOST_NAMED = 5;
 
+function listed(names: string[]): string {
+  const others = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}
+
 export const saveContext = defineTool({
   name: 'save_context',
   description: 'Remember a decision and its reason for later sessions. Name the code that it is about.',
@@ -21,14 +26,15 @@ export const saveContext = defineTool({
   command: { name: 'remember', words: ['text'] },
   run: (note, { memory }) => memory.saveNote(note),
 
-  render({ id, isNew, pinned, replaced, conflicts }) {
+  render({ id, isNew, pinned, replaced, tied, untied, conflicts }) {
     const lines = [`${isNew ? 'Saved' : 'Already saved'} as ${id}${pinned ? ', pinned' : ''}.`];
-    if (replaced.length > 0) {
-      const others = replaced.length - MOST_NAMED;
-      lines.push(
-        `It replaces ${replaced.slice(0, MOST_NAMED).join(', ')}${others > 0 ? ` and ${others} more` : ''}.`,
-      );
-    }
+    const unknown = untied.filter(({ isAmbiguous }) => !isAmbiguous).map(({ name }) => name);
+    const ambiguous = untied.filter(({ isAmbiguous }) => isAmbiguous).map(({ name }) => name);
+    if (replaced.length > 0) lines.push(`It replaces ${listed(replaced)}.`);
+    if (tied.length > 0) lines.push(`Tied to ${listed(tied)}.`);
+    if (unknown.length > 0) lines.push(`Not tied, as no definition was found: ${listed(unknown)}.`);
+    if (ambiguous.length > 0)
+      lines.push(`Not tied, as several places fit: ${listed(ambiguous)}. Name the file by its path.`);
     if (conflicts.length > 0) {
       lines.push(
         'It may contradict these notes. If one is no longer true, save again with its id in replaces.',

@@ -13,16 +13,24 @@ export interface Extent {
   tips: string[];
   /** Revisions that keep a commit in memory for as long as they reach it. */
   keepers: string[];
+  /** The commit whose files documents follow. */
+  trunk?: string;
 }
 
 /** The user's own settings must not change what is printed. */
 const LOG = ['log', '--no-show-signature', '--no-notes', '--no-color', '--encoding=UTF-8', '--stdin', '-z'];
+/** A partial clone would otherwise fetch each object that it lacks. */
+export const OFFLINE = ['-c', 'protocol.allow=never'];
 const COMMITS_AT_ONCE = 2000;
 /** How far back to look for the commits that are no noise. */
 const MOST_READ = 5 * LIMITS.commits;
 
 async function ask(root: string, args: string[], revisions: string[]): Promise<string> {
-  const output = await gitBytes(root, args, revisions.map((revision) => `${revision}\n`).join(''));
+  const output = await gitBytes(
+    root,
+    [...OFFLINE, ...args],
+    revisions.map((revision) => `${revision}\n`).join(''),
+  );
   if (output) return output.toString();
   throw new SheafError(
     'unavailable',
@@ -34,10 +42,14 @@ const linesOf = (output: string): string[] => output.split('\n').filter(Boolean)
 
 /** All that `head` reaches or, for a team, the part of it that has been pushed. */
 export async function findExtent(root: string, head: string, isTeam: boolean): Promise<Extent> {
-  if (!isTeam || !(await ask(root, ['remote'], []))) return { tips: [head], keepers: ['--branches', head] };
+  if (!isTeam || !(await ask(root, ['remote'], [])))
+    return { tips: [head], keepers: ['--branches', head], trunk: head };
   const unpushed = linesOf(await ask(root, ['rev-list', '--boundary', head, '--not', '--remotes', '--'], []));
   const pushed = unpushed.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
-  return { tips: unpushed.length === 0 ? [head] : pushed, keepers: ['--remotes'] };
+  const tips = unpushed.length === 0 ? [head] : pushed;
+  // One teammate's branch must not change a document for all of them.
+  const trunk = (await git(root, 'rev-parse', '--verify', '--quiet', 'refs/remotes/origin/HEAD')) ?? tips[0];
+  return { tips, keepers: ['--remotes'], trunk };
 }
 
 /** Those of `hashes` that none of the keepers reaches. */

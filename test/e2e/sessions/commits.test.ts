@@ -140,3 +140,27 @@ test("a local server is a team's once somebody else has a token", async () => {
   await sheaf.up(clone);
   await expect.poll(() => subjects('hosted'), SOON).toEqual(['Queue the mail']);
 });
+
+test('a document is marked while its file differs, follows a commit, and is not taken back by a clone that lags', async () => {
+  const repo = repoOf('manual');
+  const recalled = () => sheaf.tool('manual', 'get_project_context', { task: 'mooring fee', cwd: repo });
+  commit(repo, 'Describe the harbour', '--- fees.md\nThe mooring fee is ten crowns.');
+  const clone = join(scratchFolder(), 'clone');
+  git(repo, 'clone', '.', clone);
+  await sheaf.up(repo);
+  await sheaf.text(['doc', 'add', 'fees.md'], { cwd: repo });
+  expect(await recalled()).toContain('fees.md:1: The mooring fee is ten crowns.');
+  writeFiles(repo, '--- fees.md\nThe mooring fee is twelve crowns.');
+  expect(await recalled()).toContain('fees.md:1 (fees.md has changed since): The mooring fee is ten');
+  commit(repo, 'Charge more');
+  await expect.poll(recalled, SOON).toContain('fees.md:1: The mooring fee is twelve crowns.');
+
+  await sheaf.up(clone);
+  for (const subject of ['Paint the pier', 'Light the pier']) {
+    commit(clone, subject);
+    await expect.poll(() => subjects('manual'), SOON).toContain(subject);
+  }
+  expect(await recalled()).not.toContain('ten crowns');
+  git(repo, 'rm', 'fees.md');
+  expect(await recalled()).toContain('(fees.md is gone)');
+});

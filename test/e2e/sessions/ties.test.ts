@@ -63,6 +63,12 @@ test.each([
     `--- src/pay.ts\n${REFUND}\n--- src/card.ts\n${CHARGE.replace('2', '3')}`,
     'chargeCard moved to src/card.ts and has changed since',
   ],
+  [
+    'is renamed',
+    `--- src/pay.ts\n${CHARGE.replace('chargeCard', 'billCard')}\n${REFUND}`,
+    'chargeCard is now billCard',
+  ],
+  ['is replaced by other code', `--- src/pay.ts\n${REFUND.replace('refund', 'bill')}`, 'chargeCard is gone'],
   ['is reverted', `--- src/pay.ts\n${CHARGE}`, undefined],
 ])('recall of a note whose code %s', async (_, files, expected) => {
   writeFiles(repo, files);
@@ -76,6 +82,39 @@ test('each checkout is told about its own code', async () => {
   await sheaf.text(['sync', worktree]);
   expect(await remark('gateway bills twice', worktree)).toBe('chargeCard is gone');
   expect(await remark('gateway bills twice')).toBeUndefined();
+});
+
+test('a note shows with the new name, also when the file is renamed with it', async () => {
+  rmSync(join(repo, 'src/pay.ts'));
+  writeFiles(repo, `--- src/bill.ts\n${CHARGE.replace('chargeCard', 'takeMoney')}`);
+  expect(await read('src/bill.ts#takeMoney')).toContain(`chargeCard is now takeMoney] ${NOTE}`);
+  expect(await tool('get_project_context', { task: 'takeMoney' })).toContain(
+    `(chargeCard is now takeMoney in src/bill.ts): ${NOTE}`,
+  );
+});
+
+test('a deleted function is not taken for the copy that it always had', async () => {
+  const copy = 'export function lastPage() { return 7; }';
+  writeFiles(repo, `--- src/pages.ts\n${copy}\n${copy.replace('last', 'first')}`);
+  await save('firstPage counts the cover.');
+  writeFiles(repo, `--- src/pages.ts\n${copy}`);
+  expect(await remark('counts the cover')).toBe('firstPage is gone');
+});
+
+test("a name means the source's definition, and the reply says what was tied and what was not", async () => {
+  const tests = [1, 2, 3, 4].map(
+    (at) =>
+      `--- test/${at}.test.ts\ndescribe('joinUrl', () => {});\nfunction joinUrl() {}\n--- src/${at}.ts\nfunction setUp() {}`,
+  );
+  writeFiles(repo, ['--- src/url.ts\nexport function joinUrl() {}', ...tests].join('\n'));
+  const reply = await tool('save_context', {
+    text: 'joinUrl, setUp and splitUrl suit PostgreSQL, e.g. on iOS.',
+  });
+  expect(reply.split('\n').slice(1)).toEqual([
+    'Tied to src/url.ts#joinUrl.',
+    'Not tied, as no definition was found: splitUrl.',
+    'Not tied, as several places fit: setUp. Name the file by its path.',
+  ]);
 });
 
 test('a file is followed too', async () => {

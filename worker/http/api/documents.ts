@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { addDocument, listDocuments, removeDocument } from '../../memory/documents/documents';
+import { tieDocument } from '../../memory/ties/documents';
 import { spaceObject } from '../../space/object';
 import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
@@ -13,12 +14,17 @@ export const documentRoutes: Route[] = [
     body: z.object({
       name: z.string().trim().min(1).max(LIMITS.documentNameCharacters),
       text: z.string().max(LIMITS.documentCharacters),
+      fileHash: z.string().max(64).optional().describe('For a file of the repo: the hash in its facts'),
     }),
     limit: LIMITS.uploadBytes,
-    async handle(context, document) {
+    async handle(context, { fileHash, ...document }) {
       const scope = await placeRequest(context);
       await spaceObject(scope.env, scope.space).addProject(scope.project);
-      return addDocument(scope, document);
+      const added = await addDocument(scope, document);
+      const isNewText = added.outcome === 'added' || added.outcome === 'replaced';
+      if (isNewText || (fileHash && added.outcome === 'unchanged'))
+        await tieDocument(scope, added.name, fileHash);
+      return added;
     },
   }),
   defineRoute({

@@ -10,8 +10,8 @@ const MOST_NAMED = 3;
 function describe(tie: Tie, { path, name, isChanged }: Whereabouts): string[] {
   const subject = tie.name ?? tie.path;
   if (path === undefined) return [`${subject} is gone`];
-  const place = name === tie.name ? path : `${path}#${name}`;
-  if (place !== tie.path) return [`${subject} moved to ${place}${isChanged ? ' and has changed since' : ''}`];
+  if (name !== tie.name) return [`${subject} is now ${name}${path === tie.path ? '' : ` in ${path}`}`];
+  if (path !== tie.path) return [`${subject} moved to ${path}${isChanged ? ' and has changed since' : ''}`];
   return isChanged ? [`${subject} has changed since`] : [];
 }
 

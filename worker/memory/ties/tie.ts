@@ -1,7 +1,7 @@
 import { codebaseOf } from '../../codebase/ask';
 import { asSheafError } from '../../core/errors';
 import type { NewMemory } from '../../core/memory';
-import { Tie } from '../../core/ties';
+import { Tie, type Untied } from '../../core/ties';
 import type { Reach } from '../../platform/postgres';
 import { projectObject } from '../../project/object';
 import { isDecisionAt } from '../summaries/layout';
@@ -34,13 +34,22 @@ function decisionAt({ kind, text }: Pick<NewMemory, 'kind' | 'text'>, offset: nu
 
 /** The ties to store with a note or summary: the code that it names, as the caller's checkout has it now. */
 export async function findTies(reach: Reach, memory: Pick<NewMemory, 'kind' | 'text'>): Promise<Tie[]> {
+  return (await findTying(reach, memory)).ties;
+}
+
+/** Like `findTies`, with the names that could not be tied. */
+export async function findTying(
+  reach: Reach,
+  memory: Pick<NewMemory, 'kind' | 'text'>,
+): Promise<{ ties: Tie[]; untied: Untied[] }> {
   const asked = codebaseOf(reach, new Set())('tiesOfText', { text: memory.text });
-  const ties = await unlessNoCode(asked, undefined);
-  if (!ties) {
+  const found = await unlessNoCode(asked, undefined);
+  if (!found) {
     await projectObject(reach.env, reach.space, reach.project).awaitCode();
-    return [];
+    return { ties: [], untied: [] };
   }
-  return ties.map(({ offset, ...tie }) => ({ ...tie, decision: decisionAt(memory, offset) }));
+  const ties = found.ties.map(({ offset, ...tie }) => ({ ...tie, decision: decisionAt(memory, offset) }));
+  return { ties, untied: found.untied };
 }
 
 /** A memory's ties. An import may have brought anything in their place. */
