@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { column } from '../../../cli/local/database/dump';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
 import { answerNeon } from '../../../cli/local/database/postgres';
@@ -10,10 +9,6 @@ import { deleteProjectMemory } from '../../../worker/memory/store/write';
 import { importMemory } from '../../../worker/memory/transfer';
 import { inProject } from '../../../worker/platform/postgres';
 import { scratchFolder } from '../../support/folders';
-
-vi.mock('../../../migrations/001_memory.sql', () => ({
-  default: readFileSync(new URL('../../../migrations/001_memory.sql', import.meta.url), 'utf8'),
-}));
 
 const postgres = embeddedPostgres(join(scratchFolder(), 'postgres'));
 let filtersRemoved = 0;
