@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { embeddedFormatOf } from '../../cli/parse/embedded';
 import { extractFacts } from '../../cli/parse/extract';
 import { LANGUAGES, languageOf } from '../../cli/parse/languages';
 import { Graph, sameSymbol } from '../../worker/graph/graph';
@@ -109,7 +110,7 @@ describe.each(FIXTURES)('$language', ({ files, marks }) => {
       const { definitions, calls } = JSON.parse(
         JSON.stringify(await extractFacts(path, source.replaceAll('\n', '\r\n'))),
       );
-      if (languageOf(path))
+      if (languageOf(path) || embeddedFormatOf(path, source))
         expect({ definitions, calls }).toEqual({
           definitions: facts.get(path).definitions,
           calls: facts.get(path).calls,

@@ -149,6 +149,8 @@ export const CALLED = '[call]';
 export const LABELS = '[labels]';
 /** The type parameter that stands for the receiver's own type. */
 export const SELF = 'Self';
+/** Before a template's file name: the export that is the class whose members it uses. */
+export const CLASS_OF = '[class of]';
 /** The export that a module is as a whole, as with `module.exports = …`. */
 export const WHOLE_MODULE = '=';
 

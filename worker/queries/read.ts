@@ -24,7 +24,7 @@ const CONTEXT_LINES = 10;
 /** The most definitions that are shown of a symbol that has many. */
 const MOST_PARTS = 8;
 const LAST_LINE = 2 ** 30;
-const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite']);
+const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite', 'component']);
 
 export interface ReadRequest {
   paths: string[];

@@ -1,6 +1,8 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type { Node } from 'web-tree-sitter';
 import type { EditedFile } from '../../../worker/core/source';
+import { embeddedFormatOf } from '../../parse/embedded';
+import { extractFacts } from '../../parse/extract';
 import { parserFor } from '../../parse/grammar';
 import { languageOf } from '../../parse/languages';
 
@@ -37,6 +39,10 @@ function errorsInJson(text: string): SyntaxErrors {
 
 async function parseForErrors(path: string, text: string): Promise<SyntaxErrors> {
   if (/\.jsonc?$/i.test(path)) return errorsInJson(text);
+  if (embeddedFormatOf(path, text)) {
+    const { brokenAt } = await extractFacts(path, text);
+    return brokenAt ? [{ line: brokenAt, message: 'does not parse' }] : [];
+  }
   const grammar = languageOf(path)?.grammar;
   if (!grammar) return [];
   const parser = await parserFor(grammar);

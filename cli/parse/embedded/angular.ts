@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ELEMENT } from '../../../worker/core/facts';
+import { CLASS_OF, ELEMENT } from '../../../worker/core/facts';
 import { type Draft, instance, member } from '../drafts';
 import { useAddress } from '../frameworks/reading/addresses';
 import { typescript } from '../languages/typescript';
@@ -8,8 +8,10 @@ import { type Attribute, type Code, type Markup, markupIn } from './markup';
 import { blanked, type Regions, type Span } from './regions';
 import { expression } from './script';
 
-/** The export through which a template finds the class of the file beside it. */
-export const COMPONENT_CLASS = '[component]';
+/** The export through which a template finds its component's class. */
+export function classOfTemplate(path: string): string {
+  return `${CLASS_OF}${posix.basename(path)}`;
+}
 
 const SIGNS =
   /\s(?:\*ng[A-Z]|\[\(?[\w.-]+\)?\]=|\([\w.]+\)=)|@(?:if|for|switch) ?\(|<(?:router-outlet|ng-content|app-)/;
@@ -125,11 +127,6 @@ export const angular: EmbeddedFormat = {
   language: () => typescript,
   read(regions, title) {
     const span = { start: 0, end: regions.source.text.length };
-    const component = regions.file.import(
-      `./${posix.parse(title).name}`,
-      COMPONENT_CLASS,
-      regions.token(span),
-    );
-    readAngularTemplate(regions, span, instance(component));
+    readAngularTemplate(regions, span, instance(['provided', classOfTemplate(title)]));
   },
 };

@@ -45,6 +45,8 @@ export const erb: EmbeddedFormat = {
     const { file } = regions;
     const { dir, base } = posix.parse(title);
     file.bind(OWNER, ownerOf(dir));
+    const locals = /<%#\s+locals: \((.{0,500})\)/.exec(regions.source.text)?.[1] ?? '';
+    for (const [name] of locals.matchAll(/\w+(?=:)/g)) file.bind(name, undefined);
     // The partial `comments/_comment` is given a Comment.
     const model = singular(posix.basename(dir));
     if (base.startsWith(`_${model}.`)) file.bind(model, instance(namespace(pascalCase(model))));

@@ -1,9 +1,9 @@
 import { camelCase, pascalCase } from '../../../worker/core/casing';
 import { ELEMENT } from '../../../worker/core/facts';
 import { type Draft, member } from '../drafts';
-import type { Language } from '../language';
+import { PROPS, UNWRAPPED } from '../frameworks/vue';
+import type { Language, Rule } from '../language';
 import { tsx, typescript } from '../languages/typescript';
-import type { SyntaxNode } from '../syntax';
 import type { EmbeddedFormat } from './format';
 import {
   type Attribute,
@@ -18,6 +18,7 @@ import type { Regions, Span } from './regions';
 import { bindPatterns, componentName, expression, handler, parseScript, useComponent } from './script';
 import { readOptions } from './vue-options';
 
+const IN_TEMPLATE = '[template]';
 const LOOP = /^\s*\(?([\s\S]*?)\)?\s(?:in|of)\s([\s\S]*)$/d;
 const BUILT_IN = /^(?:component|slot|template|transition|transition-group|keep-alive|teleport|suspense)$/i;
 
@@ -27,9 +28,19 @@ const dialect: Dialect = {
     depth === 0 ? element.name !== 'template' : attributeOf(element, 'v-pre') !== undefined,
 };
 
-/** Nuxt imports names for a script, so one that it does not bind may still be the repo's. */
+/** A template sees what a ref holds. */
+const identifier: Rule = (node, file) => {
+  const value = file.mention(node, file.lookup(node.text));
+  const isOwner = node.fieldName === 'object' || node.parent?.type === 'array';
+  return isOwner && file.isBound(IN_TEMPLATE) ? ['within', value, UNWRAPPED, value] : value;
+};
+
+const rules = { ...typescript.rules, identifier };
+
 function languageOf(source: string): Language {
-  return { ...(/<script[^>]{0,200}\blang=["']?[jt]sx/.test(source) ? tsx : typescript), ambientNames: true };
+  const base = /<script[^>]{0,200}\blang=["']?[jt]sx/.test(source) ? tsx : typescript;
+  // Nuxt imports names for a script, so one that it does not bind may still be the repo's.
+  return { ...base, rules, ambientNames: true };
 }
 
 function useTag(regions: Regions, { name, span }: Element): void {
@@ -71,27 +82,15 @@ function readElement(regions: Regions, element: Element): void {
   readMarkup(regions, element.children);
 }
 
-/** The type in a statement that holds `defineProps<Props>()`. */
-function propsTypeIn(node: SyntaxNode): SyntaxNode | undefined {
-  if (node.field('function')?.text === 'defineProps') return node.field('type_arguments')?.first;
-  return /^(?:program|expression_statement|lexical_declaration|variable_declarator|call_expression|arguments)$/.test(
-    node.type,
-  )
-    ? node.children.map(propsTypeIn).find(Boolean)
-    : undefined;
-}
-
 /** Reads a script, and returns the objects whose members the template can name. */
 function readScript(regions: Regions, span: Span, language: Language): Draft[] {
   const { file } = regions;
   const program = parseScript(regions, span, language);
-  const scopes = program.children.map((statement) => {
+  return program.children.map((statement) => {
     const options = statement.type === 'export_statement' && statement.has('default');
     if (options) return readOptions(statement.field('value') ?? statement.field('declaration'), file);
     return void file.visit(statement);
   });
-  const props = propsTypeIn(program);
-  return [...scopes, props?.type === 'type_identifier' ? ['instance', file.lookup(props.text)] : undefined];
 }
 
 export const vue: EmbeddedFormat = {
@@ -110,6 +109,8 @@ export const vue: EmbeddedFormat = {
     });
     file.scoped(() => {
       for (const scope of scopes) file.open(scope);
+      if (file.isBound(PROPS)) file.open(file.lookup(PROPS));
+      file.bind(IN_TEMPLATE, undefined);
       for (const template of elementsNamed(blocks, 'template')) {
         const language = attributeOf(template, 'lang')?.value;
         // Pug, or another language that is not HTML.

@@ -1,5 +1,5 @@
-import { instance } from '../drafts';
-import { COMPONENT_CLASS, readAngularTemplate } from '../embedded/angular';
+import { functionOf, instance, resultOf } from '../drafts';
+import { classOfTemplate, readAngularTemplate } from '../embedded/angular';
 import { Regions } from '../embedded/regions';
 import type { Extraction } from '../extraction';
 import type { Declared } from '../findings';
@@ -7,14 +7,17 @@ import { loadedBy } from '../languages/typescript/wrappers';
 import type { SyntaxNode } from '../syntax';
 import type { Framework } from './framework';
 import { addAddress, nameOf } from './reading/addresses';
-import { callOf, draftOf, entriesOf, wordOf } from './reading/calls';
+import { draftOf, entriesOf, wordOf } from './reading/calls';
 import { decoratorsNamed } from './reading/decorated';
 import { isString } from './reading/texts';
+import { argumentOf, TYPE_ARGUMENTS, typeArgumentOf } from './reading/type-arguments';
+
+const SIGNAL = /^(?:signal|computed|(?:input|model|viewChild)(?:\.required)?)$/;
 
 function readTemplateOf(component: Declared, options: Map<string, SyntaxNode>, file: Extraction): void {
   const [url, inline] = [options.get('templateUrl'), options.get('template')];
   if (url && isString(url)) {
-    file.export(COMPONENT_CLASS, component.draft);
+    file.export(classOfTemplate(wordOf(url)), component.draft);
     file.call(url.first, file.import(wordOf(url).replace(/^(?!\.)/, './'), 'default', url));
   }
   if (inline && isString(inline) && !inline.child('template_substitution')) {
@@ -50,9 +53,14 @@ export const angular: Framework = {
       }
       file.owning(declared, () => readTemplateOf(declared, options, file));
     },
-    call_expression(node, file) {
-      const call = callOf(node);
-      return call?.name === 'inject' && !call.receiver ? instance(draftOf(call.args[0], file)) : undefined;
+    ...TYPE_ARGUMENTS,
+    call_expression(node, file, read) {
+      const callee = node.field('function');
+      if (!callee || callee.end - callee.start > 20) return undefined;
+      if (callee.text === 'inject') return instance(draftOf(node.field('arguments')?.first, file));
+      if (!SIGNAL.test(callee.text)) return undefined;
+      const first = argumentOf(read(), 0);
+      return functionOf(typeArgumentOf(node) ?? (callee.text === 'computed' ? resultOf(first) : first));
     },
     pair(node, file) {
       if (/^load(?:Component|Children)$/.test(node.first?.text ?? ''))

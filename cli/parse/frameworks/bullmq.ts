@@ -33,7 +33,7 @@ function queueName(queue: SyntaxNode | undefined, file: Extraction): DraftText |
 export const bullmq: Framework = {
   name: 'bullmq',
   languages: SCRIPTS,
-  sign: /["'/]bull(?:mq)?["']|ueue\.(?:add|process)/,
+  sign: /["'/]bull(?:mq)?["']|ueue\.(?:add|process)|name: \w*JOB/,
   hooks: {
     new_expression(node, file) {
       const call = callOf(node);
@@ -51,6 +51,12 @@ export const bullmq: Framework = {
       const own = call.args.length > 1 ? nameOf(call.args[0], file) : undefined;
       if (call.name === 'process') addHandler('job', own ?? queue, call, call.args.at(-1), file);
       else for (const name of [queue, own]) useAddress('job', name, node, file);
+    },
+    // A job that is made in one place and added in another, as for `addBulk`.
+    object(node, file) {
+      const isJob = node.children.some((part) => /^(?:data|opts)$/.test((part.field('key') ?? part).text));
+      const name = isJob ? entriesOf(node).get('name') : undefined;
+      if (name) useAddress('job', nameOf(name, file), name, file);
     },
     class_declaration(node, file, read) {
       const [processor] = decoratorsNamed(node, 'Processor');

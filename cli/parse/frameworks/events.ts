@@ -48,6 +48,8 @@ export const events: Framework = {
       if (name === 'CustomEvent' || (EMITS.test(name) && !isToParent(call)))
         useAddress('event', eventName(args[0], receiver, file), node, file);
       const handler = LISTENS.test(name) ? (args[1] ?? node.field('block')) : undefined;
+      // One plain word is the browser's own event.
+      if (name === 'addEventListener' && /^["'][a-z]+["']$/.test(args[0]?.text ?? '')) return;
       // What a test listens for is part of that test.
       if (handler && file.owner?.definition.kind !== 'test')
         addHandler('event', eventName(args[0], receiver, file), call, handler, file);

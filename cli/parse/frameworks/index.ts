@@ -11,6 +11,7 @@ import { jinja } from './jinja';
 import { railsViews } from './rails-views';
 import { signals } from './signals';
 import { urls } from './urls';
+import { vue } from './vue';
 
 /** Where two hook the same node, the earlier sees it first. */
 export const FRAMEWORKS: Framework[] = [
@@ -22,6 +23,7 @@ export const FRAMEWORKS: Framework[] = [
   jinja,
   railsViews,
   signals,
+  vue,
   fastapi,
   // Last, because the path that a route declares is no use of it.
   urls,

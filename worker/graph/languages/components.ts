@@ -98,3 +98,9 @@ export function componentsNamed(tag: string, user: string, reader: Reader): Supp
     name: 'default',
   }));
 }
+
+/** An Angular template's class is in the file beside it that has its name. */
+export function classesOfTemplate(name: string, template: string): Supplier[] {
+  const stem = template.replace(/(?:\.component)?\.html$/, '');
+  return [`${stem}.component.ts`, `${stem}.ts`].map((path) => ({ path, name }));
+}

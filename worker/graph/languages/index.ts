@@ -1,4 +1,5 @@
 import { c, cpp } from './c';
+import { classesOfTemplate } from './components';
 import { csharp } from './csharp';
 import { go } from './go';
 import { java } from './java';
@@ -19,7 +20,7 @@ export const LANGUAGE_RULES: Record<string, LanguageRules> = {
   vue: typescript,
   svelte: typescript,
   astro: typescript,
-  angular: typescript,
+  angular: { ...typescript, suppliers: classesOfTemplate },
   erb: ruby,
   jinja,
   python,

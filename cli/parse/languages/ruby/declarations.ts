@@ -65,9 +65,17 @@ const method: Rule = (node, file) => {
   if (!name) return;
   const isMember = file.enclosingType !== undefined;
   const kind = isMember && name.text.startsWith('test_') ? 'test' : isMember ? 'method' : 'function';
-  const declared = file.define({ kind, name, range: node, body: (node.field('parameters') ?? name).end });
+  // A method that is given to one object is not a function of the whole program.
+  const unbound = node.type === 'singleton_method' || node.parent?.parent?.type === 'singleton_class';
+  const declared = file.define({
+    kind,
+    name,
+    range: node,
+    body: (node.field('parameters') ?? name).end,
+    unbound,
+  });
   if (isMember && /^(setup|teardown)$/.test(name.text)) declared.role = 'setup';
-  declared.isStatic = node.type === 'singleton_method' || node.parent?.parent?.type === 'singleton_class';
+  declared.isStatic = unbound;
   // Rails hands a helper's methods to every view.
   if (file.enclosingType?.definition.name.endsWith('Helper')) file.export(name.text, declared.draft);
   file.inside(declared, () => {
