@@ -32,12 +32,16 @@ export class ExpressionTable {
   }
 
   /** False for a local variable, and for what is sure to lie outside the repo. */
-  mayNameDefinition(draft: Draft): boolean {
+  mayNameDefinition(draft: Draft, isWrite = false): boolean {
     if (draft instanceof Lookup && draft.resolve().isVariable) return false;
     let root = draft;
+    // The key of a literal that is passed to a function can be the repo's only if the function can.
+    let isKey = isWrite;
     for (let step = 0; root && step < DEEPEST_EXPRESSION; step++) {
+      isKey &&= !(root instanceof Lookup);
       if (root instanceof Lookup) root = root.resolve().value;
       else if (root[0] === 'member' || (root[0] === 'call' && step > 0)) root = root[1] as Draft;
+      else if (root[0] === 'parameter' && isKey) root = root[1] as Draft;
       else if (root[0] === 'name') return this.#hasFreeNames;
       else return root[0] === 'builtin' ? root.length > 2 : step > 0 || root[0] !== 'variable';
     }

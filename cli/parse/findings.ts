@@ -83,7 +83,7 @@ export class Findings {
     const ids = (drafts: Draft[]): number[] | undefined =>
       unlessEmpty(drafts.map((draft) => table.add(draft)));
     const references = this.mentions
-      .filter(({ value }) => table.mayNameDefinition(value))
+      .filter(({ value, kind }) => table.mayNameDefinition(value, kind === 'write'))
       .map(({ name, value, owner, kind }): Use => [name.line, name.text, table.add(value), owner, kind]);
     return {
       definitions: this.definitions.map((declared) => finished(declared, table)),

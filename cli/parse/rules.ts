@@ -72,3 +72,8 @@ export function dottedType([head, ...rest]: SyntaxNode[], file: Extraction): Dra
   const root = head && file.mention(head, file.lookup(head.text, true), 'type');
   return rest.reduce((outer, name) => file.mention(name, member(outer, name.text), 'type'), root);
 }
+
+/** Records that a key, an attribute or a named argument sets a field of `type`, and returns that field. */
+export function setField(name: SyntaxNode | undefined, type: Draft, file: Extraction): Draft {
+  return file.mention(name, member(type, name?.text), 'write');
+}

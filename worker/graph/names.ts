@@ -44,6 +44,12 @@ export function moduleKey(specifier: string): string {
   return `#${token(parts.findLast(Boolean) ?? '')}`;
 }
 
+/** For the importers of a package, by the first part of the specifier. A relative one has none. */
+export function packageRootKey(specifier: string): string | undefined {
+  const root = /^(?:node:)?@?([\w-]+)/.exec(specifier)?.[1];
+  return root && `##${token(root)}`;
+}
+
 /** The keys of the specifiers that may name a file: its own name, its folders', and a bare `..`. */
 export function moduleKeysOf(path: string): string[] {
   const parts = path.replace(/(\.d)?\.\w+$/, '').split('/');
@@ -151,6 +157,7 @@ export function indexedNames(facts: Facts): { defined: string[]; used: string[] 
   for (const [, name, callee] of facts.calls) used.add(name).add(finalName(facts, callee));
   for (const [, , value] of facts.references) used.add(finalName(facts, value));
   for (const { from, name } of facts.imports) used.add(moduleKey(from)).add(moduleKey(name)).add(name);
+  for (const { from } of facts.imports) used.add(packageRootKey(from));
   for (const { bases } of facts.definitions) for (const base of bases ?? []) used.add(finalName(facts, base));
   for (const [, , base] of facts.conformances ?? []) used.add(finalName(facts, base));
   for (const { kind } of facts.addressUses ?? []) used.add(addressKey(kind));

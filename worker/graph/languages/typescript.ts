@@ -34,6 +34,8 @@ const library: Library = {
     entries: '() => Self',
     forEach: '((V, K) => ?) => ?',
   },
+  'FC<P> FunctionComponent<P> ComponentType<P>': { '[call]': '(P) => ?' },
+  'Component<P> PureComponent<P>': { props: 'P' },
   'Record<K, V>': { '[at]': 'V' },
   'Promise<T> PromiseLike<T>': {
     '[await]': 'T',
@@ -159,5 +161,15 @@ export const typescript: LanguageRules = {
   autoImports,
   attachedMembers: true,
   library,
-  transparent: ['Readonly', 'Partial', 'Required', 'NonNullable', 'Pick', 'Omit', 'InstanceType', 'NoInfer'],
+  transparent: [
+    'Readonly',
+    'Partial',
+    'Required',
+    'NonNullable',
+    'Pick',
+    'Omit',
+    'InstanceType',
+    'NoInfer',
+    'PropsWithChildren',
+  ],
 };

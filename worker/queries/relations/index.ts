@@ -15,6 +15,7 @@ import { callees, callers } from './calls';
 import { chain } from './chain';
 import { dependents, imports } from './files';
 import { impact } from './impact';
+import { findPackageUsers } from './packages';
 import { references } from './references';
 import type { Relation, Target } from './relation';
 import { summary } from './summary';
@@ -109,6 +110,8 @@ async function findAnswer(view: CodeView, target: Target, request: RelatedReques
 }
 
 export async function related(view: CodeView, request: RelatedRequest): Promise<Answer> {
+  const packageUsers = await findPackageUsers(view, request);
+  if (packageUsers) return packageUsers;
   const target = targetOf(view.graph, request.target, request);
   if (Array.isArray(target)) return target;
   const answer = await findAnswer(view, target, request);

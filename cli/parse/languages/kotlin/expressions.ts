@@ -12,6 +12,7 @@ import {
   forTypes,
   lastChild,
   literal,
+  setField,
   variable,
 } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
@@ -97,7 +98,12 @@ export const expressionRules: Rules = {
   navigation_expression: navigation,
   callable_reference: (node, file) => file.mention(node.last, file.lookup(node.last?.text ?? ''), 'value'),
   call_expression: call,
-  value_argument: (node, file, expected) => file.visit(node.last, expected),
+  value_argument(node, file, expected) {
+    const callee = node.parent?.parent?.first;
+    if (node.has('=') && callee?.type === 'identifier' && /^[A-Z]/.test(callee.text))
+      setField(node.first, instance(file.lookup(callee.text, true)), file);
+    return file.visit(node.last, expected);
+  },
   infix_expression(node, file) {
     const [left, name, right] = node.children;
     return file.call(name, member(file.visit(left), name?.text), right && [right]);

@@ -1,9 +1,9 @@
 import { INDEXED } from '../../../../worker/core/facts';
 import { closure } from '../../callables';
-import { type Draft, either, member, superOf } from '../../drafts';
+import { type Draft, either, instance, member, superOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
-import { block, conditional, firstChild, forTypes } from '../../rules';
+import { block, conditional, firstChild, forTypes, setField } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
 import { parametersOf, readType } from './declarations';
 import { named, namedType, nameOf, typeInComment } from './types';
@@ -32,7 +32,10 @@ const creation: Rule = (node, file) => {
   const keyword = type?.type === 'anonymous_class' && type.token(/class/);
   if (keyword) return readType(type, 'class', keyword, file, '(anonymous)');
   const name = nameOf(type);
-  return file.call(name, name && named(type?.text ?? '', file), node.child('arguments')?.children, 'new');
+  const created = name && named(type?.text ?? '', file);
+  const args = node.child('arguments')?.children ?? [];
+  for (const argument of args) setField(argument.field('name'), instance(created), file);
+  return file.call(name, created, args, 'new');
 };
 
 const assignment: Rule = (node, file) => {

@@ -1,8 +1,19 @@
 import { AWAITED, INDEXED } from '../../../../worker/core/facts';
-import { builtin, either, instance, member, superOf } from '../../drafts';
+import { builtin, type Draft, either, instance, member, superOf } from '../../drafts';
+import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
-import { firstChild, forTypes, literal, memberAccess, variable } from '../../rules';
+import { firstChild, forTypes, literal, memberAccess, setField, variable } from '../../rules';
+import type { SyntaxNode } from '../../syntax';
 import { lastName, typeOf } from './types';
+
+/** The class whose fields a call's keywords name: one that it makes, or a Django model that it queries. */
+function classOfKeywords(callee: SyntaxNode | undefined, target: Draft, file: Extraction): Draft {
+  if (callee?.text === 'cls') return target;
+  if (/^_?[A-Z]/.test(lastName(callee))) return instance(target);
+  const manager = callee?.field('object');
+  const model = manager?.field('attribute')?.text === 'objects' ? manager.field('object') : undefined;
+  return model?.type === 'identifier' ? instance(file.lookup(model.text)) : undefined;
+}
 
 const call: Rule = (node, file) => {
   const callee = node.field('function');
@@ -12,7 +23,12 @@ const call: Rule = (node, file) => {
   if (callee?.text === 'super') return superOf(file.enclosingType?.draft);
   if (lastName(callee) === 'cast' && args.length === 2)
     return [typeOf(args[0], file), file.visit(args[1])][0];
-  return file.call(name, file.visit(callee), args);
+  const target = file.visit(callee);
+  const result = file.call(name, target, args);
+  const keywords = args.filter(({ type }) => type === 'keyword_argument');
+  const type = keywords.length > 0 ? classOfKeywords(callee, target, file) : undefined;
+  for (const keyword of keywords) setField(keyword.field('name'), type, file);
+  return result;
 };
 
 /** Its clauses come after its body and bind the body's names. */

@@ -12,7 +12,7 @@ import {
 } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
-import { conditional, firstChild, forTypes, lastChild, literal, variable } from '../../rules';
+import { conditional, firstChild, forTypes, lastChild, literal, setField, variable } from '../../rules';
 import { Lookup } from '../../scope';
 import type { SyntaxNode } from '../../syntax';
 import { constantAssignment, parametersIn } from './declarations';
@@ -41,6 +41,9 @@ function callOf(
   file: Extraction,
   typeName?: SyntaxNode,
 ): Draft {
+  if (owner !== 'self' && typeName && /^(new|create!?|find_by!?|where)$/.test(name.text))
+    for (const pair of args.filter(({ first }) => first?.type === 'hash_key_symbol'))
+      setField(pair.first, instance(owner), file);
   if (name.text === 'new')
     return file.call(typeName ?? name, owner === 'self' ? selfOf(file) : owner, args, 'new');
   return file.call(name, owner === 'self' ? bareMethod(name.text, file) : member(owner, name.text), args);

@@ -10,6 +10,7 @@ import {
   forTypes,
   lastChild,
   literal,
+  setField,
   variable,
 } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
@@ -41,6 +42,8 @@ const call: Rule = (node, file, expected) => {
     ...written.map((argument) => argument.field('name')?.text ?? '_'),
     ...trailing.map(() => '*'),
   ];
+  if (isInit || /^[A-Z]/.test(name?.text ?? ''))
+    for (const argument of written) setField(argument.field('name'), instance(callee), file);
   return file.call(
     name,
     callee,

@@ -1,13 +1,22 @@
 import { AWAITED, ELEMENT, INDEXED } from '../../../../worker/core/facts';
-import { builtin, type Draft, either, instance, member, record } from '../../drafts';
+import { builtin, type Draft, either, instance, member, parameterOf, record } from '../../drafts';
 import type { Rule, Rules } from '../../language';
-import { firstChild, forTypes, ignored, lastChild, literal, memberAccess, variable } from '../../rules';
+import {
+  firstChild,
+  forTypes,
+  ignored,
+  lastChild,
+  literal,
+  memberAccess,
+  setField,
+  variable,
+} from '../../rules';
 import type { SyntaxNode } from '../../syntax';
 import { readFunction } from './functions';
 import { FUNCTION_VALUES, keyOf, stringValue, unwrapped } from './names';
 import { narrowed } from './narrowing';
 import { testBlock } from './tests';
-import { wrappedBy } from './wrappers';
+import { wrappedBy, writtenInside } from './wrappers';
 
 /** The token that names a callee. */
 function nameOf(callee: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -38,7 +47,7 @@ const call: Rule = (node, file) => {
   const target = file.visit(callee);
   file.visit(node.field('type_arguments'));
   const called = file.call(name, target, args);
-  const result = wrappedBy(node, file) ?? called;
+  const result = wrappedBy(node, file) ?? writtenInside(node, file) ?? called;
   return outer?.type === 'await_expression' ? member(result, AWAITED) : result;
 };
 
@@ -50,7 +59,15 @@ const construction: Rule = (node, file) => {
   return typeArguments.length > 0 ? instance(type, typeArguments) : created;
 };
 
+/** The type that a literal must have. What an async function returns is awaited. */
+function wantedBy(literal: SyntaxNode, expected: Draft): Draft {
+  const holder = literal.parent?.type === 'parenthesized_expression' ? literal.parent.parent : literal.parent;
+  const isReturned = holder?.type === 'return_statement' || holder?.type === 'arrow_function';
+  return isReturned ? member(expected, AWAITED) : expected;
+}
+
 const object: Rule = (node, file, expected) => {
+  const wanted = wantedBy(node, expected);
   const spread: Draft[] = [];
   const entries: [string, Draft][] = [];
   file.scoped(() => {
@@ -59,11 +76,12 @@ const object: Rule = (node, file, expected) => {
       const key = keyOf(name);
       const callable = part.type === 'pair' ? part.field('value') : part;
       if (name.type === 'computed_property_name') file.visit(name);
+      else if (name.type.endsWith('property_identifier')) setField(name, wanted, file);
       if (part.type === 'spread_element') spread.push(file.visit(part.first));
       // A table of strings is data, keys and all.
       else if (callable?.type === 'string') continue;
       else if (part.type !== 'method_definition' && !FUNCTION_VALUES.has(callable?.type))
-        entries.push([key, file.visit(callable, member(expected, key))]);
+        entries.push([key, file.visit(callable, member(wanted, key))]);
       else if (callable) {
         const kind = part.has('get') || part.has('set') ? 'field' : 'method';
         // A callback among a call's options is part of its caller.
@@ -95,8 +113,18 @@ const binary: Rule = (node, file, expected) => {
 const element: Rule = (node, file) => {
   const name = node.field('name');
   // A tag in lower case is the host's own.
-  if (name && !/^[a-z][^.]*$/.test(name.text)) file.call(nameOf(name), file.visit(name));
-  file.visitAll(node.fields('attribute'));
+  const isComponent = name && !/^[a-z][^.]*$/.test(name.text);
+  const component = isComponent ? file.visit(name) : undefined;
+  if (isComponent) file.call(nameOf(name), component);
+  const props = either([parameterOf(component, 0), member(instance(component), 'props')]);
+  for (const attribute of node.fields('attribute')) {
+    const [key, value] = attribute.children;
+    if (key?.type !== 'property_identifier') file.visit(attribute);
+    else {
+      const field = key.text.includes('-') ? undefined : setField(key, props, file);
+      file.visit(value?.type === 'jsx_expression' ? value.first : value, field);
+    }
+  }
 };
 
 export const expressionRules: Rules = {

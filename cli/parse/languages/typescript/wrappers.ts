@@ -1,7 +1,7 @@
-import { type Draft, member } from '../../drafts';
+import { type Draft, functionOf, member } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { SyntaxNode } from '../../syntax';
-import { keyOf, stringValue, unwrapped } from './names';
+import { FUNCTION_VALUES, keyOf, stringValue, unwrapped } from './names';
 
 // A wrapper stands for what it wraps.
 
@@ -43,4 +43,15 @@ export function wrappedBy(call: SyntaxNode | undefined, file: Extraction): Draft
   if (inner?.type === 'identifier')
     return /^[A-Z]\w*[a-z]/.test(inner.text) ? file.lookup(inner.text) : undefined;
   return inner?.type === 'call_expression' ? wrappedBy(inner, file) : undefined;
+}
+
+/** A component that is written inside `memo` or `forwardRef`, as a function of its props. */
+export function writtenInside(call: SyntaxNode, file: Extraction): Draft {
+  const name = wrapperName(call.field('function'));
+  const inner = unwrapped(call.field('arguments')?.first);
+  if ((name !== 'memo' && name !== 'forwardRef') || !FUNCTION_VALUES.has(inner?.type)) return undefined;
+  const props =
+    call.field('type_arguments')?.children[name === 'memo' ? 0 : 1] ??
+    inner?.field('parameters')?.first?.field('type');
+  return props && functionOf(undefined, [file.visit(props)]);
 }
