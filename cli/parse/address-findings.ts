@@ -32,7 +32,7 @@ export class AddressFindings {
   readonly uses: AddressUse<Draft>[] = [];
   readonly mounts: Mount<Draft>[] = [];
   readonly texts: HeldText<Draft>[] = [];
-  /** Tests in this file declare routes for themselves, so its URLs say nothing of the application's. */
+  /** The file is a table of routes, or its tests declare their own. Its URLs are then no uses. */
   hasOwnRoutes = false;
 
   toFacts(table: ExpressionTable): AddressFacts {

@@ -46,6 +46,10 @@ export interface Mount<Value = number> {
   on?: Value;
   /** The prefix is used in place of the router's own. */
   replaces?: boolean;
+  /** It holds only if the router is mounted nowhere else. */
+  isFallback?: boolean;
+  /** In place of `router`: the routers in this folder beside the file, each below the path of its own folder. */
+  folder?: string;
 }
 
 /** Starts the name of a `builtin` that is a router of one file, which no definition holds. */

@@ -80,14 +80,15 @@ export function definitionPlace(symbol: CodeSymbol, detail: Detail, note?: strin
   const place = { ...placeOf(symbol), name: shownName(symbol), note };
   if (detail === 'minimal') return place;
   if (detail === 'full') return { ...place, line: symbol.start, end: symbol.end };
-  const signature = isTestCase(symbol) ? '' : `· ${shortSignature(symbol)}`;
+  const signature = isTestCase(symbol) || symbol.role === 'route' ? '' : `· ${shortSignature(symbol)}`;
   return { ...place, note: [note, signature, symbol.doc && `· ${symbol.doc}`].filter(Boolean).join(' ') };
 }
 
 function usePlace({ path, line, user, note }: Use, detail: Detail): Place {
   // A test's title is a sentence, and its place is enough to open or run it.
   if (user && isTestCase(user)) return { path, line, note, name: detail === 'minimal' ? '' : user.name };
-  const signature = user && detail === 'standard' ? `· ${shortSignature(user)}` : undefined;
+  const signature =
+    user && user.role !== 'route' && detail === 'standard' ? `· ${shortSignature(user)}` : undefined;
   const notes = [note, signature].filter(Boolean).join(' ');
   return { path, line, name: user ? shownName(user) : '', note: notes || undefined };
 }

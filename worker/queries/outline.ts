@@ -4,6 +4,7 @@ import { NONE } from '../core/facts';
 import { roleOf } from '../core/file-roles';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { isTestCase, shortSignature, tokensOf } from './describe';
+import { routeNote } from './routes';
 import { isPrototype } from './same-symbol';
 
 const VALUES = new Set(['field', 'constant']);
@@ -14,10 +15,11 @@ const DEEPEST = 6;
 interface Entry {
   symbol: CodeSymbol;
   depth: number;
+  routes?: string;
 }
 
 function nameOf(symbol: CodeSymbol): string {
-  if (symbol.kind === 'key') return shortSignature(symbol);
+  if (symbol.kind === 'key' || symbol.role === 'route') return shortSignature(symbol);
   const isCallable = symbol.kind === 'function' || symbol.kind === 'method';
   return `${UNLABELLED.has(symbol.kind) ? '' : `${symbol.kind} `}${symbol.name}${isCallable ? '()' : ''}`;
 }
@@ -31,25 +33,25 @@ function signatureOf(symbol: CodeSymbol): string {
 }
 
 function linesOf(entries: Entry[], label: (symbol: CodeSymbol) => string): string[] {
-  return entries.map(({ symbol, depth }) => {
+  return entries.map(({ symbol, depth, routes }) => {
     const range = symbol.end > symbol.start ? `${symbol.start}-${symbol.end}` : symbol.start;
-    return `${' '.repeat(depth)}${range} ${label(symbol)}`;
+    return `${' '.repeat(depth)}${range} ${routes ? `${routes} ` : ''}${label(symbol)}`;
   });
 }
 
-function entriesOf(symbols: CodeSymbol[]): Entry[] {
+function entriesOf(graph: Graph, symbols: CodeSymbol[]): Entry[] {
   const depths = new Map<number, number>([[NONE, -1]]);
   const entries = symbols.map((symbol) => {
     const depth = (depths.get(symbol.parent) ?? -1) + 1;
     depths.set(symbol.index, depth);
-    return { symbol, depth };
+    return { symbol, depth, routes: routeNote(graph, symbol) };
   });
   return entries.sort((left, right) => left.symbol.start - right.symbol.start || left.depth - right.depth);
 }
 
 /** From the fullest outline to the shortest: signatures go first, then fields, then the inner levels. */
-function versionsOf(symbols: CodeSymbol[], detail: Detail): string[][] {
-  const entries = entriesOf(symbols);
+function versionsOf(graph: Graph, symbols: CodeSymbol[], detail: Detail): string[][] {
+  const entries = entriesOf(graph, symbols);
   const withoutValues = entries.filter(({ symbol }) => !VALUES.has(symbol.kind));
   const shallower = Array.from({ length: DEEPEST }, (_, step) =>
     withoutValues.filter(({ depth }) => depth < DEEPEST - step),
@@ -93,7 +95,7 @@ export function outlineOf(
     heading: range
       ? `${path}:${range.start}-${range.end} ${kind}`
       : `${path} ${kind} (${sizeOf(graph, path)})`,
-    versions: versionsOf(symbols, detail),
+    versions: versionsOf(graph, symbols, detail),
     more: 'Read a part as file#name or file:from-to.',
   };
 }

@@ -12,6 +12,7 @@ import { findDecisions } from './decisions';
 import { listOf, tokensOf } from './describe';
 import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
+import { findRoutes } from './routes';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
 import type { CodeView } from './view';
 
@@ -73,6 +74,8 @@ function symbolParts(graph: Graph, wanted: string): ReadTarget[] {
   if (file && line !== undefined) {
     return [{ path: file, start: Math.max(line - CONTEXT_LINES, 1), end: line + CONTEXT_LINES }];
   }
+  const [page] = findRoutes(graph, wanted);
+  if (page) return [{ file: page.path }];
   if (looksLikePath(wanted)) return [{ file: requireFile(graph, wanted) }];
   throw new SheafError('not_found', noSuchSymbol(graph, wanted));
 }

@@ -74,7 +74,11 @@ function restOf(graph: Graph, subject: Subject, main: CodeSymbol): (string | fal
 function definitionOf(graph: Graph, { subject, uses }: Ranked, { detail }: Manner): Place {
   const symbol = mainOf(subject);
   const counted = uses && `${uses} ${uses === 1 ? 'use' : 'uses'}`;
-  const notes = [symbol.kind, counted, ...restOf(graph, subject, symbol)].filter(Boolean);
+  const notes = [
+    symbol.role === 'route' ? 'route' : symbol.kind,
+    counted,
+    ...restOf(graph, subject, symbol),
+  ].filter(Boolean);
   const place = definitionPlace(symbol, detail === 'full' ? 'standard' : detail, notes.join(', '));
   return { ...place, end: symbol.end };
 }

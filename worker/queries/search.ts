@@ -7,6 +7,7 @@ import { findDecisions } from './decisions';
 import { definitionPlace } from './describe';
 import { filesAt, similarFiles } from './paths';
 import { type Answer, type Place, placesIn } from './place';
+import { fileRoutes, isRouteQuery, noteRoutes, routeHandlers } from './routes';
 import type { Subject } from './same-symbol';
 import { filesAnswer, findFiles } from './search-files';
 import { describeSubjects } from './search-symbols';
@@ -131,8 +132,23 @@ async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
     : found;
 }
 
+/** The handlers of the routes that a query names. A path without a method may be meant as text too. */
+async function searchRoutes(view: CodeView, search: Search): Promise<Answer> {
+  const { graph, reader } = view;
+  const { query, kind } = search;
+  const subjects = routeHandlers(graph, query).map((handler): Subject => [handler]);
+  const routes = [
+    ...(subjects.length > 0 ? await describeSubjects(view, subjects, search) : []),
+    ...fileRoutes(graph, query, search),
+  ];
+  if (isEmpty(routes) || isRouteQuery(query) || kind === 'symbol' || !reader) return routes;
+  return [...routes, ...(await searchSource(view, search))];
+}
+
 async function searchByKind(view: CodeView, search: Search): Promise<Answer> {
   const { query, kind } = search;
+  const routes = kind === 'auto' || kind === 'symbol' ? await searchRoutes(view, search) : [];
+  if (!isEmpty(routes)) return routes;
   if (kind === 'auto') return searchAnyKind(view, search);
   if (kind === 'files') return filesAnswer(view.graph, findFiles(view.graph, query, true), query, search);
   if (kind !== 'symbol') return expandMatches(view, await searchSource(view, search), search);
@@ -159,6 +175,7 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
     return [`No file matches the glob ${glob}. Paths start at the root of the repo.`];
   }
   const answer = await searchByKind(view, { ...request, near, expand, isWanted });
+  noteRoutes(view.graph, placesIn(answer));
   if (!isEmpty(answer)) return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
   const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
   const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';

@@ -4,6 +4,7 @@ import { refusalOf } from '../core/served-paths';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { isInTest, listOf } from './describe';
 import { filesAt, requireFile } from './paths';
+import { isRouteQuery, routeHandlers } from './routes';
 import { isPrototype, type Subject, subjectsOf, wholeSubject } from './same-symbol';
 import { isColumnOfModel, isInSchema } from './schemas';
 import { isCodeSymbol, similarSymbols } from './spelling';
@@ -115,6 +116,8 @@ function anywhere(graph: Graph, written: string): CodeSymbol[] {
 
 /** What `name`, `Class.name`, `file#name` or `file:line` can mean, source first. */
 export function findSubjects(graph: Graph, target: string): Subject[] {
+  const handlers = routeHandlers(graph, target);
+  if (handlers.length > 0 || isRouteQuery(target)) return handlers.map((handler) => [handler]);
   const { file, name = '', line } = splitTarget(graph, target);
   const found = !file ? anywhere(graph, name) : line ? atLine(graph, file, line) : inFile(graph, file, name);
   const subjects = subjectsOf(graph, found);
@@ -158,6 +161,7 @@ export function meantSubject(
 
 /** What to say of a target that names no symbol. */
 export function noSuchSymbol(graph: Graph, target: string): string {
+  if (isRouteQuery(target)) return `No route matches ${target}. Search for a part of its path as text.`;
   const { file, name, line } = splitTarget(graph, target);
   if (line !== undefined) return `No symbol is at ${target}. Read ${file} for its outline.`;
   const similar = similarSymbols(graph, name ?? target, file).slice(0, 3);
@@ -168,7 +172,7 @@ export function noSuchSymbol(graph: Graph, target: string): string {
 
 /** Whether a target that names nothing was more likely meant as a file than as `Class.name`. */
 export function looksLikePath(target: string): boolean {
-  if (/#|:\d+$/.test(target)) return false;
+  if (/#|:\d+$/.test(target) || isRouteQuery(target)) return false;
   return (
     /[\\/]|^\.|\.(md|json|ya?ml|toml|txt)$/.test(target) || isCode(target) || refusalOf(target) !== undefined
   );

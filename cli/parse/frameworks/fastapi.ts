@@ -29,7 +29,12 @@ export const fastapi: Framework = {
         const methods = VERB.test(call.name)
           ? [call.name]
           : (methodsIn(call.keywords.get('methods')) ?? ['GET']);
-        addRoute(declared, { methods, path, router: routerOf(call.receiver, file) }, call.node, file);
+        addRoute(
+          declared,
+          { methods, path, router: routerOf(call.receiver, file), alias: declared?.definition.name },
+          call.node,
+          file,
+        );
       }
     },
     call(node, file) {

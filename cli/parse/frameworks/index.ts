@@ -2,14 +2,28 @@ import type { Draft } from '../drafts';
 import type { Language, Rule, Rules } from '../language';
 import { activeJob } from './active-job';
 import { angular } from './angular';
+import { aspnet } from './aspnet';
 import { bullmq } from './bullmq';
 import { celery } from './celery';
+import { chi } from './chi';
+import { django } from './django';
 import { events } from './events';
+import { express } from './express';
 import { fastapi } from './fastapi';
+import { fastify } from './fastify';
+import { flask } from './flask';
 import type { Framework, Hook } from './framework';
+import { gin } from './gin';
+import { hono } from './hono';
 import { jinja } from './jinja';
+import { laravel } from './laravel';
+import { nest } from './nest';
+import { netHttp } from './net-http';
+import { nuxt } from './nuxt';
+import { rails } from './rails';
 import { railsViews } from './rails-views';
 import { signals } from './signals';
+import { spring } from './spring';
 import { urls } from './urls';
 import { vue } from './vue';
 
@@ -24,7 +38,21 @@ export const FRAMEWORKS: Framework[] = [
   railsViews,
   signals,
   vue,
+  aspnet,
+  chi,
+  django,
+  express,
   fastapi,
+  fastify,
+  flask,
+  gin,
+  hono,
+  laravel,
+  nest,
+  netHttp,
+  nuxt,
+  rails,
+  spring,
   // Last, because the path that a route declares is no use of it.
   urls,
 ];

@@ -18,13 +18,23 @@ const REQUESTS =
 /** Requests only when the method comes first, as in `xhr.open('GET', url)`. */
 const WITH_METHOD = /^(open|call|json|stream|intercept|\w*Request)$/;
 const LINKS = /^(redirect|redirect_to|Redirect|RedirectResponse|navigate|navigateTo|uri)$/;
-const URL_NAME = /url|uri|route|endpoint|api|prefix|href/i;
+const URL_WORD = /\b(ur[li]|route|endpoint|api|prefix|href)s?\b/;
+const PRIVATE_WORD = /\b(key|secret|password|dir|directory|folder|file)\b/;
 const CLIENT = /client|http|api|axios|request|fetch|session|agent|ky$/i;
 const API_PATH = /^…?\/(api|v\d+)(\/|$)/;
 const ATTRIBUTES = /^(href|to|action|src)$/;
 
 /** The strings that a request has taken. They are not mentioned a second time. */
 const taken = new WeakSet<SyntaxNode>();
+
+/** Whether a name such as `ITEMS_URL` or `routes.item` says that it holds a URL. */
+function namesUrl(name: string): boolean {
+  const words = name
+    .slice(0, 120)
+    .replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
+    .toLowerCase();
+  return URL_WORD.test(words) && !PRIVATE_WORD.test(words);
+}
 
 function addUse(name: DraftText, at: SyntaxNode, file: Extraction, method?: string): void {
   const owner = file.owner?.index ?? NONE;
@@ -73,7 +83,7 @@ const request: Hook = (node, file) => {
   )
     return claim(node);
   const isClient = CLIENT.test(call.receiver?.text.slice(-80) ?? '') || REQUESTS.test(call.name);
-  if (!isClient && !/[/]/.test(made.url.text) && !URL_NAME.test(made.url.text.slice(0, 80))) return;
+  if (!isClient && !/[/]/.test(made.url.text) && !namesUrl(made.url.text)) return;
   const text = textOf(made.url, file);
   // A client with a base takes `users/7` for `/users/7`.
   const isBelowBase = isClient && /^[a-z][\w-]*\/[^.]*$/.test(sketchOf(text));
@@ -125,7 +135,7 @@ const mention: Hook = (string, file) => {
   if (!path) return;
   const sketch = sketchOf(path);
   // A path under another name is more likely a file's, and stays here.
-  if (!isLink && !API_PATH.test(sketch) && !URL_NAME.test(`${file.owner?.definition.name} ${key}`)) return;
+  if (!isLink && !API_PATH.test(sketch) && !namesUrl(`${file.owner?.definition.name} ${key}`)) return;
   if (file.owner && key !== undefined) file.addresses.texts.push([file.owner.index, key, path]);
   const isPrefix = /prefix|base/i.test(key || (file.owner?.definition.name ?? '')) && !isLink;
   if (sketch !== ELSEWHERE && /\w/.test(sketch) && !isPrefix) addUse(path, node, file);
@@ -136,5 +146,12 @@ export const urls: Framework = {
   name: 'urls',
   languages: [...SCRIPTS, ...'python ruby go java kotlin csharp php rust swift'.split(' ')],
   sign: /["'`}]\/[\w"'`~@$]|%[sv]\/|:\/\/(?:localhost|127\.|\$|\{)|(?:[cC]lient|axios|[hH]ttp|api|requests?)\.(?:get|post|put|patch|delete)\b|[fF]etch\(|(?:URL|Url|_url|API)\w* = ["'`]http/,
-  hooks: { [CALLS]: request, [STRINGS]: mention },
+  hooks: {
+    [CALLS]: request,
+    [STRINGS]: mention,
+    // JavaScript's own rule passes over the plain strings of an object.
+    object(node, file, read) {
+      for (const { last } of node.childrenOf('pair')) if (last?.type === 'string') mention(last, file, read);
+    },
+  },
 };

@@ -9,6 +9,7 @@ import { imported } from '../resolve/modules';
 import { keyOf, type SymbolId, sameSymbol } from '../resolve/values';
 import type { Snapshot } from '../snapshot';
 import { labelOf, type WholeAddress, type WholeUse } from './address';
+import { byMethod, withTokens } from './controllers';
 import { meantRoutes, raterOf } from './route-matching';
 import { joinPaths, Routers, routerKey } from './routers';
 import { wholeName, wholeText } from './texts';
@@ -163,16 +164,21 @@ export class Addresses {
   #written(path: string): WholeAddress[] {
     const addresses = this.#snapshot.facts(path)?.addresses;
     const resolver = addresses && this.#edges.resolver(path);
-    return (addresses ?? []).flatMap(({ kind, name, line, definition, handler, method, router, alias }) => {
+    // The parser meets a chain of calls from its end.
+    const inOrder = (addresses ?? []).toSorted((left, right) => left.line - right.line);
+    return inOrder.flatMap(({ kind, name, line, definition, handler, method, router, alias }) => {
       const symbol = { path, index: definition };
       const target = resolver && handler !== undefined ? callTarget(resolver, path, handler) : undefined;
       const runs = typeof target === 'object' ? { path: target.path, index: target.index } : symbol;
       const address = { kind, method, alias, path, line, symbol, handler: runs };
       if (kind !== 'route') return { ...address, name: wholeName(resolver, path, name) };
       this.#routers ??= new Routers(this.#snapshot, this.#edges);
+      const own = wholeText(resolver, path, name);
       return this.#routers
         .prefixesOf(routerKey(resolver, path, router), path)
-        .map((prefix) => ({ ...address, name: joinPaths(prefix, wholeText(resolver, path, name)) }));
+        .flatMap((prefix) =>
+          byMethod(withTokens({ ...address, name: joinPaths(prefix, own) }, this.#snapshot), this.#snapshot),
+        );
     });
   }
 

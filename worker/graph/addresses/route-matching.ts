@@ -40,16 +40,26 @@ function readingsOf(url: string): string[][] {
   return [...new Set([path, plain])].map(segmentsOf);
 }
 
+/** A route's name may come after that of its application or blueprint, as in `shop:cart` and `auth.login`. */
+function aliasRating(
+  { alias, method: own, path }: WholeAddress,
+  name: string,
+  method?: string,
+): string | undefined {
+  if (!alias || !name.endsWith(alias) || (method && own && own !== method)) return undefined;
+  const scope = name.slice(0, -alias.length);
+  if (scope !== '' && (!/[.:]$/.test(scope) || !path.endsWith('.py'))) return undefined;
+  const isInScope = scope === '' || path.split(/[/.]/).includes(scope.split(/[.:]/).at(-2) ?? '');
+  // A link is followed with GET.
+  return `${Number(isInScope)} ${Number(Boolean(method) || (own ?? 'GET') === 'GET')}`;
+}
+
 /** Rates routes for a request. A greater rating is a better one, and a route that does not fit has none. */
-export function raterOf({
-  name,
-  method,
-  isMention,
-  isAlias,
-}: Request): (route: WholeAddress) => string | undefined {
-  if (isAlias)
-    return (route) =>
-      route.alias === name && (!method || (route.method ?? method) === method) ? '' : undefined;
+export function raterOf(
+  { name, method, isMention, isAlias }: Request,
+  takesAny = false,
+): (route: WholeAddress) => string | undefined {
+  if (isAlias) return (route) => aliasRating(route, name, method);
   const readings = readingsOf(name);
   return (route) => {
     if (method && route.method && route.method !== method) return undefined;
@@ -63,7 +73,9 @@ export function raterOf({
       ] as const) {
         const fit = fitOf(pattern, reading);
         const rating =
-          fit !== undefined && isTelling(fit) ? `${rank} ${fit} ${route.method ? 1 : 0}` : undefined;
+          fit !== undefined && (takesAny || isTelling(fit))
+            ? `${rank} ${fit} ${route.method ? 1 : 0}`
+            : undefined;
         if (rating !== undefined && (best === undefined || rating > best)) best = rating;
       }
     }
@@ -71,9 +83,9 @@ export function raterOf({
   };
 }
 
-/** The routes that fit a request best. */
-export function bestRoutes(routes: WholeAddress[], request: Request): WholeAddress[] {
-  const rate = raterOf(request);
+/** The routes that fit a request best. With `takesAny`, one that has only parameters counts too. */
+export function bestRoutes(routes: WholeAddress[], request: Request, takesAny = false): WholeAddress[] {
+  const rate = raterOf(request, takesAny);
   let best: { rating: string; routes: WholeAddress[] } | undefined;
   for (const route of routes) {
     const rating = rate(route);

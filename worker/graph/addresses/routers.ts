@@ -1,10 +1,11 @@
 import { APPLICATION, ROUTER } from '../../core/address-facts';
 import { type ExpressionId, NONE } from '../../core/facts';
+import { roleOf } from '../../core/file-roles';
 import type { Edges } from '../edges';
 import { append } from '../file-index';
 import { CONVENTIONS } from '../frameworks';
 import { addressKey } from '../names';
-import { nearest } from '../paths';
+import { folderOf, joinPath, nearest } from '../paths';
 import { wholeModule } from '../resolve/modules';
 import type { Resolver } from '../resolve/resolver';
 import { keyOf, type Value } from '../resolve/values';
@@ -14,12 +15,15 @@ import { wholeText } from './texts';
 /** A router that is mounted in more places than this shows only the first. */
 const MOST_PREFIXES = 8;
 const LONGEST_ALIASING = 8;
+/** An application's version follows its prefix, in whichever order the two are set. */
+const VERSION = /^v\d/;
 
 interface WholeMount {
   path: string;
   prefix: string;
   on?: string;
   replaces?: boolean;
+  isFallback?: boolean;
 }
 
 function keyOfValue(resolver: Resolver, value: Value, depth = 0): string | undefined {
@@ -56,20 +60,18 @@ export function joinPaths(...parts: string[]): string {
 /** Where each router of a snapshot is mounted. */
 export class Routers {
   readonly #mounts = new Map<string, WholeMount[]>();
+  readonly #folders: (WholeMount & { folder: string })[] = [];
 
   constructor(snapshot: Snapshot, edges: Edges) {
     for (const path of snapshot.defining(addressKey('mount')).toSorted()) {
       const resolver = edges.resolver(path);
-      for (const { router, prefix, on, replaces } of snapshot.facts(path)?.mounts ?? []) {
+      for (const { router, prefix, on, folder, ...manner } of snapshot.facts(path)?.mounts ?? []) {
         const key = routerKey(resolver, path, router);
+        if (!key) continue;
         const parent = on === undefined ? undefined : (routerKey(resolver, path, on) ?? '');
-        if (key && key !== parent)
-          append(this.#mounts, key, {
-            path,
-            prefix: wholeText(resolver, path, prefix),
-            on: parent,
-            replaces,
-          });
+        const mount = { ...manner, path, prefix: wholeText(resolver, path, prefix), on: parent };
+        if (folder !== undefined) this.#folders.push({ ...mount, folder: joinPath(folderOf(path), folder) });
+        else if (key !== parent) append(this.#mounts, key, mount);
       }
     }
   }
@@ -79,25 +81,40 @@ export class Routers {
     if (!key) return [''];
     const earlier = known.get(key);
     if (earlier) return earlier;
-    const mounts = this.#mounts.get(key) ?? [];
-    // A repo may hold several applications, each with its own prefix.
-    const [own] = nearest(
-      mounts.filter(({ on }) => on === undefined),
-      path,
-      (mount) => mount.path,
-    );
-    const byPlace =
-      key.startsWith(`${NONE} `) && CONVENTIONS.map(({ prefixOf }) => prefixOf?.(key.slice(3))).find(Boolean);
-    const ownPrefix = own?.prefix ?? (byPlace || '');
     // A router that is met again on the way up is in a cycle, which adds nothing.
     known.set(key, []);
-    const whole = mounts
-      .filter(({ on }) => on !== undefined)
-      .flatMap(({ on, prefix, replaces }) =>
-        this.prefixesOf(on, path, known).map((outer) => joinPaths(outer, prefix, replaces ? '' : ownPrefix)),
-      );
-    const prefixes = whole.length > 0 ? [...new Set(whole)].slice(0, MOST_PREFIXES) : [ownPrefix];
+    const own = this.#ownPrefix(key, path);
+    const whole = this.#parents(key, path).flatMap(({ on, prefix, replaces }) =>
+      this.prefixesOf(on, path, known).map((outer) => joinPaths(outer, prefix, replaces ? '' : own)),
+    );
+    const prefixes = whole.length > 0 ? [...new Set(whole)].slice(0, MOST_PREFIXES) : [own];
     known.set(key, prefixes);
     return prefixes;
+  }
+
+  #ownPrefix(key: string, path: string): string {
+    const own = (this.#mounts.get(key) ?? []).filter(({ on }) => on === undefined);
+    // A repo may hold several applications, each with its own prefix.
+    const home = nearest(own, path, (mount) => mount.path)[0]?.path;
+    const parts = own.filter((mount) => mount.path === home).map(({ prefix }) => prefix);
+    if (parts.length > 0)
+      return parts.sort((left, right) => Number(VERSION.test(left)) - Number(VERSION.test(right))).join('/');
+    const isFile = key === keyOf({ path, index: NONE });
+    return (isFile && CONVENTIONS.map(({ prefixOf }) => prefixOf?.(path)).find(Boolean)) || '';
+  }
+
+  #parents(key: string, path: string): WholeMount[] {
+    const mounts = (this.#mounts.get(key) ?? []).filter(({ on }) => on !== undefined);
+    const stated = mounts.filter(({ isFallback }) => !isFallback);
+    // A test mounts a router where it likes.
+    const served = stated.filter((mount) => roleOf(mount.path) !== 'test');
+    if (served.length > 0) return served;
+    if (mounts.length > 0 || !key.endsWith(` ${path}`)) return stated.length > 0 ? stated : mounts;
+    return this.#folders
+      .filter(({ folder }) => path.startsWith(`${folder}/`))
+      .map((mount) => ({
+        ...mount,
+        prefix: mount.prefix + folderOf(path).slice(mount.folder.length).replaceAll('/_', '/:'),
+      }));
   }
 }

@@ -29,8 +29,8 @@ export function exportedMethods(name: string, path: string, snapshot: Snapshot):
     .map(([method]) => ({ name, method, exported: method }));
 }
 
-/** The URL of a folder. A name in parentheses only groups files, and one after `@` is a slot. */
+/** The URL of a folder. A name in parentheses only groups files. */
 export function urlOfFolder(folder: string): string {
-  const parts = folder.split('/').filter((part) => part !== '' && !/^(\(.*\)|@.*)$/.test(part));
+  const parts = folder.split('/').filter((part) => part !== '' && !/^\(.*\)$/.test(part));
   return `/${parts.join('/')}`;
 }

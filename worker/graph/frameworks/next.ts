@@ -11,7 +11,9 @@ export const next: Convention = {
   kind: 'route',
   files: /(^|\/)(app\/(.*\/)?(route|page)|pages\/.*)\.([jt]sx?|mdx)$/,
   addressesOf(path, snapshot) {
-    const [, , folder = '', role] = APP_FILE.exec(path) ?? [];
+    // A folder that starts with `@` is a slot of the page around it.
+    const [, , folder = '', role] =
+      APP_FILE.exec(path.replace(/(?<=\/app\/.*|^app\/.*)(?<=\/)@[^/]*\//g, '')) ?? [];
     const hasDefault = snapshot.facts(path)?.exports?.some(([name]) => name === 'default');
     // A folder that starts with `_` is private, and one with `(.)` shows another's route.
     if (/(^|\/)(_|\(\.+\))/.test(folder)) return [];

@@ -7,6 +7,7 @@ import { addSource } from '../add-source';
 import { definitionPlace, isInTest } from '../describe';
 import { filesAt, filesUnder, requireFile } from '../paths';
 import { type Answer, placesIn } from '../place';
+import { findRoutes, noteRoutes, routeNote } from '../routes';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
 import type { Catch } from '../text-net';
 import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN } from '../unseen';
@@ -57,13 +58,16 @@ function fileTarget(graph: Graph, written: string): Target {
 function targetOf(graph: Graph, written: string, { glob, detail }: RelatedRequest): Target | Answer {
   if (filesAt(graph, written).length > 0) return fileTarget(graph, written);
   const all = findSubjects(graph, written);
+  const [page] = all.length === 0 ? findRoutes(graph, written) : [];
+  if (page) return fileTarget(graph, page.path);
   const isWanted = globFilter(glob);
   const wanted = all.filter(([{ path }]) => isWanted(path));
   const meant = meantSubject(graph, written, wanted.length === 1 ? wanted : all);
   if (meant) {
     const { subject, aside } = meant;
     const [{ qualifiedName, path, line }] = subject;
-    return { path, symbols: subject, isFile: false, aside, label: `${qualifiedName} at ${path}:${line}` };
+    const name = [qualifiedName, routeNote(graph, subject[0])].filter(Boolean).join(' ');
+    return { path, symbols: subject, isFile: false, aside, label: `${name} at ${path}:${line}` };
   }
   if (all.length > 0) {
     const places = all.map(([symbol]) =>
@@ -113,8 +117,9 @@ export async function related(view: CodeView, request: RelatedRequest): Promise<
   const packageUsers = await findPackageUsers(view, request);
   if (packageUsers) return packageUsers;
   const target = targetOf(view.graph, request.target, request);
-  if (Array.isArray(target)) return target;
-  const answer = await findAnswer(view, target, request);
+  const answer = Array.isArray(target) ? target : await findAnswer(view, target, request);
+  noteRoutes(view.graph, placesIn(answer));
+  if (Array.isArray(target)) return answer;
   if (request.detail === 'full') await addSource(view, placesIn(answer), request.budget * 0.7);
   return [...answer, ...(target.aside ?? [])];
 }

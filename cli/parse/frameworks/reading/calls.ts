@@ -18,7 +18,7 @@ export interface CallParts {
 export const CALLS =
   'call call_expression new_expression method_invocation invocation_expression object_creation_expression ' +
   'function_call_expression member_call_expression scoped_call_expression';
-const READ = new Set(`${CALLS} annotation marker_annotation attribute`.split(' '));
+const READ = new Set(`${CALLS} annotation marker_annotation attribute constructor_invocation`.split(' '));
 const LISTS = /^(arguments|(annotation_|attribute_)?argument_list|value_arguments)$/;
 const PAIRS = /^(pair|keyword_argument|element_value_pair|keyed_element|array_element_initializer)$/;
 const BOXES = /^(argument|(attribute|value)_argument|literal_element|array_element_initializer)$/;

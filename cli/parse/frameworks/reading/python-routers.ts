@@ -17,7 +17,7 @@ export function routerOf(node: SyntaxNode | undefined, file: Extraction): Draft 
 export function madeRouter({ node }: CallParts, file: Extraction): Draft {
   if (file.owner?.definition.kind === 'constant') return file.owner.draft;
   const router = localRouter(node);
-  if (file.owner) file.addresses.mounts.push({ router, prefix: [], on: file.owner.draft });
+  if (file.owner) file.addresses.mounts.push({ router, prefix: [], on: file.owner.draft, isFallback: true });
   return router;
 }
 

@@ -5,7 +5,7 @@ import type { Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
 import type { SyntaxNode } from '../../syntax';
 import { bare, type CallParts, callOf, draftOf, isLambda, itemsOf, wordOf } from './calls';
-import { type DraftText, sketchOf } from './texts';
+import { type DraftText, isString, sketchOf } from './texts';
 
 export const VERB = /^(get|post|put|patch|delete|head|options)$/i;
 
@@ -112,6 +112,15 @@ export function defineRoute(
   if (written && isLambda(written)) file.adopt(written, declared);
   addRoute(declared, { ...parts, handler: parts.handler ?? draftOf(written, file) }, nameNode, file);
   return declared;
+}
+
+/** Records a use of a route by its name, as in `reverse('story')`. */
+export function useAlias(name: SyntaxNode | undefined, file: Extraction): void {
+  if (!name || !isString(name) || !/^[\w.:-]+$/.test(wordOf(name))) return;
+  const request = callOf(name.parent?.parent?.parent?.parent);
+  const method = request && VERB.test(request.name) ? request.name.toUpperCase() : undefined;
+  const use = { name: [wordOf(name)], line: name.line, owner: file.owner?.index ?? NONE, method };
+  file.addresses.uses.push({ ...use, kind: 'route', isAlias: true, isMention: !method || undefined });
 }
 
 /** A router that only this file can name, by the node that makes it. */

@@ -67,6 +67,8 @@ class TextReader {
     if (/symbol$/.test(node.type)) return [wordOf(node)];
     if (node.type === 'concatenated_string') return node.children.flatMap((part) => this.read(part));
     if (/^(binary|additive)/.test(node.type)) return this.#operation(node);
+    if (node.type === 'macro_invocation' && node.first?.text === 'format')
+      return this.#formatted(node.last?.children.slice(0, 1) ?? []);
     const call = callOf(node);
     if (call) return this.#result(call);
     const value = valueBehind(node);
@@ -87,7 +89,10 @@ class TextReader {
       pieces.push(text.slice(from, part.start).replace(/(\$\{?|\{|\\\()$/, ''), ...this.read(inner));
       from = part.end + Number(inner === part && /[})]/.test(text[part.end] ?? ''));
     }
-    return [...pieces, text.slice(from, node.end - quote.length)];
+    pieces.push(text.slice(from, node.end - quote.length));
+    // Kotlin's grammar leaves `$name` in the text.
+    if (this.#file.language !== 'kotlin') return pieces;
+    return pieces.map((piece) => (typeof piece === 'string' ? piece.replace(/\$\w+/g, HOLE) : piece));
   }
 
   #operation(node: SyntaxNode): DraftText {
@@ -99,18 +104,16 @@ class TextReader {
       : [HOLE];
   }
 
+  #formatted([template, ...values]: SyntaxNode[]): DraftText {
+    const filled = (piece: string): DraftText =>
+      piece.split(PLACEHOLDER).flatMap((part, at) => (at ? [...this.read(values.shift()), part] : [part]));
+    return this.read(template).flatMap((piece) => (typeof piece === 'string' ? filled(piece) : [piece]));
+  }
+
   #result(call: CallParts): DraftText {
     const { name, receiver, args, nameNode } = call;
-    if (FORMATS.test(name)) {
-      const [template, ...values] = receiver && isString(receiver) ? [receiver, ...args] : args;
-      return this.read(template).flatMap((piece) =>
-        typeof piece === 'string'
-          ? piece
-              .split(PLACEHOLDER)
-              .flatMap((part, at) => (at ? [...this.read(values.shift()), part] : [part]))
-          : [piece],
-      );
-    }
+    if (FORMATS.test(name))
+      return this.#formatted(receiver && isString(receiver) ? [receiver, ...args] : args);
     const callable = valueBehind(receiver ? nameNode.parent : nameNode);
     if (callable && isLambda(callable)) return this.read(returnedBy(callable));
     const given = URL_MAKERS.test(name) ? this.read(args[0]) : [];
