@@ -15,17 +15,27 @@ export async function listProjects(server: Server): Promise<string[]> {
   return (await request<{ projects: string[] }>(server, 'GET', '/projects')).projects;
 }
 
+/** Every project of every space. Only the owner may ask. */
+export async function listEverything(server: Server): Promise<Destination[]> {
+  const { spaces } = await request<{ spaces: { space: string; projects: string[] }[] }>(
+    server,
+    'GET',
+    '/spaces',
+  );
+  return spaces.flatMap(({ space, projects }) => projects.map((project) => ({ space, project })));
+}
+
 /** Removes a project from every store. A large one takes several requests. */
 export async function deleteProject(server: Server, project: string): Promise<void> {
   let done = false;
   while (!done) ({ done } = await request<{ done: boolean }>(server, 'DELETE', pathOf({ project })));
 }
 
-/** All of a project that the token may read. */
-export async function* exportRecords(server: Server, project: string): AsyncGenerator<ExportRecord> {
+/** All of a project that the token may read, or with its space named, all that it has. */
+export async function* exportRecords(server: Server, from: Destination): AsyncGenerator<ExportRecord> {
   let cursor: string | undefined = '';
   while (cursor !== undefined) {
-    const path = `${pathOf({ project })}/export?${new URLSearchParams({ cursor })}`;
+    const path = `${pathOf(from)}/export?${new URLSearchParams({ cursor })}`;
     const page: ExportPage = await request(server, 'GET', path);
     yield* page.records;
     cursor = page.next;

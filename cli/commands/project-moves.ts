@@ -33,13 +33,19 @@ async function runMove(way: 'rename' | 'merge', from: string, to: string, flags:
   const server = await chooseServer(flags);
   const source = new ProjectClient(server, from);
   const checkouts = await source.checkouts();
+  const before = await Promise.all([source.settings(), new ProjectClient(server, to).settings()]);
   const project = await moveProject(source, to, way);
+  const turnedOff = Object.entries(await source.settings())
+    .filter(([name, value]) => value === false && before.some((settings) => Reflect.get(settings, name)))
+    .map(
+      ([name]) => `${name} is now off, since only one of the two had it on. See \`sheaf project settings\`.`,
+    );
   await syncAgain(server, project, checkouts);
   const done = way === 'rename' ? `Renamed ${from} to ${project}.` : `Merged ${from} into ${project}.`;
   print(
     flags,
     { from, project },
-    `${done} The old name, and tokens that were limited to it, now lead there.`,
+    [`${done} The old name, and tokens that were limited to it, now lead there.`, ...turnedOff].join('\n'),
   );
 }
 

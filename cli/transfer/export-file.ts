@@ -17,11 +17,17 @@ export type ExportEntry =
   | { kind: 'end' };
 
 /** The lines of an export of some projects, each with its line break. */
-export async function* exportLines(server: Server, projects: string[]): AsyncGenerator<string> {
-  yield `${JSON.stringify(exportHeading((await whoAmI(server)).person))}\n`;
-  for (const project of projects) {
-    for await (const { type, ...fields } of exportRecords(server, project)) {
-      yield `${JSON.stringify({ type, project, ...fields })}\n`;
+export async function* exportLines(server: Server, places: Destination[]): AsyncGenerator<string> {
+  const { person } = await whoAmI(server);
+  yield `${JSON.stringify(
+    exportHeading(
+      person,
+      places.some(({ space }) => space),
+    ),
+  )}\n`;
+  for (const place of places) {
+    for await (const { type, ...fields } of exportRecords(server, place)) {
+      yield `${JSON.stringify({ type, ...place, ...fields })}\n`;
     }
   }
   yield `${JSON.stringify(EXPORT_END)}\n`;

@@ -26,7 +26,7 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 
 /** Reads the whole file before any of it is sent, so that a bad one changes nothing. */
 async function survey(path: string): Promise<Omit<Imported, 'stored'> & { spaces: string[] }> {
-  const projects = new Set<string>();
+  const projects = new Map<string, string>();
   const spaces = new Set<string>();
   let records = 0;
   let last: string | undefined;
@@ -34,11 +34,12 @@ async function survey(path: string): Promise<Omit<Imported, 'stored'> & { spaces
     last = entry.kind;
     if (entry.kind !== 'record') continue;
     records += 1;
-    projects.add(entry.place.project);
+    // Two spaces may each have a project of one name.
+    projects.set(JSON.stringify([entry.place.space ?? 'default', entry.place.project]), entry.place.project);
     if (entry.place.space) spaces.add(entry.place.space);
   }
   if (!last) throw new SheafError('invalid', `${path} is empty. Give a file from \`sheaf export memory\`.`);
-  return { projects: [...projects], spaces: [...spaces], records, complete: last === 'end' };
+  return { projects: [...projects.values()], spaces: [...spaces], records, complete: last === 'end' };
 }
 
 function renamed(record: ExportRecord, exporter: string | undefined, importer: string): ExportRecord {

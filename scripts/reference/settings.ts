@@ -12,6 +12,6 @@ export function settingsPage(): string {
     'These are environment variables. The local server reads its own when it starts, so run `sheaf stop` after a change. A deployed Worker takes them as variables or secrets.',
     table(['Variable', 'Read by', 'Meaning', 'Default'], rows),
     '## .sheaf.json',
-    "A repo may commit this file, with `project` (its name), `exclude` (patterns as in `.gitignore`), `capture` (`false` to store no sessions) and `history` (`false` to store no commits). It can't name a server or turn editing on. `sheaf project settings` has what the server keeps for a project.",
+    "A repo may commit this file, with `project` (its name), `exclude` (patterns as in `.gitignore`), `capture` (`false` to store no sessions) and `history` (`false` to store no commits). An unknown key gets a warning, or an error if it looks like one of these. It can't name a server or turn editing on. `sheaf project settings` has what the server keeps for a project.",
   ]);
 }

@@ -1,10 +1,11 @@
 // An export is JSON lines: a heading, records that each name their project, and an end.
 
-export const EXPORT_FORMAT = 1;
+/** The newest that can be read. An export says 2 only if it may hold records that format 1 lacks. */
+export const EXPORT_FORMAT = 2;
 
 export const EXPORT_END = { type: 'end' };
 
 /** `person` made the export. Their records become the importer's, who may have another name there. */
-export function exportHeading(person: string): object {
-  return { type: 'sheaf-export', format: EXPORT_FORMAT, person };
+export function exportHeading(person: string, isEverything = false): object {
+  return { type: 'sheaf-export', format: isEverything ? EXPORT_FORMAT : 1, person };
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LedgerRow } from './ledger';
 import { LIMITS } from './limits';
 import { Memory } from './memory';
-import { Directory, PersonName, SessionId } from './names';
+import { Directory, PersonName, ProjectName, SessionId } from './names';
 import { SettingsChange } from './project-settings';
 
 /** What an export holds of Postgres. Chunks, search terms and vectors are left out, and made again on import. */
@@ -37,11 +37,33 @@ const SettingsRecord = z.object({
   ...SettingsChange.omit({ sharePassages: true }).shape,
 });
 
+/** Opens each project in the owner's export of everything. Only the owner's import of a new project takes it. */
+const ProjectRecord = z.object({
+  type: z.literal('project'),
+  aliases: z.array(ProjectName),
+  settings: z.object(SettingsChange.shape),
+});
+
+/** A document that is pinned to a session, or with an empty one to the next. */
+const PinRecord = z.object({
+  type: z.literal('pin'),
+  person: z
+    .string()
+    .min(1)
+    .max(4 * LIMITS.nameCharacters),
+  session: z.string().max(LIMITS.nameCharacters),
+  name: z.string().min(1).max(LIMITS.documentNameCharacters),
+  hash: z.string().max(64),
+});
+export type PinRow = Omit<z.output<typeof PinRecord>, 'type'>;
+
 /** One line of an export. */
 export const ExportRecord = z.discriminatedUnion('type', [
   ...MemoryRecord.options,
   SessionRecord,
   SettingsRecord,
+  ProjectRecord,
+  PinRecord,
   LedgerRow.extend({ type: z.literal('ledger') }),
 ]);
 export type ExportRecord = z.output<typeof ExportRecord>;

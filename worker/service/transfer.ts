@@ -7,9 +7,11 @@ import { indexTies } from '../memory/ties/tie';
 import { exportMemory, importMemory } from '../memory/transfer';
 import type { Reach } from '../platform/postgres';
 import { projectObject } from '../project/object';
+import { readPins, restorePins } from '../proxy/threads/shards';
 import { spaceObject } from '../space/object';
 
 const ROWS_PER_PAGE = 2000;
+const PINS_PER_SHARD = 200;
 
 /** A page of one store. `position` is empty at first, and then the `next` of the page before. */
 type Stage = (reach: Reach, position: string) => Promise<ExportPage>;
@@ -28,17 +30,25 @@ function isDefault(name: string, value: unknown): boolean {
 
 const STAGES: Stage[] = [
   (reach, position) => exportMemory(reach, position || undefined),
-  async ({ env, space, project, person }, position) => {
+  async ({ env, space, project, person, everyone }, position) => {
     const offset = offsetOf(position);
-    const rows = await projectObject(env, space, project).sessionPage(person, offset, ROWS_PER_PAGE);
+    const rows = await projectObject(env, space, project).sessionPage(
+      everyone ? undefined : person,
+      offset,
+      ROWS_PER_PAGE,
+    );
     return pageOf(
       rows.map((row) => ({ type: 'session', ...row })),
       offset,
     );
   },
-  async ({ env, space, project, person }, position) => {
+  async ({ env, space, project, person, everyone }, position) => {
     const offset = offsetOf(position);
-    const rows = await projectObject(env, space, project).ledgerRows(person, offset, ROWS_PER_PAGE);
+    const rows = await projectObject(env, space, project).ledgerRows(
+      everyone ? undefined : person,
+      offset,
+      ROWS_PER_PAGE,
+    );
     return pageOf(
       rows.map((row) => ({ type: 'ledger', ...row })),
       offset,
@@ -51,15 +61,34 @@ const STAGES: Stage[] = [
   },
 ];
 
-/** A page of a project's shared memory and of the person's own. A cursor is a stage's digit and a position. */
+const WHOLE_STAGES: Stage[] = [
+  async ({ env, space, project }) => {
+    const { aliases } = await spaceObject(env, space).namesOf(project);
+    const settings = await projectObject(env, space, project).settings();
+    return { records: [{ type: 'project', aliases, settings }] };
+  },
+  ...STAGES,
+  async ({ env, space, project }, position) => {
+    const offset = offsetOf(position);
+    const pins = await readPins(env, space, project, offset, PINS_PER_SHARD);
+    const next = pins.length >= PINS_PER_SHARD ? String(offset + PINS_PER_SHARD) : undefined;
+    return { records: pins.map((pin) => ({ type: 'pin', ...pin })), next };
+  },
+];
+
+/**
+ * A page of a project's shared memory and of the person's own, or with `reach.everyone` of all that it has.
+ * A cursor is a stage's digit and a position.
+ */
 export async function exportProject(reach: Reach, cursor: string): Promise<ExportPage> {
   const index = Number(cursor[0] ?? 0);
-  const stage = STAGES[index];
+  const stages = reach.everyone ? WHOLE_STAGES : STAGES;
+  const stage = stages[index];
   if (!stage)
     throw new SheafError('invalid', 'That is no cursor. Pass the `next` of the page before, or none.');
   const { records, next } = await stage(reach, cursor.slice(1));
   if (next !== undefined) return { records, next: `${index}${next}` };
-  return { records, next: index + 1 < STAGES.length ? String(index + 1) : undefined };
+  return { records, next: index + 1 < stages.length ? String(index + 1) : undefined };
 }
 
 function isMemoryRecord(record: ExportRecord): record is MemoryRecord {
@@ -106,5 +135,25 @@ export async function importProject(reach: Reach, records: ExportRecord[]): Prom
   await project.restoreLedger(owned.filter((record) => record.type === 'ledger'));
   const settings = records.findLast((record) => record.type === 'settings');
   if (settings && everyone) await restoreSettings(reach, settings);
+  if (everyone)
+    await restorePins(
+      env,
+      space,
+      reach.project,
+      records.filter((record) => record.type === 'pin'),
+    );
   return restoreMemory(reach, records.filter(isMemoryRecord));
+}
+
+/**
+ * The owner's import. A project that this server lacks comes with its other names and with what it shares, which
+ * no file may decide for people whose words are here already.
+ */
+export async function restoreProject(reach: Reach, records: ExportRecord[]): Promise<number> {
+  const { env, space, project } = reach;
+  const opening = records.find((record) => record.type === 'project');
+  if (opening && (await spaceObject(env, space).adopt(project, opening.aliases))) {
+    await projectObject(env, space, project).changeSettings(opening.settings);
+  }
+  return importProject({ ...reach, everyone: true }, records);
 }

@@ -76,6 +76,17 @@ export class Space extends DurableObject<Env> {
     this.#directory.moveProject(from, into);
   }
 
+  /** Lists a project from another server, with those of its aliases that are free here. Says whether it was new. */
+  adopt(project: string, aliases: string[]): boolean {
+    const listed = this.projects();
+    this.addProject(project);
+    for (const name of aliases.toReversed()) {
+      const isFree = name !== project && !listed.includes(name) && this.#aliases.resolve(name) === name;
+      if (isFree) this.#aliases.add(name, project);
+    }
+    return !listed.includes(project);
+  }
+
   /** The projects that a person has worked in at a folder. */
   projectsUsedAt(person: string, root: string): string[] {
     return this.#directory.homesAt(person, root);

@@ -8,7 +8,7 @@ import { ProjectName, SpaceName } from '../../core/names';
 import { ExportPage, ExportRecord } from '../../core/transfer';
 import type { Reach } from '../../platform/postgres';
 import { deleteProject } from '../../service/deletion';
-import { exportProject, importProject } from '../../service/transfer';
+import { exportProject, importProject, restoreProject } from '../../service/transfer';
 import { spaceObject } from '../../space/object';
 import type { App } from '../request';
 import { defineRoute, type Route } from './route';
@@ -62,6 +62,36 @@ export const transferRoutes: Route[] = [
     },
   }),
   defineRoute({
+    method: 'GET',
+    path: '/spaces',
+    summary: 'List every space with its projects.',
+    needs: 'owner',
+    returns: z.object({ spaces: z.array(z.object({ space: z.string(), projects: z.array(z.string()) })) }),
+    async handle({ env }) {
+      const names = await keyringObject(env).spaces();
+      const listing = async (space: string) => ({
+        space,
+        projects: await spaceObject(env, space).projects(),
+      });
+      return { spaces: await Promise.all(names.map(listing)) };
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/spaces/:space/projects/:project/export',
+    summary:
+      "A page of all that a project in any space has, everybody's passages, sessions and pins included.",
+    needs: 'owner',
+    query: ExportQuery,
+    returns: ExportPage,
+    async handle(context) {
+      const space = validate(SpaceName, context.req.param('space'), 'space name');
+      const { cursor } = validate(ExportQuery, context.req.query(), 'query');
+      // By its own name, so that what a merge has not moved yet is exported too.
+      return exportProject({ ...namedReachOf(context), space, everyone: true }, cursor);
+    },
+  }),
+  defineRoute({
     method: 'POST',
     path: '/spaces/:space/projects/:project/import',
     summary: 'Restore records from a backup to any space.',
@@ -73,7 +103,7 @@ export const transferRoutes: Route[] = [
       const space = validate(SpaceName, context.req.param('space'), 'space name');
       await keyringObject(context.env).addSpace(space);
       return {
-        stored: await importProject({ ...(await findReach(context, space)), everyone: true }, records),
+        stored: await restoreProject(await findReach(context, space), records),
       };
     },
   }),

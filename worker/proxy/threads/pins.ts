@@ -1,5 +1,6 @@
 import { SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
+import type { PinRow } from '../../core/transfer';
 import type { Pin } from './step';
 
 export const PINS_SCHEMA = `
@@ -54,6 +55,33 @@ export class Pins {
       "UPDATE OR REPLACE pins SET session = ? WHERE project = ? AND person = ? AND session = ''",
       ...[session, project, person],
     );
+  }
+
+  /** Everybody's, in an order that holds from page to page. */
+  page(project: string, offset: number, limit: number): PinRow[] {
+    return this.#sql
+      .exec<PinRow>(
+        `SELECT person, session, name, hash FROM pins
+         WHERE project = ?
+         ORDER BY person, session, name
+         LIMIT ? OFFSET ?`,
+        ...[project, limit, offset],
+      )
+      .toArray();
+  }
+
+  /** A pin that is already there stays as it is. */
+  restore(project: string, pins: PinRow[]): void {
+    for (const { person, session, name, hash } of pins) {
+      this.#sql.exec(
+        'INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?)',
+        project,
+        person,
+        session,
+        name,
+        hash,
+      );
+    }
   }
 
   deleteProject(project: string): void {

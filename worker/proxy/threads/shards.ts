@@ -1,4 +1,5 @@
 import type { Caller } from '../../access/caller';
+import type { PinRow } from '../../core/transfer';
 import type { Env } from '../../platform/env';
 import { hashOf } from '../request/conversation';
 import { threadsObject } from './object';
@@ -10,8 +11,12 @@ import type { Threads } from './threads';
  */
 const SHARDS = 16;
 
+function shardOf(holder: string): number {
+  return Number.parseInt(hashOf(holder).slice(0, 8), 16) % SHARDS;
+}
+
 export function threadsOf(env: Env, { space, person }: Caller): DurableObjectStub<Threads> {
-  return threadsObject(env, space, Number.parseInt(hashOf(person).slice(0, 8), 16) % SHARDS);
+  return threadsObject(env, space, shardOf(person));
 }
 
 /** Deletes all that the proxy keeps for a project: insertions, summaries of folds and pins. */
@@ -24,4 +29,23 @@ export async function forgetThreads(env: Env, space: string, project: string): P
 export async function moveThreads(env: Env, space: string, from: string, into: string): Promise<void> {
   const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
   await Promise.all(shards.map((threads) => threads.moveProject(from, into)));
+}
+
+/** The same page of each shard's pins. */
+export async function readPins(
+  env: Env,
+  space: string,
+  project: string,
+  offset: number,
+  limit: number,
+): Promise<PinRow[]> {
+  const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
+  return (await Promise.all(shards.map((threads) => threads.pinPage(project, offset, limit)))).flat();
+}
+
+export async function restorePins(env: Env, space: string, project: string, pins: PinRow[]): Promise<void> {
+  for (const shard of new Set(pins.map(({ person }) => shardOf(person)))) {
+    const own = pins.filter(({ person }) => shardOf(person) === shard);
+    await threadsObject(env, space, shard).restorePins(project, own);
+  }
 }

@@ -1,5 +1,6 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Inserted } from '../../core/proxy';
+import type { PinRow } from '../../core/transfer';
 import type { Env } from '../../platform/env';
 import { migrateObject } from '../../platform/object-schema';
 import { moveProjectRows } from '../../platform/object-tables';
@@ -70,6 +71,14 @@ export class Threads extends DurableObject<Env> {
 
   inserted(person: string, project: string, session: string, limit: number): Inserted[] {
     return this.#steps.inserted(person, project, session, limit);
+  }
+
+  pinPage(project: string, offset: number, limit: number): PinRow[] {
+    return this.#pins.page(project, offset, limit);
+  }
+
+  restorePins(project: string, pins: PinRow[]): void {
+    this.#pins.restore(project, pins);
   }
 
   moveProject(from: string, into: string): void {
