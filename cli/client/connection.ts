@@ -9,6 +9,8 @@ export interface Server {
   token: string;
   /** A library user's own way to the server. */
   fetch?: Fetch;
+  /** Sent with every call. */
+  headers?: Record<string, string>;
 }
 
 export interface RequestOptions {
@@ -49,7 +51,7 @@ export function unreachable(url: string, error: Error & { code?: string }): Shea
 
 /** Calls a route under `/api`, and returns its JSON or throws its error. */
 export async function request<Result>(
-  { url, token, fetch }: Server,
+  { url, token, fetch, headers }: Server,
   method: string,
   path: string,
   options: RequestOptions = {},
@@ -58,7 +60,7 @@ export async function request<Result>(
   const response = await send(`${url}/api${path}`, {
     method,
     signal: options.signal,
-    headers: { ...headersFor({ url, token }), ...options.headers },
+    headers: { ...headersFor({ url, token }), ...headers, ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
   }).catch((error: Error) => {
     throw unreachable(url, error);

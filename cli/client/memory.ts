@@ -3,6 +3,7 @@ import type {
   Forgotten,
   MemoryHistory,
   MemoryStatus,
+  Restored,
   ShownMemory,
 } from '../../worker/core/memory';
 import type { ProjectClient } from './project';
@@ -21,6 +22,10 @@ export function fetchMemoryHistory(project: ProjectClient, id: string): Promise<
 
 export function forgetMemories(project: ProjectClient, which: Forgetting): Promise<Forgotten> {
   return project.request('POST', '/memories/forget', { json: which });
+}
+
+export function restoreMemory(project: ProjectClient, id: string): Promise<Restored> {
+  return project.request('POST', `/memories/${encodeURIComponent(id)}/restore`);
 }
 
 export function fetchMemoryStatus(project: ProjectClient, signal?: AbortSignal): Promise<MemoryStatus> {

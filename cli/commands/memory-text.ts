@@ -1,7 +1,9 @@
 import {
+  type Change,
   type Forgotten,
   type Memory,
   type MemoryHistory,
+  type Restored,
   type ShownMemory,
   shortId,
   sourceOf,
@@ -27,8 +29,12 @@ export function lineOf(memory: Memory): string {
   return printable(`${labelOf(memory)}: ${characters.slice(0, PREVIEW_CHARACTERS).join('')}${ending}`);
 }
 
+function changeOf({ action, by, at }: Change): string {
+  return `${action} by ${by} on ${at.slice(0, 10)}`;
+}
+
 export function describeHistory({ memory, replaced, replacedBy, sources, around }: MemoryHistory): string {
-  const { author, session, branch, files } = memory;
+  const { author, session, branch, files, changes = [] } = memory;
   const fields = Object.entries({ author, session, branch, edited: files.join(', ') })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}: ${value}`);
@@ -40,12 +46,38 @@ export function describeHistory({ memory, replaced, replacedBy, sources, around 
   })
     .filter(([, memories]) => memories.length > 0)
     .map(([title, memories]) => [`${title}:`, ...memories.map(lineOf)].join('\n  '));
-  return printable([[labelOf(memory), ...fields].join('\n'), memory.text, ...sections].join('\n\n'));
+  return printable(
+    [[labelOf(memory), ...fields, ...changes.map(changeOf)].join('\n'), memory.text, ...sections].join(
+      '\n\n',
+    ),
+  );
 }
 
-export function describeForgotten({ dryRun, count, memories }: Forgotten): string {
-  if (count === 0) return 'No memory matches.';
+function section(title: string, memories: Memory[], count = memories.length): string[] {
   const others = count > memories.length ? [`… and ${count - memories.length} more`] : [];
-  const total = `${dryRun ? 'Would forget' : 'Forgot'} ${counted(count, 'memory', 'memories')}.`;
-  return [...memories.map(lineOf), ...others, total].join('\n');
+  return count > 0 ? [[`${title}:`, ...memories.map(lineOf), ...others].join('\n  ')] : [];
+}
+
+export function describeRestored({ restored, undone }: Restored): string {
+  return [...section('Current again', restored), ...section('Now history', undone)].join('\n');
+}
+
+/** A server of 0.1.0 sends neither `restored` nor `remaining`. */
+export function describeForgotten(forgotten: Forgotten): string {
+  const { dryRun, count, memories, restored = [], remaining = { count: 0, memories: [] } } = forgotten;
+  const { unreadable = 0 } = remaining;
+  if (count + remaining.count + unreadable === 0) return 'No memory matches.';
+  const documents = new Set(memories.flatMap(({ document }) => document ?? []));
+  const hidden = counted(unreadable, 'private memory', 'private memories');
+  return [
+    ...memories.map(lineOf),
+    ...(count > memories.length && memories.length > 0 ? [`… and ${count - memories.length} more`] : []),
+    `${dryRun ? 'Would forget' : 'Forgot'} ${counted(count, 'memory', 'memories')}.`,
+    ...[...documents].map((name) => printable(`That is all of the document ${name}.`)),
+    ...section(dryRun ? 'Would be current again' : 'Current again', restored),
+    ...section('Still holding those words', remaining.memories, remaining.count),
+    ...(unreadable > 0
+      ? [`Those words are in ${hidden} of other people or end users. --match with --everyone forgets them.`]
+      : []),
+  ].join('\n');
 }

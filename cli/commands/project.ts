@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { SheafError } from '../../worker/core/errors';
-import type { ProjectSettings } from '../../worker/core/project-settings';
+import { type ProjectSettings, sharedKinds } from '../../worker/core/project-settings';
 import { findCheckout } from '../checkout/checkout';
 import { ProjectClient } from '../client/project';
 import { deleteProject, listProjects } from '../client/transfer';
@@ -40,6 +40,7 @@ async function runDelete(
 
 interface SettingsFlags extends ServerFlags {
   sharePassages?: boolean;
+  shareSummaries?: boolean;
   proxyMode?: ProjectSettings['proxyMode'] | 'default';
   co2?: number;
   priceModel?: string;
@@ -47,6 +48,7 @@ interface SettingsFlags extends ServerFlags {
 
 async function runSettings({
   sharePassages,
+  shareSummaries,
   proxyMode,
   co2,
   priceModel,
@@ -56,6 +58,7 @@ async function runSettings({
   const client = new ProjectClient(await chooseServer(flags), name);
   const change = {
     sharePassages,
+    shareSummaries,
     proxyMode: proxyMode === 'default' ? null : proxyMode,
     co2GramsPer1000Tokens: co2,
     priceModel: priceModel === 'default' ? null : priceModel,
@@ -65,6 +68,7 @@ async function runSettings({
     : client.changeSettings(change));
   const text = `Project     ${name}
 Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
+Summaries   ${sharedKinds(settings).includes('summary') ? 'shared with everyone in the project' : "each person's own"}
 Proxy mode  ${settings.proxyMode ?? 'default'}
 Priced as   ${settings.priceModel ?? 'default'}
 CO₂         ${settings.co2GramsPer1000Tokens} g per 1,000 tokens`;
@@ -77,6 +81,8 @@ export const project: CommandDefinition = (program) => {
   addServerFlags(addCommand(group, 'settings', "show a project's settings, or change them as an admin"))
     .option('--share-passages', "let teammates recall each other's verbatim passages, past ones too")
     .option('--no-share-passages', "keep each person's passages their own")
+    .option('--share-summaries', "let teammates recall the summaries of each other's sessions, past ones too")
+    .option('--no-share-summaries', 'keep each summary as private as its passages')
     .addOption(mode.choices(['memory', 'window', 'off', 'default']))
     .option(
       '--price-model <model>',

@@ -11,6 +11,7 @@ interface CreateFlags extends ServerFlags {
   self?: boolean;
   projects?: string[];
   readOnly?: boolean;
+  syncOnly?: boolean;
   proxyOnly?: boolean;
   admin?: boolean;
   expires?: number;
@@ -26,8 +27,9 @@ function secondsOf(duration: string): number {
   throw new InvalidArgumentError('Give a number and one of s, m, h, d, w and y, such as 30d.');
 }
 
-function roleOf({ readOnly, proxyOnly, admin }: CreateFlags): Role | undefined {
+function roleOf({ readOnly, syncOnly, proxyOnly, admin }: CreateFlags): Role | undefined {
   if (readOnly) return 'reader';
+  if (syncOnly) return 'sync';
   if (proxyOnly) return 'proxy';
   return admin ? 'admin' : undefined;
 }
@@ -80,8 +82,19 @@ function addCreate(group: Command): void {
     .addOption(new Option('--self', 'act as you, and end with your token').conflicts('space'))
     .option('--projects <names...>', 'open only these projects, as --project opens only one')
     .addOption(new Option('--read-only', 'change nothing').conflicts(['proxyOnly', 'admin']))
+    .addOption(
+      new Option('--sync-only', 'for CI: sync, read and review, and change no memory').conflicts([
+        'readOnly',
+        'proxyOnly',
+        'admin',
+      ]),
+    )
     .addOption(new Option('--proxy-only', 'work only on the proxy; yours unless it names a person or space'))
-    .addOption(new Option('--admin', 'also delete projects and restore backups').conflicts('proxyOnly'))
+    .addOption(
+      new Option('--admin', "also manage the space's tokens, delete projects and restore backups").conflicts(
+        'proxyOnly',
+      ),
+    )
     .option('--expires <duration>', 'end after this long, such as 12h or 30d', secondsOf)
     .option('--label <text>', 'say what it is for')
     .action(async (person: string | undefined, flags: CreateFlags) => {

@@ -28,19 +28,29 @@ export class Handle {
   cwd: string | undefined;
   readonly #client: Client;
   readonly #mode: string;
+  /** What names the end user, on every request. */
+  readonly #headers: Record<string, string>;
 
-  constructor(client: Client, name: string, { session, mode }: ProjectOptions) {
+  constructor(client: Client, name: string, { user, session, mode }: ProjectOptions) {
+    // A blank id would put that user's words among the app's own.
+    if (user !== undefined && (typeof user !== 'string' || !user.trim())) {
+      throw new SheafError(
+        'invalid',
+        "`user` must be a string that is not blank. Give your app's id for them, or leave it out.",
+      );
+    }
     if (typeof name !== 'string' || !name.trim()) {
       throw new SheafError('invalid', "A project needs a name. Give one, as in sheaf.project('dashboard').");
     }
     this.#client = client;
     this.#mode = mode ?? client.mode ?? 'window';
+    this.#headers = user ? { 'x-sheaf-user': encodeURIComponent(user) } : {};
     this.name = name;
     this.session = session ?? crypto.randomUUID();
   }
 
   async connect(): Promise<ProjectClient> {
-    return new ProjectClient(await this.#client.server(), this.name);
+    return new ProjectClient({ ...(await this.#client.server()), headers: this.#headers }, this.name);
   }
 
   async call(tool: string, input: object = {}): Promise<unknown> {
@@ -115,6 +125,7 @@ export class Handle {
         'content-type': 'application/json',
         ...dialect.headers(this.#client.apiKey),
         ...headers,
+        ...this.#headers,
         'x-sheaf-token': headerSafe(token),
         'x-sheaf-project': encodeURIComponent(this.name),
         'x-sheaf-session': encodeURIComponent(this.session),

@@ -19,6 +19,8 @@ export interface SheafOptions {
 }
 
 export interface ProjectOptions {
+  /** Your app's end user. Their words, notes and documents are theirs alone. A session separates nobody. */
+  user?: string;
   /** Default: a new session. */
   session?: string;
   mode?: Mode;

@@ -4,10 +4,11 @@ import type { Caller } from './caller';
 
 // Every decision on what a token may do. Spaces need none: a request can't name one.
 
-const ASK_THE_OWNER = "Ask the server's owner for a wider token.";
+const ASK_THE_OWNER = "Ask an admin of the space or the server's owner for a wider token.";
 
 const NARROW_ROLES: Partial<Record<Role, string>> = {
   reader: 'This token can only read.',
+  sync: 'This token can only sync and read.',
   proxy: 'This token works only on the proxy.',
 };
 

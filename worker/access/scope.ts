@@ -1,16 +1,18 @@
 import { SheafError, validate } from '../core/errors';
 import type { InSession } from '../core/identity';
-import { Directory, ProjectName, SessionId } from '../core/names';
+import { Directory, ProjectName, SessionId, UserId } from '../core/names';
 import { idleMs } from '../core/sessions';
 import type { Env } from '../platform/env';
 import type { Located } from '../space/directory';
 import { spaceObject } from '../space/object';
 import type { Caller } from './caller';
-import { checkProject, mayOpen, soleProjectOf } from './permissions';
+import { checkProject, may, mayOpen, soleProjectOf } from './permissions';
 
 /** What a request says of where it comes from. */
 export interface Hints {
   project?: string;
+  /** An app's end user. */
+  user?: string;
   session?: string;
   cwd?: string;
   /** Set for an MCP client, which can't rewrite its URL and may run no hooks. */
@@ -23,6 +25,9 @@ export interface Scope extends Caller, Hints {
   project: string;
   /** Whether `switch_project` chose the project. Every reply then names it. */
   isSwitched?: boolean;
+  isAdmin?: boolean;
+  /** Whether `session` is only one that happened to be open: no client named it, and no agent is calling. */
+  isSessionGuessed?: boolean;
   isBriefed?: boolean;
   /** Whether a hook said that the session's folder is kept from capture. */
   isPrivate?: boolean;
@@ -35,10 +40,12 @@ export type SessionScope = InSession<Scope>;
 async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: boolean): Promise<Scope> {
   const cwd = validate(Directory.optional(), hints.cwd || undefined, 'directory');
   const session = validate(SessionId.optional(), hints.session || undefined, 'session id');
+  const user = validate(UserId.optional(), hints.user || undefined, 'end user');
   const named = validate(ProjectName.optional(), hints.project, 'project name');
   const fallback = soleProjectOf(caller) ?? (env.SHEAF_PROJECT || 'default');
   const located = await spaceObject(env, caller.space).locate({
     person: caller.person,
+    user,
     project: named,
     session,
     cwd,
@@ -57,11 +64,14 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
   return {
     ...caller,
     env,
+    user,
+    isAdmin: may(caller, 'admin') && !user,
     cwd,
     overMcp: hints.overMcp,
     project: isSwitched ? switchedTo : located.home,
     session: located.session,
     isSwitched,
+    isSessionGuessed: !followsSwitch || located.candidates !== undefined,
     isBriefed: located.isBriefed,
     isPrivate: located.isPrivate,
     candidates: located.candidates,

@@ -2,12 +2,11 @@ import { digest } from '../core/hash';
 import type { Env } from '../platform/env';
 import { type Caller, distrustAll, OWNER_TOKEN_ID } from './caller';
 import { keyringObject } from './object';
-import { createToken } from './tokens';
+import { BROWSER_LABEL, createToken } from './tokens';
 
 // A ticket signs a browser in. It travels in a URL and a command line, so it works once, and only briefly.
 
 const TICKET_MS = 120_000;
-const LABEL = 'dashboard';
 export const SIGN_IN_SECONDS = 12 * 3600;
 
 const keyOf = async (ticket: string): Promise<string> => `ticket:${await digest(ticket)}`;
@@ -36,14 +35,15 @@ export async function redeemTicket(env: Env, ticket: string): Promise<Caller | u
 
 /** The token for a browser's cookie. It ends by itself, and with the caller's. */
 export async function browserToken(env: Env, caller: Caller): Promise<string> {
-  return (await createToken(env, caller, { self: true, seconds: SIGN_IN_SECONDS, label: LABEL })).token;
+  return (await createToken(env, caller, { self: true, seconds: SIGN_IN_SECONDS, label: BROWSER_LABEL }))
+    .token;
 }
 
 /** Ends a cookie's token, since every port of the host may have been sent a copy. Other tokens are left alone. */
 export async function endBrowserToken(env: Env, token: string): Promise<void> {
   const keyring = keyringObject(env);
   const record = await keyring.find(await digest(token));
-  if (record?.label !== LABEL) return;
+  if (record?.label !== BROWSER_LABEL) return;
   await keyring.revoke(record.id);
   distrustAll();
 }
@@ -51,5 +51,5 @@ export async function endBrowserToken(env: Env, token: string): Promise<void> {
 /** Whether the server's owner signed this browser in. It may then see every token's record, and change none. */
 export async function isOwnersBrowser(env: Env, token: string): Promise<boolean> {
   const record = await keyringObject(env).find(await digest(token));
-  return record?.parent === OWNER_TOKEN_ID && record.label === LABEL;
+  return record?.parent === OWNER_TOKEN_ID && record.label === BROWSER_LABEL;
 }

@@ -3,10 +3,12 @@ import { ALLOWED, type NewToken, type TokenRecord, type TokenRequest } from '../
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { Env } from '../platform/env';
-import { type Caller, distrustAll, type Grant, OWNER_TOKEN_ID } from './caller';
+import { type Caller, distrustAll, type Grant, OWNER, OWNER_TOKEN_ID } from './caller';
 import { keyringObject } from './object';
-import { checkNeed, checkProject, may } from './permissions';
+import { checkNeed, checkProject, may, mayOpen } from './permissions';
 import type { Scope } from './scope';
+
+export const BROWSER_LABEL = 'dashboard';
 
 type Terms = Pick<TokenRecord, 'space' | 'person' | 'role' | 'projects' | 'parent' | 'expiresAt'>;
 
@@ -45,11 +47,30 @@ function termsForSelf(caller: Caller, request: TokenRequest): Terms {
   };
 }
 
+/** An admin's tokens stay in their space, and are no wider and last no longer than the admin's own. */
+async function termsFromAdmin(env: Env, caller: Caller, asked: Terms): Promise<Terms> {
+  checkNeed(caller, 'admin');
+  await refuseBrowser(env, caller);
+  const grant = grantOf(caller);
+  const own = (await keyringObject(env).tokensOf(caller.space, caller.person)).find(
+    ({ id }) => id === grant.tokenId,
+  );
+  if (asked.space !== caller.space || isOwners(asked)) checkNeed(caller, 'owner');
+  for (const project of asked.projects ?? []) checkProject(caller, project);
+  const expiry = Math.min(asked.expiresAt ?? Infinity, grant.expiresAt ?? Infinity);
+  return {
+    ...asked,
+    projects: asked.projects ?? grant.projects,
+    // A token that ends with another must not leave one behind that doesn't.
+    parent: own?.parent === null ? null : grant.tokenId,
+    expiresAt: Number.isFinite(expiry) ? expiry : null,
+  };
+}
+
 async function termsForOther(env: Env, caller: Caller, request: TokenRequest, id: string): Promise<Terms> {
-  checkNeed(caller, 'owner');
   const space = request.space ?? caller.space;
   const isNewSpace = !(await keyringObject(env).spaces()).includes(space);
-  return {
+  const asked = {
     space,
     person: request.person ?? `user-${id.slice(0, 6)}`,
     role: request.role ?? (isNewSpace ? 'admin' : 'member'),
@@ -57,6 +78,29 @@ async function termsForOther(env: Env, caller: Caller, request: TokenRequest, id
     parent: null,
     expiresAt: expiryOf(request),
   };
+  return may(caller, 'owner') ? asked : termsFromAdmin(env, caller, asked);
+}
+
+function isOwners({ space, person }: Pick<Terms, 'space' | 'person'>): boolean {
+  return space === OWNER.space && person === OWNER.person;
+}
+
+/** An admin manages the tokens of their space that open no more than their own, but not the owner's. */
+function manages(caller: Caller, token: TokenRecord): boolean {
+  if (may(caller, 'owner')) return true;
+  const isWithin =
+    token.projects?.every((project) => mayOpen(caller, project)) ?? caller.grant.projects === null;
+  return may(caller, 'admin') && token.space === caller.space && isWithin && !isOwners(token);
+}
+
+/** A browser's cookie reaches every port of its host, so it manages nobody's tokens. */
+async function refuseBrowser(env: Env, { space, person, grant }: Caller): Promise<void> {
+  const own = (await keyringObject(env).tokensOf(space, person)).find(({ id }) => id === grant.tokenId);
+  if (own?.label !== BROWSER_LABEL || own.parent === null) return;
+  throw new SheafError(
+    'forbidden',
+    "A browser's sign-in can't change other people's tokens. Use `sheaf token`.",
+  );
 }
 
 export async function createToken(env: Env, caller: Caller, request: TokenRequest): Promise<NewToken> {
@@ -73,19 +117,25 @@ export async function createToken(env: Env, caller: Caller, request: TokenReques
   return { token, ...record };
 }
 
-/** The owner sees every token, and anyone else their own. */
-export function listTokens(env: Env, caller: Caller): Promise<TokenRecord[]> {
+/** The caller's own tokens, and those that they manage. */
+export async function listTokens(env: Env, caller: Caller): Promise<TokenRecord[]> {
   const keyring = keyringObject(env);
-  return may(caller, 'owner') ? keyring.tokens() : keyring.tokensOf(caller.space, caller.person);
+  if (!may(caller, 'admin')) return keyring.tokensOf(caller.space, caller.person);
+  const isOwn = ({ space, person }: TokenRecord): boolean =>
+    space === caller.space && person === caller.person;
+  return (await keyring.tokens()).filter((token) => isOwn(token) || manages(caller, token));
 }
 
-/** The owner ends any token. Any other token ends itself and those that it made. */
+/** A token ends itself, those that it made and those that it manages. */
 export async function revokeToken(env: Env, caller: Caller, id: string): Promise<TokenRecord> {
   const record = (await listTokens(env, caller)).find((token) => token.id === id);
   if (!record) {
     throw new SheafError('not_found', 'No token has that id. `sheaf token list` shows the ids.');
   }
-  if (![record.id, record.parent].includes(grantOf(caller).tokenId)) checkNeed(caller, 'owner');
+  if (![record.id, record.parent].includes(grantOf(caller).tokenId)) {
+    checkNeed(caller, manages(caller, record) ? 'admin' : 'owner');
+    await refuseBrowser(env, caller);
+  }
   await keyringObject(env).revoke(id);
   distrustAll();
   return record;

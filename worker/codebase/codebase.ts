@@ -117,7 +117,7 @@ export class Codebase extends DurableObject<Env> {
     const { view, notices } = await this.#viewer.open(asker);
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
-    const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(paths, anchors);
+    const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(asker, paths, anchors);
     const result = await query({ ...view, tiesNear, person: asker.person }, args);
     return { json: JSON.stringify(result), notices, files: filesNamedIn(result, view.graph.snapshot) };
   }

@@ -2,16 +2,17 @@ import * as z from 'zod';
 import { LIMITS } from './limits';
 import { PersonName, ProjectName, SpaceName } from './names';
 
-/** What a route or tool asks of a token. `admin` is over one space, `owner` over the server. */
-export type Need = 'read' | 'write' | 'proxy' | 'admin' | 'owner';
+/** What a route or tool asks of a token. `sync` changes code, and `write` memory. `admin` is over one space, `owner` over the server. */
+export type Need = 'read' | 'sync' | 'write' | 'proxy' | 'admin' | 'owner';
 
-export const Role = z.enum(['owner', 'admin', 'member', 'reader', 'proxy']);
+export const Role = z.enum(['owner', 'admin', 'member', 'sync', 'reader', 'proxy']);
 export type Role = z.infer<typeof Role>;
 
 export const ALLOWED: Record<Role, Need[]> = {
-  owner: ['read', 'write', 'proxy', 'admin', 'owner'],
-  admin: ['read', 'write', 'proxy', 'admin'],
-  member: ['read', 'write', 'proxy'],
+  owner: ['read', 'sync', 'write', 'proxy', 'admin', 'owner'],
+  admin: ['read', 'sync', 'write', 'proxy', 'admin'],
+  member: ['read', 'sync', 'write', 'proxy'],
+  sync: ['read', 'sync'],
   reader: ['read'],
   proxy: ['proxy'],
 };

@@ -9,3 +9,10 @@ export const EXPORT_END = { type: 'end' };
 export function exportHeading(person: string, isEverything = false): object {
   return { type: 'sheaf-export', format: isEverything ? EXPORT_FORMAT : 1, person };
 }
+
+/** What the Worker asks the local server to take out of its backups. Without `forgotten`, the whole project. */
+export interface BackupRemoval {
+  space: string;
+  project: string;
+  forgotten?: { memories: string[]; documents: { name: string; author: string; endUser?: string | null }[] };
+}

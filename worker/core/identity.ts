@@ -6,6 +6,8 @@ export interface Identity {
   space: string;
   project: string;
   person: string;
+  /** The end user of an app that acts as `person`. The id means nothing under anyone else. */
+  user?: string;
   session?: string;
   /** The working directory, which decides the checkout. */
   cwd?: string;
@@ -13,9 +15,22 @@ export interface Identity {
 
 /** Keeps only the identity of something wider, such as a request's scope. */
 export function identityOf<Wider extends Identity>(wider: Wider): Identity & Pick<Wider, 'session'> {
-  const { space, project, person, session, cwd } = wider;
-  return { space, project, person, session, cwd };
+  const { space, project, person, user, session, cwd } = wider;
+  return { space, project, person, user, session, cwd };
 }
 
 /** Something that is known to happen inside a session. */
 export type InSession<Who extends Identity = Identity> = Who & { session: string };
+
+/** No name may hold a control character, so no person's name is also that of an end user. */
+export const HOLDER_SEPARATOR = '\x1f';
+
+/** Whose sessions, threads and words these are: the person's, or one of their end users'. It is a storage format. */
+export function holderOf({ person, user }: { person: string; user?: string | null }): string {
+  return user ? person + HOLDER_SEPARATOR + user : person;
+}
+
+export function partsOfHolder(holder: string): Pick<Identity, 'person' | 'user'> {
+  const [person = '', user] = holder.split(HOLDER_SEPARATOR);
+  return { person, user };
+}

@@ -1,8 +1,18 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
+import { PersonName, UserId } from './names';
 
 export const MemoryKind = z.enum(['note', 'passage', 'summary', 'document', 'commit']);
 export type MemoryKind = z.output<typeof MemoryKind>;
+
+/** One thing that was done to a memory after it was saved. */
+export const Change = z.object({
+  /** `outdated` is for what only said the same as a memory that was replaced. */
+  action: z.enum(['replaced', 'outdated', 'restored', 'pinned', 'unpinned']),
+  by: z.string(),
+  at: z.iso.datetime({ offset: true }),
+});
+export type Change = z.output<typeof Change>;
 
 /** A memory as it is stored, shown and exported. */
 export const Memory = z.object({
@@ -10,6 +20,8 @@ export const Memory = z.object({
   kind: MemoryKind,
   text: z.string(),
   author: z.string(),
+  /** The end user of the author's app, who alone may read it. */
+  endUser: z.string().nullish(),
   speaker: z.string().nullable().default(null),
   session: z.string().nullable().default(null),
   /** The name of the document that a chunk is from. */
@@ -28,6 +40,7 @@ export const Memory = z.object({
   ties: z.array(z.unknown()).default([]),
   /** What only one kind has, such as a chunk's heading. */
   details: z.record(z.string(), z.unknown()).default({}),
+  changes: z.array(Change).optional(),
 });
 export type Memory = z.output<typeof Memory>;
 
@@ -48,6 +61,7 @@ export function shortId(id: string): string {
 export function sourceOf({ kind, speaker, author, document, details }: Memory, person?: string): string {
   if (kind === 'document') return `${document}:${details.line ?? 1}`;
   if (kind === 'commit') return `commit ${String(details.hash).slice(0, 7)} by ${speaker}`;
+  if (details.mendedBy) return `${kind} by ${author}, mended by ${details.mendedBy}`;
   if (kind !== 'passage') return `${kind} by ${author}`;
   return person === undefined || author === person
     ? (speaker ?? author)
@@ -81,16 +95,38 @@ export const Forgetting = z
       .refine((text) => text.trim() !== '', 'must not be blank')
       .optional()
       .describe('Text that a memory holds, in any case'),
+    user: UserId.optional().describe("One end user's: yours, or for an admin anyone's with that id"),
+    author: PersonName.optional().describe("For an admin: one teammate's, their end users' too"),
+    everyone: z.boolean().optional().describe("For an admin: reach everybody's words"),
     dryRun: z.boolean().optional().describe('Only list what would go'),
   })
-  .refine(({ ids, session, match }) => ids || session || match, 'give ids, a session or a match');
+  .refine(
+    ({ ids, session, match, user, author }) => ids || session || match || user || author,
+    'give ids, a session or a match, or else a user or an author',
+  );
 export type Forgetting = z.output<typeof Forgetting>;
 
 export interface Forgotten {
   dryRun: boolean;
   count: number;
-  /** The first of them. */
+  /** The first of them that the caller may read. */
   memories: Memory[];
+  /** What they had replaced, and is current again. */
+  restored: Memory[];
+  /** What still holds their words. */
+  remaining: {
+    /** Of what the caller may read, how many, and the first. */
+    count: number;
+    memories: Memory[];
+    /** For an admin, how many more are other people's. */
+    unreadable?: number;
+  };
+}
+
+export interface Restored {
+  restored: Memory[];
+  /** The correction that was current, and is now history. */
+  undone: Memory[];
 }
 
 export interface DocumentEntry {

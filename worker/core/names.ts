@@ -13,4 +13,5 @@ export const ProjectName = Name.refine((name) => name !== '.' && name !== '..', 
 export const SessionId = Name;
 export const SpaceName = Name;
 export const PersonName = Name;
+export const UserId = Name;
 export const Directory = z.string().max(LIMITS.pathCharacters);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { MemoryKind } from './memory';
 import { Mode } from './proxy';
 
 /** What can be set for a project. A request sends only the keys that it changes. */
@@ -16,6 +17,9 @@ export const SettingsChange = z
         "The model at whose input price the ledger's estimates are valued. Null takes the one most used through the proxy.",
       ),
     sharePassages: z.boolean().describe("Whether teammates can recall each other's verbatim passages"),
+    shareSummaries: z
+      .boolean()
+      .describe("Whether teammates can recall the summaries of each other's sessions"),
   })
   .partial();
 
@@ -27,4 +31,11 @@ export const DEFAULT_SETTINGS: ProjectSettings = {
   co2GramsPer1000Tokens: 0.4,
   priceModel: null,
   sharePassages: false,
+  shareSummaries: false,
 };
+
+/** The kinds of teammates' words that a project shares. A summary is as private as the passages that it is made from. */
+export function sharedKinds({ sharePassages, shareSummaries }: ProjectSettings): MemoryKind[] {
+  if (sharePassages) return ['passage', 'summary'];
+  return shareSummaries ? ['summary'] : [];
+}

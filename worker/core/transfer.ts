@@ -2,17 +2,23 @@ import * as z from 'zod';
 import { LedgerRow } from './ledger';
 import { LIMITS } from './limits';
 import { Memory } from './memory';
-import { Directory, PersonName, ProjectName, SessionId } from './names';
+import { Directory, PersonName, ProjectName, SessionId, UserId } from './names';
 import { SettingsChange } from './project-settings';
 
 /** What an export holds of Postgres. Chunks, search terms and vectors are left out, and made again on import. */
 export const MemoryRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('tombstone'), id: Memory.shape.id, author: z.string() }),
+  z.object({
+    type: z.literal('tombstone'),
+    id: Memory.shape.id,
+    author: z.string(),
+    forgottenAt: Memory.shape.saidAt.nullish(),
+  }),
   z.object({
     type: z.literal('document'),
     name: z.string().min(1).max(LIMITS.documentNameCharacters),
     text: z.string().max(LIMITS.documentCharacters),
     author: z.string(),
+    endUser: Memory.shape.endUser,
     addedAt: Memory.shape.saidAt,
   }),
   Memory.extend({ type: z.literal('memory') }),
@@ -22,6 +28,7 @@ export type MemoryRecord = z.output<typeof MemoryRecord>;
 const SessionRecord = z.object({
   type: z.literal('session'),
   person: PersonName,
+  user: UserId.optional(),
   id: SessionId,
   cwd: Directory.nullable(),
   branch: z.string().max(LIMITS.nameCharacters).nullable(),
@@ -31,10 +38,10 @@ const SessionRecord = z.object({
   turns: z.int(),
 });
 
-/** Whether passages are shared is left out: no file may decide that for the people on another server. */
+/** What is shared is left out: no file may decide that for the people on another server. */
 const SettingsRecord = z.object({
   type: z.literal('settings'),
-  ...SettingsChange.omit({ sharePassages: true }).shape,
+  ...SettingsChange.omit({ sharePassages: true, shareSummaries: true }).shape,
 });
 
 /** Opens each project in the owner's export of everything. Only the owner's import of a new project takes it. */

@@ -23,6 +23,7 @@ export function hintsOf({ req }: Context<App>): Hints {
     decoded(req.header(`x-sheaf-${name}`) ?? req.header(`x-tokensense-${name}`));
   return {
     project: req.param('project') ?? header('project') ?? req.query('project'),
+    user: header('user'),
     session: header('session'),
     cwd: header('cwd'),
     // `sheaf mcp` relays its client's calls through the API.

@@ -1,5 +1,5 @@
 import { digest } from '../core/hash';
-import type { InSession } from '../core/identity';
+import { holderOf, type InSession } from '../core/identity';
 import { LIMITS } from '../core/limits';
 import type { NewMemory } from '../core/memory';
 import { redact } from '../core/redact';
@@ -26,11 +26,12 @@ export function filesOf({ files = [] }: Turn, cwd: string | undefined): string[]
 }
 
 /** A redacted turn as the passages to store. Their ids hold no session, because a fork repeats its parent's. */
-export function passagesOf({ person, session, cwd }: InSession, turn: KeyedTurn): Promise<NewMemory[]> {
+export function passagesOf(identity: InSession, turn: KeyedTurn): Promise<NewMemory[]> {
+  const { session, cwd } = identity;
   return Promise.all(
     piecesOf(turn.text).map(
       async (text, index): Promise<NewMemory> => ({
-        id: await digest('passage', person, turn.key, String(index)),
+        id: await digest('passage', holderOf(identity), turn.key, String(index)),
         kind: 'passage',
         text,
         speaker: label(turn.name) ?? turn.role,

@@ -1,5 +1,5 @@
 import type { Memory, MemoryHistory } from '../core/memory';
-import { inProject, type Reach, type Statement } from '../platform/postgres';
+import { inProject, type Reach } from '../platform/postgres';
 import { countShared, statementsOf, termSetOf } from './overlap';
 import { MEMORY, passagesAround, resolveIds } from './store/read';
 
@@ -19,12 +19,9 @@ function restates(memory: Memory, old: string, fresh: string): boolean {
   return statementsOf(memory.text).some((statement) => countShared(statement, oldTerms) >= enough(statement));
 }
 
-/**
- * The ids that go when a note with the text `fresh` replaces these memories: their own, the passages that a
- * summary was made from, and whatever says the same as a note or a passage in its session.
- */
-export async function supersededWith(reach: Reach, memories: Memory[], fresh: string): Promise<string[]> {
-  const ids = new Set(memories.flatMap(({ id, sources }) => [id, ...sources]));
+/** The ids of what says the same as one of these notes or passages in its session, and is outdated by `fresh` too. */
+export async function findOutdated(reach: Reach, memories: Memory[], fresh: string): Promise<string[]> {
+  const ids = new Set<string>();
   for (const { kind, author, session, text } of memories) {
     if (kind === 'summary' || kind === 'document' || !session) continue;
     const related = await inProject<Memory>(reach, [
@@ -41,17 +38,6 @@ export async function supersededWith(reach: Reach, memories: Memory[], fresh: st
     for (const memory of related) if (restates(memory, text, fresh)) ids.add(memory.id);
   }
   return [...ids];
-}
-
-/** What is already superseded keeps its successor, so that history stays a chain. */
-export function supersession(ids: string[], by: string): Statement {
-  return [
-    `UPDATE memories
-     SET superseded_by = $5
-     WHERE space = $1 AND project = $2 AND id = ANY ($4) AND superseded_by IS NULL`,
-    ids,
-    by,
-  ];
 }
 
 /** Follows `link` between the memory in hand, `known`, and `next`, for as long as it leads somewhere new. */

@@ -10,10 +10,13 @@ export interface ProjectMemory {
 }
 
 /** Whatever is recalled or opened passes through `onRecalled` on its way to the caller. */
-export function memoryOf(reach: Reach, onRecalled: (recalled: Recalled) => Promise<Recalled>): ProjectMemory {
+export function memoryOf(
+  reach: Reach & { isSessionGuessed?: boolean },
+  onRecalled: (recalled: Recalled) => Promise<Recalled>,
+): ProjectMemory {
   return {
     recall: async (request) => onRecalled(await recall(reach, request)),
     open: async (ids, budget) => onRecalled(await openMemories(reach, ids, budget)),
-    saveNote: (note) => saveNote(reach, note),
+    saveNote: (note) => saveNote(reach.isSessionGuessed ? { ...reach, session: undefined } : reach, note),
   };
 }

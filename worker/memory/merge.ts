@@ -2,7 +2,7 @@ import { digest } from '../core/hash';
 import { LIMITS } from '../core/limits';
 import { shortId } from '../core/memory';
 import { changeProject, inProject, type Reach, type Statement } from '../platform/postgres';
-import { addDocument, listDocuments, readDocuments } from './documents/documents';
+import { addDocument, listOwnDocuments, readDocuments } from './documents/documents';
 import { dropTies } from './ties/tie';
 import { embedLater } from './vectors/vectors';
 
@@ -36,17 +36,17 @@ function changeBoth<Row>(reach: Reach, into: string, ...statements: Statement[])
 async function dropForgotten(reach: Reach, into: string): Promise<void> {
   const dropped = await changeBoth<{ id: string }>(reach, into, [
     `WITH forgotten AS (
-       SELECT memories.project, memories.id, document
+       SELECT memories.project, memories.id, document, shelf_of(memories.author, end_user) AS shelf
        FROM memories, unnest(sources || memories.id) AS part, tombstones
        WHERE memories.space = $1 AND memories.project IN ($2, $4) AND tombstones.id = part
          AND tombstones.space = $1 AND tombstones.project IN ($2, $4) AND tombstones.project <> memories.project
      ), whole AS (
-       DELETE FROM documents WHERE space = $1 AND (project, name) IN (SELECT project, document FROM forgotten)
+       DELETE FROM documents WHERE space = $1 AND (project, name, shelf) IN (SELECT project, document, shelf FROM forgotten)
      )
      DELETE FROM memories
      WHERE space = $1 AND project IN ($2, $4) AND (
        (project, id) IN (SELECT project, id FROM forgotten)
-       OR (project, document) IN (SELECT project, document FROM forgotten)
+       OR (project, document, shelf_of(author, end_user)) IN (SELECT project, document, shelf FROM forgotten)
      )
      RETURNING id`,
     into,
@@ -58,10 +58,10 @@ async function dropForgotten(reach: Reach, into: string): Promise<void> {
 }
 
 /** A text that both have is kept once. Of two texts under one name, the one that moves takes another. */
-async function reconcileDocuments(reach: Reach, into: string): Promise<void> {
+async function reconcileShelf(reach: Reach, into: string): Promise<void> {
   const target = { ...reach, project: into };
-  const held = await listDocuments(target);
-  for (const { name, hash } of await listDocuments(reach)) {
+  const held = await listOwnDocuments(target);
+  for (const { name, hash } of await listOwnDocuments(reach)) {
     const isHeld = held.some((entry) => entry.hash === hash);
     if (!isHeld && !held.some((entry) => entry.name === name)) continue;
     for (const document of isHeld ? [] : await readDocuments(reach, [name])) {
@@ -74,6 +74,17 @@ async function reconcileDocuments(reach: Reach, into: string): Promise<void> {
       ['DELETE FROM documents WHERE space = $1 AND project = $2 AND name = $4', name],
     );
   }
+}
+
+/** The project's documents meet only the project's, and an end user's only that user's. */
+async function reconcileDocuments(reach: Reach, into: string): Promise<void> {
+  const holders = await inProject<{ person: string; user: string }>(reach, [
+    `SELECT DISTINCT author AS person, end_user AS user FROM documents
+     WHERE space = $1 AND project = $2 AND shelf <> ''
+       AND shelf IN (SELECT shelf FROM documents WHERE space = $1 AND project = $4)`,
+    into,
+  ]);
+  for (const holder of [{}, ...holders]) await reconcileShelf({ ...reach, ...holder, everyone: false }, into);
 }
 
 /** A memory that both have is pinned or replaced if either's is. A session with a summary in each keeps both. */

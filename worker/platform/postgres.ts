@@ -1,6 +1,7 @@
 import { neon, neonConfig } from '@neondatabase/serverless';
 import { asSheafError, messageOf, SheafError } from '../core/errors';
 import type { Identity } from '../core/identity';
+import type { MemoryKind } from '../core/memory';
 import type { Env } from './env';
 import { migrate } from './migrations';
 
@@ -10,9 +11,19 @@ export type Statement = [text: string, ...params: unknown[]];
 /** An identity with the means to read and write its project's memory. */
 export interface Reach extends Identity {
   env: Env;
-  /** Reaches other people's passages too. */
+  /** The kinds of teammates' words that the project shares. They open nothing to an end user, and nothing of one. */
+  shared?: MemoryKind[];
+  /** Reaches every row of the space, end users' too. Nothing read this way may be shown to the caller. */
   everyone?: boolean;
+  /** May change what others have pinned, and forget what others have written. */
+  isAdmin?: boolean;
 }
+
+/** The reach's end user in a statement, or the empty string. */
+export const END_USER = `current_setting('sheaf.user')`;
+
+/** The SQLSTATE of the function `refuse`. */
+const REFUSED = 'SH409';
 
 // A flag, not a promise: one request may not wait on another's I/O.
 let migrated = false;
@@ -22,6 +33,7 @@ let migrated = false;
 const ENTER = `
   SELECT set_config('role', 'sheaf_worker', true), set_config('sheaf.space', $1, true),
     set_config('sheaf.person', $2, true), set_config('sheaf.everyone', $3, true),
+    set_config('sheaf.user', $4, true), set_config('sheaf.shared', $5, true),
     set_config('jit', 'off', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)`;
 
 // Writers to a project take turns, so positions are unique and term counts cannot deadlock.
@@ -39,11 +51,11 @@ export function changeProject<Row>(reach: Reach, ...statements: Statement[]): Pr
 }
 
 /**
- * Runs statements in one transaction, under the role that row-level security confines to the space and
- * the person, and returns the rows of the last. It is the Worker's only way to Postgres.
+ * Runs statements in one transaction, under the role that row-level security confines to the space, the
+ * person and the end user, and returns the rows of the last. It is the Worker's only way to Postgres.
  */
 export async function inProject<Row>(reach: Reach, ...statements: Statement[]): Promise<Row[]> {
-  const { env, space, project, person, everyone = false } = reach;
+  const { env, space, project, person, user = '', shared = [], everyone = false } = reach;
   if (!env.SHEAF_DB_URL) {
     throw new SheafError(
       'unavailable',
@@ -56,13 +68,14 @@ export async function inProject<Row>(reach: Reach, ...statements: Statement[]): 
     if (!migrated) await migrate(sql);
     migrated = true;
     const results = await sql.transaction([
-      sql.query(ENTER, [space, person, String(everyone)]),
+      sql.query(ENTER, [space, person, String(everyone), user, shared.join()]),
       ...statements.map(([text, ...params]) =>
         sql.query(withReach(text), [space, project, person, ...params]),
       ),
     ]);
     return results.at(-1) as Row[];
   } catch (error) {
+    if ((error as { code?: string }).code === REFUSED) throw new SheafError('conflict', messageOf(error));
     // The driver quotes a URL that it can't read, password and all, and any reader may see this error.
     const cause = messageOf(error).replaceAll(env.SHEAF_DB_URL, '[redacted]');
     throw (

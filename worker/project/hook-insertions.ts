@@ -1,4 +1,4 @@
-import type { InSession } from '../core/identity';
+import { holderOf, type InSession } from '../core/identity';
 import type { Inserted } from '../core/proxy';
 
 export const HOOK_INSERTIONS_SCHEMA = `
@@ -25,15 +25,15 @@ export class HookInsertions {
     this.#sql = sql;
   }
 
-  add({ person, session }: InSession, { at, kind, tokens, memories }: HookInsertion): void {
+  add(identity: InSession, { at, kind, tokens, memories }: HookInsertion): void {
     this.#sql.exec(
       'INSERT INTO hook_insertions VALUES (?, ?, ?, ?, ?, ?)',
-      ...[person, session, at, kind, tokens, JSON.stringify(memories)],
+      ...[holderOf(identity), identity.session, at, kind, tokens, JSON.stringify(memories)],
     );
   }
 
   /** The newest first. */
-  of({ person, session }: InSession, limit: number): HookInsertion[] {
+  of(identity: InSession, limit: number): HookInsertion[] {
     return this.#sql
       .exec<Row>(
         `SELECT at, kind, tokens, memories
@@ -41,7 +41,7 @@ export class HookInsertions {
          WHERE person = ? AND session = ?
          ORDER BY rowid DESC
          LIMIT ?`,
-        ...[person, session, limit],
+        ...[holderOf(identity), identity.session, limit],
       )
       .toArray()
       .map((row) => ({ ...row, memories: JSON.parse(row.memories) }));

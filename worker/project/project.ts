@@ -1,7 +1,12 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Identity, InSession } from '../core/identity';
 import type { LedgerRow } from '../core/ledger';
-import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
+import {
+  DEFAULT_SETTINGS,
+  type ProjectSettings,
+  type SettingsChange,
+  sharedKinds,
+} from '../core/project-settings';
 import type { SessionEntry } from '../core/sessions';
 import type { MemoryTie } from '../core/ties';
 import type { Env } from '../platform/env';
@@ -11,7 +16,15 @@ import { insertRow, type TableRow, tablesOf } from '../platform/object-tables';
 import { objectNamed } from '../platform/objects';
 import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
-import { type PersonsSession, SESSION_INDEX_SCHEMA, type SessionFilter, SessionIndex } from './session-index';
+import {
+  BACKLOG_SCHEMA,
+  type HolderFilter,
+  type PersonsSession,
+  SESSION_INDEX_SCHEMA,
+  type SessionFilter,
+  SessionIndex,
+  type Whose,
+} from './session-index';
 import { TIES_SCHEMA, Ties } from './ties';
 
 const SCHEMA = [
@@ -23,6 +36,7 @@ const SCHEMA = [
     LEDGER_SCHEMA,
     HOOK_INSERTIONS_SCHEMA,
   ].join(';'),
+  BACKLOG_SCHEMA,
 ];
 
 const ROWS_PER_CALL = 2000;
@@ -79,6 +93,18 @@ export class Project extends DurableObject<Env> {
 
   removeSessions(sessions: PersonsSession[]): void {
     for (const { person, id } of sessions) this.#sessions.remove(person, id);
+  }
+
+  removeSessionsOf(holders: HolderFilter): void {
+    this.#sessions.removeAllOf(holders);
+  }
+
+  setBacklogged(session: Whose, isBacklogged: boolean): void {
+    this.#sessions.setBacklogged(session, isBacklogged);
+  }
+
+  undelivered(holders: HolderFilter, id: string | undefined, limit: number): Whose[] {
+    return this.#sessions.undelivered(holders, id, limit);
   }
 
   addHookInsertion(identity: InSession, insertion: HookInsertion): void {
@@ -141,8 +167,9 @@ export class Project extends DurableObject<Env> {
     return this.#jobs.runDue();
   }
 
-  tiesNear(paths: string[], anchors: string[]): MemoryTie[] {
-    return this.#ties.near(paths, anchors);
+  tiesNear({ person, user }: Identity, paths: string[], anchors: string[]): MemoryTie[] {
+    if (user) return this.#ties.near(paths, anchors, false);
+    return this.#ties.near(paths, anchors, sharedKinds(this.settings()).includes('summary') || person);
   }
 
   addToLedger(identity: Identity, entries: Entry[]): void {

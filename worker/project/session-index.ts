@@ -1,3 +1,4 @@
+import { partsOfHolder } from '../core/identity';
 import type { SessionEntry } from '../core/sessions';
 
 export const SESSION_INDEX_SCHEMA = `
@@ -13,6 +14,32 @@ export const SESSION_INDEX_SCHEMA = `
     PRIMARY KEY (person, id)
   ) WITHOUT ROWID`;
 
+export const BACKLOG_SCHEMA = `
+  -- The sessions whose turns could not be stored, and wait for another try.
+  CREATE TABLE backlog (
+    person TEXT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (person, id)
+  ) WITHOUT ROWID`;
+
+/** Turns are stored moments after they come, so only the latest sessions have any on their way. */
+const LATEST_SESSIONS = 30;
+
+/** A session's holder and id. */
+export type Whose = { person: string; id: string };
+
+/** Picks holders. A field that is left out matches any, and an empty `user` only the person themselves. */
+export interface HolderFilter {
+  person?: string;
+  user?: string;
+}
+
+export function isHeldBy(filter: HolderFilter, holder: string): boolean {
+  const { person, user = '' } = partsOfHolder(holder);
+  return (filter.person ?? person) === person && (filter.user ?? user) === user;
+}
+
+/** Here `person` is a holder: an end user's sessions are listed apart from their app's. */
 export type PersonsSession = SessionEntry & { person: string };
 
 export interface SessionFilter {
@@ -39,6 +66,31 @@ export class SessionIndex {
 
   remove(person: string, id: string): void {
     this.#sql.exec('DELETE FROM sessions WHERE person = ? AND id = ?', person, id);
+  }
+
+  removeAllOf(holders: HolderFilter): void {
+    const listed = this.#sql.exec<Pick<Whose, 'person'>>('SELECT DISTINCT person FROM sessions').toArray();
+    for (const { person } of listed) {
+      if (isHeldBy(holders, person)) this.#sql.exec('DELETE FROM sessions WHERE person = ?', person);
+    }
+  }
+
+  setBacklogged({ person, id }: Whose, isBacklogged: boolean): void {
+    const change = isBacklogged
+      ? 'INSERT OR IGNORE INTO backlog VALUES (?, ?)'
+      : 'DELETE FROM backlog WHERE person = ? AND id = ?';
+    this.#sql.exec(change, person, id);
+  }
+
+  /** The sessions that may hold turns which are not yet in Postgres. With `id`, only those of that id. */
+  undelivered(holders: HolderFilter, id: string | undefined, limit: number): Whose[] {
+    const listed = (from: string): Whose[] =>
+      this.#sql
+        .exec<Whose>(`SELECT person, id FROM ${from}`)
+        .toArray()
+        .filter((session) => isHeldBy(holders, session.person) && (id ?? session.id) === session.id);
+    const latest = listed('sessions ORDER BY active_at DESC').slice(0, LATEST_SESSIONS);
+    return [...listed('backlog'), ...latest].slice(0, limit);
   }
 
   /** One person's sessions or everybody's, in an order that holds from page to page. */

@@ -42,8 +42,8 @@ export class Ties {
     }
   }
 
-  /** The ties to code that was at one of `paths`, or had one of `anchors` as its name. The newest first. */
-  near(paths: string[], anchors: string[]): MemoryTie[] {
+  /** The ties to code that was at one of `paths`, or had one of `anchors` as its name. The newest first. Summaries are those of `summariesBy`, which is one person, everyone or nobody. */
+  near(paths: string[], anchors: string[], summariesBy: string | boolean): MemoryTie[] {
     return this.#sql
       .exec<{ tie: string }>(
         `SELECT tie FROM ties
@@ -52,10 +52,13 @@ export class Ties {
            UNION
            SELECT rowid FROM ties WHERE anchor IN (SELECT value FROM json_each(?))
          )
+           AND (tie ->> 'kind' = 'note' OR tie ->> 'author' = ? OR ?)
          ORDER BY rowid DESC
          LIMIT ${MOST_DECISIONS}`,
         JSON.stringify(paths),
         JSON.stringify(anchors),
+        typeof summariesBy === 'string' ? summariesBy : null,
+        Number(summariesBy === true),
       )
       .toArray()
       .map(({ tie }) => JSON.parse(tie));

@@ -1,8 +1,10 @@
-import { identityOf } from '../core/identity';
+import { holderOf, identityOf } from '../core/identity';
 import { toolUseIn } from '../core/transcripts/calls';
 import type { ReadingState, Turn } from '../core/transcripts/format';
 import { lastKeyOf, withKeys } from '../core/transcripts/keys';
 import { turnsIn } from '../core/transcripts/meant';
+import { passagesOf } from '../memory/capture';
+import { findForgotten } from '../memory/store/read';
 import { sessionObject } from '../session/object';
 import type { Exchange } from './exchange';
 import type { Fields, Message } from './formats/format';
@@ -55,7 +57,7 @@ export async function capture(
   const follows = await lastKeyOf(saidIn(messages.slice(0, start)));
   const turns = await withKeys([...said, ...answer], follows);
   if (turns.length === 0) return;
-  const session = sessionObject(scope.env, scope.space, scope.person, scope.session);
+  const session = sessionObject(scope.env, scope.space, holderOf(scope), scope.session);
   if (untilRecallable) {
     await session.recordAndWait(identityOf(scope), turns, { event: 'stop' });
     return;
@@ -67,4 +69,19 @@ export async function capture(
   );
   const count = answer.filter(({ text }) => text).length;
   await session.record(identityOf(scope), turns, { answer: { request, follows, count } });
+}
+
+/** Those of the turns after the first `start` messages that nobody has had forgotten. The client still sends them. */
+export async function dropForgotten(
+  { scope, conversation }: Exchange,
+  start: number,
+  said: Turn[],
+): Promise<Turn[]> {
+  const turns = await withKeys(said, await lastKeyOf(saidIn(conversation.messages.slice(0, start))));
+  const passages = await Promise.all(turns.map((turn) => passagesOf(scope, turn)));
+  const forgotten = await findForgotten(
+    scope,
+    passages.flat().map(({ id }) => id),
+  );
+  return said.filter((_, index) => !passages[index]?.some(({ id }) => forgotten.has(id)));
 }

@@ -12,6 +12,7 @@ import type { WireFormat } from './formats/format';
 import type { Decision } from './plan/planning';
 import { prepare } from './plan/prepare';
 import { readConversation } from './request/conversation';
+import { endUserIn } from './request/end-user';
 import { rewritten } from './request/rewrite';
 import { forward, refuseSubscription, relayed } from './upstream';
 
@@ -55,7 +56,8 @@ async function serveFormat(
   const conversation = readConversation(format, bytes, [scope.space, scope.person]);
   if (!conversation) return relayed(await forward(request, base, bytes));
 
-  const [exchange, decision] = await prepare(request.headers, scope, conversation, isSidePath);
+  const user = scope.user ?? endUserIn(request.headers, conversation);
+  const [exchange, decision] = await prepare(request.headers, { ...scope, user }, conversation, isSidePath);
   const body = rewritten(conversation, decision.plan);
   const upstream = await forward(request, base, body === conversation.text ? bytes : body);
   const isRecorded = upstream.ok && !isSidePath;

@@ -7,19 +7,10 @@ import { projectObject } from '../project/object';
 import { forgetThreads } from '../proxy/threads/shards';
 import { sessionObject } from '../session/object';
 import { spaceObject } from '../space/object';
+import { dropFromBackups } from './backups';
 
 /** A request on Cloudflare's free plan may make 1,000 calls to objects. */
 export const SESSIONS_PER_REQUEST = 400;
-
-async function dropFromBackups({ env, space, project }: Reach): Promise<void> {
-  const body = JSON.stringify({ space, project });
-  const response = await env.BACKUPS?.fetch('http://backups/', { method: 'POST', body });
-  if (!response || response.ok) return;
-  throw new SheafError(
-    'unavailable',
-    "The project is deleted but for the server's backups, which could not be rewritten. Check the files in its backups folder, and delete it again.",
-  );
-}
 
 /**
  * Removes a project from every store, and says whether that is done or needs another call. It stays listed

@@ -1,5 +1,6 @@
 import type { Scope } from '../access/scope';
 import { clip, countTokens } from '../core/budget';
+import { holderOf } from '../core/identity';
 import { type Memory, shortId, sourceOf } from '../core/memory';
 import type { Inserted } from '../core/proxy';
 import type { Briefing } from '../core/sessions';
@@ -13,14 +14,17 @@ export const LISTED_INSERTIONS = 200;
 
 /** Notes what a hook was given for its session. It never throws: the hook must get its answer all the same. */
 export async function noteHookInsertion(
-  { env, space, project, person, session }: Scope,
+  { env, space, project, person, user, session }: Scope,
   kind: 'briefing' | 'memory',
   { text, memories }: Briefing,
 ): Promise<void> {
   if (!session || !text) return;
   const insertion = { at: Date.now(), kind, tokens: countTokens(text), memories };
   try {
-    await projectObject(env, space, project).addHookInsertion({ space, project, person, session }, insertion);
+    await projectObject(env, space, project).addHookInsertion(
+      { space, project, person, user, session },
+      insertion,
+    );
   } catch (error) {
     logFailure('session.insertion', error);
   }
@@ -41,10 +45,13 @@ function withWords(insertion: Inserted, stored: Map<string, Memory>, person: str
  * store as it is now, so nothing forgotten is shown.
  */
 export async function listInsertions(scope: Scope, session: string): Promise<Inserted[]> {
-  const { env, space, project, person } = scope;
+  const { env, space, project, person, user } = scope;
   const [byProxy, byHooks] = await Promise.all([
-    threadsOf(env, scope).inserted(person, project, session, LISTED_INSERTIONS),
-    projectObject(env, space, project).hookInsertions({ space, project, person, session }, LISTED_INSERTIONS),
+    threadsOf(env, scope).inserted(holderOf(scope), project, session, LISTED_INSERTIONS),
+    projectObject(env, space, project).hookInsertions(
+      { space, project, person, user, session },
+      LISTED_INSERTIONS,
+    ),
   ]);
   const insertions = [...byProxy, ...byHooks.map((each) => ({ ...each, turn: 0, agent: '', text: '' }))]
     .sort((left, right) => right.at - left.at)

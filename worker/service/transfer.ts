@@ -1,4 +1,5 @@
 import { SheafError } from '../core/errors';
+import { holderOf, partsOfHolder } from '../core/identity';
 import { LIMITS } from '../core/limits';
 import { DEFAULT_SETTINGS, type ProjectSettings, type SettingsChange } from '../core/project-settings';
 import type { ExportPage, ExportRecord, MemoryRecord } from '../core/transfer';
@@ -9,6 +10,7 @@ import type { Reach } from '../platform/postgres';
 import { projectObject } from '../project/object';
 import { readPins, restorePins } from '../proxy/threads/shards';
 import { spaceObject } from '../space/object';
+import { forgetAsIn } from './forgetting';
 
 const ROWS_PER_PAGE = 2000;
 const PINS_PER_SHARD = 200;
@@ -30,15 +32,15 @@ function isDefault(name: string, value: unknown): boolean {
 
 const STAGES: Stage[] = [
   (reach, position) => exportMemory(reach, position || undefined),
-  async ({ env, space, project, person, everyone }, position) => {
+  async ({ env, space, project, person, user, everyone }, position) => {
     const offset = offsetOf(position);
     const rows = await projectObject(env, space, project).sessionPage(
-      everyone ? undefined : person,
+      everyone ? undefined : holderOf({ person, user }),
       offset,
       ROWS_PER_PAGE,
     );
     return pageOf(
-      rows.map((row) => ({ type: 'session', ...row })),
+      rows.map((row) => ({ type: 'session', ...row, ...partsOfHolder(row.person) })),
       offset,
     );
   },
@@ -55,7 +57,11 @@ const STAGES: Stage[] = [
     );
   },
   async ({ env, space, project }) => {
-    const { sharePassages: _, ...settings } = await projectObject(env, space, project).settings();
+    const {
+      sharePassages: _,
+      shareSummaries: __,
+      ...settings
+    } = await projectObject(env, space, project).settings();
     const changed = Object.entries(settings).filter(([name, value]) => !isDefault(name, value));
     return { records: changed.length > 0 ? [{ type: 'settings', ...Object.fromEntries(changed) }] : [] };
   },
@@ -97,6 +103,7 @@ function isMemoryRecord(record: ExportRecord): record is MemoryRecord {
 
 async function restoreMemory(reach: Reach, records: MemoryRecord[]): Promise<number> {
   if (records.length === 0) return 0;
+  await forgetAsIn(reach, records);
   const stored = await importMemory(reach, records);
   const tied = records.flatMap((record) =>
     record.type === 'memory' && record.ties.length > 0 ? record.id : [],
@@ -131,7 +138,9 @@ export async function importProject(reach: Reach, records: ExportRecord[]): Prom
   const project = projectObject(env, space, reach.project);
   const owned = records.map((record) => ('person' in record && !everyone ? { ...record, person } : record));
   await spaceObject(env, space).addProject(reach.project);
-  await project.restoreSessions(owned.filter((record) => record.type === 'session'));
+  await project.restoreSessions(
+    owned.flatMap((record) => (record.type === 'session' ? { ...record, person: holderOf(record) } : [])),
+  );
   await project.restoreLedger(owned.filter((record) => record.type === 'ledger'));
   const settings = records.findLast((record) => record.type === 'settings');
   if (settings && everyone) await restoreSettings(reach, settings);

@@ -1,5 +1,5 @@
 import { requireOneSession, resolveProject, type SessionScope } from '../access/scope';
-import { identityOf } from '../core/identity';
+import { holderOf, identityOf } from '../core/identity';
 import { shortId } from '../core/memory';
 import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
@@ -39,16 +39,16 @@ export interface SessionControls {
 
 async function end(scope: SessionScope, notes: string | undefined): Promise<Ended> {
   requireOneSession(scope);
-  const { env, space, person, session } = scope;
+  const { env, space, session } = scope;
   const turns: Turn[] = notes ? [{ role: 'assistant', name: CLOSING_NOTES, text: notes }] : [];
-  const object = sessionObject(env, space, person, session);
+  const object = sessionObject(env, space, holderOf(scope), session);
   // Recorded by itself first, so that the reply never acknowledges what is not yet safe.
   await object.record(identityOf(scope), turns, { source: 'hook', event: 'end' });
   const written = object.recordAndWait(identityOf(scope), [], { event: 'compact' });
   if ((await Promise.race([written, scheduler.wait(PATIENCE_MS).then(() => null)])) === null) {
     return { session, pending: true };
   }
-  const [summary] = await memoriesById(scope, [await summaryId(person, session)]);
+  const [summary] = await memoriesById(scope, [await summaryId(scope, session)]);
   if (!summary || summary.supersededBy) return { session };
   return { session, summary: { id: shortId(summary.id), text: summary.text } };
 }
@@ -57,12 +57,14 @@ async function switchTo(scope: SessionScope, name: string): Promise<Switched> {
   const project = await resolveProject(scope.env, scope, name);
   requireOneSession(scope);
   const space = spaceObject(scope.env, scope.space);
-  await space.changeSession(scope.person, scope.session, { switchedTo: project });
+  await space.changeSession(holderOf(scope), scope.session, { switchedTo: project });
   return { project, session: scope.session, isNew: !(await space.projects()).includes(project) };
 }
 
-export function markBriefed({ env, space, person, session }: SessionScope): Promise<void> {
-  return spaceObject(env, space).changeSession(person, session, { isBriefed: true });
+export function markBriefed(scope: SessionScope): Promise<void> {
+  return spaceObject(scope.env, scope.space).changeSession(holderOf(scope), scope.session, {
+    isBriefed: true,
+  });
 }
 
 async function firstBriefing(scope: SessionScope, budget: number): Promise<Briefing> {

@@ -1,4 +1,4 @@
-import type { InSession } from '../core/identity';
+import { holderOf, type InSession } from '../core/identity';
 import { inTurn } from '../core/in-turn';
 import type { NewMemory } from '../core/memory';
 import { idleMs, type SessionEvent } from '../core/sessions';
@@ -8,7 +8,7 @@ import { recordSummarySpend } from '../ledger/entries';
 import { passagesOf } from '../memory/capture';
 import { chooseAnswer, withoutForgottenActs } from '../memory/store/turns';
 import { storeMemories } from '../memory/store/write';
-import { summariseSession } from '../memory/summaries/session-summary';
+import { type SessionWork, summariseSession } from '../memory/summaries/session-summary';
 import type { Env } from '../platform/env';
 import type { Jobs } from '../platform/jobs';
 import { logFailure } from '../platform/log';
@@ -58,7 +58,7 @@ export class Lifecycle {
     { source = 'proxy', event = 'stop', answer }: Recording,
   ): Promise<void> {
     return this.#recording(async () => {
-      const { space, person, session, project } = identity;
+      const { space, person, user, session, project } = identity;
       const keyed = await withKeys(turns);
       const passages: NewMemory[] = [];
       let added = 0;
@@ -78,12 +78,15 @@ export class Lifecycle {
       const before = this.#log.stint(project);
       if (before || keyed.length > 0) this.#log.putStint(grownBy(before, identity, keyed, added));
       this.#log.enqueue(project, passages);
-      this.#storage.kv.put('owner', { space, person, session });
+      this.#storage.kv.put('owner', { space, person, user, session });
       this.#storage.kv.put('heardAt', Date.now());
       await this.#jobs.schedule('deliver', null);
       await this.#jobs.schedule('idle', null, Date.now() + idleMs(this.#env));
       if (event === 'compact') await this.#jobs.schedule('summarise', project);
       if (event === 'end') await this.#end();
+      // A forgetting finds waiting turns through the project's list, so the session is on it before they are acknowledged.
+      if (!this.#storage.kv.get(`announced ${project}`))
+        await this.#announce().catch((error) => logFailure('session.announce', error));
     });
   }
 
@@ -97,11 +100,11 @@ export class Lifecycle {
     return this.#delivering(async () => {
       await this.#announce();
       for (let row = this.#log.oldestWaiting(); row; row = this.#log.oldestWaiting()) {
-        const reach = this.#reachIn(row.project);
-        const stored = await storeMemories(reach, await withoutForgottenActs(reach, row.passages));
+        const stored = await this.#store(row.project, row.passages);
         this.#stored += stored;
         this.#log.delivered(row.id);
       }
+      for (const { project } of this.#log.stints()) await this.#setBacklogged(project, false);
       // A choice waits for its passages. Those that have just come have scheduled another delivery.
       for (
         let choice = this.#answers.waiting;
@@ -120,7 +123,7 @@ export class Lifecycle {
       await this.deliver();
       // The project may have been renamed or merged since the job was planned.
       const project = this.#log.stint(named) ? named : await this.#findSuccessor(named);
-      const part = this.#log.stint(project);
+      const part = this.#log.stint(project) ?? this.#storage.kv.get<SessionWork>(`work ${project}`);
       if (!part) return;
       const scope = this.#reachIn(project);
       try {
@@ -131,6 +134,16 @@ export class Lifecycle {
         logFailure('session.summariser', error);
       }
     });
+  }
+
+  /** Has a summary that was removed written again. `work` serves for a session that was imported, and never ran here. */
+  async summariseAgain(
+    { space, person, user, session, project }: InSession,
+    work: SessionWork,
+  ): Promise<void> {
+    this.#storage.kv.put('owner', { space, person, user, session });
+    if (!this.#log.stint(project)) this.#storage.kv.put(`work ${project}`, work);
+    await this.#jobs.schedule('summarise', project);
   }
 
   /** Ends the session if it has been idle for long enough. Otherwise returns when it will have been. */
@@ -145,7 +158,7 @@ export class Lifecycle {
   dropProject(project: string): Promise<void> {
     return this.#delivering(async () => {
       this.#log.dropProject(project);
-      this.#storage.kv.delete(`announced ${project}`);
+      for (const key of ['announced', 'backlogged', 'work']) this.#storage.kv.delete(`${key} ${project}`);
     });
   }
 
@@ -156,6 +169,7 @@ export class Lifecycle {
         this.#log.moveProject(from, into);
         this.#storage.kv.delete(`announced ${from}`);
         await this.#announce();
+        if (this.#storage.kv.delete(`backlogged ${from}`)) await this.#setBacklogged(into, true);
       }),
     );
   }
@@ -166,8 +180,10 @@ export class Lifecycle {
 
   async #end(): Promise<void> {
     await this.#endParts();
-    const { space, person, session } = this.#owner();
-    await spaceObject(this.#env, space).changeSession(person, session, { hasEnded: true });
+    const owner = this.#owner();
+    await spaceObject(this.#env, owner.space).changeSession(holderOf(owner), owner.session, {
+      hasEnded: true,
+    });
   }
 
   async #endParts(): Promise<void> {
@@ -181,16 +197,38 @@ export class Lifecycle {
   async #announce(): Promise<void> {
     const { kv } = this.#storage;
     for (const { project, files: _, ...entry } of this.#log.stints()) {
-      const { space, person } = this.#owner();
+      const { space } = this.#owner();
       const announced = kv.get<string>(`announced ${project}`);
       if (announced === JSON.stringify(entry)) continue;
       await spaceObject(this.#env, space).addProject(project);
-      await projectObject(this.#env, space, project).putSession(person, entry);
+      await projectObject(this.#env, space, project).putSession(holderOf(this.#owner()), entry);
       kv.put(`announced ${project}`, JSON.stringify(entry));
     }
   }
 
-  #owner(): Pick<InSession, 'space' | 'person' | 'session'> {
+  async #store(project: string, passages: NewMemory[]): Promise<number> {
+    const reach = this.#reachIn(project);
+    try {
+      return await storeMemories(reach, await withoutForgottenActs(reach, passages));
+    } catch (error) {
+      await this.#setBacklogged(project, true);
+      throw error;
+    }
+  }
+
+  /** Tells the project where turns wait, so that a forgetting can reach them. */
+  async #setBacklogged(project: string, isBacklogged: boolean): Promise<void> {
+    const { kv } = this.#storage;
+    if ((kv.get(`backlogged ${project}`) ?? false) === isBacklogged) return;
+    const owner = this.#owner();
+    await projectObject(this.#env, owner.space, project).setBacklogged(
+      { person: holderOf(owner), id: owner.session },
+      isBacklogged,
+    );
+    kv.put(`backlogged ${project}`, isBacklogged);
+  }
+
+  #owner(): Pick<InSession, 'space' | 'person' | 'user' | 'session'> {
     return this.#storage.kv.get('owner') as InSession;
   }
 

@@ -5,8 +5,8 @@ import type { Session } from './session';
 export function sessionObject(
   env: Env,
   space: string,
-  person: string,
+  holder: string,
   session: string,
 ): DurableObjectStub<Session> {
-  return objectNamed<Session>(env.SESSION, space, person, session);
+  return objectNamed<Session>(env.SESSION, space, holder, session);
 }

@@ -16,6 +16,8 @@ const SCHEMA = [
   ].join(';'),
 ];
 
+const SUMMARY_PATIENCE_MS = 5000;
+
 /** One run of an agent or chat: its turns on their way to Postgres, and its summary. */
 export class Session extends DurableObject<Env> {
   readonly #jobs: Jobs<LifecycleJobs> = new Jobs<LifecycleJobs>(this.ctx.storage, {
@@ -52,6 +54,20 @@ export class Session extends DurableObject<Env> {
       logFailure('session.capture', error);
     }
     return stored;
+  }
+
+  /** Stores the turns that wait, or throws. */
+  deliver(): Promise<void> {
+    return this.#lifecycle.deliver();
+  }
+
+  /** Waits a moment for the new summary. The alarm finishes what takes longer. */
+  async summariseAgain(identity: InSession, branch: string | null, files: string[]): Promise<void> {
+    await this.#lifecycle.summariseAgain(identity, { branch, files });
+    const written = this.#lifecycle
+      .summarise(identity.project)
+      .catch((error) => logFailure('session.summariser', error));
+    await Promise.race([written, scheduler.wait(SUMMARY_PATIENCE_MS)]);
   }
 
   dropProject(project: string): Promise<void> {

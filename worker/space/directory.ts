@@ -25,6 +25,7 @@ const ACTIVITY_STEP = 0.01;
 
 export interface Enquiry {
   person: string;
+  user?: string;
   session?: string;
   project?: string;
   cwd?: string;

@@ -1,6 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
+import { holderOf } from '../core/identity';
 import type { ProjectNames } from '../core/project-names';
 import type { Env } from '../platform/env';
 import { migrateObject } from '../platform/object-schema';
@@ -110,14 +111,16 @@ export class Space extends DurableObject<Env> {
     const { person, project, cwd } = enquiry;
     const resolved = {
       ...enquiry,
+      // Folders are the person's, and sessions their holder's.
+      person: holderOf(enquiry),
       project: project && this.#aliases.resolve(project),
       fallback: this.#aliases.resolve(enquiry.fallback),
     };
     return this.#directory.locate(resolved, cwd && !project ? this.projectAt(person, cwd) : undefined);
   }
 
-  changeSession(person: string, id: string, change: BindingChange): void {
-    this.#directory.change(person, id, change);
+  changeSession(holder: string, id: string, change: BindingChange): void {
+    this.#directory.change(holder, id, change);
   }
 
   projectAt(person: string, cwd: string): string | undefined {

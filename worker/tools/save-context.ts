@@ -26,10 +26,11 @@ export const saveContext = defineTool({
   command: { name: 'remember', words: ['text'] },
   run: (note, { memory }) => memory.saveNote(note),
 
-  render({ id, isNew, pinned, replaced, tied, untied, conflicts }) {
+  render({ id, isNew, pinned, isSummary, replaced, tied, untied, conflicts }) {
     const lines = [`${isNew ? 'Saved' : 'Already saved'} as ${id}${pinned ? ', pinned' : ''}.`];
     const unknown = untied.filter(({ isAmbiguous }) => !isAmbiguous).map(({ name }) => name);
     const ambiguous = untied.filter(({ isAmbiguous }) => isAmbiguous).map(({ name }) => name);
+    if (isSummary) lines.push('It is a mended summary, and as private as that was.');
     if (replaced.length > 0) lines.push(`It replaces ${listed(replaced)}.`);
     if (tied.length > 0) lines.push(`Tied to ${listed(tied)}.`);
     if (unknown.length > 0) lines.push(`Not tied, as no definition was found: ${listed(unknown)}.`);

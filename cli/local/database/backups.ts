@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf } from '../../../worker/core/errors';
+import type { BackupRemoval } from '../../../worker/core/export-format';
 import { inTurn } from '../../../worker/core/in-turn';
 import { readLines } from '../../system/lines';
-import { column, dumpLines } from './dump';
+import { column, dumpLines, readTombstones } from './dump';
 import type { Postgres } from './postgres';
+import { withoutForgotten, withoutProject } from './removal';
 
 const KEPT_LATEST = 3;
 const KEPT_DAYS = 7;
@@ -26,13 +28,6 @@ export function backupsToKeep(names: string[]): Set<string> {
 
 async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
-}
-
-async function* without(path: string, space: string, project: string): AsyncGenerator<string> {
-  for await (const line of readLines(path)) {
-    const record = JSON.parse(line);
-    if (record.space !== space || record.project !== project) yield line;
-  }
 }
 
 /** Recent exports of all memory. PGlite does not fsync, and its folder opens only in one Postgres version. */
@@ -70,11 +65,21 @@ export class Backups {
     });
   }
 
-  /** Takes a deleted project out of every backup. */
-  dropProject(space: string, project: string): Promise<void> {
+  /** Takes a deleted project, or what one has forgotten, out of every backup. */
+  remove(removal: BackupRemoval): Promise<void> {
+    const { space, project, forgotten } = removal;
     return this.#inTurn(async () => {
-      for (const name of this.#names()) {
-        await this.#write(name, without(join(this.#folder, name), space, project));
+      const names = this.#names();
+      const tombstones =
+        forgotten && names.length > 0 ? await readTombstones(this.#postgres, space, project) : [];
+      for (const name of names) {
+        const lines = readLines(join(this.#folder, name));
+        await this.#write(
+          name,
+          forgotten
+            ? withoutForgotten(lines, { ...removal, forgotten }, tombstones)
+            : withoutProject(lines, removal),
+        );
       }
     });
   }

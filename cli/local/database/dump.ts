@@ -6,12 +6,13 @@ import type { Postgres } from './postgres';
 
 const TABLES = [
   { table: 'tombstones', type: 'tombstone', key: 'id', page: 5000, only: 'true' },
-  { table: 'documents', type: 'document', key: 'name', page: 4, only: 'true' },
+  // End users' documents may share a name.
+  { table: 'documents', type: 'document', key: 'md5(name) || ctid', page: 4, only: 'true' },
   { table: 'memories', type: 'memory', key: 'id', page: 500, only: "kind NOT IN ('document', 'commit')" },
 ];
 
 /** Columns that a backup leaves out, because an import computes them again. */
-const DERIVED = '{serial,short_id,hash,tokens,terms,length,embedding,sketch,embedding_model}';
+const DERIVED = '{serial,shelf,short_id,hash,tokens,terms,length,embedding,sketch,embedding_model}';
 
 /** The first value of each row of one query. */
 export async function column(postgres: Postgres, query: string, ...params: string[]): Promise<string[]> {
@@ -22,7 +23,7 @@ export async function column(postgres: Postgres, query: string, ...params: strin
 function recordOf(type: string, row: Record<string, unknown>): object {
   const fields = Object.entries(row).map(([name, value]) => [
     name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
-    name.endsWith('_at') ? new Date(value as string).toISOString() : value,
+    name.endsWith('_at') && value ? new Date(value as string).toISOString() : value,
   ]);
   return { type, ...Object.fromEntries(fields) };
 }
@@ -32,7 +33,7 @@ export async function* dumpLines(postgres: Postgres): AsyncGenerator<string> {
   yield JSON.stringify(exportHeading('owner'));
   for (const { table, type, key, page, only } of TABLES) {
     const query = `
-      SELECT to_jsonb(stored) - '${DERIVED}'::text[]
+      SELECT to_jsonb(stored) - '${DERIVED}'::text[] || jsonb_build_object('key', ${key})
       FROM ${table} AS stored
       WHERE (space, project, ${key}) > ($1, $2, $3) AND ${only}
       ORDER BY space, project, ${key}
@@ -41,11 +42,22 @@ export async function* dumpLines(postgres: Postgres): AsyncGenerator<string> {
     let rows: string[];
     do {
       rows = await column(postgres, query, ...after);
-      for (const row of rows.map((json) => JSON.parse(json))) {
-        after = [row.space, row.project, row[key]];
+      for (const { key: last, ...row } of rows.map((json) => JSON.parse(json))) {
+        after = [row.space, row.project, last];
         yield JSON.stringify(recordOf(type, row));
       }
     } while (rows.length === page);
   }
   yield JSON.stringify(EXPORT_END);
+}
+
+/** A project's tombstones, as the records of an export. */
+export async function readTombstones(
+  postgres: Postgres,
+  space: string,
+  project: string,
+): Promise<{ id: string }[]> {
+  const query = 'SELECT to_jsonb(stored) FROM tombstones AS stored WHERE space = $1 AND project = $2';
+  const rows = await column(postgres, query, space, project);
+  return rows.map((json) => recordOf('tombstone', JSON.parse(json)) as { id: string });
 }

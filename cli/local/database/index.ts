@@ -43,8 +43,7 @@ export async function openDatabase(): Promise<Database> {
     services: {
       DATABASE: (body) => answerNeon(guarded, body),
       async BACKUPS(body) {
-        const { space, project } = JSON.parse(body);
-        await backups.dropProject(space, project);
+        await backups.remove(JSON.parse(body));
         return { status: 200, json: {} };
       },
     },

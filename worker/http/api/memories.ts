@@ -5,15 +5,16 @@ import { LIMITS } from '../../core/limits';
 import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
 import { relevantCommits } from '../../memory/commits/choice';
-import { forget } from '../../memory/forget';
 import { readHistory } from '../../memory/history';
 import { widenForReading } from '../../memory/reading';
+import { restore } from '../../memory/replacing';
 import { rank } from '../../memory/search/ranking';
 import { relevantOf } from '../../memory/search/relevance';
 import { searchWithCommits } from '../../memory/search/search';
 import { listMemories } from '../../memory/store/read';
 import { checkDrift } from '../../memory/ties/drift';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
+import { forget } from '../../service/forgetting';
 import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
@@ -79,9 +80,16 @@ export const memoriesRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/projects/:project/memories/forget',
-    summary: 'Remove for good the memories that meet every given condition, and what was derived from them.',
+    summary:
+      'Remove for good the memories that meet every given condition, their earlier wordings and what was derived from them.',
     body: Forgetting,
     handle: async (context, forgetting) => forget(await placeRequest(context), forgetting),
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/projects/:project/memories/:id/restore',
+    summary: 'Undo a replacement, given the id of what was replaced or of its correction.',
+    handle: async (context) => restore(await placeRequest(context), context.req.param('id') ?? ''),
   }),
   defineRoute({
     method: 'GET',

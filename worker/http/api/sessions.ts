@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { resolveSessionScope } from '../../access/scope';
 import { SheafError, validate } from '../../core/errors';
 import { digest } from '../../core/hash';
-import { identityOf } from '../../core/identity';
+import { holderOf, identityOf } from '../../core/identity';
 import { LIMITS } from '../../core/limits';
 import { shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
@@ -70,7 +70,7 @@ async function capture(context: Context<App>): Promise<Ingested> {
   for (const [session, own] of await bySession(turns, hints.session)) {
     const cwd = hints.cwd ?? state.cwd?.slice(0, LIMITS.pathCharacters);
     const scope = await resolveSessionScope(context.env, context.get('caller'), { ...hints, session, cwd });
-    const object = sessionObject(scope.env, scope.space, scope.person, scope.session);
+    const object = sessionObject(scope.env, scope.space, holderOf(scope), scope.session);
     for (let start = 0; start === 0 || start < own.length; start += TURNS_PER_CALL) {
       const part = own.slice(start, start + TURNS_PER_CALL);
       const recording = {
@@ -89,12 +89,12 @@ async function capture(context: Context<App>): Promise<Ingested> {
 
 async function listSessions(context: Context<App>): Promise<object> {
   const scope = await placeRequest(context);
-  const { env, space, project, person } = scope;
+  const { env, space, project } = scope;
   const entries = await projectObject(env, space, project).sessions(
-    person,
+    holderOf(scope),
     validate(ListQuery, context.req.query(), 'query'),
   );
-  const ids = await Promise.all(entries.map(({ id }) => summaryId(person, id)));
+  const ids = await Promise.all(entries.map(({ id }) => summaryId(scope, id)));
   const summaries = await memoriesById(scope, ids).catch((error: unknown) => {
     logFailure('sessions.summaries', error);
     return [];

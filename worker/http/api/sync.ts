@@ -25,6 +25,7 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/projects/:project/facts/missing',
+    needs: 'sync',
     summary: 'Of the given facts keys, those that the project lacks, and those of files that were skipped.',
     body: FactsKeys,
     limit: LIMITS.uploadBytes,
@@ -33,6 +34,7 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/projects/:project/facts',
+    needs: 'sync',
     summary: 'Upload facts: on each line a key, a space and JSON.',
     lines: true,
     handle: async (context) =>
@@ -53,6 +55,7 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'PUT',
     path: '/projects/:project/checkouts/:checkout',
+    needs: 'sync',
     summary: 'Move a checkout to a new snapshot, whole or not at all.',
     body: SnapshotChange,
     limit: LIMITS.uploadBytes,
@@ -74,6 +77,7 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'PUT',
     path: '/projects/:project/checkouts/:checkout/difference',
+    needs: 'sync',
     summary: "Say how a checkout's snapshot differs from HEAD, for reviews without a link.",
     body: Difference,
     handle: async (context, difference) =>
@@ -86,6 +90,7 @@ export const syncRoutes: Route[] = [
   defineRoute({
     method: 'DELETE',
     path: '/projects/:project/checkouts/:checkout',
+    needs: 'sync',
     summary: 'Forget one of your checkouts, and end its link.',
     async handle(context) {
       const { env, space, project, person } = await placeRequest(context);
@@ -98,7 +103,7 @@ export const syncRoutes: Route[] = [
     method: 'GET',
     path: '/projects/:project/checkouts/:checkout/link',
     summary: "Open a checkout's link, a WebSocket.",
-    needs: 'write',
+    needs: 'sync',
     async handle(context) {
       if (context.req.header('upgrade') !== 'websocket') {
         throw new SheafError('invalid', 'This route takes a WebSocket. Open it with `sheaf sync --watch`.');

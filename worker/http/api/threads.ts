@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SheafError, validate } from '../../core/errors';
+import { holderOf } from '../../core/identity';
 import { SessionId } from '../../core/names';
 import { Inserted } from '../../core/proxy';
 import { listDocuments } from '../../memory/documents/documents';
@@ -41,7 +42,7 @@ export const threadRoutes: Route[] = [
         );
       }
       const chosen = session ?? scope.session;
-      await threadsOf(scope.env, scope).pin(scope.person, scope.project, chosen, {
+      await threadsOf(scope.env, scope).pin(holderOf(scope), scope.project, chosen, {
         name,
         hash: document.hash,
       });

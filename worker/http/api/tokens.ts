@@ -21,7 +21,8 @@ export const tokenRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/tokens',
-    summary: "Make a token: for yourself and no wider than your own, or, as the server's owner, for anyone.",
+    summary:
+      'Make a token: for yourself and no wider than your own, or, as an admin, for anyone in your space.',
     needs: 'read',
     checksProjects: true,
     body: TokenRequest,
@@ -31,7 +32,7 @@ export const tokenRoutes: Route[] = [
   defineRoute({
     method: 'GET',
     path: '/tokens',
-    summary: "List your tokens or, as the server's owner, all of them.",
+    summary: "List your tokens. An admin gets the space's, and the server's owner all.",
     checksProjects: true,
     returns: z.object({ tokens: z.array(TokenRecord) }),
     handle: async (context) => ({ tokens: await listTokens(context.env, context.get('caller')) }),

@@ -4,7 +4,7 @@ import { failureOf } from '../failure';
 import type { App } from '../request';
 import { contentSecurityPolicy, Document, Layout, type Page } from './layout';
 import { codePage, symbolPage } from './pages/code';
-import { correctMemory, forgetMemory, memoriesPage, memoryPage } from './pages/memory';
+import { correctMemory, forgetMemory, memoriesPage, memoryPage, restoreMemory } from './pages/memory';
 import { savingsPage } from './pages/savings';
 import { sessionPage, sessionsPage } from './pages/sessions';
 import { setupPage } from './pages/setup';
@@ -27,6 +27,7 @@ const PAGES: Record<string, (visit: Visit) => Promise<Page>> = {
 const ACTIONS: Record<string, (visit: Visit, form: URLSearchParams) => Promise<string>> = {
   correct: correctMemory,
   forget: forgetMemory,
+  restore: restoreMemory,
 };
 
 async function guard(context: Context<App>, next: Next): Promise<void> {

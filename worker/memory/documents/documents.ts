@@ -1,15 +1,19 @@
 import { countTokens } from '../../core/budget';
 import { SheafError } from '../../core/errors';
 import { digest } from '../../core/hash';
+import { holderOf } from '../../core/identity';
 import type { AddedDocument, DocumentEntry, NewMemory } from '../../core/memory';
 import { redact } from '../../core/redact';
-import { changeProject, inProject, type Reach, type Statement } from '../../platform/postgres';
+import { changeProject, END_USER, inProject, type Reach, type Statement } from '../../platform/postgres';
 import { isAnyForgotten, isoOf } from '../store/read';
 import { insertion } from '../store/write';
 import { embedLater } from '../vectors/vectors';
 import { type Chunk, chunksOf } from './chunks';
 
 const ENTRY = `name, hash, author, tokens, ${isoOf('added_at')} AS "addedAt"`;
+
+/** An end user's document stands in for the project's of the same name. */
+const OWN_FIRST = 'ORDER BY name, end_user DESC';
 
 export interface NewDocument {
   name: string;
@@ -25,14 +29,18 @@ function removal(name: string): Statement[] {
   ];
 }
 
-function chunkId(name: string, { heading, text }: Chunk): Promise<string> {
-  return digest('document', name, heading, text);
+function chunkId(reach: Reach, name: string, { heading, text }: Chunk): Promise<string> {
+  return digest('document', name, heading, text, ...(reach.user ? [holderOf(reach)] : []));
 }
 
-function chunkMemories({ name, author, addedAt }: DocumentEntry, text: string): Promise<NewMemory[]> {
+function chunkMemories(
+  reach: Reach,
+  { name, author, addedAt }: DocumentEntry,
+  text: string,
+): Promise<NewMemory[]> {
   return Promise.all(
     chunksOf(name, text).map(async ({ text, heading, line }, index) => ({
-      id: await chunkId(name, { text, heading, line }),
+      id: await chunkId(reach, name, { text, heading, line }),
       kind: 'document' as const,
       text,
       author,
@@ -67,14 +75,15 @@ function replacement(name: string, chunks: NewMemory[]): Statement[] {
   ];
 }
 
-/** Stores a document in place of the one with its name, unless the project already has its text. */
+/** Stores a document in place of the one with its name, unless the project already has its text. An end user's is theirs alone. */
 export async function addDocument(reach: Reach, document: NewDocument): Promise<AddedDocument> {
   const name = redact(document.name);
   const text = redact(document.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   if (!text.trim()) throw new SheafError('invalid', `${name} is empty. Add a document that has text.`);
   const hash = await digest(text.trim());
   const known = await inProject<DocumentEntry>(reach, [
-    `SELECT ${ENTRY} FROM documents WHERE space = $1 AND project = $2 AND (name = $4 OR hash = $5)`,
+    `SELECT ${ENTRY} FROM documents
+     WHERE space = $1 AND project = $2 AND end_user = ${END_USER} AND (name = $4 OR hash = $5)`,
     name,
     hash,
   ]);
@@ -100,11 +109,11 @@ export async function addDocument(reach: Reach, document: NewDocument): Promise<
       hash,
     ],
     [
-      `INSERT INTO documents (space, project, author, name, hash, text, tokens, added_at)
-       VALUES ($1, $2, $4, $5, $6, $7, $8, $9)`,
+      `INSERT INTO documents (space, project, author, name, hash, text, tokens, added_at, end_user)
+       VALUES ($1, $2, $4, $5, $6, $7, $8, $9, ${END_USER})`,
       ...[author, name, hash, text, entry.tokens, addedAt],
     ],
-    ...replacement(name, await chunkMemories(entry, text)),
+    ...replacement(name, await chunkMemories(reach, entry, text)),
   );
   await embedLater(reach);
   return { ...entry, outcome: known.length > 0 ? 'replaced' : 'added' };
@@ -112,18 +121,29 @@ export async function addDocument(reach: Reach, document: NewDocument): Promise<
 
 /** Whether a stored document, as an export carries it, holds a chunk that this project has forgotten. */
 export async function holdsForgotten(reach: Reach, { name, text }: NewDocument): Promise<boolean> {
-  const ids = await Promise.all(chunksOf(name, text).map((chunk) => chunkId(name, chunk)));
+  const ids = await Promise.all(chunksOf(name, text).map((chunk) => chunkId(reach, name, chunk)));
   return isAnyForgotten(reach, ids);
 }
 
 export function listDocuments(reach: Reach): Promise<DocumentEntry[]> {
-  return inProject(reach, [`SELECT ${ENTRY} FROM documents WHERE space = $1 AND project = $2 ORDER BY name`]);
+  return inProject(reach, [
+    `SELECT DISTINCT ON (name) ${ENTRY} FROM documents WHERE space = $1 AND project = $2 ${OWN_FIRST}`,
+  ]);
+}
+
+/** The end user's documents alone, or with no end user the project's. */
+export function listOwnDocuments(reach: Reach): Promise<DocumentEntry[]> {
+  return inProject(reach, [
+    `SELECT ${ENTRY} FROM documents WHERE space = $1 AND project = $2 AND end_user = ${END_USER}`,
+  ]);
 }
 
 /** The documents with these names, each with its whole text. Unknown names are left out. */
 export function readDocuments(reach: Reach, names: string[]): Promise<(DocumentEntry & { text: string })[]> {
   return inProject(reach, [
-    `SELECT ${ENTRY}, text FROM documents WHERE space = $1 AND project = $2 AND name = ANY ($4) ORDER BY name`,
+    `SELECT DISTINCT ON (name) ${ENTRY}, text
+     FROM documents
+     WHERE space = $1 AND project = $2 AND name = ANY ($4) ${OWN_FIRST}`,
     names,
   ]);
 }

@@ -1,9 +1,11 @@
 import { clip, countTokens, fits } from '../../core/budget';
+import { holderOf } from '../../core/identity';
 import type { Memory } from '../../core/memory';
 import { BRIEFING_TOKENS, type Briefing } from '../../core/sessions';
 import type { Reach } from '../../platform/postgres';
 import { projectObject } from '../../project/object';
-import { listMemories, memoriesById, sessionPassages } from '../store/read';
+import { widenForReading } from '../reading';
+import { latestHandover, listMemories, memoriesById, sessionPassages } from '../store/read';
 import { extractSummary } from '../summaries/extractive';
 import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from '../summaries/session-summary';
 import { checkDrift } from '../ties/drift';
@@ -24,23 +26,23 @@ interface LeftWork {
   later: Memory[];
 }
 
-/** The caller's latest session, in this directory if there was one. Else a teammate's latest summary. */
+/** The caller's latest session, in this directory if there was one. Else what a teammate last handed over. */
 async function leftWork(reach: Reach): Promise<LeftWork | undefined> {
-  const { env, space, project, person, cwd } = reach;
-  const sessions = await projectObject(env, space, project).sessions(person, { limit: 50 });
+  const { env, space, project, cwd } = reach;
+  const sessions = await projectObject(env, space, project).sessions(holderOf(reach), { limit: 50 });
   const nearestFirst = sessions.toSorted(
     (left, right) => Number(right.cwd === cwd) - Number(left.cwd === cwd),
   );
   for (const { id } of nearestFirst.slice(0, RECENT_SESSIONS)) {
-    const [stored] = await memoriesById(reach, [await summaryId(person, id)]);
+    const [stored] = await memoriesById(reach, [await summaryId(reach, id)]);
     // A session that was killed, or cleared a moment ago, has not been summarised yet.
     const later = await sessionPassages(reach, id, { after: coveredBy(stored), limit: 500 });
     if (stored && !stored.supersededBy) return { record: stored, later };
     const last = later.at(-1);
     if (last) return { record: { ...last, kind: 'summary', text: '' }, later };
   }
-  const [summary] = await listMemories(reach, { kind: 'summary', limit: 1 });
-  return summary && { record: summary, later: [] };
+  const handover = await latestHandover(await widenForReading(reach));
+  return handover && { record: handover, later: [] };
 }
 
 function accountOf({ record, later }: LeftWork, budget: number): string {

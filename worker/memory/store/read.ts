@@ -1,6 +1,7 @@
 import { SheafError } from '../../core/errors';
 import { type Memory, type MemoryKind, shortId } from '../../core/memory';
-import { inProject, type Reach } from '../../platform/postgres';
+import { END_USER, inProject, type Reach } from '../../platform/postgres';
+import { CLOSING_NOTES } from '../summaries/layout';
 
 /** A timestamp column as `Date.toISOString` writes it. */
 export function isoOf(column: string): string {
@@ -9,7 +10,8 @@ export function isoOf(column: string): string {
 
 /** The columns that make a `Memory`. */
 export const MEMORY = `
-  id, kind, text, author, speaker, nullif(session, '') AS session, document, position, branch,
+  id, kind, text, author, nullif(end_user, '') AS "endUser", speaker, nullif(session, '') AS session,
+  document, position, branch, changes,
   ${isoOf('said_at')} AS "saidAt", pinned, superseded_by AS "supersededBy", sources, files, ties, details`;
 
 /** The memories with these ids, short or whole, superseded ones too. Unknown ids are left out. */
@@ -51,12 +53,16 @@ export async function resolveIds(reach: Reach, ids: string[]): Promise<Memory[]>
   return [...resolved.values()];
 }
 
-export async function isAnyForgotten(reach: Reach, ids: string[]): Promise<boolean> {
-  const found = await inProject(reach, [
-    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4) LIMIT 1',
+export async function findForgotten(reach: Reach, ids: string[]): Promise<Set<string>> {
+  const found = await inProject<{ id: string }>(reach, [
+    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4)',
     ids,
   ]);
-  return found.length > 0;
+  return new Set(found.map(({ id }) => id));
+}
+
+export async function isAnyForgotten(reach: Reach, ids: string[]): Promise<boolean> {
+  return (await findForgotten(reach, ids)).size > 0;
 }
 
 /** The caller's current passages in a session, in order, from the one after position `after`. */
@@ -69,7 +75,7 @@ export function sessionPassages(
     `SELECT ${MEMORY}
      FROM memories
      WHERE space = $1 AND project = $2 AND kind = 'passage' AND session = $4 AND author = $3
-       AND position > $5 AND superseded_by IS NULL
+       AND end_user = ${END_USER} AND position > $5 AND superseded_by IS NULL
      ORDER BY position
      LIMIT $6`,
     session,
@@ -113,6 +119,20 @@ export function listMemories(reach: Reach, filter: MemoryFilter = {}): Promise<M
   ]);
 }
 
+/** The latest summary or closing notes that the caller may read. */
+export async function latestHandover(reach: Reach): Promise<Memory | undefined> {
+  const [latest] = await inProject<Memory>(reach, [
+    `SELECT ${MEMORY}
+     FROM memories
+     WHERE space = $1 AND project = $2 AND superseded_by IS NULL
+       AND (kind = 'summary' OR (kind = 'passage' AND speaker = $4))
+     ORDER BY said_at DESC, kind = 'summary' DESC, position
+     LIMIT 1`,
+    CLOSING_NOTES,
+  ]);
+  return latest;
+}
+
 /** The tokens of all that was said in each of these sessions, as far as the caller may read it. */
 export async function sessionTokens(reach: Reach, sessions: string[]): Promise<Record<string, number>> {
   if (sessions.length === 0) return {};
@@ -135,7 +155,7 @@ export async function passagesAround(reach: Reach, memories: Memory[]): Promise<
      FROM memories
      WHERE id <> ALL ($4) AND serial IN (
        SELECT near.serial
-       FROM memories AS hit JOIN memories AS near USING (space, project, session, author)
+       FROM memories AS hit JOIN memories AS near USING (space, project, session, author, end_user)
        WHERE space = $1 AND project = $2 AND hit.id = ANY ($4) AND near.kind = 'passage'
          AND near.position BETWEEN hit.position - 2 AND hit.position + 2
      )

@@ -1,6 +1,7 @@
 import type { InSession } from '../../core/identity';
 import type { NewMemory } from '../../core/memory';
-import { changeProject, inProject, type Reach } from '../../platform/postgres';
+import { changeProject, type Reach } from '../../platform/postgres';
+import { findForgotten } from './read';
 
 /** How many spoken passages on either side of an act say whether its part of the session was forgotten. */
 const NEIGHBOURS = 2;
@@ -12,11 +13,7 @@ const NEIGHBOURS = 2;
 export async function withoutForgottenActs(reach: Reach, passages: NewMemory[]): Promise<NewMemory[]> {
   const spoken = passages.filter(({ details }) => !details?.act).map(({ id }) => id);
   if (spoken.length === passages.length || spoken.length === 0) return passages;
-  const rows = await inProject<{ id: string }>(reach, [
-    'SELECT id FROM tombstones WHERE space = $1 AND project = $2 AND id = ANY ($4)',
-    spoken,
-  ]);
-  const forgotten = new Set(rows.map(({ id }) => id));
+  const forgotten = await findForgotten(reach, spoken);
   let place = 0;
   return passages.filter(({ details }) => {
     if (!details?.act) place += 1;

@@ -1,7 +1,7 @@
 import { countTokens } from '../../core/budget';
 import { type Memory, type NewMemory, shortId } from '../../core/memory';
 import { termsOf } from '../../core/terms';
-import { changeProject, type Reach, type Statement } from '../../platform/postgres';
+import { changeProject, END_USER, type Reach, type Statement } from '../../platform/postgres';
 import { commitTerms } from '../commits/terms';
 import { embedLater } from '../vectors/vectors';
 
@@ -30,11 +30,13 @@ function rowOf(memory: NewMemory, arrival: number): object {
 
 const INSERT = `
   WITH incoming AS (
-    SELECT DISTINCT ON (id) *, coalesce(author, $3) AS owner, coalesce(session, '') AS series
+    SELECT DISTINCT ON (id) *, coalesce(author, $3) AS owner, coalesce(session, '') AS series,
+      coalesce("endUser", ${END_USER}) AS end_user_id
     FROM jsonb_to_recordset($4::jsonb) AS given (
       id text, "shortId" text, kind text, text text, tokens integer, author text, speaker text, session text,
       document text, position integer, branch text, "saidAt" timestamptz, pinned boolean, "supersededBy" text,
-      sources text[], files text[], ties jsonb, details jsonb, terms jsonb, length integer, arrival integer
+      sources text[], files text[], ties jsonb, details jsonb, terms jsonb, length integer, arrival integer,
+      "endUser" text, changes jsonb
     )
     WHERE (SELECT true FROM memories WHERE space = $1 AND project = $2 AND id = given.id) IS NULL
       AND (SELECT true FROM tombstones WHERE space = $1 AND project = $2 AND id = given.id) IS NULL
@@ -43,18 +45,19 @@ const INSERT = `
   )
   INSERT INTO memories (
     space, project, author, id, short_id, kind, text, tokens, speaker, session, document, position, branch,
-    said_at, pinned, superseded_by, sources, files, ties, details, terms, length
+    said_at, pinned, superseded_by, sources, files, ties, details, terms, length, end_user, changes
   )
   SELECT $1, $2, owner, id, "shortId", kind, text, tokens, speaker, series, document,
     coalesce(position, CASE WHEN kind = 'passage' THEN
-      row_number() OVER (PARTITION BY kind, owner, series ORDER BY arrival) + (
+      row_number() OVER (PARTITION BY kind, owner, end_user_id, series ORDER BY arrival) + (
         SELECT coalesce(max(position), 0)
         FROM memories
         WHERE space = $1 AND project = $2 AND kind = 'passage' AND session = series AND author = owner
+          AND end_user = end_user_id
       )
     END),
     branch, "saidAt", coalesce(pinned, false), "supersededBy", coalesce(sources, '{}'), coalesce(files, '{}'),
-    coalesce(ties, '[]'), coalesce(details, '{}'), terms, length
+    coalesce(ties, '[]'), coalesce(details, '{}'), terms, length, end_user_id, coalesce(changes, '[]')
   FROM incoming
   ORDER BY arrival
   ON CONFLICT DO NOTHING

@@ -1,6 +1,6 @@
 import { countTokens, fits, largestFitting } from '../../core/budget';
 import { digest } from '../../core/hash';
-import type { InSession } from '../../core/identity';
+import { holderOf, type Identity, type InSession } from '../../core/identity';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
 import type { Reach } from '../../platform/postgres';
@@ -26,8 +26,8 @@ export interface SessionWork {
   onSpend?(spend: Spend): unknown;
 }
 
-export function summaryId(person: string, session: string): Promise<string> {
-  return digest('summary', person, session);
+export function summaryId(whose: Pick<Identity, 'person' | 'user'>, session: string): Promise<string> {
+  return digest('summary', holderOf(whose), session);
 }
 
 /** Passages as the turns that they were cut from, in the order said: one that was found late is stored last. */
@@ -80,7 +80,7 @@ async function extended(
   const memory = { kind: 'summary', text: (body + edited).trim() } as const;
   return {
     ...memory,
-    id: await summaryId(reach.person, reach.session),
+    id: await summaryId(reach, reach.session),
     speaker: reach.person,
     session: reach.session,
     branch,
@@ -106,7 +106,7 @@ async function stillStands(reach: InSession<Reach>, inputs: NewMemory[]): Promis
  * so what was forgotten or replaced is never summarised.
  */
 export async function summariseSession(reach: InSession<Reach>, work: SessionWork): Promise<void> {
-  const id = await summaryId(reach.person, reach.session);
+  const id = await summaryId(reach, reach.session);
   const [found] = await memoriesById(reach, [id]);
   // A forgotten summary would not be stored, so no model is paid to write it.
   if (!found && (await isAnyForgotten(reach, [id]))) return;

@@ -57,15 +57,15 @@ export function tiesOf({ ties = [] }: Pick<NewMemory, 'ties'>): Tie[] {
   return ties.flatMap((tie) => Tie.safeParse(tie).data ?? []);
 }
 
-/** Tells code tools of memories that were stored or imported. A superseded one is taken out. */
+/** Tells code tools of memories that were stored or imported. A superseded one is taken out, and an end user's is never put in. */
 export async function indexTies(
-  { env, space, project, person }: Reach,
+  { env, space, project, person, user }: Reach,
   memories: NewMemory[],
 ): Promise<void> {
   const tied = memories.filter(({ kind }) => kind === 'note' || kind === 'summary');
   if (tied.length === 0) return;
   const ties = tied
-    .filter(({ supersededBy }) => !supersededBy)
+    .filter(({ supersededBy, endUser = user }) => !supersededBy && !endUser)
     .flatMap((memory) => {
       const { id, kind, saidAt, author = person } = memory;
       return tiesOf(memory).map((tie) => ({ ...tie, memory: id, kind, author, saidAt }));

@@ -13,6 +13,7 @@ import {
   stringsOf,
   textsIn,
   type WireFormat,
+  withoutThinkingBlocks,
 } from './format';
 
 const MOST_BREAKPOINTS = 4;
@@ -125,6 +126,8 @@ export const anthropic: WireFormat = {
   messageOf,
   caching,
   insert,
+  withoutThinking: withoutThinkingBlocks,
+  endUsers: ({ metadata }) => [fieldsOf(metadata).user_id],
   errorEvent: (message) =>
     `event: error\ndata: ${JSON.stringify({ type: 'error', error: { type: 'api_error', message } })}\n\n`,
 

@@ -1,3 +1,4 @@
+import { withoutFields } from '../request/json-spans';
 import {
   type Answer,
   extendText,
@@ -8,8 +9,9 @@ import {
   stringsOf,
   textsIn,
   type WireFormat,
+  withoutThinkingBlocks,
 } from './format';
-import { caching, insertParts, upstream, usageOf } from './openai';
+import { caching, endUsers, insertParts, upstream, usageOf } from './openai';
 
 const ROLES = new Map<unknown, Message['role']>([
   ['user', 'user'],
@@ -61,6 +63,11 @@ export const chat: WireFormat = {
   upstream,
   messageOf,
   caching,
+  endUsers,
+  withoutThinking(message) {
+    const rest = withoutFields(message, 'reasoning_details', 'thinking_blocks');
+    return withoutThinkingBlocks(rest) ?? withoutFields(rest, 'content');
+  },
   errorEvent: (message) => `data: ${JSON.stringify({ error: { type: 'server_error', message } })}\n\n`,
   insert: (content, insertion) => insertParts('text', content, insertion),
 

@@ -1,5 +1,6 @@
 import type { Usage } from '../../ledger/prices';
 import type { Env } from '../../platform/env';
+import { fieldOf, itemsOf, spliced, wholeOf } from '../request/json-spans';
 
 /** Parsed JSON from a client or a provider, of which nothing is certain. */
 export type Fields = Record<string, unknown>;
@@ -56,6 +57,10 @@ export interface WireFormat {
   caching(body: Fields): Caching;
   /** Takes the JSON text of a message's content, and returns it with the insertion. */
   insert(content: string, insertion: Insertion): string;
+  /** Takes the JSON text of a model's message, and returns it without its thinking. Nothing if that was all. */
+  withoutThinking(message: string): string | undefined;
+  /** The fields in which an app names its end user, the one that counts first. */
+  endUsers(body: Fields): unknown[];
   /** The provider's name for the history that it holds itself, and that this request goes on from. */
   continues?(body: Fields): string | undefined;
   /** The name by which a later request can go on from this answer. */
@@ -98,4 +103,16 @@ export function textsIn(content: unknown): string[] {
 
 export function extendText(answer: Answer, delta: unknown): void {
   if (typeof delta === 'string') answer.texts.push((answer.texts.pop() ?? '') + delta);
+}
+
+/** The JSON text of a message without the thinking among its content's blocks. Nothing if no block is left. */
+export function withoutThinkingBlocks(message: string): string | undefined {
+  const content = fieldOf(message, wholeOf(message), 'content');
+  if (!content || message[content.start] !== '[') return message;
+  const blocks = itemsOf(message, content).map(({ start, end }) => message.slice(start, end));
+  const kept = blocks.filter(
+    (block) => !/^(redacted_)?thinking$/.test(`${fieldsOf(JSON.parse(block)).type}`),
+  );
+  if (kept.length === blocks.length) return message;
+  return kept.length > 0 ? spliced(message, [[content, `[${kept.join(',')}]`]]) : undefined;
 }

@@ -37,3 +37,7 @@ export function usageOf(usage: unknown): Usage | undefined {
     output: countOf(usage.completion_tokens ?? usage.output_tokens),
   };
 }
+
+export function endUsers({ safety_identifier, user }: Fields): unknown[] {
+  return [safety_identifier, user];
+}

@@ -1,3 +1,4 @@
+import { withoutFields } from '../request/json-spans';
 import {
   type Answer,
   type Fields,
@@ -8,7 +9,7 @@ import {
   textsIn,
   type WireFormat,
 } from './format';
-import { caching, insertParts, upstream, usageOf } from './openai';
+import { caching, endUsers, insertParts, upstream, usageOf } from './openai';
 
 function roleOf({ role, type }: Fields): Message['role'] {
   if (role === 'user' || role === 'assistant') return role;
@@ -54,6 +55,15 @@ function conversationOf({ conversation }: Fields): string | undefined {
   return stringsOf(conversation, fieldsOf(conversation).id)[0];
 }
 
+/** An item that keeps its id is refused without the reasoning that led to it. */
+function withoutThinking(item: string): string | undefined {
+  const { type } = JSON.parse(item);
+  if (type === 'reasoning') return undefined;
+  return [undefined, 'message', 'function_call', 'custom_tool_call'].includes(type)
+    ? withoutFields(item, 'id')
+    : item;
+}
+
 export const responses: WireFormat = {
   path: '/v1/responses',
   sidePaths: ['/v1/responses/input_tokens', '/v1/responses/compact'],
@@ -61,6 +71,8 @@ export const responses: WireFormat = {
   upstream,
   messageOf,
   caching,
+  endUsers,
+  withoutThinking,
   insert: (content, insertion) => insertParts('input_text', content, insertion),
   continues: (body) => conversationOf(body) ?? stringsOf(body.previous_response_id)[0],
   continuedAs: (body, { id }) => conversationOf(body) ?? (body.store === false ? undefined : id),

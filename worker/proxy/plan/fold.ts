@@ -1,7 +1,7 @@
 import { countTokens } from '../../core/budget';
 import { enter, spendEntry } from '../../ledger/entries';
 import { summarise } from '../../memory/summaries/summarise';
-import { capture, saidFrom } from '../capture';
+import { capture, dropForgotten, saidFrom } from '../capture';
 import { attempt, deadlineOf, type Exchange, hasLapsed } from '../exchange';
 import type { Message } from '../formats/format';
 import { type Conversation, tokensIn, type UserTurn } from '../request/conversation';
@@ -82,7 +82,10 @@ async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefine
   await attempt(exchange.degraded, 'memory', deadlineOf(scope.env), () =>
     capture(exchange, start, said, { untilRecallable: true }),
   );
-  const summary = await summarise(scope, said, previous, SUMMARY_TOKENS, {
+  const kept = await attempt(exchange.degraded, 'memory', deadlineOf(scope.env), () =>
+    dropForgotten(exchange, start, said),
+  );
+  const summary = await summarise(scope, kept ?? said, previous, SUMMARY_TOKENS, {
     onSpend: async (spend) => enter(scope, [await spendEntry('proxy', spend)]),
   });
   const { history } = cut.kept;

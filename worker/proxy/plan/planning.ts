@@ -1,4 +1,5 @@
 import type { Scope } from '../../access/scope';
+import { holderOf } from '../../core/identity';
 import type { Recalled } from '../../memory/recall/recall';
 import { attempt, type Exchange } from '../exchange';
 import { type Conversation, hashOf, marksAfter, type UserTurn } from '../request/conversation';
@@ -31,7 +32,7 @@ export function sightingOf(scope: Scope, conversation: Conversation, isRetry: bo
   const { turns, unanswered, continues } = conversation;
   const earlier = unanswered.length > 0 ? turns.slice(0, -1) : turns;
   return {
-    person: scope.person,
+    person: holderOf(scope),
     project: scope.project,
     allowed: scope.grant.projects ?? undefined,
     session: scope.session,
@@ -99,7 +100,7 @@ async function settle(
   const takesPins = thread.hasWaitingPins && !step.agent && step.mode !== 'off';
   const stored = attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => {
     await threadsOf(scope.env, scope).add(
-      scope.person,
+      holderOf(scope),
       { ...step, plan: { ...step.plan, additions } },
       takesPins,
     );

@@ -1,15 +1,17 @@
 import { waitUntil } from 'cloudflare:workers';
 import type { Scope } from '../../access/scope';
 import { SheafError } from '../../core/errors';
+import { sharedKinds } from '../../core/project-settings';
 import { Mode } from '../../core/proxy';
 import { projectObject } from '../../project/object';
 import { attempt, type Degradable, type Exchange } from '../exchange';
 import type { Conversation, UserTurn } from '../request/conversation';
 import { originOf } from '../request/origin';
-import { threadsOf } from '../threads/shards';
+import { findThread } from '../threads/shards';
 import { EMPTY_PLAN } from '../threads/step';
 import { type Decision, decide, sessionFor, sightingOf, THREADS_DEADLINE_MS } from './planning';
 import { searchAhead } from './recollection';
+import { withVoidThinking } from './thinking';
 
 function namedMode(headers: Headers): Mode | undefined {
   const name = headers.get('x-sheaf-mode')?.trim().toLowerCase();
@@ -37,7 +39,7 @@ async function begin(
   if (!settings) return { mode: named ?? 'off' };
   const mode = named ?? settings.proxyMode ?? 'memory';
   if (mode === 'off' || !turn) return { mode };
-  return { mode, found: searchAhead({ ...scope, everyone: settings.sharePassages }, turn) };
+  return { mode, found: searchAhead({ ...scope, shared: sharedKinds(settings) }, turn) };
 }
 
 /** Finds a request's thread, and decides how it is sent. */
@@ -54,7 +56,7 @@ export async function prepare(
   const isAside = origin.isAside || isSidePath;
   const [{ mode, found }, thread] = await Promise.all([
     begin(scope, named, isAside ? undefined : conversation.unanswered.at(-1), degraded),
-    attempt(degraded, 'threads', THREADS_DEADLINE_MS, async () => threadsOf(scope.env, scope).find(sighting)),
+    attempt(degraded, 'threads', THREADS_DEADLINE_MS, () => findThread(scope.env, scope, sighting)),
   ]);
   if (!thread && conversation.isSigned) {
     throw new SheafError(
@@ -72,7 +74,9 @@ export async function prepare(
     previous: thread?.last?.traffic,
     degraded,
   };
-  const decision = thread ? await decide(exchange, thread) : { plan: EMPTY_PLAN, recalled: [] };
+  const decision = thread
+    ? await withVoidThinking(exchange, thread, await decide(exchange, thread))
+    : { plan: EMPTY_PLAN, recalled: [] };
   exchange.scope.session = scope.session ?? decision.step?.session ?? exchange.scope.session;
   if (decision.stored) waitUntil(decision.stored);
   return [exchange, decision];

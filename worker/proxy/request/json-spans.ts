@@ -58,3 +58,12 @@ export function spliced(json: string, edits: [Span, string][]): string {
   }
   return result + json.slice(copied);
 }
+
+/** The JSON text of an object without some of its fields. */
+export function withoutFields(json: string, ...names: string[]): string {
+  const items = itemsOf(json, wholeOf(json)).map(({ start, end }) => json.slice(start, end));
+  const kept = items.flatMap((key, index) =>
+    index % 2 === 1 || names.includes(JSON.parse(key)) ? [] : `${key}:${items[index + 1]}`,
+  );
+  return `{${kept.join(',')}}`;
+}

@@ -2,16 +2,17 @@ import type { Insertion } from '../formats/format';
 import type { Plan } from '../threads/step';
 import type { Conversation } from './conversation';
 import { fieldOf, itemsOf, type Span, spliced, wholeOf } from './json-spans';
+import { withoutThinking } from './thinking';
 
 /** The plan's additions, by the index of the message that takes them. */
 function insertionsOf({ turns, caching }: Conversation, { additions }: Plan): Map<number, Insertion> {
   const places = new Map(turns.map(({ history, index }) => [history, index]));
-  const lastDocument = additions.findLast(({ kind }) => kind === 'document');
+  const lastDocument = additions.findLast(({ pin }) => pin);
   const insertions = new Map<number, Insertion>();
   for (const addition of additions) {
     // An addition has no place when the provider holds that part of the history.
     const index = places.get(addition.history);
-    if (index === undefined) continue;
+    if (index === undefined || addition.forgottenAt) continue;
     const insertion = insertions.get(index) ?? { leading: [], memory: [] };
     const cacheControl = addition === lastDocument ? caching.breakpointAt?.(index) : undefined;
     if (addition.kind === 'memory') insertion.memory.push(addition.text);
@@ -40,11 +41,11 @@ function foldEdits(
   ];
 }
 
-/** The body to forward: the client's, with the plan applied and every other byte as it was. */
-export function rewritten(conversation: Conversation, plan: Plan): string {
+function withAdditions(conversation: Conversation, plan: Plan): string {
   const { text, format } = conversation;
   const insertions = insertionsOf(conversation, plan);
-  const list = insertions.size > 0 && fieldOf(text, wholeOf(text), format.field);
+  const list =
+    (insertions.size > 0 || plan.keptFrom !== undefined) && fieldOf(text, wholeOf(text), format.field);
   if (!list) return text;
 
   const isOneString = text[list.start] === '"';
@@ -55,4 +56,11 @@ export function rewritten(conversation: Conversation, plan: Plan): string {
     return content ? [[content, format.insert(text.slice(content.start, content.end), insertion)]] : [];
   });
   return spliced(text, [...edits, ...foldEdits(conversation, plan, spans)]);
+}
+
+/** The body to forward: the client's, with the plan applied and every other byte as it was. */
+export function rewritten(conversation: Conversation, plan: Plan): string {
+  const text = withAdditions(conversation, plan);
+  const marks = plan.voidThinking?.marks ?? [];
+  return marks.length > 0 ? withoutThinking(text, conversation.format, marks) : text;
 }

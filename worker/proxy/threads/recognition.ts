@@ -10,7 +10,10 @@ const RETRY_MS = 10 * 60_000;
 const LOST_ANSWER_MS = 60_000;
 
 export interface Sighting {
+  /** The thread's holder. */
   person: string;
+  /** Set to look for an end user's thread among the steps that were stored before end users were told apart. */
+  isClaiming?: boolean;
   project: string;
   /** The projects that the token opens, unless it opens all. */
   allowed?: string[];
@@ -27,7 +30,12 @@ export interface Sighting {
 }
 
 /** Another project's step is replayed only where the thread has plainly moved, as by `switch_project`. */
-function mayUse(sighting: Sighting, { project, session }: Contender, isProven = false): boolean {
+function mayUse(
+  sighting: Sighting,
+  { project, session, is_unclaimed }: Contender,
+  isProven = false,
+): boolean {
+  if (sighting.isClaiming && !is_unclaimed) return false;
   if (project === sighting.project) return true;
   return (isProven || session === sighting.session) && (sighting.allowed?.includes(project) ?? true);
 }
@@ -40,7 +48,7 @@ function markedStep(
 ): Contender | undefined {
   if (!mark) return undefined;
   return steps
-    .marked(mark, sighting.project, sighting.session)
+    .marked(mark, sighting.person, sighting.project, sighting.session)
     .find((step) => mayUse(sighting, step, isProof));
 }
 
@@ -59,6 +67,8 @@ function stepOfTurn(
   // The answer was cut short, or the client changed it. A wrong guess costs an unsigned thread one cache miss.
   const { person, project, session } = sighting;
   const candidates = steps.at(history, person, project, session).filter((step) => mayUse(sighting, step));
+  // Here a wrong guess would hand one end user what another was given.
+  if (sighting.isClaiming) return candidates.find((step) => step.session === session);
   const mayGuess = marks !== null && !marks?.signature;
   return (
     candidates.find((step) => step.session === session) ??
@@ -69,7 +79,10 @@ function stepOfTurn(
 
 /** The step of the latest earlier turn that has one. */
 export function lastStep(steps: Steps, sighting: Sighting): Contender | undefined {
-  const known = steps.known(sighting.earlier.map(({ history }) => history));
+  const known = steps.known(
+    sighting.person,
+    sighting.earlier.map(({ history }) => history),
+  );
   for (const { history, marks } of sighting.earlier.toReversed()) {
     const step = known.has(history) ? stepOfTurn(steps, sighting, history, marks) : undefined;
     if (step) return step;

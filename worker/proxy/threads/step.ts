@@ -10,6 +10,8 @@ export interface Addition {
   /** The ids of the memories that it shows. */
   memories?: string[];
   pin?: Pin;
+  /** When its text was taken out for good. */
+  forgottenAt?: number;
 }
 
 /** One version of a document, pinned to a session. */
@@ -29,6 +31,14 @@ export interface Plan {
   allowance?: number;
   /** Pinned documents whose relevant chunks go in their place. */
   chunked: Pin[];
+  voidThinking?: VoidThinking;
+}
+
+/** The thinking that is left out, because it was signed over an addition that is forgotten. */
+export interface VoidThinking {
+  /** The time of the latest forgetting that it answers. */
+  since: number;
+  marks: string[];
 }
 
 export const EMPTY_PLAN: Plan = { additions: [], foldedTokens: 0, chunked: [] };

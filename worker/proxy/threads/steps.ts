@@ -1,6 +1,6 @@
 import type { Inserted } from '../../core/proxy';
 import { hashOf } from '../request/conversation';
-import type { Addition, Step, Traffic } from './step';
+import type { Addition, Step, Traffic, VoidThinking } from './step';
 
 export const STEPS_SCHEMA = `
   CREATE TABLE steps (
@@ -34,6 +34,13 @@ export const STEPS_SCHEMA = `
     PRIMARY KEY (project, hash)
   )`;
 
+export const HOLDERS_SCHEMA = `
+  -- The column person now holds a holder. A step from before then may be of any end user of that person.
+  ALTER TABLE steps ADD is_unclaimed INTEGER NOT NULL DEFAULT 1;
+  DROP INDEX steps_by_history;
+  CREATE INDEX steps_by_history ON steps (history, person, at);
+  CREATE INDEX steps_by_parent ON steps (parent)`;
+
 /** Enough of a step to choose between it and others at the same history. */
 export type Contender = {
   id: string;
@@ -43,12 +50,13 @@ export type Contender = {
   at: number;
   answered: number;
   continued: number;
+  is_unclaimed: number;
 };
 
 type Row = Contender & { history: string; rewrites: number; details: string; traffic: string | null };
 type Details = Pick<Step, 'turn' | 'agent' | 'mode' | 'plan'>;
 
-const CANDIDATE = 'id, parent, project, session, at, answered, continued';
+const CANDIDATE = 'id, parent, project, session, at, answered, continued, is_unclaimed';
 /** A common opening such as "hi" has any number of steps. */
 const MOST_CANDIDATES = 20;
 
@@ -64,7 +72,7 @@ export class Steps {
   at(history: string, person: string, project: string, session: string | undefined): Contender[] {
     return this.#sql
       .exec<Contender>(
-        `SELECT * FROM (SELECT ${CANDIDATE} FROM steps WHERE history = ?1 ORDER BY at DESC LIMIT ?5)
+        `SELECT * FROM (SELECT ${CANDIDATE} FROM steps WHERE history = ?1 AND person = ?2 ORDER BY at DESC LIMIT ?5)
          UNION
          SELECT ${CANDIDATE} FROM steps WHERE project = ?3 AND person = ?2 AND session = ?4 AND history = ?1
          ORDER BY at DESC`,
@@ -74,24 +82,25 @@ export class Steps {
   }
 
   /** Those of `histories` at which there is any step. */
-  known(histories: string[]): Set<string> {
+  known(person: string, histories: string[]): Set<string> {
     const rows = this.#sql.exec<{ value: string }>(
-      'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM steps WHERE history = value)',
+      'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM steps WHERE history = value AND person = ?)',
       JSON.stringify(histories),
+      person,
     );
     return new Set(rows.toArray().map(({ value }) => value));
   }
 
   /** The steps that were answered with a mark: the session's first, then the project's, then the newest. */
-  marked(mark: string, project: string, session: string | undefined): Contender[] {
+  marked(mark: string, person: string, project: string, session: string | undefined): Contender[] {
     return this.#sql
       .exec<Contender>(
         `SELECT ${CANDIDATE}
          FROM marks JOIN steps ON id = step
-         WHERE mark = ?
+         WHERE mark = ? AND person = ?
          ORDER BY session IS ? DESC, project = ? DESC, at DESC
          LIMIT ?`,
-        ...[mark, session ?? null, project, MOST_CANDIDATES],
+        ...[mark, person, session ?? null, project, MOST_CANDIDATES],
       )
       .toArray();
   }
@@ -132,13 +141,14 @@ export class Steps {
   /** `step.plan` holds only the additions that its parent's plan lacks, unless it rewrites. */
   add(person: string, { id, parent, history, project, session, rewrites, traffic, ...details }: Step): void {
     const additions = details.plan.additions.map(({ text, ...addition }) => {
+      if (addition.forgottenAt) return { ...addition, text };
       const hash = hashOf(text);
       this.#sql.exec('INSERT OR IGNORE INTO texts VALUES (?, ?, ?)', project, hash, text);
       return { ...addition, text: hash };
     });
     this.#sql.exec(
-      `INSERT OR IGNORE INTO steps (id, parent, history, person, project, session, at, rewrites, details, traffic)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT OR IGNORE INTO steps (id, parent, history, person, project, session, at, rewrites, details, traffic, is_unclaimed)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)`,
       ...[id, parent, history, person, project, session, Date.now(), Number(rewrites)],
       JSON.stringify({ ...details, plan: { ...details.plan, additions } }),
       traffic ? JSON.stringify(traffic) : null,
@@ -159,7 +169,15 @@ export class Steps {
     );
   }
 
-  /** What was put into a session's threads, newest first. The words are only for replay: some may be forgotten. */
+  voidThinking(id: string, thinking: VoidThinking): void {
+    this.#sql.exec(
+      `UPDATE steps SET details = json_set(details, '$.plan.voidThinking', json(?)) WHERE id = ?`,
+      JSON.stringify(thinking),
+      id,
+    );
+  }
+
+  /** What was put into a session's threads, newest first. */
   inserted(person: string, project: string, session: string, limit: number): Inserted[] {
     const rows = this.#sql.exec<Row>(
       `SELECT * FROM steps
@@ -171,8 +189,9 @@ export class Steps {
     return rows.toArray().flatMap((row) => {
       const { turn, agent, plan }: Details = JSON.parse(row.details);
       const isNew = ({ kind, history }: Addition): boolean => history === row.history || kind === 'summary';
-      return plan.additions.filter(isNew).map(({ kind, tokens, memories = [], pin }) => {
-        return { at: row.at, turn, agent, kind, tokens, memories, text: pin?.name ?? '' };
+      return plan.additions.filter(isNew).map(({ kind, tokens, memories = [], pin, forgottenAt }) => {
+        const text = forgottenAt ? 'It is forgotten.' : (pin?.name ?? '');
+        return { at: row.at, turn, agent, kind, tokens, memories, text };
       });
     });
   }
@@ -185,6 +204,7 @@ export class Steps {
 
   #additionsOf({ project, details }: Row): Addition[] {
     return (JSON.parse(details) as Details).plan.additions.map((addition) => {
+      if (addition.forgottenAt) return addition;
       const query = 'SELECT text FROM texts WHERE project = ? AND hash = ?';
       return { ...addition, ...this.#sql.exec<{ text: string }>(query, project, addition.text).one() };
     });

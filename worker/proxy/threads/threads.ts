@@ -4,12 +4,14 @@ import type { PinRow } from '../../core/transfer';
 import type { Env } from '../../platform/env';
 import { migrateObject } from '../../platform/object-schema';
 import { moveProjectRows } from '../../platform/object-tables';
+import { stringsOf } from '../formats/format';
 import { PINS_SCHEMA, Pins } from './pins';
 import { lastStep, repeatsOf, type Sighting } from './recognition';
-import type { Pin, Step, Traffic } from './step';
-import { STEPS_SCHEMA, Steps } from './steps';
+import { type Scrubbing, scrub } from './scrub';
+import type { Pin, Step, Traffic, VoidThinking } from './step';
+import { HOLDERS_SCHEMA, STEPS_SCHEMA, Steps } from './steps';
 
-const SCHEMA = [`${STEPS_SCHEMA}; ${PINS_SCHEMA}`];
+const SCHEMA = [`${STEPS_SCHEMA}; ${PINS_SCHEMA}`, HOLDERS_SCHEMA];
 
 /** One turn is sent in few modes and by few agents, so a retry's step is among the last. */
 const MOST_RETRIED = 3;
@@ -53,6 +55,29 @@ export class Threads extends DurableObject<Env> {
       pins: [...(session ? this.#pins.of(person, project, session) : []), ...waiting],
       hasWaitingPins: waiting.length > 0,
     };
+  }
+
+  /** The latest step of a thread that was stored under its person, before end users were told apart. */
+  findUnclaimed(sighting: Sighting): Step | undefined {
+    const last = lastStep(this.#steps, { ...sighting, isClaiming: true });
+    return last && this.#steps.load(last.id);
+  }
+
+  /** Takes over such a step with all that it was given, and finds the thread again. */
+  adopt(sighting: Sighting, step: Step): Thread {
+    const id = crypto.randomUUID();
+    const { marks } = sighting.earlier.find(({ history }) => history === step.history) ?? {};
+    this.#steps.add(sighting.person, { ...step, id, parent: null, rewrites: true });
+    this.#steps.answer(id, stringsOf(...Object.values(marks ?? {}), sighting.continues), undefined);
+    return this.find(sighting);
+  }
+
+  voidThinking(id: string, thinking: VoidThinking): void {
+    this.#steps.voidThinking(id, thinking);
+  }
+
+  scrub(project: string, scrubbing: Scrubbing): void {
+    scrub(this.ctx.storage.sql, project, scrubbing);
   }
 
   add(person: string, step: Step, takesWaitingPins: boolean): void {

@@ -1,4 +1,5 @@
 import {
+  type Forgotten,
   type Memory,
   type MemoryHistory,
   MemoryKind,
@@ -48,7 +49,7 @@ export function Memories({ memories, visit }: { memories: Listed[]; visit: Visit
 }
 
 export async function memoriesPage(visit: Visit): Promise<Page> {
-  const { query, kind, offset = '0', forgotten } = visit.context.req.query();
+  const { query, kind, offset = '0', forgotten, left } = visit.context.req.query();
   const [{ memories }, status] = await Promise.all([
     visit.ask<{ memories: ShownMemory[] }>('/memories', { query, kind, offset, limit: String(PAGE_SIZE) }),
     visit.ask<MemoryStatus>('/memory/status'),
@@ -65,6 +66,17 @@ export async function memoriesPage(visit: Visit): Promise<Page> {
   const body = (
     <>
       {forgotten && <p role="status">That memory is forgotten.</p>}
+      {left && (
+        <p>
+          These still hold its words:
+          {left.split(',').map((id) => (
+            <>
+              {' '}
+              <a href={visit.href('record', { id })}>{id}</a>
+            </>
+          ))}
+        </p>
+      )}
       <Search visit={visit} page="memory" name="query" label="Search memory">
         <select name="kind" aria-label="Kind">
           <option value="">All kinds</option>
@@ -107,6 +119,16 @@ export async function memoryPage(visit: Visit): Promise<Page> {
         <p class="text">{memory.text}</p>
         <Origin memory={memory} visit={visit} />
         {memory.files.length > 0 && <p class="quiet">Edited: {memory.files.join(', ')}</p>}
+        {memory.changes?.map(({ action, by, at }) => (
+          <p class="quiet">
+            {action} by {by}, <When at={at} />
+          </p>
+        ))}
+        {memory.supersededBy && (
+          <form method="post" action={visit.href('restore', { id: memory.id })}>
+            <button type="submit">Restore it</button>
+          </form>
+        )}
       </section>
       <div class="columns">
         <Card title="Correct it">
@@ -118,6 +140,18 @@ export async function memoryPage(visit: Visit): Promise<Page> {
               <input type="checkbox" name="pin" checked={memory.pinned} /> Pin it, so that every session
               starts with it
             </label>
+            {memory.kind === 'passage' && (
+              <p>
+                The correction is saved as a note, which everyone in the project reads, and its apps' users
+                too.
+              </p>
+            )}
+            {memory.kind === 'summary' && (
+              <p>
+                With a few words changed it stays as private as it is. Pinned, or written anew, it becomes a
+                note that everyone in the project reads.
+              </p>
+            )}
             <button type="submit" class="primary">
               Replace with this note
             </button>
@@ -126,8 +160,9 @@ export async function memoryPage(visit: Visit): Promise<Page> {
         <Card title="Forget it">
           <form method="post" action={visit.href('forget', { id: memory.id })} class="stack">
             <p>
-              It goes for good, with whatever was drawn from it. Sending the transcript again does not bring
-              it back.
+              {memory.document
+                ? `The whole document ${memory.document} goes for good, and not only this chunk.`
+                : 'It goes for good, with its earlier wordings and whatever was drawn from it. Sending the transcript again does not bring it back.'}
             </p>
             <label>
               <input type="checkbox" required /> I understand
@@ -161,6 +196,13 @@ export async function correctMemory({ ask, href, context }: Visit, form: URLSear
 }
 
 export async function forgetMemory({ ask, href, context }: Visit): Promise<string> {
-  await ask('/memories/forget', {}, { ids: [context.req.query('id')] });
-  return href('memory', { forgotten: 'yes' });
+  const { remaining } = await ask<Forgotten>('/memories/forget', {}, { ids: [context.req.query('id')] });
+  const left = remaining.memories.slice(0, PAGE_SIZE).map(({ id }) => shortId(id));
+  return href('memory', { forgotten: 'yes', left: left.join() });
+}
+
+export async function restoreMemory({ ask, href, context }: Visit): Promise<string> {
+  const id = context.req.query('id') ?? '0';
+  await ask(`/memories/${encodeURIComponent(id)}/restore`, {}, {});
+  return href('record', { id });
 }

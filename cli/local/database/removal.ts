@@ -1,0 +1,44 @@
+import { type BackupRemoval, EXPORT_END } from '../../../worker/core/export-format';
+import { holderOf } from '../../../worker/core/identity';
+
+type Forgotten = NonNullable<BackupRemoval['forgotten']>;
+type NamedDocument = Forgotten['documents'][number];
+
+function keyOf({ name, author, endUser }: NamedDocument): string {
+  return JSON.stringify([name, endUser ? holderOf({ person: author, user: endUser }) : '']);
+}
+
+/** The lines of a backup without a project. */
+export async function* withoutProject(
+  lines: AsyncIterable<string>,
+  { space, project }: BackupRemoval,
+): AsyncGenerator<string> {
+  for await (const line of lines) {
+    const record = JSON.parse(line);
+    if (record.space !== space || record.project !== project) yield line;
+  }
+}
+
+/**
+ * The lines of a backup without what was forgotten, or was derived from it at that time. The project's tombstones
+ * of today take the place of its own, so that an older export can't bring anything back after a restore.
+ */
+export async function* withoutForgotten(
+  lines: AsyncIterable<string>,
+  { space, project, forgotten }: Required<BackupRemoval>,
+  tombstones: { id: string }[],
+): AsyncGenerator<string> {
+  const gone = new Set(forgotten.memories);
+  const documents = new Set(forgotten.documents.map(keyOf));
+  const buried = new Set(tombstones.map(({ id }) => id));
+  for await (const line of lines) {
+    const record = JSON.parse(line);
+    if (record.type === EXPORT_END.type) yield* tombstones.map((tombstone) => JSON.stringify(tombstone));
+    if (record.space !== space || record.project !== project) yield line;
+    else if (record.type === 'document') yield* documents.has(keyOf(record)) ? [] : [line];
+    else if (record.type === 'tombstone') yield* buried.has(record.id) ? [] : [line];
+    else if (![record.id, ...record.sources].some((id) => gone.has(id) || buried.has(id))) {
+      yield gone.has(record.supersededBy) ? JSON.stringify({ ...record, supersededBy: null }) : line;
+    }
+  }
+}
