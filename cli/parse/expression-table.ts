@@ -12,12 +12,12 @@ export class ExpressionTable {
   readonly #ids = new Map<string, ExpressionId>();
   readonly #done = new Map<Draft, ExpressionId>();
   readonly #keepsArity: boolean;
-  readonly #hasFreeNames: boolean;
+  readonly #mayBeFree: (name: string) => boolean;
 
-  /** Without `hasFreeNames`, a name that the file does not bind can only be the language's own. */
-  constructor(keepsArity: boolean, hasFreeNames: boolean) {
+  /** A name that the file does not bind, and that fails `mayBeFree`, can only be the language's own. */
+  constructor(keepsArity: boolean, mayBeFree: (name: string) => boolean) {
     this.#keepsArity = keepsArity;
-    this.#hasFreeNames = hasFreeNames;
+    this.#mayBeFree = mayBeFree;
   }
 
   add(draft: Draft, depth = 0): ExpressionId {
@@ -42,7 +42,7 @@ export class ExpressionTable {
       if (root instanceof Lookup) root = root.resolve().value;
       else if (root[0] === 'member' || (root[0] === 'call' && step > 0)) root = root[1] as Draft;
       else if (root[0] === 'parameter' && isKey) root = root[1] as Draft;
-      else if (root[0] === 'name') return this.#hasFreeNames;
+      else if (root[0] === 'name') return this.#mayBeFree(String(root[1]));
       else return root[0] === 'builtin' ? root.length > 2 : step > 0 || root[0] !== 'variable';
     }
     return false;

@@ -80,10 +80,11 @@ export async function extractFacts(path: string, text: string): Promise<Facts> {
   if (bare.nature === 'minified') return bare;
   const tagged = language ? undefined : TAGGED_LANGUAGES.find((each) => each.name === name);
   if (tagged) return { ...bare, language: tagged.name, ...(await readTags(tagged, source)) };
-  if (!language) return { ...outlined(path, source, bare), manifest: manifestFormatOf(path)?.read(source) };
+  const manifest = manifestFormatOf(path)?.read(source);
+  if (!language) return { ...outlined(path, source, bare), manifest };
 
   const reader = await readerFor(language.grammar);
-  if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source) };
+  if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source), manifest };
   const file = new Extraction(language, reader, rulesFor(language, source));
   return {
     ...bare,

@@ -75,11 +75,9 @@ export class Findings {
   readonly addresses = new AddressFindings();
   readonly conformances: { line: number; type: Draft; base: Draft }[] = [];
 
-  toFacts({ overloads = false, ambientNames, sharing }: Language): Extracted {
-    const table = new ExpressionTable(
-      overloads,
-      ambientNames || sharing === 'namespace' || this.opens.length > 0,
-    );
+  toFacts({ overloads = false, ambientNames, autoImported, sharing }: Language): Extracted {
+    const hasFreeNames = ambientNames || sharing === 'namespace' || this.opens.length > 0;
+    const table = new ExpressionTable(overloads, (name) => hasFreeNames || autoImported?.test(name) === true);
     const ids = (drafts: Draft[]): number[] | undefined =>
       unlessEmpty(drafts.map((draft) => table.add(draft)));
     const references = this.mentions

@@ -33,6 +33,8 @@ export interface Language {
   sharedNames?: boolean;
   /** A name that the file does not bind may be the repo's, as another crate's is. */
   ambientNames?: boolean;
+  /** Without `ambientNames`: the unbound names that may still be the repo's, since a framework imports them. */
+  autoImported?: RegExp;
   /** Rewrites what the grammar can't read. Every offset must stay. */
   prepare?(source: string): string;
 }

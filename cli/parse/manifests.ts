@@ -105,6 +105,20 @@ function pyproject(source: string): Manifest {
   };
 }
 
+/** The `alias` table of a config that is a script. Each target is the first string of its entry. */
+function aliases(source: string): Manifest {
+  const table = /\balias: ?\{([^{}]{0,5000})\}/.exec(source)?.[1] ?? '';
+  const entries = table.matchAll(
+    /(?:^|,)\s*["']?([$#~@][\w/-]{0,60}?)(?:\/\*)?["']?:[^:"'\n]{0,100}["']([\w./-]{1,200}?)(?:\/\*)?["']/gm,
+  );
+  return {
+    paths: [...entries].flatMap(([, alias = '', target = '']): [string, string[]][] => [
+      [alias, [target]],
+      [`${alias}/*`, [`${target}/*`]],
+    ]),
+  };
+}
+
 const FORMATS: ManifestFormat[] = [
   { name: 'tsconfig', files: /^([jt]sconfig.*|.+\.tsconfig|base)\.json$/, read: tsconfig },
   { name: 'package', files: /^package\.json$/, read: packageJson },
@@ -113,6 +127,7 @@ const FORMATS: ManifestFormat[] = [
     files: /^go\.mod$/,
     read: (source) => ({ name: /^[ \t]*module[\s(]+"?([^\s"]+)/m.exec(source)?.[1] }),
   },
+  { name: 'aliases', files: /^(svelte|nuxt|vite|astro)\.config\.m?[jt]s$/, read: aliases },
   { name: 'cargo', files: /^Cargo\.toml$/, read: cargo },
   { name: 'pyproject', files: /^pyproject\.toml$/, read: pyproject },
 ];

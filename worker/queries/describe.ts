@@ -85,6 +85,7 @@ export function definitionPlace(symbol: CodeSymbol, detail: Detail, note?: strin
 }
 
 function usePlace({ path, line, user, note }: Use, detail: Detail): Place {
+  if (user?.kind === 'template') return { path, line, note, name: '' };
   // A test's title is a sentence, and its place is enough to open or run it.
   if (user && isTestCase(user)) return { path, line, note, name: detail === 'minimal' ? '' : user.name };
   const signature =

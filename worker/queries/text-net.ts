@@ -86,11 +86,15 @@ function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean 
     (each) => each.line === line && each.name === word && each.kind !== 'key' && each.kind !== 'test',
   );
   if (defines) return true;
-  const imported = facts.imports.some(({ name, line: at }) => name === word && at === line);
+  // A default import is written under any name.
+  const imported = facts.imports.find(
+    ({ name, line: at }) => (name === word || name === 'default') && at === line,
+  );
   const edges = graph.edges.uses(path, word).edges;
   return (
     edges.some((edge) => edge.line === line && edge.target) ||
-    (imported && graph.importsOf(path).some(({ target, names }) => target && names.includes(word)))
+    (imported !== undefined &&
+      graph.importsOf(path).some(({ target, specifier }) => target && specifier === imported.from))
   );
 }
 

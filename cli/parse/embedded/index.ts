@@ -6,6 +6,7 @@ import { astro } from './astro';
 import { erb } from './erb';
 import type { EmbeddedFormat } from './format';
 import { jinja } from './jinja';
+import { readLinks } from './links';
 import { Regions } from './regions';
 import { svelte } from './svelte';
 import { vue } from './vue';
@@ -33,7 +34,10 @@ export function readEmbedded(
   const title = format.title(path);
   const range = regions.token({ start: 0, end: text.length });
   const whole = file.define({ kind: format.kind, name: range, title, range, unbound: true });
-  file.owning(whole, () => format.read(regions, title));
+  file.owning(whole, () => {
+    format.read(regions, title);
+    readLinks(regions);
+  });
   file.export('default', whole.draft);
   return { brokenAt: regions.brokenAt };
 }

@@ -1,3 +1,4 @@
+import { singular } from '../../../worker/core/casing';
 import { NONE } from '../../../worker/core/facts';
 import type { Extraction } from '../extraction';
 import { nameIn } from '../languages/ruby/symbols';
@@ -16,6 +17,15 @@ function useView(node: SyntaxNode | undefined, file: Extraction, place = (name: 
 const partial = (name: string): string => name.replace(/[^/]*$/, '_$&');
 const layout = (name: string): string => (name.includes('/') ? name : `layouts/${name}`);
 
+/** `render @comments` and `render comment` both mean `comments/_comment`. */
+function useRecords(node: SyntaxNode | undefined, file: Extraction): void {
+  const name = node?.type === 'call' && !node.field('arguments') ? node.field('method') : node;
+  if (name?.type !== 'identifier' && name?.type !== 'instance_variable') return;
+  const word = name.text.replace('@', '');
+  const model = singular(word);
+  useAddress('template', [`${model === word ? `${word}s` : word}/_${model}`], name, file);
+}
+
 /** What renders a Rails view: `render`, `layout`, and an action of the view's own name. */
 export const railsViews: Framework = {
   name: 'rails-views',
@@ -33,6 +43,7 @@ export const railsViews: Framework = {
         receiver !== undefined || !/^$|Helper$/.test(file.enclosingType?.definition.name ?? '');
       useView(args[0], file, isAction ? undefined : partial);
       useView(keywords.get('partial'), file, partial);
+      if (!isAction) useRecords(args[0], file);
       if (args.length > 0 && !isAction) return;
       useView(keywords.get('action') ?? keywords.get('template'), file);
       useView(keywords.get('layout'), file, isAction ? layout : partial);

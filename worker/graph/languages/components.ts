@@ -22,12 +22,23 @@ function rootWith(files: string[], user: string, reader: Reader): string | undef
   );
 }
 
+/** The configs of the importer's package that may define an alias for a specifier. */
+export function bundlerConfigs(specifier: string, importer: string, reader: Reader): string[] {
+  const root = /^[$#~@]/.test(specifier)
+    ? rootWith(['package.json', ...NUXT_CONFIGS], importer, reader)
+    : undefined;
+  if (root === undefined) return [];
+  return ['svelte', 'nuxt', 'vite', 'astro']
+    .flatMap((tool) => ['ts', 'js', 'mjs', 'mts'].map((suffix) => joinPath(root, `${tool}.config.${suffix}`)))
+    .filter((path) => reader.has(path));
+}
+
 /** The paths that a specifier may mean, if it starts with an alias of Nuxt's or SvelteKit's. */
 export function aliasedPaths(specifier: string, importer: string, reader: Reader): string[] {
   const [, alias, rest = ''] = /^(\$lib|#shared|#server|[~@]{1,2})(\/.*)?$/.exec(specifier) ?? [];
   if (!alias) return [];
   const root = rootWith(
-    alias === '$lib' ? ['package.json', 'svelte.config.js'] : NUXT_CONFIGS,
+    alias === '$lib' ? ['svelte.config.js', 'package.json'] : NUXT_CONFIGS,
     importer,
     reader,
   );

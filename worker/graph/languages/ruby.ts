@@ -5,10 +5,12 @@ import type { LanguageRules } from './rules';
 const IN_VIEW = /\.erb$|_helper\.rb$/;
 const HELPS_VIEWS = /(?:^|\/)(?:helpers|controllers)\//;
 
-const QUERIES =
-  'all where not or order reorder limit offset includes preload eager_load joins left_joins distinct group unscoped ' +
-  'find find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by first first! last take build ' +
-  'create create! reload each find_each each_with_index select reject sort_by';
+const QUERIES = [
+  'all where not or merge order reorder limit offset includes preload eager_load joins left_joins left_outer_joins',
+  'distinct group having unscoped unscope none lock find find_by find_by! find_sole_by sole first first! last take',
+  'find_or_create_by find_or_create_by! find_or_initialize_by create_or_find_by first_or_create first_or_create!',
+  'first_or_initialize build create create! reload each find_each each_with_index select reject sort_by',
+].join(' ');
 
 export const ruby: LanguageRules = {
   family: 'ruby',

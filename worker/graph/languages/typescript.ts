@@ -1,7 +1,7 @@
 import type { Manifest } from '../../core/facts';
 import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
 import type { Reader } from '../reader';
-import { aliasedPaths, autoImports, componentsNamed } from './components';
+import { aliasedPaths, autoImports, bundlerConfigs, componentsNamed } from './components';
 import type { LanguageRules, Library } from './rules';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.vue'];
@@ -131,15 +131,22 @@ function throughConfig(specifier: string, importer: string, reader: Reader): str
   return aliased ?? (base === undefined ? undefined : firstFile(base, [specifier], reader));
 }
 
+/** Through the aliases of the package's bundler, or else its framework's own. */
+function throughAlias(specifier: string, importer: string, reader: Reader): string | undefined {
+  const configs = bundlerConfigs(specifier, importer, reader);
+  const stated = configs.map((config) =>
+    firstFile(folderOf(config), mapped(reader.manifest(config)?.paths, specifier), reader),
+  );
+  return stated.find(Boolean) ?? firstFile('', aliasedPaths(specifier, importer, reader), reader);
+}
+
 function locate(specifier: string, importer: string, reader: Reader): string | undefined {
   if (specifier.startsWith('.')) {
     const path = joinPath(folderOf(importer), specifier);
     const manifest = joinPath(path, 'package.json');
     return fileAt(path, reader) ?? (reader.has(manifest) ? inPackage(manifest, '.', reader) : undefined);
   }
-  const aliased =
-    throughConfig(specifier, importer, reader) ??
-    firstFile('', aliasedPaths(specifier, importer, reader), reader);
+  const aliased = throughConfig(specifier, importer, reader) ?? throughAlias(specifier, importer, reader);
   if (aliased) return aliased;
   if (specifier.startsWith('#')) {
     const own = foldersAbove(importer)

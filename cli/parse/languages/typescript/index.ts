@@ -15,6 +15,10 @@ const rules = {
   ...moduleRules,
 };
 
+/** Nuxt imports a repo's values for its scripts. The platform's own have a capital, or are among these. */
+const autoImported =
+  /^(?!(?:undefined|arguments|window|document|console|process|global(?:This)?|self|navigator|location|history|crypto|performance|fetch|require|(?:local|session)Storage|describe|it|test|expect|vi|jest|cy)$)(?:[a-z]|[A-Z]+_)/;
+
 function blanked(text: string): string {
   return ' '.repeat(text.length);
 }
@@ -39,11 +43,13 @@ export const typescript: Language = {
   name: 'typescript',
   grammar: 'typescript',
   rules,
+  autoImported,
   prepare: separateSignatures,
 };
-export const tsx: Language = { name: 'tsx', grammar: 'tsx', rules, prepare };
+export const tsx: Language = { name: 'tsx', grammar: 'tsx', rules, autoImported, prepare };
 export const javascript: Language = {
   name: 'javascript',
   grammar: 'javascript',
   rules,
+  autoImported,
 };
