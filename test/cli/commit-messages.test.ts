@@ -6,6 +6,7 @@ test.each([
   ['Initial commit', 'Test', false],
   ['chore: fix typos (#12)', 'Test', false],
   ['v2.1.0', 'Test', false],
+  ['New Crowdin updates (#7)\n\n* New translations en.json (Dutch)', 'Test', false],
   ['fixup! Drop the cache', 'Test', false],
   ['Bump left-pad from 1.0.0 to 1.1.0', 'Test', false],
   ['Bump left-pad from 1.0.0 to 1.1.0\n\nRelease notes follow.', 'dependabot[bot]', false],

@@ -15,6 +15,12 @@ export const Commit = z.object({
   committedAt: Seconds,
   message: z.string().min(1).max(LIMITS.commitCharacters),
   files: z.array(z.string().max(LIMITS.pathCharacters)).max(LIMITS.filesPerCommit),
+  deleted: z
+    .int()
+    .min(0)
+    .max(LIMITS.filesPerCommit)
+    .default(0)
+    .describe('How many of `files`, from the first, it deleted'),
   changed: z.int().min(0).describe('How many files it changed, which may be more than `files` holds'),
 });
 export type Commit = z.output<typeof Commit>;

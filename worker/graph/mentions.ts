@@ -28,6 +28,8 @@ interface Word {
   offset: number;
   /** In backticks, or called. */
   isMarked: boolean;
+  /** A `!` or `?` after it, which in Ruby may be part of the name. */
+  ending: string;
 }
 
 function wordsOf(text: string): Word[] {
@@ -38,6 +40,7 @@ function wordsOf(text: string): Word[] {
       .replace(/^(?:\.\/|@)|[.:-]{1,5}$/g, ''),
     offset,
     isMarked: text[offset - 1] === '`' || text[offset + raw.length] === '(',
+    ending: /[!?]/.exec(text[offset + raw.length] ?? '')?.[0] ?? '',
   }));
 }
 
@@ -70,8 +73,15 @@ function symbolsNamed(graph: Graph, name: string, paths: string[]): CodeSymbol[]
     .filter(({ qualifiedName }) => qualifiedName === name || qualifiedName.endsWith(`.${name}`));
 }
 
-function symbolsMeant(graph: Graph, { text, isMarked }: Word, namedFiles: string[]): CodeSymbol[] {
-  if (!IDENTIFIERS.test(text)) return [];
+function symbolsMeant(graph: Graph, word: Word, namedFiles: string[]): CodeSymbol[] {
+  if (!IDENTIFIERS.test(word.text)) return [];
+  const whole = word.ending
+    ? symbolsSpelt(graph, { ...word, text: word.text + word.ending }, namedFiles)
+    : [];
+  return whole.length > 0 ? whole : symbolsSpelt(graph, word, namedFiles);
+}
+
+function symbolsSpelt(graph: Graph, { text, isMarked }: Word, namedFiles: string[]): CodeSymbol[] {
   const isCode = isMarked || CODE_LIKE.test(text);
   const nearby = symbolsNamed(graph, text, namedFiles).filter(({ kind }) => isCode || kind !== 'field');
   if (nearby.length > 0 && (isCode || text.length > 3)) return nearby;
@@ -126,7 +136,7 @@ export function readMentions(graph: Graph, text: string): { mentions: Mention[];
   const namedFiles = [...new Set(mentions.map(({ path }) => path))];
   const meanings = new Map<string, CodeSymbol[]>();
   for (const word of rest) {
-    const key = `${word.isMarked} ${word.text}`;
+    const key = `${word.isMarked} ${word.text}${word.ending}`;
     const symbols = meanings.get(key) ?? sourceFirst(symbolsMeant(graph, word, namedFiles));
     meanings.set(key, symbols);
     const places = new Set(symbols.map(({ path, qualifiedName }) => `${path}#${qualifiedName}`)).size;

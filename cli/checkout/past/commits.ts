@@ -8,7 +8,7 @@ import { writePrivate } from '../../home/home';
 import type { Checkout } from '../checkout';
 import { commitsPathOf } from '../state';
 import { admits } from '../walk';
-import { type Extent, findUnreached, type Logged, readChangedPaths, readLog } from './log';
+import { type Change, type Extent, findUnreached, type Logged, readChangedPaths, readLog } from './log';
 
 /** The database on a laptop runs one query at a time, so uploads are small and leave gaps for the user's. */
 const COMMITS_AT_ONCE = 100;
@@ -44,9 +44,21 @@ async function readFilesOf(checkout: Checkout, commits: Logged[]): Promise<Commi
   );
   return commits.flatMap((commit) => {
     const paths = changed.get(commit.hash) ?? [];
-    const files = paths.filter((path) => path.length <= LIMITS.pathCharacters && isAdmitted(path));
+    const files = paths.filter(({ path }) => path.length <= LIMITS.pathCharacters && isAdmitted(path));
     if (paths.length > 0 && files.length === 0) return [];
-    return { ...commit, files: files.slice(0, LIMITS.filesPerCommit), changed: files.length };
+    // A file whose content turns up under another path was only moved.
+    const kept = new Set(paths.filter(({ isDeleted }) => !isDeleted).map(({ blob }) => blob));
+    const isGone = ({ isDeleted, blob }: Change): boolean => isDeleted && !kept.has(blob);
+    const listed = [...files.filter(isGone), ...files.filter((file) => !isGone(file))].slice(
+      0,
+      LIMITS.filesPerCommit,
+    );
+    return {
+      ...commit,
+      files: listed.map(({ path }) => path),
+      deleted: listed.filter(isGone).length,
+      changed: files.length,
+    };
   });
 }
 

@@ -5,7 +5,14 @@ import { git, gitBytes } from '../git';
 import { messageWorthKeeping } from './messages';
 
 /** A commit before its files are read. */
-export type Logged = Omit<Commit, 'files' | 'changed'>;
+export type Logged = Omit<Commit, 'files' | 'changed' | 'deleted'>;
+
+export interface Change {
+  path: string;
+  isDeleted: boolean;
+  /** The content that it has now or, if deleted, had last. */
+  blob: string;
+}
 
 /** The part of a repo's history that a server may have. */
 export interface Extent {
@@ -88,18 +95,20 @@ export async function readLog(root: string, { tips }: Extent): Promise<Logged[]>
 }
 
 /** The paths that each commit changed, by its hash. It reads trees alone, so a blobless clone has all it needs. */
-export async function readChangedPaths(root: string, hashes: string[]): Promise<Map<string, string[]>> {
+export async function readChangedPaths(root: string, hashes: string[]): Promise<Map<string, Change[]>> {
   // Where a shallow clone ends, a commit seems to have added every file.
   const isShallow = (await git(root, 'rev-parse', '--is-shallow-repository')) === 'true';
   const args = ['diff-tree', '--stdin', '-r', '-z', '--no-renames', ...(isShallow ? [] : ['--root'])];
   // A clone without trees can't say, and its messages are still worth having.
   const output = await ask(root, args, hashes).catch(() => '');
-  const changed = new Map<string, string[]>();
+  const changed = new Map<string, Change[]>();
   const fields = output.split('\0').values();
-  let paths: string[] = [];
+  let paths: Change[] = [];
   for (const field of fields) {
     if (field.startsWith(':')) {
-      paths.push(fields.next().value ?? '');
+      const path = fields.next().value ?? '';
+      const [, , before = '', after = '', status] = field.split(' ');
+      paths.push({ path, isDeleted: status === 'D', blob: status === 'D' ? before : after });
     } else {
       paths = [];
       changed.set(field, paths);

@@ -6,8 +6,10 @@ const BOILERPLATE =
   /^\s*(?:[\w-]+-by:|Change-Id:|git-svn-id:|Cc:|\(cherry picked from commit |\W*Generated with \[|[-=*_]{3,}\s*$)/i;
 const MERGE = /^Merge (?:pull request|branch|remote|tag|commit|[0-9a-f]{7,40} into)\b/i;
 const PROVISIONAL = /^(?:fixup|squash|amend)! /;
-const ROUTINE =
-  /^(?:(?:bump|update dependency) \S+ (?:from \S+ )?to v?\d|bump the \S+ group|lock file maintenance|new (?:crowdin|translations)|translated using weblate|\[pre-commit\.ci\])/i;
+const ROUTINE = /^(?:(?:bump|update dependency) \S+ (?:from \S+ )?to v?\d|bump the \S+ group)/i;
+/** Tools write these, often under a person's name. */
+const AUTOMATIC =
+  /^(?:lock file maintenance|new (?:crowdin|translations)|translat.+ weblate|\[pre-commit\.ci\])/i;
 const BOT = /\[bot\]$|^(?:dependabot|renovate|greenkeeper|snyk-bot|weblate)\b/i;
 const CONVENTIONAL_PREFIX = /^\w+(?:\([^)]*\))?!?: /;
 /** A message of these words alone tells nothing. */
@@ -35,7 +37,7 @@ export function messageWorthKeeping(raw: string, author: string, isMerge: boolea
   const [subject = '', ...rest] = lines.join('\n').trim().split('\n');
   const body = unwrapped(rest.join('\n').trim());
   const bare = subject.replace(CONVENTIONAL_PREFIX, '');
-  if (PROVISIONAL.test(subject)) return undefined;
+  if (PROVISIONAL.test(subject) || AUTOMATIC.test(bare)) return undefined;
   // A person who explains an upgrade is worth hearing. A bot pastes release notes.
   if (ROUTINE.test(bare) && (!body || BOT.test(author))) return undefined;
   if (BOT.test(author) && /^\w+\((?:deps|deps-dev|l10n)\)/.test(subject)) return undefined;

@@ -97,6 +97,18 @@ test('memory follows new commits, a rebase and a reset, and a clone that lags ta
   await expect.poll(() => subjects('moving'), SOON).toEqual(['Queue the mail', 'Sign the cookies']);
 });
 
+test('a commit that deletes a file answers why it was removed, whatever its words', async () => {
+  const repo = repoOf('farewell');
+  commit(repo, 'Send orders by fax', '--- fax.ts\nexport const fax = 1;');
+  commit(repo, 'Retry the fax', '--- fax.ts\nexport const fax = 2;');
+  git(repo, 'rm', 'fax.ts');
+  commit(repo, 'Nobody owns such a machine now');
+  await sheaf.up(repo);
+  await expect
+    .poll(() => sheaf.tool('farewell', 'get_project_context', { task: 'Why was fax.ts removed?' }), SOON)
+    .toContain('(deleted fax.ts): Nobody owns such a machine now');
+});
+
 test('turning history off takes its commits back', async () => {
   const repo = repoOf('quiet');
   commit(repo, 'Queue the mail');

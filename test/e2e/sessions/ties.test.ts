@@ -117,6 +117,13 @@ test("a name means the source's definition, and the reply says what was tied and
   ]);
 });
 
+test('a Ruby name is tied with its bang', async () => {
+  writeFiles(repo, '--- story.rb\nclass Story\n  def mark_read!\n  end\nend');
+  expect(await tool('save_context', { text: 'mark_read! skips callbacks.' })).toContain(
+    'Tied to story.rb#Story.mark_read!.',
+  );
+});
+
 test('a file is followed too', async () => {
   await save('limits.yaml is owned by the platform team.');
   writeFiles(repo, '--- limits.yaml\ntimeout: 60');

@@ -8,11 +8,14 @@ const ABOUT_THE_PAST =
   /\b(why|when (?:did|was|were)|who|how come|reasons?|rationale|history|commits?|used to|no longer|any ?more|what (?:has )?(?:changed|happened)|(?:was|were|been|got) (?:\w+ ){0,6}\w+ed)\b/i;
 const ABOUT_CHANGES = /\b(commits?|committed|changed?|changes|merged|shipped|landed)\b/i;
 
-/** How many commits a reply takes, the relevance that each needs, and the tokens that the best and the others get. */
+/**
+ * How many commits a reply takes, the relevance that one of them must have and that each must, and the tokens that
+ * the first and the others get.
+ */
 const QUOTAS = {
-  past: { most: 8, relevance: 0.55, tokens: [220, 70] },
-  task: { most: 2, relevance: 1, tokens: [70, 50] },
-  unasked: { most: 1, relevance: 1.3, tokens: [90, 50] },
+  past: { most: 8, best: 0.55, relevance: 0.35, tokens: [220, 70] },
+  task: { most: 2, best: 1, relevance: 1, tokens: [70, 50] },
+  unasked: { most: 1, best: 1.3, relevance: 1.3, tokens: [90, 50] },
 } as const;
 
 const ENOUGH = { coverage: 0.6, meaning: 0.7 };
@@ -29,7 +32,7 @@ function relevanceOf({ coverage, meaning, isNamed }: FoundCommit): number {
 
 /** Every commit that may be about the query, whole, for a listing. */
 export function relevantCommits(found: FoundCommit[]): FoundCommit[] {
-  return found.filter((commit) => relevanceOf(commit) >= QUOTAS.past.relevance);
+  return found.filter((commit) => relevanceOf(commit) >= QUOTAS.past.best);
 }
 
 /** The subject, and the part of the body that bears most on the query. */
@@ -47,8 +50,9 @@ export function chooseCommits(found: FoundCommit[], query: string, strict = fals
   const isPast = ABOUT_THE_PAST.test(query) || found[0]?.isNamed;
   const quota = strict ? QUOTAS[isPast ? 'task' : 'unasked'] : QUOTAS[isPast ? 'past' : 'task'];
   const lowest = (found[0]?.score ?? 0) * (1 - SCORE_RANGE);
+  const least = found.some((commit) => relevanceOf(commit) >= quota.best) ? quota.relevance : Infinity;
   return found
-    .filter((commit) => relevanceOf(commit) >= quota.relevance || (asksWhen && commit.isInPeriod))
+    .filter((commit) => relevanceOf(commit) >= least || (asksWhen && commit.isInPeriod))
     .filter(({ score }) => score >= lowest)
     .slice(0, quota.most)
     .map((commit, place) => {
@@ -78,7 +82,9 @@ export function withCommits(others: Ranked[], commits: Ranked[]): Ranked[] {
 
 /** The files that a commit changed, in few words. */
 export function changesOf({ files, details }: Memory): string {
-  const named = files.slice(0, files.length > MOST_FILES_NAMED ? 1 : undefined);
+  const named = files
+    .slice(0, files.length > MOST_FILES_NAMED ? 1 : undefined)
+    .map((path, place) => (place < Number(details.deleted) ? `deleted ${path}` : path));
   const others = Number(details.changed) - named.length;
   return named.join(', ') + (named.length > 0 && others > 0 ? ` and ${others} more` : '');
 }

@@ -15,7 +15,7 @@ const AUTHOR = '(git)';
 
 /** The id leaves out the hash, so a rebased commit is the same memory, and stays forgotten if it was. */
 async function memoryOf(commit: Commit): Promise<NewMemory> {
-  const { hash, authoredAt, committedAt, changed } = commit;
+  const { hash, authoredAt, committedAt, changed, deleted } = commit;
   const text = redact(commit.message);
   const files = commit.files.map((path) => redact(path));
   return {
@@ -26,7 +26,7 @@ async function memoryOf(commit: Commit): Promise<NewMemory> {
     speaker: redact(commit.author),
     saidAt: new Date(authoredAt * 1000).toISOString(),
     files,
-    details: { hash, committedAt, changed },
+    details: { hash, committedAt, changed, deleted },
   };
 }
 

@@ -11,12 +11,19 @@ export const SHORT_HASH = 7;
 /** The paths of a wider change say little about it. */
 const MOST_INDEXED_FILES = 12;
 
-/** A commit's search terms, with repeats. Its subject counts twice, and a word of its paths once. */
+/**
+ * A commit's search terms, with repeats. Its subject counts twice, and a word of its paths once. Deleting files
+ * counts as saying that they were removed, which a message often leaves unsaid.
+ */
 export function commitTerms({ text, files = [], details }: NewMemory): string[] {
   const [subject = ''] = text.split('\n', 1);
   const ofPaths = new Set(files.length > MOST_INDEXED_FILES ? [] : termsOf(files.join(' ')));
+  const deleted = files.slice(0, Math.min(Number(details?.deleted ?? 0), MOST_INDEXED_FILES));
+  const removal = new Set(deleted.length > 0 ? termsOf(`remove ${deleted.join(' ')}`) : []);
   const hash = String(details?.hash).slice(0, SHORT_HASH);
-  return ['', hash, ...termsOf(`${subject}\n${text}`), ...ofPaths].map((term) => COMMIT_MARK + term);
+  return ['', hash, ...termsOf(`${subject}\n${text}`), ...ofPaths, ...removal].map(
+    (term) => COMMIT_MARK + term,
+  );
 }
 
 /** People ask about a change with another verb than the one that its author chose. */
