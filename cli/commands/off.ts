@@ -43,7 +43,7 @@ async function withdraw(folder: string, chosenProject: string | undefined): Prom
     // A server is started only for a folder that is known to be on it.
     const server = findSyncTime(found.id) ? await findServer(found) : await findServerIfUp(found.root);
     if (!server) continue;
-    const { checkout, project } = await placeCheckout({ ...found, remoteName: undefined }, server);
+    const { checkout, project } = await placeCheckout(found, server);
     if (!findSyncTime(checkout.id)) continue;
     await project.removeCheckout(checkout.id);
     deleteState(checkout.id);

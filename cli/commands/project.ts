@@ -3,8 +3,8 @@ import { type Command, Option } from 'commander';
 import { SheafError } from '../../worker/core/errors';
 import { type ProjectSettings, sharedKinds } from '../../worker/core/project-settings';
 import { findCheckout } from '../checkout/checkout';
-import { ProjectClient } from '../client/project';
 import { deleteProject, listProjects } from '../client/transfer';
+import { placeCheckout } from '../workspace';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addProjectMoves } from './project-moves';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
@@ -54,8 +54,9 @@ async function runSettings({
   priceModel,
   ...flags
 }: SettingsFlags): Promise<void> {
-  const { project: name } = await findCheckout('.', flags.project);
-  const client = new ProjectClient(await chooseServer(flags), name);
+  const checkout = await findCheckout('.', flags.project);
+  const { project: client } = await placeCheckout(checkout, await chooseServer(flags));
+  const { name } = client;
   const change = {
     sharePassages,
     shareSummaries,

@@ -16,6 +16,8 @@ import { Follower, type FollowOptions } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 import { Historian } from './historian';
 
+/** workerd may leave the connection open after a close frame, and ws would wait 30 s to report the close. */
+const CLOSE_MS = 200;
 const CONFIG_POLL_MS = 1000;
 const FIRST_RETRY_MS = 200;
 const SLOWEST_RETRY_MS = 15_000;
@@ -84,10 +86,15 @@ export class CheckoutLink {
     this.#follower.doubt();
     await this.#follower.catchUp();
     const { project } = this.#syncer;
-    const socket = new WebSocket(`${project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`, {
+    const options = {
       headers: headersFor(project.server),
       handshakeTimeout: PING_MS,
-    });
+      closeTimeout: CLOSE_MS,
+    };
+    const socket = new WebSocket(
+      `${project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`,
+      options,
+    );
     socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
     await once(socket, 'open').catch((error: unknown) => {
       throw new SheafError(

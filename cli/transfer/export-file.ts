@@ -52,6 +52,7 @@ export async function* readExport(path: string): AsyncGenerator<ExportEntry> {
   for await (const line of readLines(path)) {
     number += 1;
     // Trimming also drops the byte order mark of a file that was appended to another.
-    if (line.trim()) yield entryOf(line.trim(), `record on line ${number} of ${path}`);
+    const text = line.trim();
+    if (text && !/^(#|\/\/)/.test(text)) yield entryOf(text, `record on line ${number} of ${path}`);
   }
 }

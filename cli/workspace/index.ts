@@ -4,7 +4,7 @@ import { findSyncTime } from '../checkout/state';
 import type { Server } from '../client/connection';
 import { announceRemote, fetchNames } from '../client/names';
 import { ProjectClient } from '../client/project';
-import { refuseIfOff } from '../home/off';
+import { isOff, refuseIfOff } from '../home/off';
 import { findServer } from '../servers';
 
 /** A folder, with the project that it belongs to on the server that it uses. */
@@ -20,7 +20,7 @@ const NAMES_MS = 3000;
 
 /** A 0.1.0 server has no such route, and any other failure will meet the command's own request too. */
 async function findNames(
-  { project, ownProject, remoteName }: Checkout,
+  { root, project, ownProject, remoteName }: Checkout,
   server: Server,
 ): Promise<ProjectNames> {
   const client = new ProjectClient(server, project);
@@ -28,7 +28,7 @@ async function findNames(
   const names = await fetchNames(client, signal).catch(() => undefined);
   if (!names) return { project, aliases: [] };
   const known = [names.project, ...names.aliases];
-  if (!remoteName || known.includes(remoteName) || !known.includes(ownProject)) return names;
+  if (!remoteName || known.includes(remoteName) || !known.includes(ownProject) || isOff(root)) return names;
   return announceRemote(client, remoteName, signal).catch(() => names);
 }
 

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readPrivateJson } from '../../cli/home/home';
 import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
 import { installation } from '../support/sheaf';
 
@@ -182,4 +183,16 @@ test('a renamed project answers to both names, with its code and one link', asyn
   expect((await sheaf.json(['project', 'list'])).projects).not.toContain(project);
   await sheaf.text(['project', 'rename', 'billing', project]);
   expect(await sheaf.tool('billing', 'get_project_context', { task: 'retry' })).toContain('retry twice');
+});
+
+test('a merge leaves one link for a folder that had one to each project', async () => {
+  const cwd = makeRepo(CODE);
+  for (const name of ['first-half', 'second-half']) await sheaf.up(cwd, '--project', name);
+  await sheaf.text(['project', 'merge', 'first-half', 'second-half']);
+  const linksHere = () =>
+    readdirSync(join(sheaf.home, 'run')).filter(
+      (name) => /^link-\w+\.json$/.test(name) && readPrivateJson(join(sheaf.home, 'run', name))?.root === cwd,
+    );
+  await expect.poll(linksHere, patiently).toHaveLength(1);
+  expect(await linksOf('first-half')).toEqual([[cwd, true]]);
 });

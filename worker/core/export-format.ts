@@ -14,5 +14,7 @@ export function exportHeading(person: string, isEverything = false): object {
 export interface BackupRemoval {
   space: string;
   project: string;
+  /** An older backup has the project under the names that it had then. */
+  aliases: string[];
   forgotten?: { memories: string[]; documents: { name: string; author: string; endUser?: string | null }[] };
 }

@@ -1,6 +1,6 @@
-import { digest } from '../core/hash';
 import { LIMITS } from '../core/limits';
 import { shortId } from '../core/memory';
+import { mergedSummaryId } from '../core/summary-ids';
 import { changeProject, inProject, type Reach, type Statement } from '../platform/postgres';
 import { addDocument, listOwnDocuments, readDocuments } from './documents/documents';
 import { dropTies } from './ties/tie';
@@ -32,10 +32,20 @@ function changeBoth<Row>(reach: Reach, into: string, ...statements: Statement[])
   return changeProject<Row>(reach, lock, ...statements);
 }
 
-/** What one project has forgotten must not come back from the other. */
+/** What one project has forgotten must not come back from the other, unless it was saved there afterwards. */
 async function dropForgotten(reach: Reach, into: string): Promise<void> {
-  const dropped = await changeBoth<{ id: string }>(reach, into, [
-    `WITH forgotten AS (
+  const dropped = await changeBoth<{ id: string }>(
+    reach,
+    into,
+    [
+      `DELETE FROM tombstones USING memories
+     WHERE tombstones.space = $1 AND tombstones.project IN ($2, $4)
+       AND memories.space = $1 AND memories.project IN ($2, $4) AND memories.id = tombstones.id
+       AND kind = 'note' AND forgotten_at < said_at`,
+      into,
+    ],
+    [
+      `WITH forgotten AS (
        SELECT memories.project, memories.id, document, shelf_of(memories.author, end_user) AS shelf
        FROM memories, unnest(sources || memories.id) AS part, tombstones
        WHERE memories.space = $1 AND memories.project IN ($2, $4) AND tombstones.id = part
@@ -49,8 +59,9 @@ async function dropForgotten(reach: Reach, into: string): Promise<void> {
        OR (project, document, shelf_of(author, end_user)) IN (SELECT project, document, shelf FROM forgotten)
      )
      RETURNING id`,
-    into,
-  ]);
+      into,
+    ],
+  );
   await dropTies(
     { ...reach, project: into },
     dropped.map(({ id }) => id),
@@ -97,7 +108,7 @@ async function reconcileMemories(reach: Reach, into: string): Promise<void> {
     into,
   ]);
   for (const { id } of rivals) {
-    const apart = await digest('summary', reach.project, id);
+    const apart = await mergedSummaryId(reach.project, id);
     await changeProject(reach, [
       'UPDATE memories SET id = $5, short_id = $6 WHERE space = $1 AND project = $2 AND id = $4',
       ...[id, apart, shortId(apart)],

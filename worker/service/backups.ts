@@ -1,13 +1,15 @@
 import { SheafError } from '../core/errors';
 import type { BackupRemoval } from '../core/export-format';
 import type { Reach } from '../platform/postgres';
+import { spaceObject } from '../space/object';
 
 /** Takes what was forgotten, or else the whole project, out of the local server's backups. */
 export async function dropFromBackups(
   { env, space, project }: Reach,
   forgotten?: BackupRemoval['forgotten'],
 ): Promise<void> {
-  const body = JSON.stringify({ space, project, forgotten } satisfies BackupRemoval);
+  const { aliases } = await spaceObject(env, space).namesOf(project);
+  const body = JSON.stringify({ space, project, aliases, forgotten } satisfies BackupRemoval);
   const response = await env.BACKUPS?.fetch('http://backups/', { method: 'POST', body });
   if (!response || response.ok) return;
   throw new SheafError(

@@ -36,7 +36,7 @@ export async function deleteProject(reach: Reach): Promise<boolean> {
   await deleteProjectMemory(reach);
   await backfillObject(env, space, project).erase();
   await index.erase();
-  for (const name of [project, ...names.aliases]) await dropFromBackups({ ...reach, project: name });
+  await dropFromBackups(reach);
   await spaceObject(env, space).removeProject(project);
   return true;
 }

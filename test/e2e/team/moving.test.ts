@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../../support/folders';
 import { mockProvider } from '../../support/provider';
@@ -43,6 +44,15 @@ test('the owner moves every space whole, and any other export says what it left 
   await call('bob', 'store/tools/save_context', { text: 'Always pin this.', pin: true });
   await call('bob', 'store/documents', { name: 'guide.md', text: '# Refunds\nA week.' });
   await call('bob', 'store/pins', { name: 'guide.md', session: 'about-store' });
+  const asUser = { 'x-sheaf-user': 'u1', 'x-sheaf-session': 'chat-1' };
+  await call(
+    'bob',
+    'store/transcripts?event=end',
+    JSON.stringify({ role: 'user', content: 'Send it to Elm Street.' }),
+    asUser,
+  );
+  await call('bob', 'store/documents', { name: 'guide.md', text: 'My own guide.' }, asUser);
+  await call('bob', 'store/pins', { name: 'guide.md' }, asUser);
   await old.text(['project', 'settings', '--project', 'store', '--share-passages', '--co2', '2']);
   await old.text(['project', 'rename', 'store', 'shop']);
 
@@ -63,6 +73,10 @@ test('the owner moves every space whole, and any other export says what it left 
     { space: 'friends', kind: 'passage', author: 'fay' },
     { type: 'session', person: 'bob' },
     { type: 'pin', person: 'bob', name: 'guide.md' },
+    { kind: 'passage', author: 'bob', endUser: 'u1' },
+    { type: 'document', endUser: 'u1' },
+    { type: 'session', user: 'u1' },
+    { type: 'pin', session: 'chat-1' },
     { kind: 'note', pinned: true },
     { type: 'project', aliases: ['store'], settings: expect.objectContaining({ sharePassages: true }) },
   ]) {
@@ -72,6 +86,7 @@ test('the owner moves every space whole, and any other export says what it left 
   expect(await everythingOf(fresh)).toEqual(sent);
   expect((await fresh.json(['import', file])).stored).toBe(0);
   expect(await fresh.tool('store', 'get_project_context', { task: 'narwhals' })).toContain('narwhals');
+  expect(await fresh.tool('shop', 'get_project_context', { task: 'Elm Street' })).not.toContain('Elm');
   expect(await fresh.tool('shop', 'get_project_context', { task: 'otters' })).not.toContain('otters');
 });
 
@@ -105,7 +120,7 @@ test('a merge keeps all that either had, shares nothing new, and revives nothing
   expect(merged.filter(({ type }) => type === 'session')).toMatchObject([{ id: 'both', turns: 2 }]);
   expect(await recall('bob', 'left', 'walruses')).toContain('walruses');
   expect(await recall('lee', 'left', 'password rules')).toContain('password rules');
-  expect(await recall('lee', 'right', 'whispered')).not.toContain('passage');
+  expect(await recall('lee', 'right', 'walruses')).not.toContain('walruses');
 });
 
 test("a proxied thread keeps its prefix through a rename, and its turns go to the project's new name", async () => {
@@ -138,4 +153,18 @@ test.each([
     await call('owner', `${project}/tools/save_context`, { text: project });
   const { status, stderr } = await old.run(['project', ...args]);
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test('what is forgotten after a rename leaves the backups that have it under the old name', async () => {
+  await fresh.tool('before', 'save_context', { text: 'A slip about puffins.' });
+  await fresh.stop();
+  const folder = join(fresh.home, 'backups');
+  const backedUp = () =>
+    readdirSync(folder)
+      .map((name) => gunzipSync(readFileSync(join(folder, name))))
+      .join('');
+  expect(backedUp()).toContain('puffins');
+  await fresh.text(['project', 'rename', 'before', 'after']);
+  await fresh.text(['memory', 'forget', '--match', 'puffins', '--project', 'after']);
+  expect(backedUp()).not.toContain('puffins');
 });

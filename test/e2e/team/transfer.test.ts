@@ -71,7 +71,7 @@ test("an export arrives whole and as the importer's own, and a second import cha
 
 test('a file as an editor or PowerShell saves it reads the same', async () => {
   const text = await sheaf.text(['export', 'memory', '--project', 'other']);
-  const windows = `\uFEFF${text.replaceAll('\n', '\r\n\r\n')}`;
+  const windows = `\uFEFF# Kept for the move\r\n${text.replaceAll('\n', '\r\n\r\n')}`;
   for (const [project, content] of Object.entries({ crlf: windows, wide: Buffer.from(windows, 'utf16le') })) {
     expect(await sheaf.json(['import', fileOf(content), '--project', project])).toMatchObject({
       stored: 1,
