@@ -38,7 +38,8 @@ export const historyRecall: Benchmark = {
     const rows: (string | number)[][] = [];
     for (const [mode, settings] of Object.entries(MODES)) {
       await withServer(settings, async (sheaf) => {
-        for (const [name, asked] of Map.groupBy(questions, (question) => question.repo)) {
+        for (const name of new Set(questions.map((question) => question.repo))) {
+          const asked = questions.filter((question) => question.repo === name);
           const { project } = await sheaf.up(repo(name));
           const commits = await waitForHistory(sheaf, project);
           const missed: string[] = [];

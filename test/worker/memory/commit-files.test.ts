@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
 import { answerNeon } from '../../../cli/local/database/postgres';
 import { findCompanions, findFilesChangedFor } from '../../../worker/memory/commits/files';
+import { searchCommits } from '../../../worker/memory/commits/search';
 import { storeCommits } from '../../../worker/memory/commits/store';
 import { scratchFolder } from '../../support/folders';
 
@@ -53,4 +54,9 @@ test('a file gives those that changed with it more than once, sweeps aside', asy
   expect(await findCompanions(reach, ['tax.ts', 'new.ts'])).toEqual([
     { path: 'tax.ts', companion: 'schema.sql', together: 2, changes: 3 },
   ]);
+});
+
+test("an app's end user finds no commit", async () => {
+  expect(await searchCommits(reach, 'newsletter')).toHaveLength(1);
+  expect(await searchCommits({ ...reach, user: 'customer-7' }, 'newsletter')).toEqual([]);
 });
