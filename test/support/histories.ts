@@ -64,6 +64,13 @@ function perform(root, [action, first, second]) {
   }
 }
 
+/** Matches in the text come from the source, which only a linked project has. */
+function withoutText(answer) {
+  return answer
+    .filter(({ title }) => title !== 'as text, not resolved')
+    .map((part) => (typeof part === 'string' ? part.replace('No resolved ', 'No ') : part));
+}
+
 /** All that can be asked of the graph of this small world. */
 async function graphOf(sheaf, project) {
   const census = await (await sheaf.fetch(`/api/projects/${project}/census`)).json();
@@ -75,7 +82,7 @@ async function graphOf(sheaf, project) {
     }
   }
   expect(answers).not.toContain(undefined);
-  return { census, answers };
+  return { census, answers: answers.map(withoutText) };
 }
 
 /**

@@ -26,7 +26,7 @@ export interface WordMatches {
 
 const SETTINGS = /\.(json[c5]?|ya?ml|toml|xml|ini|cfg|conf|properties|plist)$/i;
 const INERT =
-  /\.(css|s[ac]ss|less|styl|svg|[ct]sv|jsonl|ndjson|pot?|xliff?|resx|strings|arb|log|patch|diff|sum|mod|pem|crt|tex|bib|rdoc|pod|org|\d|png|jpe?g|gif|webp|avif|ico|bmp|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|zip|t?gz|bz2|xz|tar|jar|wasm|bin|dat|db|sqlite3?|exe|dll|so|dylib|webmanifest)$/i;
+  /\.(css|s[ac]ss|less|styl|svg|[ct]sv|jsonl|ndjson|pot?|xliff?|resx|strings|arb|ignore|log|patch|diff|sum|mod|pem|crt|tex|bib|rdoc|pod|org|\d|png|jpe?g|gif|webp|avif|ico|bmp|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|zip|t?gz|bz2|xz|tar|jar|wasm|bin|dat|db|sqlite3?|exe|dll|so|dylib|webmanifest)$/i;
 /** Dot files with no other suffix, and files such as AUTHORS or LICENSE-MIT. */
 const HOUSEKEEPING = /^\.[^.]*$|^[A-Z_-]+$/;
 const TRANSLATIONS = /(^|\/)(locales?|lang|i18n|l10n|translations)\//i;
@@ -47,7 +47,7 @@ export function usageOf(path: string): 'code' | 'settings' | undefined {
   const role = roleOf(path);
   if (role === 'generated' || role === 'vendored') return undefined;
   if (/\.mdx$|(^|\/)CMakeLists\.txt$/.test(path)) return 'code';
-  if (roleOf(fileNameOf(path)) === 'docs' || /\.(md|txt)$/.test(path)) return undefined;
+  if (roleOf(fileNameOf(path)) === 'docs' || /\.(md|txt)$|^docs?\/.*\.html$/.test(path)) return undefined;
   if (!SETTINGS.test(path)) return 'code';
   return TRANSLATIONS.test(path) ? undefined : 'settings';
 }

@@ -2,15 +2,20 @@ import type { Detail } from '../core/detail';
 import { NONE } from '../core/facts';
 import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
+import { termsOf } from '../core/terms';
+import { suffixOf } from '../core/word-search';
 import type { CodeSymbol, Graph, SymbolId } from '../graph/graph';
 import { addSource } from './add-source';
 import { definitionPlace, formatTokens, listOf } from './describe';
 import type { Answer, Place } from './place';
 import { isCodeSymbol } from './spelling';
+import { isDistinctive, isResolved } from './text-net';
 import type { CodeView } from './view';
 
 /** In a larger project, use is counted over an even sample of this many files. */
 const MOST_SCANNED = 1200;
+/** Of a file with no edges, this many definitions are looked up among the search terms. */
+const MOST_LOOKED_UP = 6;
 const MOST_FOLDERS = 10;
 const NAMES_PER_FILE = 4;
 
@@ -21,6 +26,22 @@ interface Usage {
 }
 
 const usages = new WeakMap<Graph, Map<string, Usage>>();
+
+/** The files of its own kind that hold the names which a file defines. They stand for edges that it can't have. */
+function usersByName(graph: Graph, path: string): [user: string, used: SymbolId][] {
+  return graph
+    .symbolsIn(path)
+    .filter(({ parent, hidden, kind }) => parent === NONE && !hidden && kind !== 'constant')
+    .filter(({ name }) => isDistinctive(name) || /^\p{Lu}/u.test(name))
+    .slice(0, MOST_LOOKED_UP)
+    .flatMap((symbol) =>
+      termsOf(symbol.name)
+        .slice(-1)
+        .flatMap((term) => graph.snapshot.holding(term))
+        .filter((holder) => suffixOf(holder.path) === suffixOf(path) && roleOf(holder.path) === 'source')
+        .map((holder): [string, SymbolId] => [holder.path, symbol]),
+    );
+}
 
 function countUsage(graph: Graph): Map<string, Usage> {
   const counted = new Map<string, Usage>();
@@ -37,6 +58,8 @@ function countUsage(graph: Graph): Map<string, Usage> {
     for (const { target } of [...graph.callsIn(path), ...graph.referencesIn(path)])
       if (target) note(path, target);
     for (const { target } of graph.importsOf(path)) if (target) note(path, { path: target, index: NONE });
+    if (isResolved(graph, path) || path.endsWith('.sql')) continue;
+    for (const [user, used] of usersByName(graph, path)) note(user, used);
   }
   return counted;
 }
@@ -75,7 +98,10 @@ function mainDefinitions(graph: Graph, path: string, usage?: Usage): CodeSymbol[
   }
   const useOf = ({ name }: CodeSymbol): number => users.get(name)?.size ?? 0;
   return symbols
-    .filter(({ name, qualifiedName }) => name === qualifiedName)
+    .filter(
+      ({ name, qualifiedName, kind, parent }) =>
+        name === qualifiedName || (kind === 'module' && parent === NONE),
+    )
     .sort((left, right) => useOf(right) - useOf(left) || right.end - right.start - (left.end - left.start));
 }
 

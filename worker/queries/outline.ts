@@ -19,6 +19,7 @@ interface Entry {
 }
 
 function nameOf(symbol: CodeSymbol): string {
+  if (symbol.kind === 'module' && symbol.receiver !== undefined) return `module ${symbol.qualifiedName}`;
   if (symbol.kind === 'key' || symbol.role === 'route') return shortSignature(symbol);
   const isCallable = symbol.kind === 'function' || symbol.kind === 'method';
   return `${UNLABELLED.has(symbol.kind) ? '' : `${symbol.kind} `}${symbol.name}${isCallable ? '()' : ''}`;

@@ -12,7 +12,7 @@ const MOST_KINDS = 5;
 /** A few files tell whether a suffix is resolved. One may have been skipped. */
 const SAMPLED_FILES = 4;
 /** Markup can use a name in more ways than its parser knows, so it is searched even where it is parsed. */
-const MARKUP = /^\.(vue|svelte|astro|erb|html?|jinja2?|j2|njk|twig|phtml)$/;
+export const MARKUP = /^\.(vue|svelte|astro|erb|html?|jinja2?|j2|njk|twig|phtml)$/;
 
 export interface NetRequest {
   words: string[];
@@ -36,9 +36,13 @@ interface Coverage {
 
 const coverages = new WeakMap<Graph, Coverage>();
 
-/** Whether the graph has the edges of a file. */
-export function isResolved({ snapshot }: Graph, path: string): boolean {
-  return Object.hasOwn(LANGUAGE_RULES, snapshot.facts(path)?.language ?? '');
+/** The family of a file's language, if the graph has its edges. */
+export function familyOf({ snapshot }: Graph, path: string): string | undefined {
+  return LANGUAGE_RULES[snapshot.facts(path)?.language ?? '']?.family;
+}
+
+export function isResolved(graph: Graph, path: string): boolean {
+  return familyOf(graph, path) !== undefined;
 }
 
 function measureCoverage(graph: Graph): Coverage {

@@ -1,19 +1,18 @@
 import { NONE } from '../core/facts';
-import { fileNameOf } from '../core/nearness';
-import { escapeRegex, type WordMatch } from '../core/word-search';
+import { fileNameOf, foldedName } from '../core/nearness';
+import { escapeRegex, suffixOf, type WordMatch } from '../core/word-search';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import { shownName, type Use } from './describe';
+import { isTestFile, shownName, type Use } from './describe';
 import type { Answer, Place } from './place';
 import { otherNamesOf } from './schemas';
 import { isCodeSymbol } from './spelling';
-import { type Catch, castNet, isDistinctive, isResolved } from './text-net';
+import { type Catch, castNet, familyOf, isDistinctive, isResolved, MARKUP } from './text-net';
 import { usesOf, withMembers } from './uses';
 import type { CodeView } from './view';
 
 const TITLE = 'as text, not resolved';
 /** Their code is all JavaScript, so they can't name what another resolved language defines. */
 const COMPONENT = /\.(vue|svelte|astro)$/;
-const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
 
 export const NOTHING_UNSEEN: Catch = { matches: [], gaps: [] };
 
@@ -28,11 +27,33 @@ export interface UnseenRequest {
 /** How a symbol is written where it is used. */
 function wordOf({ name, qualifiedName, role }: CodeSymbol): string {
   const parts = qualifiedName.split('.');
-  return (role === 'constructor' ? parts.at(-2) : name.split('.').at(-1)) ?? name;
+  return (role === 'constructor' ? parts.at(-2) : name.replace(/^.*\.|=$/g, '')) ?? name;
 }
 
-function canReach(graph: Graph, user: string, definer: string): boolean {
-  return !COMPONENT.test(user) || SCRIPT.test(definer) || !isResolved(graph, definer);
+/** Between two families of resolved languages, only a distinctive name is likely to be a foreign call. */
+function canReach(graph: Graph, { path, word }: WordMatch, definer: string): boolean {
+  const [from, to] = [familyOf(graph, path), familyOf(graph, definer)];
+  if (!from || !to || from === to) return true;
+  if (COMPONENT.test(path)) return false;
+  // A template may hold a script in another language than its own.
+  return isDistinctive(word) || MARKUP.test(suffixOf(path));
+}
+
+/** A plain name is the member's where its owner is named too, and may be where it follows a dot. */
+function likeliestFirst(matches: WordMatch[], member: CodeSymbol | undefined): WordMatch[] {
+  const owner = member && !isDistinctive(member.name) ? member.qualifiedName.split('.').at(-2) : undefined;
+  // A table's name is its model's in the plural.
+  const stem = foldedName(owner ?? '').replace(/(?<=...)(ies|y|e?s)$/, '');
+  if (stem === '') return matches;
+  const ranked = matches.map((match) => {
+    const { path, word, text } = match;
+    const receiver = new RegExp(String.raw`(\w*)\W?(?:\.|->)${escapeRegex(word)}`).exec(text)?.[1];
+    const isOwners = foldedName(receiver ?? '').includes(stem);
+    const isNear = foldedName(path).includes(stem);
+    const doubt = isOwners ? 0 : 1 + Number(!isNear) + Number(receiver === undefined);
+    return { match, rank: doubt + (isTestFile(path) ? 4 : 0) };
+  });
+  return ranked.sort((left, right) => left.rank - right.rank).map(({ match }) => match);
 }
 
 /** The uses of a symbol that only a search of the text finds. */
@@ -50,12 +71,16 @@ export async function findUnseenUses(
   ];
   const { uses, possible } = usesOf(graph, all);
   const known = new Set([...uses, ...possible].map(({ path, line }) => `${line} ${path}`));
-  const { matches, gaps } = await castNet(view, { words, everywhere: !uses.some(counts), glob });
-  const isNew = ({ path, line }: WordMatch): boolean =>
-    !known.has(`${line} ${path}`) &&
-    symbols.some((symbol) => canReach(graph, path, symbol.path)) &&
-    !symbols.some((symbol) => symbol.path === path && symbol.start <= line && line <= symbol.end);
-  return { matches: matches.filter(isNew), gaps };
+  // A call on an untyped value is listed as possible, but a field that is read from one leaves no trace.
+  const isField = symbols.some(({ kind, name }) => kind === 'field' && isDistinctive(name));
+  const { matches, gaps } = await castNet(view, { words, everywhere: isField || !uses.some(counts), glob });
+  const isOwn = ({ path, line }: WordMatch): boolean =>
+    symbols.some((symbol) => symbol.path === path && symbol.start <= line && line <= symbol.end);
+  const isNew = (match: WordMatch): boolean =>
+    !known.has(`${match.line} ${match.path}`) &&
+    !isOwn(match) &&
+    symbols.some(({ path }) => canReach(graph, match, path));
+  return { matches: likeliestFirst(matches.filter(isNew), symbols[0]), gaps };
 }
 
 /** The lines that name a file, or what it defines, in files that the graph does not link to it. */
@@ -64,7 +89,7 @@ export async function findUnseenDependents(view: CodeView, path: string, glob?: 
   const stem = fileNameOf(path.replace(/\/(index|mod|init|__init__)\.\w+$/, '')).replace(/(?<=.)\..*/, '');
   const names = graph
     .symbolsIn(path)
-    .filter((symbol) => symbol.parent === NONE && isCodeSymbol(symbol))
+    .filter((symbol) => symbol.parent === NONE && !symbol.hidden && isCodeSymbol(symbol))
     .map(wordOf)
     .filter((name) => isDistinctive(name) || /^\p{Lu}\p{Ll}/u.test(name));
   const linked = new Set([path, ...graph.dependents(path).map((dependent) => dependent.path)]);
@@ -76,19 +101,18 @@ export async function findUnseenDependents(view: CodeView, path: string, glob?: 
   );
   const isNew = ({ path: user, word, text }: WordMatch): boolean =>
     !linked.has(user) &&
-    canReach(graph, user, path) &&
     (word === fileNameOf(path) ||
       (isDistinctive(word) && word !== stem) ||
       // The graph has followed the imports and the plain names of a file that it resolves.
       (!isResolved(graph, user) && (names.includes(word) || isDistinctive(word) || loads.test(text))));
-  return { matches: matches.filter(isNew), gaps };
+  return { matches: matches.filter((match) => isNew(match) && canReach(graph, match, path)), gaps };
 }
 
 /** A line of text, with the definition that holds it. */
 export function matchPlace(graph: Graph, { path, line, text }: WordMatch): Place {
   const definitions = graph.snapshot.facts(path)?.definitions ?? [];
   const index = definitions.findLastIndex(
-    (each) => each.start <= line && line <= each.end && isCodeSymbol(each),
+    (each) => each.start <= line && line <= each.end && each.kind !== 'field' && isCodeSymbol(each),
   );
   const holder = graph.symbol({ path, index });
   return { path, line, name: holder ? `[${shownName(holder)}]` : '', note: text };

@@ -4,6 +4,8 @@ export const elixir: TaggedLanguage = {
   name: 'elixir',
   lead: /^@(doc|spec|impl|deprecated|tag)\b/,
   doc: /^@doc\s+(?:~[sS])?"+([^"]*)/,
+  hasClauses: true,
+  hidden: /^def(macro|guard)?p\b/,
   query: `
     (call target: (identifier) @_word (arguments . (alias) @path @head)
       (#any-of? @_word "defmodule" "defimpl")) @module

@@ -2,6 +2,7 @@ import type { TaggedLanguage } from './tagging';
 
 export const lua: TaggedLanguage = {
   name: 'lua',
+  hidden: /^local\b/,
   query: `
     (function_declaration name: (_) @path parameters: (_) @head) @function
     (assignment_statement

@@ -2,6 +2,7 @@ import type { TaggedLanguage } from './tagging';
 
 export const scala: TaggedLanguage = {
   name: 'scala',
+  hidden: /^private\s/,
   query: `
     (class_definition name: (_) @name) @class
     (object_definition name: (_) @name) @class

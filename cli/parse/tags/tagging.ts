@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Language as Grammar, Query, type QueryMatch } from 'web-tree-sitter';
 import { type Definition, type DefinitionKind, type Facts, NONE } from '../../../worker/core/facts';
 import { describe } from '../description';
@@ -21,6 +22,10 @@ export interface TaggedLanguage {
   doc?: RegExp;
   /** Functions declare no parameters, and each is shown as `name()`. */
   isBare?: boolean;
+  /** Functions of one name that follow each other are the clauses of one. */
+  hasClauses?: boolean;
+  /** How a definition that other files can't see starts. */
+  hidden?: RegExp;
 }
 
 interface Tag {
@@ -114,11 +119,24 @@ function factsOf(tags: Tag[], language: TaggedLanguage): Pick<Facts, 'definition
     const kind = TYPE_KINDS.has(outer) ? asMember : tag.kind;
     const owner = parts.path && /^(.+)[.:]/.exec(name.text)?.[1];
     if (owner && !owners.has(owner)) owners.set(owner, owners.size);
-    open.push({ index: definitions.length, start: node.start, end: (parts.rest ?? node).end });
     const receiver = owner ? owners.get(owner) : undefined;
     const described = describeTag(tag, name, language);
     if (language.isBare && kind === 'function') described.signature = `${described.name}()`;
-    definitions.push({ kind, parent, receiver, ...described });
+    const last = definitions.at(-1);
+    if (
+      language.hasClauses &&
+      kind === 'function' &&
+      last?.kind === kind &&
+      last.name === described.name &&
+      last.parent === parent
+    ) {
+      last.end = described.end;
+      last.hash = createHash('sha1').update(`${last.hash} ${described.hash}`).digest('hex').slice(0, 8);
+    } else {
+      const hidden = language.hidden?.test(node.text) || undefined;
+      definitions.push({ kind, parent, receiver, hidden, ...described });
+    }
+    open.push({ index: definitions.length - 1, start: node.start, end: (parts.rest ?? node).end });
   }
   return { definitions, expressions: [...owners.keys()].map((owner) => ['name', owner, '']) };
 }

@@ -52,6 +52,7 @@ const FARM = `
     def feed(herd, hay \\\\ ~s(hunter2)) when is_map(herd) do
       herd
     end
+    def feed(nil, _), do: nil
     defp low, do: "hunter2"
     test "it feeds" do
     end
@@ -110,7 +111,7 @@ test.each([
   ],
   [
     'herd.ex',
-    '1-11 module Farm.Herd, 2-2 type Farm.Herd.t, 3-7 function Farm.Herd.feed, 8-8 function Farm.Herd.low, 9-10 test Farm.Herd.it feeds',
+    '1-12 module Farm.Herd, 2-2 type Farm.Herd.t, 3-8 function Farm.Herd.feed, 9-9 function Farm.Herd.low, 10-11 test Farm.Herd.it feeds',
   ],
   [
     'herd.lua',

@@ -37,8 +37,24 @@ const ORCHARD = `
   class Hooks:
       def on_frost(self): pass
       def on_thaw(self): pass
+  --- db/schema.rb
+  create_table "trees" do |t|
+    t.integer "age"
+  end
+  --- app/census.rb
+  def oldest(cat) = cat.age
+  def ripe(tree) = tree.age > 3
+  --- web/crate.ts
+  export interface Crate { packedAt: number }
+  export const when = (crate: Crate) => crate.packedAt
+  export const loosely = (row: any) => row.packedAt
+  --- lib/Aisle.scala
+  class Aisle(ladder: TallLadder)
+  --- lib/Tools.scala
+  class TallLadder
   --- weather.py
   def tell(hooks): getattr(hooks, "on_frost")()
+  def weigh_all(): return weigh()
   def warm(hooks): hooks.on_thaw()
 `;
 
@@ -92,12 +108,34 @@ test('a name with no use in the graph is looked for in parsed files too', async 
   expect(await graph('callers', 'on_frost')).toMatch(/as text.*\nweather.py:1 \[tell\]/);
 });
 
+test('a column is found by its model, with the likeliest use first', async () => {
+  expect(await graph('references', 'Tree.age')).toMatch(/\(2\):\napp\/census.rb:2 .*\napp\/census.rb:1 /);
+});
+
+test('a field that is read from an untyped value is found beside its typed reads', async () => {
+  expect(await graph('references', 'Crate.packedAt')).toMatch(
+    /reads \(1\):\nweb\/crate.ts:2.*\nas text.*\(1\):\nweb\/crate.ts:3/,
+  );
+});
+
+test('a name that only an unparsed language has is shown as text', async () => {
+  expect(await graph('callers', 'juice')).toMatch(/^No symbol.*\nas text.*\napp\/cellar.nim:2/);
+});
+
+test('a language that has only definitions is read by name, and ranked and called through its text', async () => {
+  expect(await sheaf.tool(project, 'read', { paths: ['lib/Tools.scala#TallLadder'] })).toMatch(
+    /class TallLadder$/,
+  );
+  expect(await graph('callers', 'TallLadder')).toMatch(/as text.*\(1\):\nlib\/Aisle.scala:1 \[Aisle\]/);
+  expect(await sheaf.tool(project, 'map', { glob: 'lib/**' })).toMatch(/Tools.scala.*\n.*Aisle.scala/);
+});
+
 test('"No callers" means that the name is nowhere', async () => {
   expect(await graph('callers', 'idle_hands')).toBe('No callers of idle_hands at src/press.c:3.');
 });
 
 test('impact lists a possible caller once, as possible', async () => {
-  expect(await graph('impact', 'on_thaw')).toMatch(/\npossible, by name alone \(1\):\nweather.py:2 warm$/);
+  expect(await graph('impact', 'on_thaw')).toMatch(/\npossible, by name alone \(1\):\nweather.py:3 warm$/);
 });
 
 test('without source, the answer names the kinds of file that went unread', async () => {
@@ -105,6 +143,6 @@ test('without source, the answer names the kinds of file that went unread', asyn
   const answer = await related(await indexed(ORCHARD), request);
   expect(answer.filter((part) => typeof part === 'string')).toEqual([
     'No resolved callers of idle_hands at src/press.c:3.',
-    'Unread, since there is no source to search: .nim (2), .marko (1).',
+    'Unread, since there is no source to search: .nim (2), .scala (2), .marko (1).',
   ]);
 });

@@ -29,7 +29,7 @@ export function callers(question: Question): Answer {
     inTests.length === 0 &&
     levels[0]?.places.length === 0 &&
     usesOf(graph, target.symbols).uses.some(isOutside);
-  const none = isAllSeen(unseen) ? 'No callers' : 'No resolved callers';
+  const none = isAllSeen(unseen) && possible.length === 0 ? 'No callers' : 'No resolved callers';
   const nothing = `${none} of ${target.label}${tests.places.length > 0 ? ' outside tests' : ''}.`;
   return orElse(isMentioned ? `${nothing} It is used in other ways: see references.` : nothing, [
     ...levels,

@@ -9,8 +9,8 @@ import { filesAt, filesUnder, requireFile } from '../paths';
 import { type Answer, placesIn } from '../place';
 import { findRoutes, noteRoutes, routeNote } from '../routes';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
-import type { Catch } from '../text-net';
-import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN } from '../unseen';
+import { type Catch, castNet } from '../text-net';
+import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN, unseenAnswer } from '../unseen';
 import type { CodeView } from '../view';
 import { callees, callers } from './calls';
 import { chain } from './chain';
@@ -113,13 +113,20 @@ async function findAnswer(view: CodeView, target: Target, request: RelatedReques
   return relation === 'callers' ? chain(graph, other, target, detail) : chain(graph, target, other, detail);
 }
 
+/** A name that no symbol has may be defined in a language that Sheaf does not parse. */
+async function findUnknownName(view: CodeView, { relation, target, glob }: RelatedRequest): Promise<Answer> {
+  if (!INCOMING.has(relation) || !/^[\p{L}\p{N}_]+$/u.test(target)) return [];
+  return unseenAnswer(view.graph, await castNet(view, { words: [target], glob }));
+}
+
 export async function related(view: CodeView, request: RelatedRequest): Promise<Answer> {
   const packageUsers = await findPackageUsers(view, request);
   if (packageUsers) return packageUsers;
   const target = targetOf(view.graph, request.target, request);
   const answer = Array.isArray(target) ? target : await findAnswer(view, target, request);
   noteRoutes(view.graph, placesIn(answer));
-  if (Array.isArray(target)) return answer;
+  if (Array.isArray(target))
+    return placesIn(answer).length > 0 ? answer : [...answer, ...(await findUnknownName(view, request))];
   if (request.detail === 'full') await addSource(view, placesIn(answer), request.budget * 0.7);
   return [...answer, ...(target.aside ?? [])];
 }

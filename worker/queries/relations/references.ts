@@ -42,7 +42,10 @@ export function references(question: Question): Answer {
     useSection('as a type', ofKind('type'), question),
     useSection('imports', importsOf(question), question),
   ];
-  const none = isAllSeen(unseen) ? 'No references' : 'No resolved references';
+  const none =
+    isAllSeen(unseen) && (target.isFile || possible.length === 0)
+      ? 'No references'
+      : 'No resolved references';
   const heading =
     placesIn(sections).length > 0 ? `references to ${target.label}` : `${none} to ${target.label}.`;
   return [
