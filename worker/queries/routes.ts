@@ -3,6 +3,7 @@ import { NONE } from '../core/facts';
 import { labelOf, type WholeAddress } from '../graph/addresses/address';
 import { bestRoutes } from '../graph/addresses/route-matching';
 import { patternOf } from '../graph/addresses/url-patterns';
+import { append } from '../graph/file-index';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { type Manner, type Use, useSection } from './describe';
 import type { Answer, Place } from './place';
@@ -53,7 +54,8 @@ export function routeNote({ addresses }: Graph, symbol: CodeSymbol): string | un
 
 /** Adds its routes to each place that names a handler. */
 export function noteRoutes(graph: Graph, places: Place[]): void {
-  const handlers = Map.groupBy(graph.addresses.all('route'), ({ handler }) => handler.path);
+  const handlers = new Map<string, WholeAddress[]>();
+  for (const route of graph.addresses.all('route')) append(handlers, route.handler.path, route);
   for (const place of places) {
     const { path, line, name } = place;
     const handler = (name ? (handlers.get(path) ?? []) : [])
