@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePath, readPrivateJson, writePrivate } from '../home/home';
 import { moveEnrolment } from '../home/logins';
-import { identifyRepo } from '../home/places';
+import { findRepoTop, identifyRepo } from '../home/places';
 import { shortHash } from '../system/short-hash';
 import { nameOf } from './derived-names';
 
@@ -90,12 +90,17 @@ export async function settleProject(
   const project = before?.project ?? (await findEarlier()) ?? freshName(now, records);
   if (before && before.repo !== now.repo) moveEnrolment(before.repo, now.repo);
   writePrivate(fileOf(now), JSON.stringify({ ...now, project } satisfies FolderRecord));
-  if (before && !own) rmSync(fileOf(before), { force: true });
+  // Another process may just have written the very record that was found.
+  if (before && fileOf(before) !== fileOf(now)) rmSync(fileOf(before), { force: true });
   return project;
 }
 
-/** The projects of the folders on this machine that still exist, other than the repo at `root`. */
+/** Whether `folder` still exists, and is no part of the repo or plain folder at `root`. */
+export function isApartFrom(root: string, folder: string): boolean {
+  return existsSync(folder) && identifyRepo(findRepoTop(folder) ?? folder) !== identifyRepo(root);
+}
+
+/** The projects of the other folders on this machine. */
 export function listOtherFoldersProjects(root: string): string[] {
-  const own = identifyRepo(root);
-  return readRecords().flatMap(({ repo, project }) => (repo !== own && existsSync(repo) ? project : []));
+  return readRecords().flatMap((record) => (isApartFrom(root, record.root) ? record.project : []));
 }

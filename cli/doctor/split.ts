@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
 import { isDerivedName } from '../../worker/core/project-names';
 import { type Checkout, checkoutId } from '../checkout/checkout';
 import { nameByFolder, nameByRemote, nameOf } from '../checkout/derived-names';
-import { listOtherFoldersProjects } from '../checkout/folder-records';
+import { isApartFrom, listOtherFoldersProjects } from '../checkout/folder-records';
 import { git } from '../checkout/git';
 import { findSyncTime } from '../checkout/state';
 import { fetchNames, listProjectsUsedAt } from '../client/names';
 import { ProjectClient } from '../client/project';
 import { listProjects } from '../client/transfer';
-import { identifyRepo } from '../home/places';
 import type { Workspace } from '../workspace';
 import { type Finding, warning } from './finding';
 
@@ -32,9 +30,7 @@ async function listRemoteNames({ root }: Checkout): Promise<(string | undefined)
 
 /** Whether a project has a checkout in another repo that still exists, such as a sibling made from one template. */
 async function livesElsewhere(other: ProjectClient, root: string): Promise<boolean> {
-  const isAnotherRepo = (folder: string): boolean =>
-    existsSync(folder) && identifyRepo(folder) !== identifyRepo(root);
-  return (await other.checkouts()).some((synced) => isAnotherRepo(synced.root));
+  return (await other.checkouts()).some((synced) => isApartFrom(root, synced.root));
 }
 
 /** The other projects that hold what was said in this folder, under a name that it had at some step in git. */

@@ -196,3 +196,11 @@ test('a merge leaves one link for a folder that had one to each project', async 
   await expect.poll(linksHere, patiently).toHaveLength(1);
   expect(await linksOf('first-half')).toEqual([[cwd, true]]);
 });
+
+test('doctor finds the project of a plain folder that a repo has grown around', async () => {
+  const root = writeFiles(scratchFolder(), '--- api/pay.ts\nexport function chargeCard() {}');
+  await remember(join(root, 'api'), 'Said inside.');
+  const inner = await projectAt(join(root, 'api'));
+  git(root, 'init');
+  expect(await splitsAt(root)).toMatchObject([{ fix: expect.stringContaining(`merge ${inner}`) }]);
+});
