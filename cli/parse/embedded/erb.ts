@@ -25,7 +25,7 @@ function programOf(regions: Regions): string {
   let program = '';
   for (const { 1: mark = '', 2: code = '', 3: unclosed, index } of regions.source.text.matchAll(TAG)) {
     if (unclosed !== undefined) regions.broken(index);
-    if (mark !== '#') program = `${program.padEnd(index + 2 + mark.length)}${code}\n`;
+    else if (mark !== '#') program = `${program.padEnd(index + 2 + mark.length)}${code}\n`;
   }
   return program;
 }

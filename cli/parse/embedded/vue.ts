@@ -19,7 +19,7 @@ import { bindPatterns, componentName, expression, handler, parseScript, useCompo
 import { readOptions } from './vue-options';
 
 const IN_TEMPLATE = '[template]';
-const LOOP = /^\s*\(?([\s\S]*?)\)?\s(?:in|of)\s([\s\S]*)$/d;
+const LOOP = /^\s*(?!\s)\(?([\s\S]*?)\)?\s(?:in|of)\s([\s\S]*)$/d;
 const BUILT_IN = /^(?:component|slot|template|transition|transition-group|keep-alive|teleport|suspense)$/i;
 
 const dialect: Dialect = {
