@@ -2,7 +2,7 @@ import type { Extraction } from '../extraction';
 import type { SyntaxNode } from '../syntax';
 import { type Framework, SCRIPTS } from './framework';
 import { addAddress, addHandler, nameOf, useAddress } from './reading/addresses';
-import { type CallParts, callOf } from './reading/calls';
+import { type CallParts, callOf, isLambda } from './reading/calls';
 import { decoratorsNamed } from './reading/decorated';
 import type { DraftText } from './reading/texts';
 
@@ -50,6 +50,8 @@ export const events: Framework = {
       const handler = LISTENS.test(name) ? (args[1] ?? node.field('block')) : undefined;
       // One plain word is the browser's own event.
       if (name === 'addEventListener' && /^["'][a-z]+["']$/.test(args[0]?.text ?? '')) return;
+      // A router's `on` takes a method and a path.
+      if (args.length > 2 && isLambda(args.at(-1))) return;
       // What a test listens for is part of that test.
       if (handler && file.owner?.definition.kind !== 'test')
         addHandler('event', eventName(args[0], receiver, file), call, handler, file);
