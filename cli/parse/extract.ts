@@ -7,6 +7,7 @@ import type { Extracted } from './findings';
 import { rulesFor } from './frameworks';
 import type { Language } from './language';
 import { LANGUAGES } from './languages';
+import { addLiterals, type Span } from './literals';
 import { manifestFormatOf } from './manifests';
 import { natureOf } from './nature';
 import { outlineFormatOf } from './outlines';
@@ -47,10 +48,11 @@ function outlined(path: string, source: string, bare: Facts): Facts {
   return { ...bare, language: format.name, definitions: outlineOf(format, source) };
 }
 
-function extract(language: Language, reader: TreeReader, source: string): Extracted {
+function extract(language: Language, reader: TreeReader, source: string, literals: Span[]): Extracted {
   const read = (text: string): { extracted: Extracted; hasError: boolean } => {
     const file = new Extraction(language, reader, rulesFor(language, source));
     const { root, hasError } = reader.parse(text, new SourceText(source));
+    addLiterals(root, literals);
     file.visit(root);
     return { extracted: file.finish(), hasError };
   };
@@ -70,7 +72,8 @@ function languageNameOf(path: string, source: string): string | undefined {
   return languageOfPath(path) ?? (/\.(txt|rst|adoc)$/i.test(path) ? undefined : languageOfFirstLine(source));
 }
 
-export async function extractFacts(path: string, text: string): Promise<Facts> {
+/** `literals` is given the places of the strings, where a grammar finds them. */
+export async function extractFacts(path: string, text: string, literals: Span[] = []): Promise<Facts> {
   // A grammar takes a NUL for the end of the file.
   const source = text.replaceAll('\0', ' ');
   const name = languageNameOf(path, source);
@@ -84,7 +87,8 @@ export async function extractFacts(path: string, text: string): Promise<Facts> {
   if (!language) return { ...outlined(path, source, bare), manifest };
 
   const reader = await readerFor(language.grammar);
-  if (!embedded) return { ...bare, language: language.name, ...extract(language, reader, source), manifest };
+  if (!embedded)
+    return { ...bare, language: language.name, ...extract(language, reader, source, literals), manifest };
   const file = new Extraction(language, reader, rulesFor(language, source));
   return {
     ...bare,

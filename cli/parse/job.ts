@@ -3,6 +3,7 @@ import { isCode } from '../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
 import { decodeText } from '../system/text';
 import { bareFacts, extractFacts } from './extract';
+import type { Span } from './literals';
 import { searchTermsOf } from './search-terms';
 import { type FileContent, keyOf, readSource } from './source';
 
@@ -59,10 +60,11 @@ async function outcomeOf({ path, skip }: ParseJob, { bytes, size }: FileContent)
   if (isCode(path) && !text.includes('\n') && text.trimEnd().includes('\r'))
     return listed('its lines end in CR alone: save it with LF or CRLF');
   try {
-    const facts = await extractFacts(path, text);
+    const literals: Span[] = [];
+    const facts = await extractFacts(path, text, literals);
     if (facts.nature === 'minified' && isCode(path)) return listed('minified');
     const json = JSON.stringify(facts);
-    const terms = searchTermsOf(path, text, facts);
+    const terms = searchTermsOf(path, text, facts, literals);
     const skipped = facts.brokenAt
       ? `line ${facts.brokenAt} does not parse, so it is read in part and searched as text`
       : undefined;

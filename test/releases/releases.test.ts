@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { mockProvider } from '../support/provider';
 import { installation, ROOT } from '../support/sheaf';
@@ -46,6 +47,33 @@ describe.each(readdirSync(FIXTURES))('after release %s', (version) => {
     await perform(sheaf, repo, record.calls.at(-1).call);
     expect(JSON.stringify(record.forwardedOpening)).toContain('sheaf-memory');
     expect(provider.requests.at(-1).json.messages[0]).toEqual(record.forwardedOpening);
+  });
+
+  test('a thread keeps its insertion once its end user counts, and that user gets no passage of the release', async () => {
+    const { call } = record.calls.at(-1);
+    await perform(sheaf, repo, { ...call, body: { ...call.body, user: 'ann' } });
+    expect(provider.requests.at(-1).json.messages[0]).toEqual(record.forwardedOpening);
+    const listing = { path: `/api/projects/${PROJECT}/memories`, headers: { 'x-sheaf-user': 'bo' } };
+    const { memories } = (await perform(sheaf, repo, listing)).body;
+    expect(new Set(memories.map(({ kind }) => kind))).toEqual(new Set(['note', 'document']));
+  });
+
+  test('its summaries are private where passages are, and its backup loses what is forgotten', async () => {
+    await sheaf.text(['project', 'settings', '--no-share-passages'], { cwd: repo });
+    const { token } = await sheaf.json(['token', 'create', 'ben']);
+    const path = `/api/projects/${PROJECT}/memories?kind=summary`;
+    expect((await perform(sheaf, repo, { path })).body.memories).not.toEqual([]);
+    expect(
+      (await perform(sheaf, repo, { path, headers: { authorization: `Bearer ${token}` } })).body.memories,
+    ).toEqual([]);
+    const folder = join(sheaf.home, 'backups');
+    const backups = () =>
+      readdirSync(folder)
+        .map((name) => gunzipSync(readFileSync(join(folder, name))))
+        .join();
+    expect(backups()).toContain('whole euros');
+    await sheaf.text(['memory', 'forget', '--match', 'floats lose money'], { cwd: repo });
+    expect(backups()).not.toMatch(/whole euros|floats lose money/);
   });
 
   test('every command, flag, route, argument, setting and method is still there', async () => {

@@ -134,4 +134,24 @@ isolated(import.meta.url, () => {
       );
     },
   );
+
+  test.each(AGENTS)(
+    '%s is no end user: through the proxy, its memory carries to the next session',
+    async (agent) => {
+      await sheaf.text(['install', '--proxy']);
+      await agents.approveCodexHooks();
+      const repo = makeRepo(SHOP);
+      provider.script = 'Noted.';
+      await agents[agent](repo, 'The harbour crane is serviced every ninth Tuesday.', { proxied: true });
+      // A session between them keeps the first out of the briefing.
+      await agents[agent](repo, 'Rename the price function to netPrice.', { proxied: true });
+      const { requests } = await agents[agent](repo, 'When is the harbour crane serviced?', {
+        proxied: true,
+      });
+      expect(requests.at(-1).body).toContain('ninth Tuesday');
+      const { stdout } = await sheaf.run(['export', 'memory', '--everything']);
+      expect(stdout).toContain('ninth Tuesday');
+      expect(stdout).not.toMatch(/"endUser":"/);
+    },
+  );
 });

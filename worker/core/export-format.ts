@@ -1,3 +1,5 @@
+import type { HeldWords } from './identity';
+
 // An export is JSON lines: a heading, records that each name their project, and an end.
 
 /** The newest that can be read. An export says 2 only if it may hold records that format 1 lacks. */
@@ -16,5 +18,10 @@ export interface BackupRemoval {
   project: string;
   /** An older backup has the project under the names that it had then. */
   aliases: string[];
-  forgotten?: { memories: string[]; documents: { name: string; author: string; endUser?: string | null }[] };
+  forgotten?: {
+    /** A backup may hold them in what has since been rewritten or removed. */
+    words?: HeldWords;
+    memories: string[];
+    documents: { name: string; author: string; endUser?: string | null }[];
+  };
 }

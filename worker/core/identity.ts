@@ -34,3 +34,17 @@ export function partsOfHolder(holder: string): Pick<Identity, 'person' | 'user'>
   const [person = '', user] = holder.split(HOLDER_SEPARATOR);
   return { person, user };
 }
+
+/** Picks holders. A field that is left out matches any, and an empty `user` only the person themselves. */
+export interface HolderFilter {
+  person?: string;
+  user?: string;
+}
+
+export function isHeldBy(filter: HolderFilter, holder: string): boolean {
+  const { person, user = '' } = partsOfHolder(holder);
+  return (filter.person ?? person) === person && (filter.user ?? user) === user;
+}
+
+/** Whatever of some holders' holds a text, in any case. */
+export type HeldWords = HolderFilter & { text: string };

@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Identity, InSession } from '../core/identity';
+import type { HolderFilter, Identity, InSession } from '../core/identity';
 import type { LedgerRow } from '../core/ledger';
 import {
   DEFAULT_SETTINGS,
@@ -18,7 +18,6 @@ import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import {
   BACKLOG_SCHEMA,
-  type HolderFilter,
   type PersonsSession,
   SESSION_INDEX_SCHEMA,
   type SessionFilter,

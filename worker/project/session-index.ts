@@ -1,4 +1,4 @@
-import { partsOfHolder } from '../core/identity';
+import { type HolderFilter, isHeldBy } from '../core/identity';
 import type { SessionEntry } from '../core/sessions';
 
 export const SESSION_INDEX_SCHEMA = `
@@ -27,17 +27,6 @@ const LATEST_SESSIONS = 30;
 
 /** A session's holder and id. */
 export type Whose = { person: string; id: string };
-
-/** Picks holders. A field that is left out matches any, and an empty `user` only the person themselves. */
-export interface HolderFilter {
-  person?: string;
-  user?: string;
-}
-
-export function isHeldBy(filter: HolderFilter, holder: string): boolean {
-  const { person, user = '' } = partsOfHolder(holder);
-  return (filter.person ?? person) === person && (filter.user ?? user) === user;
-}
 
 /** Here `person` is a holder: an end user's sessions are listed apart from their app's. */
 export type PersonsSession = SessionEntry & { person: string };

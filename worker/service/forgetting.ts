@@ -1,4 +1,4 @@
-import { holderOf, partsOfHolder } from '../core/identity';
+import { type HeldWords, type HolderFilter, holderOf, partsOfHolder } from '../core/identity';
 import type { Forgetting, Forgotten } from '../core/memory';
 import type { MemoryRecord } from '../core/transfer';
 import { checkForgetting, chooseBuried, chooseForgotten, type Trace } from '../memory/forgetting/choice';
@@ -6,7 +6,7 @@ import { type Erasure, erase, previewErasure } from '../memory/forgetting/erase'
 import { reportForgetting } from '../memory/forgetting/report';
 import type { Reach } from '../platform/postgres';
 import { projectObject } from '../project/object';
-import type { HolderFilter, Whose } from '../project/session-index';
+import type { Whose } from '../project/session-index';
 import type { Scrubbing } from '../proxy/threads/scrub';
 import { scrubThreads } from '../proxy/threads/shards';
 import { sessionObject } from '../session/object';
@@ -42,7 +42,7 @@ function whoseOf({ author, endUser, session }: Trace): Whose {
   return { person: holderOf({ person: author, user: endUser }), id: session ?? '' };
 }
 
-function scrubbingOf({ traces }: Erasure, words?: Scrubbing['words']): Scrubbing {
+function scrubbingOf({ traces }: Erasure, words?: HeldWords): Scrubbing {
   const passages = traces.filter(({ kind }) => kind === 'passage');
   return {
     memories: traces.map(({ id }) => id),
@@ -57,15 +57,15 @@ async function eraseEverywhere(
   reach: Reach,
   ids: string[],
   foreseen: Erasure,
-  words?: Scrubbing['words'],
+  words?: HeldWords,
 ): Promise<Erasure> {
   const { env, space, project } = reach;
   await scrubThreads(env, space, project, scrubbingOf(foreseen, words));
-  if (ids.length === 0) return foreseen;
   const erasure = await erase(reach, ids);
   // Again, for a turn that recalled them meanwhile.
-  await scrubThreads(env, space, project, scrubbingOf(erasure, words));
+  if (ids.length > 0) await scrubThreads(env, space, project, scrubbingOf(erasure, words));
   await dropFromBackups(reach, {
+    words,
     memories: erasure.traces.map(({ id }) => id),
     documents: erasure.traces.flatMap(({ document, author, endUser }) =>
       document ? { name: document, author, endUser } : [],

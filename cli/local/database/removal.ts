@@ -1,5 +1,5 @@
 import { type BackupRemoval, EXPORT_END } from '../../../worker/core/export-format';
-import { holderOf } from '../../../worker/core/identity';
+import { type HeldWords, holderOf, isHeldBy } from '../../../worker/core/identity';
 import { mergedSummaryId } from '../../../worker/core/summary-ids';
 
 type Forgotten = NonNullable<BackupRemoval['forgotten']>;
@@ -7,6 +7,14 @@ type NamedDocument = Forgotten['documents'][number];
 
 function keyOf({ name, author, endUser }: NamedDocument): string {
   return JSON.stringify([name, endUser ? holderOf({ person: author, user: endUser }) : '']);
+}
+
+function holds(
+  { author, endUser, text }: NamedDocument & { text: string },
+  words: HeldWords | undefined,
+): boolean {
+  if (!words || !isHeldBy(words, holderOf({ person: author, user: endUser }))) return false;
+  return text.toLowerCase().includes(words.text.toLowerCase());
 }
 
 function isOf(
@@ -40,15 +48,19 @@ export async function* withoutForgotten(
   const gone = new Set(forgotten.memories);
   const documents = new Set(forgotten.documents.map(keyOf));
   const buried = new Set(tombstones.map(({ id }) => id));
+  const isGone = (id: string): boolean => gone.has(id) || buried.has(id);
   for await (const line of lines) {
     const record = JSON.parse(line);
     if (record.type === EXPORT_END.type) yield* tombstones.map((tombstone) => JSON.stringify(tombstone));
-    if (!isOf(removal, record)) yield line;
-    else if (record.type === 'document') yield* documents.has(keyOf(record)) ? [] : [line];
-    else if (record.type === 'tombstone') yield* buried.has(record.id) ? [] : [line];
-    else if (record.kind === 'summary' && gone.has(await mergedSummaryId(record.project, record.id)))
-      continue;
-    else if (![record.id, ...record.sources].some((id) => gone.has(id) || buried.has(id))) {
+    if (!isOf(removal, record)) {
+      yield line;
+    } else if (record.type === 'tombstone') {
+      if (!buried.has(record.id)) yield line;
+    } else if (record.type === 'document') {
+      if (!documents.has(keyOf(record)) && !holds(record, forgotten.words)) yield line;
+    } else {
+      const merged = record.kind === 'summary' ? [await mergedSummaryId(record.project, record.id)] : [];
+      if ([record.id, ...merged, ...record.sources].some(isGone) || holds(record, forgotten.words)) continue;
       yield gone.has(record.supersededBy) ? JSON.stringify({ ...record, supersededBy: null }) : line;
     }
   }

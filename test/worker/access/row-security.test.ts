@@ -5,7 +5,7 @@ import { embeddedPostgres } from '../../../cli/local/database/embedded';
 import { answerNeon } from '../../../cli/local/database/postgres';
 import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
 import { listMemories } from '../../../worker/memory/store/read';
-import { deleteProjectMemory } from '../../../worker/memory/store/write';
+import { deleteProjectMemory, storeMemories } from '../../../worker/memory/store/write';
 import { importMemory } from '../../../worker/memory/transfer';
 import { inProject } from '../../../worker/platform/postgres';
 import { scratchFolder } from '../../support/folders';
@@ -91,6 +91,22 @@ test("with the application's filter taken out, reads and deletes stay in their s
   expect(filtersRemoved).toBeGreaterThan(5);
   for (const table of await tables()) {
     expect(await column(postgres, `SELECT DISTINCT space FROM ${table}`), table).toEqual(['blue']);
+  }
+});
+
+test("a query with no filter shows an end user nobody else's words, and nobody theirs", async () => {
+  const ann = { ...reach('green'), user: 'ann' };
+  const saidAt = new Date().toISOString();
+  await storeMemories(ann, [{ id: '4'.repeat(32), kind: 'note', text: 'Quince.', saidAt }]);
+  await storeMemories(reach('green'), [{ id: '5'.repeat(32), kind: 'passage', text: 'Medlar.', saidAt }]);
+  await addDocument(ann, { name: 'quince.md', text: 'Quince.' });
+  const words = 'SELECT text FROM memories UNION SELECT text FROM documents UNION SELECT term FROM postings';
+  const seenBy = async (who) =>
+    JSON.stringify(await inProject({ ...who, shared: ['passage', 'summary'] }, [words]));
+  expect(await seenBy(ann)).toMatch(/quince/i);
+  expect(await seenBy(ann)).not.toMatch(/medlar/i);
+  for (const other of [reach('green'), { ...ann, user: 'bo' }, { ...ann, person: 'bob' }]) {
+    expect(await seenBy(other)).not.toMatch(/quinc/i);
   }
 });
 

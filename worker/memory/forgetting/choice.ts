@@ -44,7 +44,13 @@ export function checkForgetting(
   throw new SheafError('forbidden', "Only an admin of the space can forget other people's words. Ask one.");
 }
 
-function isReached(reach: Reach, { everyone, author, user, session }: Forgetting, trace: Trace): boolean {
+function isReached(
+  reach: Reach,
+  { ids, match, everyone, author, user, session }: Forgetting,
+  trace: Trace,
+): boolean {
+  // A commit's author here is only whoever sent it, and the history must outlast them.
+  if (trace.kind === 'commit' && !ids && !match) return false;
   const isPersons = [trace.author, trace.writer].includes(reach.person);
   if (everyone || author || user) return isPersons || reach.isAdmin === true;
   if (trace.endUser || reach.user) return isPersons && trace.endUser === reach.user;

@@ -1,4 +1,5 @@
-import { type HolderFilter, isHeldBy, type Whose } from '../../project/session-index';
+import { type HeldWords, isHeldBy } from '../../core/identity';
+import type { Whose } from '../../project/session-index';
 import type { Addition, Plan } from './step';
 
 /** What to take out of a project's threads. */
@@ -8,7 +9,7 @@ export interface Scrubbing {
   /** Sessions that lost a passage. A fold is not written word for word, so all of theirs go, and their forks'. */
   sessions: Whose[];
   /** Also whatever holds this text, in the threads of these holders. */
-  words?: HolderFilter & { text: string };
+  words?: HeldWords;
 }
 
 type Row = { id: string; person: string; project: string; details: string };

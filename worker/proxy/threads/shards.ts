@@ -55,7 +55,7 @@ export async function scrubThreads(
 
 /** Files all that the proxy keeps for one project under another, so that its threads keep their prefixes. */
 export async function moveThreads(env: Env, space: string, from: string, into: string): Promise<void> {
-  const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
+  const shards = shardsOf(env, space);
   await Promise.all(shards.map((threads) => threads.moveProject(from, into)));
 }
 
@@ -67,7 +67,7 @@ export async function readPins(
   offset: number,
   limit: number,
 ): Promise<PinRow[]> {
-  const shards = Array.from({ length: SHARDS }, (_, shard) => threadsObject(env, space, shard));
+  const shards = shardsOf(env, space);
   return (await Promise.all(shards.map((threads) => threads.pinPage(project, offset, limit)))).flat();
 }
 
