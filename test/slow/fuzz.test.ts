@@ -159,6 +159,15 @@ const TARGETS: Record<string, Target> = {
   'Cargo.toml': manifest('Cargo.toml', TOML),
   'the search terms of C': { read: (text) => searchTermsOf('a.c', text, bareFacts('')), tokens: CODE },
   'the search terms of Python': { read: (text) => searchTermsOf('a.py', text, bareFacts('')), tokens: CODE },
+  ...Object.fromEntries(
+    ['bash', 'elixir', 'lua'].map((language) => [
+      `the search terms of ${language}`,
+      {
+        read: (text) => searchTermsOf('a', text, { ...bareFacts(''), language }),
+        tokens: [...CODE, ...tokens('<<¦<<A\n¦=¦~a¦[[¦[=¦]=¦$$¦--')],
+      },
+    ]),
+  ),
   "a file's nature": {
     read: (text) => natureOf(text, text.length),
     tokens: tokens('generated ¦do not ¦/¦*¦@'),
