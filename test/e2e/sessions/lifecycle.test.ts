@@ -99,7 +99,8 @@ test('a replaced summary stays as history when its session grows', async () => {
   await sheaf.tool('replaced', 'save_context', { text: 'It has three regions.', replaces: [old.id] });
   await say('replaced', ['Now the osprey dashboard needs a login page.'], 'end');
   expect(await summaries('replaced')).toMatchObject([{ text: expect.stringContaining('osprey') }]);
-  expect(prompts('heron')).toHaveLength(1);
+  // Only the summary was replaced, so the next one is made from all of the passages.
+  expect(prompts('heron')).toEqual([expect.any(String), expect.stringContaining('osprey')]);
   const { memories } = await get('replaced/memories?kind=summary&history=true');
   expect(memories.map(({ text }) => text)).toContain(old.text);
 });

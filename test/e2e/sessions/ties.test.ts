@@ -153,7 +153,7 @@ test('a replaced or forgotten note leaves the code tools', async () => {
   expect(await read('src/mail.ts')).not.toContain('outbox');
 });
 
-test("a summary's decisions are tied, its account of the work is not shown, and both go with their passage", async () => {
+test("a summary's decisions are tied, its account of the work is not shown, and a decision goes with its passage", async () => {
   const body = plainTranscript(
     ['user', 'Never call refundCard from a webhook.'],
     ['assistant', 'I updated `Mailer.close` and its test.'],
@@ -162,6 +162,8 @@ test("a summary's decisions are tied, its account of the work is not shown, and 
   expect(await read('src/pay.ts#refundCard')).toContain('summary] Never call refundCard from a webhook.');
   expect(await read('src/mail.ts')).not.toContain('updated');
   await sheaf.fetch('/api/projects/ties/memories/forget', { body: { match: 'and its test' } });
+  expect(await read('src/pay.ts')).toContain('webhook');
+  await sheaf.fetch('/api/projects/ties/memories/forget', { body: { match: 'from a webhook' } });
   expect(await read('src/pay.ts')).not.toContain('webhook');
 });
 

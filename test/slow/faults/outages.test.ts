@@ -49,6 +49,24 @@ describe.runIf(process.env.TEST_POSTGRES_URL).concurrent('with a real Postgres',
     await expect.poll(chat, patiently).toEqual([{ text: 'Is anyone there?' }, { text: 'Still here.' }]);
   });
 
+  test('a forgetting reaches turns that waited through an outage', async ({ expect }) => {
+    const database = await wiredDatabase('waiting');
+    cleanUps.push(database.line.close);
+    const sheaf = installed({ SHEAF_DB_URL: database.url });
+    await sheaf.up();
+    const writes = writer(sheaf, 'waiting');
+    expect(await writes.note()).toBe(true);
+    database.line.isDown = true;
+    database.line.cut();
+    const sessions = 40;
+    for (let session = 0; session < sessions; session += 1)
+      expect(await writes.turn(`s${session}`)).toBe(true);
+    await sleep(7000);
+    database.line.isDown = false;
+    const forgotten = await sheaf.fetch('/api/projects/waiting/memories/forget', { body: { match: 'Turn' } });
+    expect(await forgotten.json()).toMatchObject({ count: sessions });
+  });
+
   test('kill -9 in the middle of its migration', async ({ expect }) => {
     const database = await wiredDatabase('migrating');
     cleanUps.push(database.line.close);
