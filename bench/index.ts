@@ -11,6 +11,8 @@ import { proxyLatency } from './proxy/latency';
 import { proxyReplay } from './proxy/replay';
 import { proxyWindow } from './proxy/window';
 import { queryLatency } from './query-latency';
+import { routes } from './routes';
+import { applicationEdges } from './routes/edges';
 import { soak } from './soak';
 import { speed } from './speed';
 import { scale } from './speed/scale';
@@ -23,6 +25,8 @@ import { counter } from './tokens/counter';
 export const BENCHMARKS: Benchmark[] = [
   calls,
   typescriptCalls,
+  routes,
+  applicationEdges,
   speed,
   scale,
   tasks,

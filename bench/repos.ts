@@ -9,6 +9,9 @@ const PINNED: Record<string, [github: string, commit: string]> = {
   gin: ['gin-gonic/gin', 'd7776de7d444935ea4385999711bd6331a98fecb'],
   gson: ['google/gson', '9835b6f90192f79cdf5300c528fc6212455fb6c1'],
   hono: ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'],
+  lobsters: ['lobsters/lobsters', 'b46cef5ab866ca5914070cbc08cfe150e90387a6'],
+  mealie: ['mealie-recipes/mealie', 'dbe29e15aee548d851dbf3c59a459ccb43416a9f'],
+  umami: ['umami-software/umami', '6ced493c22b161629d56600ffb9290b759b4946e'],
   ripgrep: ['BurntSushi/ripgrep', '0a88cccd5188074de96f54a4b6b44a63971ac157'],
 };
 

@@ -33,6 +33,8 @@ export interface NodeRecord {
   form?: DefinitionKind;
   signature?: string;
   doc?: string;
+  /** The routes, jobs, events and templates that it declares or handles, such as `PUT /items/{id}`. */
+  addresses?: string[];
 }
 
 /** `file`, `line` and `name` are those of the use, and `defFile` and `defLine` those of the node `to`. */
@@ -46,6 +48,8 @@ export interface EdgeRecord {
   from: string;
   to: string;
   use?: ReferenceKind;
+  /** The address through which the use reaches `to`. */
+  address?: string;
   /** For TESTED_BY, in calls. */
   distance?: number;
 }

@@ -1,5 +1,6 @@
-import type { DefinitionKind } from '../core/facts';
+import { type DefinitionKind, NONE } from '../core/facts';
 import type { EdgeRecord, GraphRecord, NodeRecord, RecordKind } from '../core/graph-records';
+import { labelOf } from './addresses/address';
 import type { CodeSymbol, Graph, SymbolId } from './graph';
 
 const NODE_KIND: Record<DefinitionKind, NodeRecord['kind']> = {
@@ -27,16 +28,17 @@ function idOf({ path, qualifiedName, line }: CodeSymbol): string {
 
 function edgeTo(
   kind: EdgeRecord['kind'],
-  use: { path: string; line: number; name: string },
+  use: { path: string; line: number; name: string; address?: string },
   from: CodeSymbol | undefined,
   to: CodeSymbol,
 ): EdgeRecord {
-  const { path: file, line, name } = use;
+  const { path: file, line, name, address } = use;
   return {
     kind,
     file,
     line,
     name,
+    address,
     defFile: to.path,
     defLine: to.line,
     from: from ? idOf(from) : file,
@@ -44,9 +46,27 @@ function edgeTo(
   };
 }
 
+function addressesOf(graph: Graph, id: SymbolId): string[] | undefined {
+  const labels = new Set(graph.addresses.of(id).map(labelOf));
+  return labels.size > 0 ? [...labels] : undefined;
+}
+
 function* definitionRecords(graph: Graph, symbol: CodeSymbol): Generator<GraphRecord> {
   const { kind, qualifiedName: name, path: file, line, start, end, signature, doc } = symbol;
-  yield { kind: NODE_KIND[kind], id: idOf(symbol), name, file, line, start, end, form: kind, signature, doc };
+  const addresses = addressesOf(graph, symbol);
+  yield {
+    kind: NODE_KIND[kind],
+    id: idOf(symbol),
+    name,
+    file,
+    line,
+    start,
+    end,
+    form: kind,
+    signature,
+    doc,
+    addresses,
+  };
   yield edgeTo('CONTAINS', symbol, graph.symbol({ path: file, index: symbol.parent }), symbol);
 }
 
@@ -64,7 +84,8 @@ export function* fileRecords(graph: Graph, path: string, kinds: Set<RecordKind>)
   const symbols = graph.symbolsIn(path);
   const { language, lines } = graph.snapshot.facts(path) ?? {};
   const at = (id: SymbolId | undefined): CodeSymbol | undefined => id && graph.symbol(id);
-  yield { kind: 'File', id: path, name: path, file: path, start: 1, end: lines, language };
+  const addresses = addressesOf(graph, { path, index: NONE });
+  yield { kind: 'File', id: path, name: path, file: path, start: 1, end: lines, language, addresses };
   for (const symbol of symbols) yield* definitionRecords(graph, symbol);
   if (kinds.has('IMPORTS') || kinds.has('Module')) yield* importRecords(graph, path);
   for (const call of kinds.has('CALLS') ? graph.callsIn(path) : []) {

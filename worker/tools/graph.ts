@@ -10,7 +10,7 @@ export const graph = defineTool({
     'Who calls, uses, imports, extends or tests a symbol or file, and what a change to it would reach.',
   input: z.object({
     relation: RelationName.meta({ title: `One of: ${RelationName.options.join(', ')}` }),
-    target: Query.describe('A symbol or file'),
+    target: Query.describe('A symbol, route or file'),
     depth: z
       .int()
       .min(1)

@@ -12,9 +12,9 @@ const Expand = z.preprocess(
 export const search = defineTool({
   name: 'search',
   description:
-    'Find a symbol (definitions, implementations, usages, tests), text, a regex, or files by path or glob.',
+    'Find a symbol or `PUT /route/7` (definitions, implementations, usages, tests), text, a regex, or files by path or glob.',
   input: z.object({
-    query: Query.meta({ title: 'A symbol, a text, a regex, a path or a glob' }),
+    query: Query.meta({ title: 'A symbol, a route, a text, a regex, a path or a glob' }),
     kind: z
       .enum(['auto', 'symbol', 'text', 'regex', 'files'])
       .default('auto')
