@@ -3,7 +3,7 @@ import { type Framework, SCRIPTS } from './framework';
 import { bindingOf } from './reading/bindings';
 import { type CallParts, callOf, entriesOf, isLambda, itemsOf } from './reading/calls';
 import { followRouters, isRouter, routerOf } from './reading/routers';
-import { claim, defineRoute, mount, VERB } from './reading/routes';
+import { claim, defineRoute, isInTest, mount, VERB } from './reading/routes';
 import { SCRIPT_ROUTERS } from './reading/script-routers';
 import { isString, sketchOf, textOf } from './reading/texts';
 
@@ -35,6 +35,7 @@ export const express: Framework = {
   sign: /\.(?:get|post|put|patch|delete|all|use|route)(?:<[^(]{0,300})?\(\s*\[?["'`][/*]|["'](?:express|hono|fastify)|Router\(\)/,
   hooks: {
     'call_expression new_expression'(node, file) {
+      if (file.addresses.hasOwnRoutes && isInTest(file)) return;
       const call = callOf(node);
       if (!call) return;
       const { name, args, receiver } = call;

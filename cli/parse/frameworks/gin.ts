@@ -2,7 +2,7 @@ import type { Framework } from './framework';
 import { callOf } from './reading/calls';
 import { GO_ROUTERS } from './reading/go-routers';
 import { followRouters, routerOf } from './reading/routers';
-import { defineRoute, methodsIn } from './reading/routes';
+import { defineRoute, isInTest, methodsIn } from './reading/routes';
 import { textOf } from './reading/texts';
 
 const METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any)$/;
@@ -14,6 +14,7 @@ export const gin: Framework = {
   sign: /gin-gonic\/gin"|labstack\/echo|go-chi\/chi|gofiber\/fiber|gorilla\/mux|ServeMux|\.(?:GET|POST|Group)\("/,
   hooks: {
     call_expression(node, file) {
+      if (file.addresses.hasOwnRoutes && isInTest(file)) return;
       const call = callOf(node);
       if (!call) return;
       const { name, receiver, args } = call;

@@ -1,4 +1,4 @@
-import { ELSEWHERE, HOLE } from '../../../worker/core/address-facts';
+import { type AddressUse, ELSEWHERE, HOLE } from '../../../worker/core/address-facts';
 import { NONE } from '../../../worker/core/facts';
 import type { Extraction } from '../extraction';
 import type { SyntaxNode } from '../syntax';
@@ -17,7 +17,7 @@ const REQUESTS =
   /^(\$?fetch|\w+Fetch|ofetch|useSWR|axios|ky|got|ajax|request|Request|NewRequest(WithContext)?|HttpRequestMessage|EventSource|WebSocket|urlopen|inject|exchange|visit|goto|websocket_connect)$/;
 /** Requests only when the method comes first, as in `xhr.open('GET', url)`. */
 const WITH_METHOD = /^(open|call|json|stream|intercept|\w*Request)$/;
-const LINKS = /^(redirect|redirect_to|Redirect|RedirectResponse|navigate|navigateTo|uri)$/;
+const LINKS = /^(redirect|redirect_to|Redirect|RedirectResponse|navigate|navigateTo)$/;
 const URL_WORD = /\b(ur[li]|route|endpoint|api|prefix|href)s?\b/;
 const PRIVATE_WORD = /\b(key|secret|password|dir|directory|folder|file)\b/;
 const CLIENT = /client|http|api|axios|request|fetch|session|agent|ky$/i;
@@ -36,16 +36,14 @@ function namesUrl(name: string): boolean {
   return URL_WORD.test(words) && !PRIVATE_WORD.test(words);
 }
 
-function addUse(name: DraftText, at: SyntaxNode, file: Extraction, method?: string): void {
-  const owner = file.owner?.index ?? NONE;
-  file.addresses.uses.push({
-    kind: 'route',
-    name,
-    line: at.line,
-    owner,
-    method,
-    isMention: !method || undefined,
-  });
+/** How a URL is used. A link is a mention with the method GET, and a constant one with none. */
+type Manner = Pick<AddressUse, 'method' | 'isMention'>;
+
+const LINK: Manner = { method: 'GET', isMention: true };
+
+function addUse(name: DraftText, at: SyntaxNode, { method, isMention }: Manner, file: Extraction): void {
+  const use = { name, line: at.line, owner: file.owner?.index ?? NONE, method: method?.toUpperCase() };
+  file.addresses.uses.push({ ...use, kind: 'route', isMention: isMention || !method || undefined });
 }
 
 function isForOtherHost(receiver: SyntaxNode | undefined): boolean {
@@ -53,7 +51,15 @@ function isForOtherHost(receiver: SyntaxNode | undefined): boolean {
   return client !== undefined && namesOtherHost(client.text.slice(0, 500));
 }
 
-function requestOf({ name, args, keywords }: CallParts): { url?: SyntaxNode; method?: string } | undefined {
+function requestOf({
+  name,
+  args,
+  keywords,
+  receiver,
+}: CallParts): (Manner & { url?: SyntaxNode }) | undefined {
+  if (LINKS.test(name)) return { ...LINK, url: args[0] };
+  // Spring's clients name the method first, as in `client.get().uri(url)`.
+  if (name === 'uri') return { url: args[0], method: VERB.exec(callOf(receiver)?.name ?? '')?.[0] };
   const named = NAMED_METHOD.exec(name)?.[1]?.replace(/^del$/i, 'delete');
   if (named) return { url: args[0] ?? keywords.get('url'), method: named };
   if (!REQUESTS.test(name) && !WITH_METHOD.test(name)) return undefined;
@@ -71,8 +77,9 @@ function requestOf({ name, args, keywords }: CallParts): { url?: SyntaxNode; met
 }
 
 const request: Hook = (node, file) => {
+  if (file.addresses.hasOwnRoutes) return;
   const call = callOf(node);
-  const made = call && (LINKS.test(call.name) ? { url: call.args[0], method: undefined } : requestOf(call));
+  const made = call && requestOf(call);
   if (!call || !made?.url || isClaimed(node) || node.parent?.type === 'decorator') return;
   // With a handler after the path, it declares a route of a framework that is not known.
   if (
@@ -90,7 +97,7 @@ const request: Hook = (node, file) => {
   const path = urlPathOf(isBelowBase ? [`${HOLE}/`, ...text] : text);
   if (!path || path[0] === ELSEWHERE || path.every((piece) => piece === HOLE)) return;
   taken.add(made.url);
-  if (!isForOtherHost(call.receiver)) addUse(path, made.url, file, made.method?.toUpperCase());
+  if (!isForOtherHost(call.receiver)) addUse(path, made.url, made, file);
 };
 
 /** The whole expression that a string is a piece of. */
@@ -138,7 +145,8 @@ const mention: Hook = (string, file) => {
   if (!isLink && !API_PATH.test(sketch) && !namesUrl(`${file.owner?.definition.name} ${key}`)) return;
   if (file.owner && key !== undefined) file.addresses.texts.push([file.owner.index, key, path]);
   const isPrefix = /prefix|base/i.test(key || (file.owner?.definition.name ?? '')) && !isLink;
-  if (sketch !== ELSEWHERE && /\w/.test(sketch) && !isPrefix) addUse(path, node, file);
+  if (sketch !== ELSEWHERE && /\w/.test(sketch) && !isPrefix)
+    addUse(path, node, isLink && attribute.first?.text !== 'action' ? LINK : {}, file);
 };
 
 /** URLs in clients and tests, in any language. */

@@ -46,12 +46,14 @@ function aliasRating(
   name: string,
   method?: string,
 ): string | undefined {
-  if (!alias || !name.endsWith(alias) || (method && own && own !== method)) return undefined;
+  // A form posts, and says in a field that it updates.
+  const isUpdate = method === 'POST' && own === 'PATCH';
+  if (!alias || !name.endsWith(alias) || (method && own && own !== method && !isUpdate)) return undefined;
   const scope = name.slice(0, -alias.length);
   if (scope !== '' && (!/[.:]$/.test(scope) || !path.endsWith('.py'))) return undefined;
   const isInScope = scope === '' || path.split(/[/.]/).includes(scope.split(/[.:]/).at(-2) ?? '');
   // A link is followed with GET.
-  return `${Number(isInScope)} ${Number(Boolean(method) || (own ?? 'GET') === 'GET')}`;
+  return `${Number(isInScope)} ${Number((own ?? method ?? 'GET') === (method ?? 'GET'))}`;
 }
 
 /** Rates routes for a request. A greater rating is a better one, and a route that does not fit has none. */

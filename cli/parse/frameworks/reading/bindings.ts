@@ -1,4 +1,5 @@
 import type { SourceText, SyntaxNode } from '../../syntax';
+import { typesIn } from './calls';
 
 /** Where a file gives a name its value. A parameter has no `value`. */
 export interface Binding {
@@ -17,12 +18,14 @@ const ASSIGNMENTS = new Set([
   ...'assignment_statement public_field_definition field_definition property_declaration'.split(' '),
   ...'let_declaration const_item const_element'.split(' '),
 ]);
-const PARAMETER_LISTS =
-  /^(formal_parameters|parameters|parameter_list|method_parameters|block_parameters|lambda_parameters|function_value_parameters)$/;
+const PARAMETER_LISTS = typesIn(
+  'formal_parameters parameters parameter_list method_parameters block_parameters',
+  'lambda_parameters function_value_parameters',
+);
 const SCOPES =
   /^(?!.*call|method_invocation).*(function|method|lambda|func_literal|class_body|class_definition|declaration_list|statement_block|do_block)/;
 const NAMES = /^(\w*identifier|constant|variable_name|name)$/;
-const BOXES = /^(expression_list|variable_declaration|pattern)$/;
+const BOXES = typesIn('expression_list variable_declaration pattern');
 
 function scopeOf(node: SyntaxNode): SyntaxNode {
   let scope = node.parent ?? node;
@@ -34,11 +37,11 @@ function scopeOf(node: SyntaxNode): SyntaxNode {
 }
 
 function inner(node: SyntaxNode | undefined): SyntaxNode | undefined {
-  return node && BOXES.test(node.type) ? node.first : node;
+  return node && BOXES.has(node.type) ? node.first : node;
 }
 
 function bindingsAt(node: SyntaxNode): Binding[] {
-  if (PARAMETER_LISTS.test(node.type)) {
+  if (PARAMETER_LISTS.has(node.type)) {
     return node.children.flatMap((parameter) => {
       const name = parameter.field('name') ?? parameter.field('pattern') ?? parameter.first ?? parameter;
       const names = name.type === 'object_pattern' ? name.children : [name];

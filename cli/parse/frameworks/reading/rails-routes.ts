@@ -44,7 +44,11 @@ function define(
     controller && action ? member(instance(namespace(`${camelCase(whole)}Controller`)), action) : undefined;
   // The block of a resource holds other routes, and is no part of this one.
   const node = call.node.field('block') ? call.nameNode : call.node;
-  defineRoute({ ...call, node, args: [] }, { methods, path: [path], handler, alias }, file);
+  defineRoute(
+    { ...call, node, args: [] },
+    { methods, path: [path.replaceAll('/(:', '(/:')], handler, alias },
+    file,
+  );
 }
 
 function route(call: CallParts, outer: Setting, file: Extraction): void {

@@ -4,7 +4,7 @@ import { required } from '../../languages/typescript/expressions';
 import type { SyntaxNode } from '../../syntax';
 import { bindingOf } from './bindings';
 import { bare, type CallParts, calleeOf, callOf, draftOf, isLambda } from './calls';
-import { claim, holderOf, localRouter, mount } from './routes';
+import { claim, holderOf, isInTest, localRouter, mount } from './routes';
 import { textOf } from './texts';
 
 /** How a family of frameworks builds routers out of calls. Each pattern is tested on a call's last name. */
@@ -79,6 +79,7 @@ export function routerOf(
 /** Records how a call makes a router, derives one, or hands one to a function that adds routes to it. */
 export function followRouters(call: CallParts, dialect: Dialect, file: Extraction): void {
   const { node, name, receiver, args } = call;
+  if (isInTest(file)) return;
   if (isMaker(call, dialect)) {
     const router = madeAt(node, file);
     // One that is mounted nowhere is taken to be what its function returns, or its file exports.

@@ -39,12 +39,14 @@ export function methodsIn(list: SyntaxNode | undefined): string[] | undefined {
   return methods.length > 0 ? methods : undefined;
 }
 
-function isInTest(file: Extraction): boolean {
-  const { owner } = file;
-  const isTest =
-    owner?.definition.kind === 'test' || owner?.definition.kind === 'suite' || owner?.role === 'setup';
-  file.addresses.hasOwnRoutes ||= isTest;
-  return isTest;
+/** A router that a test builds for itself is no part of the application. */
+export function isInTest({ owner }: Extraction): boolean {
+  return owner?.definition.kind === 'test' || owner?.definition.kind === 'suite' || owner?.role === 'setup';
+}
+
+function isThrowaway(file: Extraction): boolean {
+  file.addresses.hasOwnRoutes ||= isInTest(file);
+  return isInTest(file);
 }
 
 /** Gives a route to a definition, as a decorator does. */
@@ -54,7 +56,7 @@ export function addRoute(
   at: SyntaxNode,
   file: Extraction,
 ): void {
-  if (isInTest(file)) return;
+  if (isThrowaway(file)) return;
   for (const method of methods ?? [undefined]) {
     file.addresses.declared.push({
       kind: 'route',
@@ -94,7 +96,7 @@ export function defineRoute(
   file: Extraction,
 ): Declared | undefined {
   claim(node);
-  if (isInTest(file)) return undefined;
+  if (isThrowaway(file)) return undefined;
   const title = `${parts.methods?.join('|').toUpperCase() ?? 'ANY'} ${sketchOf(parts.path)}`;
   // In a chain of calls, the node starts where the chain does.
   const first = nameNode.line > node.line ? nameNode : node;
@@ -141,5 +143,6 @@ export function mount(
   file: Extraction,
   replaces?: boolean,
 ): void {
-  if (router && (on || prefix.length > 0)) file.addresses.mounts.push({ router, prefix, on, replaces });
+  if (router && (on || prefix.length > 0) && !isInTest(file))
+    file.addresses.mounts.push({ router, prefix, on, replaces });
 }
