@@ -30,7 +30,8 @@ export const vue: Framework = {
         case 'ref':
         case 'shallowRef':
         case 'defineModel':
-          return either([refOf(type ?? first), result]);
+          // A ref holds the value of a constant that it starts with, and is no other name for it.
+          return either([refOf(type ?? resultOf(functionOf(first))), result]);
         case 'computed':
           return either([refOf(type ?? resultOf(first)), result]);
         case 'reactive':
