@@ -2,7 +2,14 @@ import { SheafError } from '../../worker/core/errors';
 import type { Difference } from '../../worker/core/sync';
 import { keyOf } from '../parse/source';
 import type { Checkout } from './checkout';
-import { type CommitFiles, fetchMissingBlobs, listCommitFiles, readBlobs, resolveBase } from './history';
+import {
+  type CommitFiles,
+  fetchMissingBlobs,
+  listCommitFiles,
+  readBlobs,
+  requireCommit,
+  resolveBase,
+} from './history';
 import type { FileState, SyncState } from './state';
 import { type Supply, supplyFacts } from './upload';
 import { admits } from './walk';
@@ -10,21 +17,47 @@ import { admits } from './walk';
 /** Bounds what is held in memory when the base is far away. */
 const BLOBS_AT_ONCE = 500;
 
+function requireRepo({ root, isRepo }: Checkout): void {
+  if (isRepo) return;
+  throw new SheafError(
+    'invalid',
+    `${root} is not a git repo, so it has no commit to compare with. Name the files.`,
+  );
+}
+
 /** How the commit that `base` stands for differs from the snapshot. Uploads the facts that this takes. */
 export async function compareWithBase(
   checkout: Checkout,
   base: string,
+  state: SyncState,
+  supply: Supply,
+): Promise<Difference> {
+  requireRepo(checkout);
+  return compareWithCommit(checkout, await resolveBase(checkout.root, base), state, supply);
+}
+
+/** The same for both ends of a range, neither of which need be checked out. */
+export async function compareWithRange(
+  checkout: Checkout,
+  { from, to }: { from: string; to: string },
+  state: SyncState,
+  supply: Supply,
+): Promise<[Difference, Difference]> {
+  requireRepo(checkout);
+  const [start, end] = [await resolveBase(checkout.root, from, to), await requireCommit(checkout.root, to)];
+  return [
+    await compareWithCommit(checkout, start, state, supply),
+    await compareWithCommit(checkout, end, state, supply),
+  ];
+}
+
+async function compareWithCommit(
+  checkout: Checkout,
+  commit: string | null,
   { snapshot, files }: SyncState,
   supply: Supply,
 ): Promise<Difference> {
-  const { root, isRepo } = checkout;
-  if (!isRepo) {
-    throw new SheafError(
-      'invalid',
-      `${root} is not a git repo, so it has no commit to compare with. Name the files.`,
-    );
-  }
-  const commit = await resolveBase(root, base);
+  const { root } = checkout;
   const { blobs, changed, submodules }: CommitFiles = commit
     ? await listCommitFiles(root, commit)
     : { blobs: new Map(), changed: [], submodules: [] };

@@ -5,28 +5,40 @@ import { git, gitBytes, isPartialClone } from './git';
 const SUBMODULE = '160000';
 const SYMBOLIC_LINK = '120000';
 
-/** Unrelated histories are compared whole. In a shallow clone that would show the base's new work as removed. */
-async function findMergeBase(root: string, base: string, commit: string): Promise<string> {
-  const met = await git(root, 'merge-base', commit, 'HEAD');
-  if (met || (await git(root, 'rev-parse', '--is-shallow-repository')) !== 'true') return met ?? commit;
-  throw new SheafError(
-    'not_found',
-    `This clone is shallow, and lacks the commit where "${base}" and HEAD last met. Run \`git fetch --unshallow\`, or in GitHub Actions check out with \`fetch-depth: 0\`.`,
-  );
+async function isShallow(root: string): Promise<boolean> {
+  return (await git(root, 'rev-parse', '--is-shallow-repository')) === 'true';
 }
 
-/** The commit to compare with: where `base` and HEAD last met. Null in a repo that has no commit yet. */
-export async function resolveBase(root: string, base = 'HEAD'): Promise<string | null> {
+const DEEPEN = 'Run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`.';
+
+async function findCommit(root: string, ref: string): Promise<string | undefined> {
+  if (/[\0\n\r]/.test(ref)) return undefined;
   // The ref travels on stdin, where git can't take it for an option.
-  const answer = /[\0\n\r]/.test(base)
-    ? undefined
-    : await gitBytes(root, ['cat-file', '--batch-check'], `${base}^{commit}\n`);
-  const commit = /^([0-9a-f]{40,64}) commit \d+$/m.exec(String(answer))?.[1];
-  if (commit) return base === 'HEAD' ? commit : findMergeBase(root, base, commit);
-  if (base === 'HEAD') return null;
+  const answer = await gitBytes(root, ['cat-file', '--batch-check'], `${ref}^{commit}\n`);
+  return /^([0-9a-f]{40,64}) commit \d+$/m.exec(String(answer))?.[1];
+}
+
+export async function requireCommit(root: string, ref: string): Promise<string> {
+  const commit = await findCommit(root, ref);
+  if (commit) return commit;
+  const advice = (await isShallow(root))
+    ? `This clone is shallow. ${DEEPEN}`
+    : 'Check its spelling, or fetch it first.';
+  throw new SheafError('not_found', `git knows no branch, tag or commit "${ref}" here. ${advice}`);
+}
+
+/**
+ * The commit to compare with: where `base` and `end` last met. Null in a repo that has no commit yet.
+ * Unrelated histories are compared whole. In a shallow clone that would show the base's new work as removed.
+ */
+export async function resolveBase(root: string, base = 'HEAD', end = 'HEAD'): Promise<string | null> {
+  if (base === 'HEAD' && end === 'HEAD') return (await findCommit(root, base)) ?? null;
+  const commit = await requireCommit(root, base);
+  const met = await git(root, 'merge-base', commit, end === 'HEAD' ? end : await requireCommit(root, end));
+  if (met || !(await isShallow(root))) return met ?? commit;
   throw new SheafError(
     'not_found',
-    `git knows no branch, tag or commit "${base}" here. Check its spelling, or fetch it first.`,
+    `This clone is shallow, and lacks the commit where "${base}" and ${end} last met. ${DEEPEN}`,
   );
 }
 

@@ -121,6 +121,11 @@ export class Syncer {
     return compareWithBase(this.#checkout, base, this.#state, this.#supply({}));
   }
 
+  async range(ends: { from: string; to: string }): Promise<[Difference, Difference]> {
+    const { compareWithRange } = await import('./baseline');
+    return compareWithRange(this.#checkout, ends, this.#state, this.#supply({}));
+  }
+
   #supply({ rebuild, onProgress }: SyncOptions): Supply {
     return { root: this.#checkout.root, project: this.project, pool: this.pool, rebuild, onProgress };
   }

@@ -10,7 +10,7 @@ export const EXAMPLES: Record<string, string[]> = {
   search: ['search parseUrl'],
   read: ['read src/app.ts', 'read src/app.ts:10-40 src/url.ts#parseUrl'],
   graph: ['graph callers parseUrl', 'graph imports src/app.ts --json'],
-  review: ['review', 'review --base main'],
+  review: ['review', 'review --base main', 'review --base main..topic --format markdown --fail-on high'],
   'end-session': ['end-session'],
   stats: ['stats'],
   map: ['map', 'map --budget 500'],

@@ -41,7 +41,7 @@ async function readArguments(
 
 async function runTool(tool: Tool, properties: Record<string, Property>, command: Command): Promise<void> {
   const { json, project: chosenProject, sync } = command.opts<CommonFlags & { sync?: boolean }>();
-  const { words = [], paths = [] } = tool.command ?? {};
+  const { words = [], paths = [], gate } = tool.command ?? {};
   let args: Record<string, unknown>;
   try {
     args = await readArguments(properties, words, command);
@@ -54,6 +54,13 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
   const reply = await workspace.project.call(tool.name, { ...args, cwd: process.cwd() });
   print({ json }, reply, reply.text);
+  const { failOn } = command.opts<{ failOn?: string }>();
+  if (
+    gate &&
+    failOn &&
+    gate.levels.slice(0, gate.levels.indexOf(failOn) + 1).includes(gate.levelOf(reply.data))
+  )
+    process.exitCode = 1;
 }
 
 const FREE_TEXTS = ['query', 'task', 'text', 'notes'];
@@ -62,7 +69,7 @@ const FREE_TEXTS = ['query', 'task', 'text', 'notes'];
 export const tools: CommandDefinition = (program) => {
   for (const tool of TOOLS) {
     if (!tool.command) continue;
-    const { name, words } = tool.command;
+    const { name, words, gate } = tool.command;
     const { properties = {}, required = [] } = z.toJSONSchema(tool.input, { io: 'input' });
     const command = addCommand(program, name, tool.description);
     for (const word of words) {
@@ -80,6 +87,7 @@ export const tools: CommandDefinition = (program) => {
         command.addOption(new Option(`--no-${input}`).hideHelp());
       }
     }
+    if (gate) command.addOption(new Option('--fail-on <level>', gate.description).choices(gate.levels));
     // Every query takes it, so that a script need not know which of them read code.
     command.addOption(new Option('--no-sync', 'answer from the last snapshot').hideHelp(!tool.readsCode));
     command.action(() => runTool(tool, properties as Record<string, Property>, command));

@@ -1,5 +1,7 @@
 import type { LinkMethod, LinkParams, LinkResult } from '../../worker/core/link';
+import { readCompanions } from '../checkout/past/companions';
 import type { SourceContext } from '../checkout/source/context';
+import { readDiff } from '../checkout/source/diff';
 import { excerpts, markShown } from '../checkout/source/excerpts';
 import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
@@ -38,6 +40,9 @@ export const HANDLERS: Handlers = {
   mentions: ({ paths, terms }, context) => paths.map((path) => findMentions(path, terms, context)),
   barrier,
   baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
+  range: (ends, { syncer, follower }) => follower.inTurn(() => syncer.range(ends)),
+  diff: readDiff,
+  companions: (params, { checkout }) => readCompanions(checkout.root, params),
   read,
   excerpts,
   markShown,

@@ -120,3 +120,18 @@ test('many callers left behind share one heading, and support code is no test to
   expect(text).toContain('Left behind, not updated for net (10):\nsrc/bill.ts:2 line0\n :3 line1');
   expect(text).toContain('Other files (1):\ntest/shelves.ts');
 });
+
+test('a range is reviewed with neither end checked out, as Markdown and as a gate', async () => {
+  editPrice(/export function round.*\n/, '');
+  git(repo, 'commit', '-am', 'Drop rounding');
+  const end = git(repo, 'rev-parse', 'HEAD');
+  git(repo, 'rm', '-r', 'src');
+  git(repo, 'commit', '-m', 'Start again');
+  const args = ['review', '--base', `${start}..${end}`];
+  const gated = await sheaf.run([...args, '--format', 'markdown', '--fail-on', 'high'], { cwd: repo });
+  expect(gated.stdout).toMatch(/^### 1 file .*Risk high/);
+  expect(gated.stdout).toContain('```\nsrc/cart.ts:3 display still uses round\n```');
+  expect(gated.status).toBe(1);
+  expect((await sheaf.run(args, { cwd: repo })).status).toBe(0);
+  expect((await sheaf.run(['review', '--fail-on', 'medium'], { cwd: repo })).status).toBe(0);
+});

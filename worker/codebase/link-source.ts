@@ -12,6 +12,8 @@ export function linkReader(link: Link): SourceReader {
     searchText: (params) => link.call('searchText', params),
     findWords: (params) => link.call('findWords', params),
     markShown: (params) => link.call('markShown', params),
+    diff: (params) => link.call('diff', params),
+    companions: (params) => link.call('companions', params),
     hasAnchors: link.editable,
   };
 }

@@ -63,6 +63,8 @@ export class Viewer {
   }
 
   async #loadBaseline({ id }: Checkout, link: Link | undefined, base = 'HEAD'): Promise<Baseline> {
+    const [, from, to] = /^(.*?)\.{2,3}(.*)$/.exec(base) ?? [];
+    if (link && from !== undefined) return this.#loadRange(id, link, from || 'HEAD', to || 'HEAD');
     const stored = base === 'HEAD' && !link ? this.#checkouts.difference(id) : undefined;
     const difference = stored ?? (await link?.call('baseline', { base }));
     if (!difference) {
@@ -73,5 +75,17 @@ export class Viewer {
     }
     const changed = difference.files.map(([path]) => path).sort();
     return { commit: difference.commit, graph: this.#graphs.at(id, difference), changed };
+  }
+
+  async #loadRange(id: string, link: Link, from: string, to: string): Promise<Baseline> {
+    const [start, end] = await link.call('range', { from, to });
+    const [before, after] = [new Map(start.files), new Map(end.files)];
+    const paths = new Set([...before.keys(), ...after.keys()]);
+    return {
+      commit: start.commit,
+      graph: this.#graphs.at(id, start),
+      changed: [...paths].filter((path) => before.get(path) !== after.get(path)).sort(),
+      end: { commit: end.commit ?? to, graph: this.#graphs.at(id, end) },
+    };
   }
 }

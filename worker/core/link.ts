@@ -1,3 +1,4 @@
+import type { Companion, DiffQuery, FileDiff } from './diff';
 import type { ErrorCode } from './errors';
 import type { EditedFile, LineEdit, LineRange, SourceReply, TextMatches, TextQuery } from './source';
 import type { Difference } from './sync';
@@ -9,6 +10,12 @@ export interface LinkMethods {
   barrier(params: { snapshot: string }): null;
   /** How a commit differs from the snapshot. The facts that it names are uploaded by then. */
   baseline(params: { base?: string }): Difference;
+  /** The same for both ends of a range: `to`, and the commit where `from` last met it. */
+  range(params: { from: string; to: string }): [start: Difference, end: Difference];
+  /** The changed lines of files. One that is left out could not be compared. */
+  diff(params: DiffQuery): FileDiff[];
+  /** The files that changed with each of `paths` in its last commits up to `commit`. */
+  companions(params: { paths: string[]; commit: string }): Companion[];
   /** For each of the files, where the search terms stand in it. */
   mentions(params: { paths: string[]; terms: string[] }): Mention[][];
   /** The text of a file in the checkout. */

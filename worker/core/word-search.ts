@@ -7,6 +7,9 @@ export interface WordQuery {
   /** Suffixes, as `suffixOf` gives them, whose files are searched only if they could not be parsed. */
   except: string[];
   glob?: string;
+  /** Searches this commit in place of the working tree. */
+  commit?: string;
+  withComments?: boolean;
 }
 
 export interface WordMatch {
@@ -15,10 +18,11 @@ export interface WordMatch {
   word: string;
   /** The line, or the part of a long one around the word. */
   text: string;
+  isComment?: boolean;
 }
 
 export interface WordMatches {
-  /** The best files come first. Lines that are only a comment are left out. */
+  /** The best files come first. Lines that are only a comment are left out, unless asked for. */
   matches: WordMatch[];
   /** Whether there are more than these. */
   isCut: boolean;

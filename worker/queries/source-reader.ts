@@ -10,6 +10,9 @@ export interface SourceReader {
   searchText: Call<'searchText'>;
   findWords: Call<'findWords'>;
   markShown: Call<'markShown'>;
+  /** These two need the repo's history, which only a link has. */
+  diff?: Call<'diff'>;
+  companions?: Call<'companions'>;
   /** Whether each line of an excerpt comes with the anchor that `edit` needs, which costs tokens. */
   hasAnchors: boolean;
 }

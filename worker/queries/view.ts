@@ -10,6 +10,8 @@ export interface Baseline {
   graph: Graph;
   /** The paths that were added, edited or removed since, sorted. */
   changed: string[];
+  /** For a range of commits: its end, which is compared in place of the checkout. */
+  end?: { commit: string; graph: Graph };
 }
 
 /** All that a query can reach. */
@@ -23,7 +25,7 @@ export interface CodeView {
   person: string;
   /** The ties of memories to code that was at one of `paths`, or had one of `anchors` as its name. */
   tiesNear(paths: string[], anchors: string[]): Promise<MemoryTie[]>;
-  /** `base` is any git ref, HEAD by default. A branch stands for its merge base with HEAD. */
+  /** `base` is a git ref, HEAD by default, or a range `A..B`. A branch stands for its merge base with the end. */
   baseline(base?: string): Promise<Baseline>;
   /** Changes the source. Throws, with the reason, if it can't be edited. */
   edit(edits: LineEdit[]): Promise<EditedFile[]>;

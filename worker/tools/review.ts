@@ -3,6 +3,7 @@ import { Detail } from '../core/detail';
 import { LIMITS } from '../core/limits';
 import type { Place, Section } from '../queries/place';
 import type { Review } from '../queries/review';
+import { markdownOf } from './markdown';
 import { fitSections, SHORT_LIST } from './places';
 import { budgetOf, defineTool, Query } from './tool';
 
@@ -29,14 +30,17 @@ export const review = defineTool({
   description: 'Changed symbols, callers left behind, risk and tests to run. Default: uncommitted changes.',
   input: z.object({
     files: z.array(Query).max(LIMITS.namedFiles).optional().meta({ title: 'Only these files or folders' }),
-    base: z.string().min(1).max(LIMITS.nameCharacters).optional().describe('Git ref to compare with'),
+    base: z.string().min(1).max(LIMITS.nameCharacters).optional().describe('Git ref, or A..B'),
     task: Query.optional().meta({ title: 'What the change is for, to recall what was decided about it' }),
     detail: Detail,
+    format: z
+      .enum(['text', 'markdown'])
+      .optional()
+      .meta({ unlisted: true, title: "Markdown suits a pull request's comment" }),
     budget: budgetOf(1200),
   }),
   readOnly: true,
   readsCode: true,
-  command: { name: 'review', words: ['files'], paths: ['files'] },
 
   async run({ files, base, task, detail, budget }, { codebase, memory }) {
     const recalling = task && memory.recall({ query: task, budget: Math.floor(budget / 4), strict: true });
@@ -46,7 +50,18 @@ export const review = defineTool({
     return { ...changes, remembered: (await remembered)?.text ?? '' };
   },
 
-  render(result, { base, budget }) {
+  command: {
+    name: 'review',
+    words: ['files'],
+    paths: ['files'],
+    gate: {
+      levels: ['high', 'medium'],
+      description: 'exit with 1 at this risk or above',
+      levelOf: ({ risk }) => risk.level,
+    },
+  },
+
+  render(result, { base, budget, format }) {
     if (result.files.length === 0) {
       return base ? `No changes since ${base}.` : 'No uncommitted changes. Give base to review commits.';
     }
@@ -61,6 +76,11 @@ export const review = defineTool({
       { title: 'Other files', places: result.otherFiles.map((path) => ({ path, line: 0, name: '' })) },
       ...(result.remembered ? [result.remembered] : []),
     ];
-    return fitSections(parts, budget, (count) => `… ${count} more: review fewer files, or raise budget.`);
+    return fitSections(
+      parts,
+      budget,
+      (count) => `… ${count} more: review fewer files, or raise budget.`,
+      format === 'markdown' ? markdownOf : undefined,
+    );
   },
 });

@@ -16,6 +16,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown>
     words: string[];
     /** The inputs that may name a file. The command takes those from the current folder too. */
     paths?: string[];
+    /** Gives the command `--fail-on`, which makes it exit with 1 at a level or above. The worst is first. */
+    gate?: { levels: string[]; description: string; levelOf(result: NoInfer<Result>): string };
   };
   /** When MCP clients are told of the tool. Without this, always. */
   listed?: 'never' | 'when editing';

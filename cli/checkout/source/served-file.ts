@@ -23,7 +23,14 @@ export function splitLines(text: string): string[] {
   return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
-function hidePrivateKeys(text: string): string {
+/** For a part of a file, which may hold a key's digits without its header. */
+export function hideKeyDigits(text: string): string {
+  return /^.?\s*["']?[A-Za-z0-9+/]{60,}|PRIVATE KEY-----/m.test(text)
+    ? text.replace(/[A-Za-z0-9][A-Za-z0-9+/=]{15,}/g, '[hidden]')
+    : text;
+}
+
+export function hidePrivateKeys(text: string): string {
   return text.replace(PRIVATE_KEY, (block, header: string, body: string) =>
     /[A-Za-z0-9+/]{60}/.test(body) ? header + body.replace(KEY_DIGITS, '[hidden]') : block,
   );

@@ -9,6 +9,7 @@ import {
   type WordQuery,
   wholeWords,
 } from '../../../worker/core/word-search';
+import { readCommitted } from './committed';
 import type { SourceContext } from './context';
 import { findHolders } from './literal-search';
 import { ripgrep } from './ripgrep';
@@ -21,19 +22,24 @@ const MOST_IN_FILE = 200;
 const LONGEST_LINE = 2000;
 const COMMENT = /^\s*(\/\/|\/?\*+(\s|$)|#+(\s|$)|--+\s|;;|<!--|<%#|\{#\s)/;
 
-function findInFile(path: string, pattern: RegExp, context: SourceContext): WordMatch[] {
-  let lines: string[];
+function readLines(path: string, context: SourceContext): string[] {
   try {
-    lines = openServedFile(path, context).lines;
+    return openServedFile(path, context).lines;
   } catch {
     // Binary, too large or secret: such a file is no part of a search.
     return [];
   }
+}
+
+function matchesIn(path: string, lines: string[], pattern: RegExp, { withComments }: WordQuery): WordMatch[] {
   return lines.flatMap((line, index) => {
-    if (line.length > LONGEST_LINE || line.search(pattern) < 0 || COMMENT.test(line)) return [];
+    if (line.length > LONGEST_LINE || line.search(pattern) < 0) return [];
+    const isComment = COMMENT.test(line) || undefined;
+    if (isComment && !withComments) return [];
     const columns = new Map([...line.matchAll(pattern)].reverse().map((found) => [found[0], found.index]));
     return [...columns].map(([word, at]) => {
-      return { path, line: index + 1, word, text: around(line, Buffer.byteLength(line.slice(0, at)) + 1) };
+      const text = around(line, Buffer.byteLength(line.slice(0, at)) + 1);
+      return { path, line: index + 1, word, text, isComment };
     });
   });
 }
@@ -53,11 +59,19 @@ export async function findWords(query: WordQuery, context: SourceContext): Promi
     const isUnread = skipped ? skipped !== 'minified' : !except.has(suffixOf(path));
     if (isUnread && isWanted(path) && usageOf(path)) paths.push(path);
   }
+  const committed = query.commit
+    ? await readCommitted(query.commit, query.words, context.checkout)
+    : undefined;
+  const searched = paths.filter((path) => committed?.isAsCheckedOut(path) ?? true);
+  const holders = [
+    ...(searched.length > 0 ? await listHolders(query.words, searched, context) : []),
+    ...[...(committed?.lines.keys() ?? [])].filter((path) => isWanted(path) && !except.has(suffixOf(path))),
+  ];
   const pattern = wholeWords(query.words);
   const result: WordMatches = { matches: [], isCut: false };
-  for (const path of rankFiles(paths.length > 0 ? await listHolders(query.words, paths, context) : [])) {
+  for (const path of rankFiles(holders)) {
     if (result.matches.length >= MOST_MATCHES) return { ...result, isCut: true };
-    const found = findInFile(path, pattern, context);
+    const found = matchesIn(path, committed?.lines.get(path) ?? readLines(path, context), pattern, query);
     result.isCut ||= found.length > MOST_IN_FILE;
     result.matches.push(...found.slice(0, MOST_IN_FILE));
   }

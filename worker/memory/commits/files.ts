@@ -1,3 +1,4 @@
+import type { Companion } from '../../core/diff';
 import { inProject, type Reach } from '../../platform/postgres';
 import { searchCommits } from './search';
 import { IS_COMMIT } from './store';
@@ -21,14 +22,6 @@ export async function findFilesChangedFor(reach: Reach, text: string): Promise<M
     for (const path of memory.files) weights.set(path, 1 - (1 - (weights.get(path) ?? 0)) * (1 - share));
   }
   return new Map([...weights].sort(([, left], [, right]) => right - left));
-}
-
-/** Of the `changes` commits that changed `path`, `together` changed `companion` too. */
-export interface Companion {
-  path: string;
-  companion: string;
-  together: number;
-  changes: number;
 }
 
 /** For each of `paths`, the files that changed with it at least twice, the most frequent first. */

@@ -111,9 +111,10 @@ function testsToRun(distances: Map<string, number>, changedTests: string[]): Pla
 }
 
 /** Compares the checkout with a commit, symbol by symbol, and follows each change to its callers and tests. */
-export async function review(view: CodeView, request: ReviewRequest): Promise<Review> {
+export async function review(checkout: CodeView, request: ReviewRequest): Promise<Review> {
+  const baseline = await loadBaseline(checkout, request);
+  const view = baseline.end ? { ...checkout, graph: baseline.end.graph, reader: undefined } : checkout;
   const { graph } = view;
-  const baseline = await loadBaseline(view, request);
   const files = pathsOf(request.files, baseline, graph);
   const code = files.filter((path) =>
     ['source', 'example', 'test'].includes(roleOf(path, graph.snapshot.facts(path))),
