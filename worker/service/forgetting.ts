@@ -1,3 +1,4 @@
+import { SheafError } from '../core/errors';
 import { type HeldWords, type HolderFilter, holderOf, partsOfHolder } from '../core/identity';
 import type { Forgetting, Forgotten } from '../core/memory';
 import type { MemoryRecord } from '../core/transfer';
@@ -36,6 +37,12 @@ async function deliverWaiting(reach: Reach, which: Forgetting): Promise<void> {
     SESSIONS_PER_STEP,
   );
   await Promise.all(waiting.map(({ person, id }) => sessionObject(env, space, person, id).deliver()));
+  // Each of those has now left the backlog, so asking again gets further.
+  if (waiting.length < SESSIONS_PER_STEP) return;
+  throw new SheafError(
+    'unavailable',
+    `Nothing was forgotten yet, because many sessions were still on their way to the database. ${SESSIONS_PER_STEP} of them have now arrived. Ask again.`,
+  );
 }
 
 function whoseOf({ author, endUser, session }: Trace): Whose {
