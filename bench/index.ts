@@ -7,6 +7,7 @@ import { codingRecall } from './memory/coding';
 import { historyRecall } from './memory/history';
 import { memoryLatency } from './memory/latency';
 import { locomo } from './memory/locomo';
+import { work } from './memory/work';
 import { proxyLatency } from './proxy/latency';
 import { proxyReplay } from './proxy/replay';
 import { proxyWindow } from './proxy/window';
@@ -38,6 +39,7 @@ export const BENCHMARKS: Benchmark[] = [
   proxyLatency,
   locomo,
   codingRecall,
+  work,
   historyRecall,
   memoryLatency,
   summaries,

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { type Benchmark, type Inputs, printTable } from '../benchmark';
-import { ingest, MODES, percent, type Sheaf, shareFound, withServer } from './server';
+import { ingest, MODES, percent, type Sheaf, shareFound, untilEmbedded, withServer } from './server';
 
 const BUDGETS = [500, 1500];
 
@@ -13,6 +13,20 @@ function linesOf(name: string): string[] {
 /** Model-labelled. The evidence is a few words quoted from the test data of daaain/claude-code-log (MIT). */
 function questions(): { project: string; question: string; evidence: string }[] {
   return linesOf('coding-questions.jsonl').map((line) => JSON.parse(line));
+}
+
+/** Model-written notes among a project's passages, each asked for in other words. */
+async function scoreNotes(sheaf: Sheaf, project: string): Promise<string> {
+  const pairs: { note: string; question: string }[] = linesOf('reworded-notes.jsonl').map((line) =>
+    JSON.parse(line),
+  );
+  for (const { note } of pairs) await sheaf.tool(project, 'save_context', { text: note });
+  await untilEmbedded(sheaf, project);
+  const found: number[] = [];
+  for (const { note, question } of pairs) {
+    found.push(shareFound([note], await sheaf.tool(project, 'get_project_context', { task: question })));
+  }
+  return percent(found);
 }
 
 async function measure(sheaf: Sheaf, { data }: Inputs): Promise<string[]> {
@@ -44,7 +58,7 @@ async function measure(sheaf: Sheaf, { data }: Inputs): Promise<string[]> {
       );
     }
   }
-  return [...cells, percent(empty)];
+  return [...cells, percent(empty), await scoreNotes(sheaf, projects[0] ?? '')];
 }
 
 export const codingRecall: Benchmark = {
@@ -57,7 +71,12 @@ export const codingRecall: Benchmark = {
       rows.push([mode, ...(await withServer(settings, (sheaf) => measure(sheaf, inputs)))]);
     }
     printTable(
-      ['Search', ...BUDGETS.map((budget) => `Found in ${budget} tokens, %`), 'Unrelated left empty, %'],
+      [
+        'Search',
+        ...BUDGETS.map((budget) => `Found in ${budget} tokens, %`),
+        'Unrelated left empty, %',
+        'Reworded notes found, %',
+      ],
       rows,
     );
   },

@@ -29,6 +29,10 @@ export async function withServer<Result>(
 
 export async function ingest(sheaf: Sheaf, project: string, files: string[]): Promise<void> {
   await sheaf.text(['ingest-transcript', ...files, '--project', project]);
+  await untilEmbedded(sheaf, project);
+}
+
+export async function untilEmbedded(sheaf: Sheaf, project: string): Promise<void> {
   for (;;) {
     const status = (await (
       await sheaf.fetch(`/api/projects/${project}/memory/status?wait`)

@@ -63,7 +63,7 @@ const CLAUDE = {
   ],
   'a command that failed': [
     used('Bash', { command: 'tox', description: 'Run the suite' }, 'Exit code 1\nOUTPUT', true),
-    ['Command (Run the suite) `tox` failed.'],
+    ['Command (Run the suite, run the tests) `tox` failed.'],
   ],
   'a command whose status a filter hides': [
     used('Bash', { command: 'make 2>&1 | tail -5' }, 'OUTPUT'),

@@ -15,7 +15,7 @@ const LONGEST_SUBJECT = 120;
 const HEAD_CHARACTERS = 400;
 
 const REFUSAL =
-  /^(?:The user doesn't want to|Permission (?:to use|for this)|(?:exec command |patch )?rejected by user)/;
+  /^(?:The user doesn['’]t want to|Permission (?:to use|for this)|(?:exec command |patch )?rejected by user)/;
 const REASON = /(?:reason for the rejection|the user said):\s*([\s\S]+)/;
 const EXIT_CODE = /^(?:Exit code:?|Process exited with code) (-?\d+)/m;
 const STILL_RUNNING = /^(?:Command running in background|Process running with session ID)/m;

@@ -31,7 +31,7 @@ const LEAD_IN = /^(?:[\s({!]+|(?:if|then|else|elif|do|sudo|time|nohup|env|timeou
 const HEREDOC = /<<-? ?(["']?)(\w+)\1([^\n]*)\n(?:([^\n]*)\n[\s\S]*?)??(?:^\s*\2$|$(?![\s\S]))/gm;
 const QUOTED = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
 
-/** What a command is for, when its host does not say. These are the words that people ask with. */
+/** What a command is for, in the words that people ask with. */
 const PURPOSES: [purpose: string, sign: RegExp][] = [
   ['run the tests', /\b(?:tests?|pytest|vitest|jest|mocha|rspec|phpunit|unittest|tox|nextest|ctest)\b/],
   ['lint', /\b(?:lint|eslint|ruff|biome|clippy|flake8|pylint|rubocop|vet|shellcheck)\b/],
@@ -90,12 +90,17 @@ export function purposesOf(line: string): string[] {
 }
 
 /** A shell command as it is kept: redacted, on one line. Nothing for one that only looks around or edits. */
-export function commandOf(source: string, description?: string): Command | undefined {
+export function commandOf(source: string, description = ''): Command | undefined {
   const whole = withoutBodies(redact(source.slice(0, LONGEST_SOURCE).replaceAll('\r\n', '\n')));
   if (stepsOf(whole).length === 0) return undefined;
   const safe = SECRET_ARGUMENTS.reduce((text, secret) => text.replace(secret, '$1[redacted]'), whole);
   const line = safe.length > LONGEST_COMMAND ? `${safe.slice(0, LONGEST_COMMAND).toWellFormed()}…` : safe;
-  const purpose = redact(description ?? purposesOf(line).join(', '))
+  const unsaid = purposesOf(line).filter(
+    (purpose) => !description.toLowerCase().includes(purpose.split(' ').at(-1) ?? ''),
+  );
+  const purpose = [redact(description), ...unsaid]
+    .filter(Boolean)
+    .join(', ')
     .replace(/[\s`]+/g, ' ')
     .slice(0, LONGEST_PURPOSE)
     .trim();

@@ -1,14 +1,12 @@
 import { clip, countTokens, fits } from '../../core/budget';
-import { holderOf } from '../../core/identity';
 import type { Memory } from '../../core/memory';
 import { BRIEFING_TOKENS, type Briefing } from '../../core/sessions';
 import type { Reach } from '../../platform/postgres';
-import { projectObject } from '../../project/object';
-import { widenForReading } from '../reading';
-import { latestHandover, listMemories, memoriesById, sessionPassages } from '../store/read';
-import { extractSummary } from '../summaries/extractive';
-import { coveredBy, SUMMARY_TOKENS, summaryId, turnsOf } from '../summaries/session-summary';
+import { listMemories } from '../store/read';
+import { SUMMARY_TOKENS } from '../summaries/session-summary';
 import { checkDrift } from '../ties/drift';
+import { findHabits } from './habits';
+import { accountOf, findLeftWork, recentSessions } from './left-work';
 import { Records } from './records';
 
 /** Pinned notes may take all but this share, when there is work to tell of. */
@@ -17,44 +15,29 @@ const MOST_PINNED = 100;
 const SHORTEST_NOTE_TOKENS = 20;
 /** A longer note is cut short when others wait for room. Its id opens the rest. */
 const USUAL_NOTE_TOKENS = 90;
-const RECENT_SESSIONS = 5;
+/** Corrections and commands may take this much of the room for the work from its summary. */
+const HABITS_SHARE = 0.25;
+const HABIT_LABEL_TOKENS = 12;
 
-/** Where the work was left: a summary, and what was said after it. */
-interface LeftWork {
-  /** For a session with no summary yet, an empty one under the id of its last passage. */
-  record: Memory;
-  later: Memory[];
-}
-
-/** The caller's latest session, in this directory if there was one. Else what a teammate last handed over. */
-async function leftWork(reach: Reach): Promise<LeftWork | undefined> {
-  const { env, space, project, cwd } = reach;
-  const sessions = await projectObject(env, space, project).sessions(holderOf(reach), { limit: 50 });
-  const nearestFirst = sessions.toSorted(
-    (left, right) => Number(right.cwd === cwd) - Number(left.cwd === cwd),
-  );
-  for (const { id } of nearestFirst.slice(0, RECENT_SESSIONS)) {
-    const [stored] = await memoriesById(reach, [await summaryId(reach, id)]);
-    // A session that was killed, or cleared a moment ago, has not been summarised yet.
-    const later = await sessionPassages(reach, id, { after: coveredBy(stored), limit: 500 });
-    if (stored && !stored.supersededBy) return { record: stored, later };
-    const last = later.at(-1);
-    if (last) return { record: { ...last, kind: 'summary', text: '' }, later };
-  }
-  const handover = await latestHandover(await widenForReading(reach));
-  return handover && { record: handover, later: [] };
-}
-
-function accountOf({ record, later }: LeftWork, budget: number): string {
-  if (later.length === 0 && fits(record.text, budget)) return record.text;
-  return extractSummary(turnsOf(later), record.text, budget);
-}
-
-/** What a session starts with: the pinned notes, and where the work was left. Empty when there is neither. */
+/**
+ * What a session starts with: the pinned notes, where the work was left, and the user's corrections and commands.
+ * Empty when there is none of these.
+ */
 export async function writeBriefing(reach: Reach, budget: number = BRIEFING_TOKENS): Promise<Briefing> {
-  const [pinned, work] = await Promise.all([
+  const { text, memories } = await brief(reach, budget);
+  return { text, memories: memories.map(({ id }) => id) };
+}
+
+/** The briefing, with the memories in it. */
+export async function brief(reach: Reach, budget: number): Promise<{ text: string; memories: Memory[] }> {
+  const sessions = await recentSessions(reach);
+  const [pinned, work, habits] = await Promise.all([
     listMemories(reach, { pinned: true, limit: MOST_PINNED }),
-    leftWork(reach),
+    findLeftWork(reach, sessions),
+    findHabits(
+      reach,
+      sessions.map(({ id }) => id),
+    ),
   ]);
   const drift = await checkDrift(reach, work ? [...pinned, work.record] : pinned);
   const remarkOn = (memory: Memory, what: string): string =>
@@ -73,13 +56,19 @@ export async function writeBriefing(reach: Reach, budget: number = BRIEFING_TOKE
     if (records.add(note, { remark, text: clip(note.text, share) })) unseen -= 1;
   }
 
+  let told = '';
   if (work) {
     const remark = remarkOn(work.record, 'where the work was left');
-    const text = accountOf(work, Math.min(records.roomFor(work.record, remark), SUMMARY_TOKENS));
-    if (text) records.add(work.record, { remark, text });
+    const room = records.roomFor(work.record, remark);
+    const wanted = habits
+      .filter(({ memory }) => memory.session !== work.record.session)
+      .reduce((sum, { text }) => sum + countTokens(text) + HABIT_LABEL_TOKENS, 0);
+    told = accountOf(
+      work,
+      Math.min(room - Math.min(wanted, Math.floor(room * HABITS_SHARE)), SUMMARY_TOKENS),
+    );
+    if (told) records.add(work.record, { remark, text: told });
   }
-  return {
-    text: records.text(unseen > 0 ? more(unseen) : ''),
-    memories: records.memories.map(({ id }) => id),
-  };
+  for (const { memory, ...line } of habits) if (!told.includes(line.text)) records.add(memory, line);
+  return { text: records.text(unseen > 0 ? more(unseen) : ''), memories: records.memories };
 }

@@ -14,6 +14,8 @@ const EXCERPTED_PLACES = 4;
 const EXCERPT_SHARE = 0.5;
 const SUMMARY_SHARE = 0.3;
 const SHORTEST_EXCERPT = 90;
+/** A long turn tells of many things, and a few lines of each of several turns answer more than all of one. */
+const LONG_TURN = { tokens: 120, firstShare: 0.35, share: 0.3, least: 50 };
 /** A shorter text, such as "Yes.", is no repeat just because another holds it. */
 const SHORTEST_REPEAT = 20;
 
@@ -37,12 +39,26 @@ function shareOf(room: number, place: number, count: number, tokens: number): nu
   return isWhole ? room : Math.min(room, Math.max(SHORTEST_EXCERPT, Math.floor(room * EXCERPT_SHARE)));
 }
 
+function isLongTurn({ memory, tokens }: Ranked): boolean {
+  return memory.kind === 'passage' && tokens > LONG_TURN.tokens;
+}
+
+/** Like `shareOf`, for a long turn. It also gets whatever those `after` it will not need. */
+function turnShareOf(room: number, place: number, after: Ranked[]): number {
+  const needed = after.reduce((sum, { tokens }) => sum + Math.min(tokens, LONG_TURN.tokens), 0);
+  const share = Math.floor(room * (place === 0 ? LONG_TURN.firstShare : LONG_TURN.share));
+  return Math.min(room, Math.max(LONG_TURN.least, share, room - needed));
+}
+
 function fill(relevant: Ranked[], { reader, budget, remarks }: Packing, spoken: string[]): Packed {
   const packed: Packed = { records: new Records(reader, budget), shown: [], isPartial: false };
   const { records, shown } = packed;
-  for (const [place, { memory, words, tokens }] of relevant.entries()) {
-    const mayCut = place < EXCERPTED_PLACES;
-    if (!mayCut && records.left < (memory.kind === 'summary' ? SHORTEST_EXCERPT : tokens)) {
+  for (const [place, ranked] of relevant.entries()) {
+    const { memory, words, tokens } = ranked;
+    const isTurn = isLongTurn(ranked);
+    const mayCut = place < EXCERPTED_PLACES || (isTurn && words.size > 0);
+    const least = isTurn ? LONG_TURN.least : SHORTEST_EXCERPT;
+    if (place >= EXCERPTED_PLACES && records.left < (mayCut || memory.kind === 'summary' ? least : tokens)) {
       packed.isPartial = true;
       continue;
     }
@@ -58,10 +74,12 @@ function fill(relevant: Ranked[], { reader, budget, remarks }: Packing, spoken: 
         Math.min(room, share),
       );
     } else if (mayCut) {
-      const most = shareOf(records.roomFor(memory, remark), place, relevant.length, tokens);
+      const room = records.roomFor(memory, remark);
+      const most = isTurn
+        ? turnShareOf(room, place, relevant.slice(place + 1))
+        : shareOf(room, place, relevant.length, tokens);
       // A sentence cut to a few words misleads, unless it is all that there will be.
-      if (tokens > most && (most >= SHORTEST_EXCERPT || shown.length === 0))
-        text = excerptOf(text, words, most);
+      if (tokens > most && (most >= least || shown.length === 0)) text = excerptOf(text, words, most);
       packed.isPartial ||= text !== memory.text;
     }
     // A note is shown even when a passage quotes it, so that its id can be replaced.

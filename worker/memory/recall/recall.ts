@@ -3,11 +3,15 @@ import { type Memory, shortId } from '../../core/memory';
 import type { Reach } from '../../platform/postgres';
 import { changesOf, chooseCommits, withCommits } from '../commits/choice';
 import { fetchBranch, widenForReading } from '../reading';
+import { intentOf, isResuming } from '../search/intent';
 import { rank } from '../search/ranking';
 import { relevantOf } from '../search/relevance';
 import { type Found, type SearchRequest, searchWithCommits } from '../search/search';
 import { passagesAround, resolveIds } from '../store/read';
 import { checkDrift } from '../ties/drift';
+import { brief } from './briefing';
+import { withLastState } from './last-state';
+import { withNewerNotes } from './newer-notes';
 import { pack } from './packing';
 import { type Reader, Records } from './records';
 
@@ -48,7 +52,7 @@ async function labelling(
 }
 
 function depthOf(budget: number): number {
-  return Math.min(200, Math.max(60, Math.round(budget / 25)));
+  return Math.min(200, Math.max(60, Math.round(budget / 10)));
 }
 
 /** The slow half of `recall`, which a caller can start before it knows what the reader has seen. */
@@ -58,7 +62,11 @@ export function searchFor(reach: Reach, request: RecallRequest): Promise<Found> 
 
 /** The best memories for a query that fit the budget, verbatim. */
 export async function recall(own: Reach, request: RecallRequest, found?: Promise<Found>): Promise<Recalled> {
-  const { budget, strict, skip } = request;
+  const { query, budget, strict, skip } = request;
+  if (isResuming(query) && !strict && !request.seen?.length && !request.documents) {
+    const briefing = await brief(own, budget);
+    if (briefing.text) return briefing;
+  }
   const depth = depthOf(budget);
   const {
     evidence,
@@ -67,17 +75,26 @@ export async function recall(own: Reach, request: RecallRequest, found?: Promise
   } = await (found ?? searchFor(await widenForReading(own), request));
   const seen = new Set(request.seen);
   const isUnseen = ({ memory }: { memory: Memory }): boolean => !seen.has(memory.id) && !skip?.(memory);
-  const relevant = withCommits(
-    relevantOf(rank(evidence).filter(isUnseen), strict).slice(0, depth * 2),
-    chooseCommits(commits, request.query, strict).filter(isUnseen),
+  const ranked = rank(evidence).filter(isUnseen);
+  // Words such as "leave" and "time" match memories that have nothing to do with the question.
+  const matches = isResuming(query) ? [] : relevantOf(ranked, strict).slice(0, depth * 2);
+  const asksState = strict ? isResuming(query) : intentOf(query).state;
+  const notes = withNewerNotes(
+    asksState ? (await withLastState(own, matches, budget)).filter(isUnseen) : matches,
+    ranked,
   );
+  const relevant = withCommits(notes.ordered, chooseCommits(commits, query, strict).filter(isUnseen));
 
   const footer = strict || budget < LEAST_FOOTED_BUDGET ? '' : MORE;
+  const { reader, remarks } = await labelling(
+    own,
+    relevant.map(({ memory }) => memory),
+  );
+  for (const [id, remark] of notes.remarks)
+    remarks.set(id, [remark, remarks.get(id)].filter(Boolean).join('; '));
   const { records, isPartial } = pack(relevant, {
-    ...(await labelling(
-      own,
-      relevant.map(({ memory }) => memory),
-    )),
+    reader,
+    remarks,
     budget: budget - countTokens(footer && `${footer}\n`),
   });
   return {

@@ -13,6 +13,8 @@ export interface Corpus {
   holders: Map<string, number>;
   hasVectors: boolean;
   lacksVectors: boolean;
+  /** Who has spoken lately. */
+  speakers: string[];
 }
 
 export interface Candidate {
@@ -60,6 +62,9 @@ const CORPUS = `
       WHERE space = $1 AND project = $2 AND term = ANY ($5::text[])
       GROUP BY term
     ) AS counts) AS counts,
+    ARRAY (SELECT DISTINCT speaker FROM (
+      SELECT kind, speaker FROM memories WHERE space = $1 AND project = $2 ORDER BY said_at DESC LIMIT 100
+    ) AS latest WHERE kind = 'passage' AND speaker IS NOT NULL) AS speakers,
     -- Unlike EXISTS, these read one end of the index whatever the planner expects.
     (SELECT min(embedding_model) FROM memories WHERE space = $1 AND project = $2) AS first,
     (SELECT max(embedding_model) FROM memories WHERE space = $1 AND project = $2) AS last,
@@ -72,7 +77,13 @@ export async function readCorpus(
   model = '',
   part: 'commits' | 'rest' = 'rest',
 ): Promise<Corpus> {
-  type Row = { counts: [string, number, number][] | null; first: string; last: string; next: string };
+  type Row = {
+    counts: [string, number, number][] | null;
+    first: string;
+    last: string;
+    next: string;
+    speakers: string[];
+  };
   const [row] = await inProject<Row>(reach, [CORPUS, model, ['', COMMIT_MARK, ...terms]]);
   const counts = row?.counts ?? [];
   const [, all = 0, allLength = 0] = counts.find(([term]) => term === '') ?? [];
@@ -85,6 +96,7 @@ export async function readCorpus(
     holders: new Map(
       counts.filter(([term]) => term && term !== COMMIT_MARK).map(([term, holders]) => [term, holders]),
     ),
+    speakers: row?.speakers ?? [],
     hasVectors: model !== '' && row?.next === model,
     lacksVectors: all > 0 && (row?.first !== model || row?.last !== model),
   };

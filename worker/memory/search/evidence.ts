@@ -2,6 +2,7 @@ import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
 import { termsOf } from '../../core/terms';
 import type { Candidate, Corpus } from './candidates';
+import type { Intent } from './intent';
 import { closeness } from './periods';
 import type { Query } from './query';
 
@@ -11,6 +12,8 @@ export interface Evidence {
   tokens: number;
   /** BM25's score for each term that it holds. */
   words: Map<string, number>;
+  /** How many pairs of neighbouring terms of the query are neighbours in it too. */
+  phrases: number;
   /** Its similarity, from 0 for unrelated text to 1 for the same. Nothing without vectors. */
   meaning: number | undefined;
   /** Whether the query names who said it. */
@@ -22,6 +25,7 @@ export interface Evidence {
   coverage: number;
   /** How many memories the project has. */
   among: number;
+  intent: Intent;
 }
 
 /** The penalty is lower than the usual 0.75, because a longer turn mostly says more, and is not just wordier. */
@@ -37,14 +41,23 @@ export function inverseFrequency({ size, holders }: Corpus, term: string): numbe
   return termRarity(holders.get(term) ?? 0, size);
 }
 
+const ROLES = ['user', 'assistant', 'owner'];
+
 function namedSpeakers(query: Query, candidates: Candidate[]): Map<string | null, string[]> {
   const named = new Map<string | null, string[]>();
   for (const speaker of new Set(candidates.map(({ memory }) => memory.speaker))) {
-    if (!speaker || ['user', 'assistant', 'owner'].includes(speaker)) continue;
+    if (!speaker || ROLES.includes(speaker)) continue;
     const terms = termsOf(speaker).filter((term) => query.terms.has(term));
     if (terms.length > 0) named.set(speaker, terms);
   }
   return named;
+}
+
+function countPhrases({ pairs }: Query, text: string, words: Map<string, number>): number {
+  const possible = pairs.filter((pair) => pair.every((term) => words.has(term)));
+  if (possible.length === 0) return 0;
+  const terms = ` ${termsOf(text).join(' ')} `;
+  return possible.filter((pair) => terms.includes(` ${pair.join(' ')} `)).length;
 }
 
 export function evidenceOf(
@@ -80,12 +93,14 @@ export function evidenceOf(
       memory,
       tokens,
       words,
+      phrases: countPhrases(query, memory.text, words),
       meaning: hasMeaning ? Math.max(0, (similarity - baseline) / (1 - baseline)) : undefined,
       isByNamed: named.has(speaker) || (!isConversation && [...names].some((name) => words.has(name))),
       date,
       rarity,
       coverage: rarity / (wholeRarity || 1),
       among: corpus.size,
+      intent: query.intent,
     };
   });
 }

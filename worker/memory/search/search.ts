@@ -8,7 +8,7 @@ import { type FoundCommit, searchCommits } from '../commits/search';
 import { embedLater } from '../vectors/vectors';
 import { type Among, findCandidates, readCorpus } from './candidates';
 import { type Evidence, evidenceOf, inverseFrequency } from './evidence';
-import { queryOf } from './query';
+import { inFirstPerson, queryOf } from './query';
 
 export interface SearchRequest extends Among {
   query: string;
@@ -22,6 +22,8 @@ export interface Found {
   degraded: boolean;
   commits?: FoundCommit[];
 }
+
+type Embed = (query: string) => Promise<QueryVector | undefined>;
 
 /** Long enough for the local model to load on a busy machine. */
 const EMBEDDING_MS = 10_000;
@@ -44,7 +46,7 @@ export async function searchMemories(
   reach: Reach,
   request: SearchRequest,
   depth: number,
-  embed: () => Promise<QueryVector | undefined> = () => tryEmbedding(reach, request),
+  embed: Embed = (query) => tryEmbedding(reach, { ...request, query }),
 ): Promise<Found> {
   const query = queryOf(request.query, Date.now());
   const corpus = await readCorpus(reach, [...query.terms.keys()], embeddingModel(reach.env));
@@ -52,7 +54,7 @@ export async function searchMemories(
   if (corpus.lacksVectors) await embedLater(reach);
   if (corpus.size === 0) return { evidence: [], degraded: false };
 
-  const meaning = corpus.hasVectors ? await embed() : undefined;
+  const meaning = corpus.hasVectors ? await embed(inFirstPerson(request.query, corpus.speakers)) : undefined;
   if (!meaning && corpus.holders.size + query.periods.length === 0)
     return { evidence: [], degraded: corpus.hasVectors };
   const telling = (term: string): number => inverseFrequency(corpus, term) * (query.terms.get(term) ?? 0);
@@ -74,8 +76,12 @@ export async function searchMemories(
 /** Like `searchMemories`, with the commits that match. The two searches share the query's vector. */
 export async function searchWithCommits(reach: Reach, request: SearchRequest, depth: number): Promise<Found> {
   if (request.notesOnly || request.documents) return searchMemories(reach, request, depth);
-  let vector: Promise<QueryVector | undefined> | undefined;
-  const embed = (): Promise<QueryVector | undefined> => (vector ??= tryEmbedding(reach, request));
+  const vectors = new Map<string, ReturnType<Embed>>();
+  const embed = (query = request.query): ReturnType<Embed> => {
+    const vector = vectors.get(query) ?? tryEmbedding(reach, { ...request, query });
+    vectors.set(query, vector);
+    return vector;
+  };
   const [found, commits] = await Promise.all([
     searchMemories(reach, request, depth, embed),
     searchCommits(reach, request.query, embed),

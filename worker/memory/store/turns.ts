@@ -1,7 +1,7 @@
 import type { InSession } from '../../core/identity';
-import type { NewMemory } from '../../core/memory';
-import { changeProject, type Reach } from '../../platform/postgres';
-import { findForgotten } from './read';
+import type { Memory, NewMemory } from '../../core/memory';
+import { changeProject, END_USER, inProject, type Reach } from '../../platform/postgres';
+import { findForgotten, MEMORY } from './read';
 
 /** How many spoken passages on either side of an act say whether its part of the session was forgotten. */
 const NEIGHBOURS = 2;
@@ -36,5 +36,31 @@ export async function chooseAnswer(
     reach.session,
     chosen,
     rivals,
+  ]);
+}
+
+/**
+ * The caller's current passages in these sessions, the latest first. `isDeliberate` keeps to commands and the
+ * user's own words.
+ */
+export async function latestPassages(
+  reach: Reach,
+  sessions: string[],
+  limit: number,
+  { isDeliberate = false } = {},
+): Promise<Memory[]> {
+  if (sessions.length === 0) return [];
+  return inProject<Memory>(reach, [
+    `SELECT ${MEMORY}
+     FROM memories
+     WHERE space = $1 AND project = $2 AND kind = 'passage' AND session = ANY ($4) AND author = $3
+       AND end_user = ${END_USER} AND superseded_by IS NULL
+       AND (NOT $6 OR details ->> 'act' IN ('command', 'refusal')
+         OR (details ->> 'role' = 'user' AND NOT details ? 'act'))
+     ORDER BY said_at DESC, position DESC
+     LIMIT $5`,
+    sessions,
+    limit,
+    isDeliberate,
   ]);
 }

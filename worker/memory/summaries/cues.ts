@@ -1,7 +1,12 @@
 // The English phrases by which extraction tells a sentence's kind. Other languages are ranked without them.
 
+/** Some models and keyboards curl every apostrophe. */
+export function cue(pattern: RegExp | string, flags = 'i'): RegExp {
+  return new RegExp(new RegExp(pattern).source.replaceAll("'", "['’]"), flags);
+}
+
 function anyOf(...phrases: string[]): RegExp {
-  return new RegExp(`\\b(?:${phrases.join('|')})\\b`, 'i');
+  return cue(`\\b(?:${phrases.join('|')})\\b`);
 }
 
 export const CHOICE = anyOf(
@@ -19,8 +24,9 @@ export const CONTRAST = anyOf(
 );
 
 /** A rule from the user that outlasts the task in hand. */
-export const RULING =
-  /\b(?:from now on|in (?:the )?future|going forward|every time|(?:i|we) prefer|must)\b|(?:^|[,:;–—-] |\b(?:please|and|but|so|you should|we) )(?:never|always|(?:don't|do not)(?! (?:worry|know|think|see|have|do anything|need|like|understand)\b)|stop \w+ing|avoid|only use|remember (?:to|that))\b|(?:^|^no[,.!]? |please )(?:we )?use\b.*\b(?:not|instead|rather)\b|^no[,.!]? (?:we )?use\b/i;
+export const RULING = cue(
+  /\b(?:from now on|in (?:the )?future|going forward|every time|(?:i|we) prefer|must)\b|(?:^|[,:;–—-] |\b(?:please|and|but|so|you should|we) )(?:never|always|(?:don't|do not)(?! (?:worry|know|think|see|have|do anything|need|like|understand)\b)|stop \w+ing|avoid|only use|remember (?:to|that))\b|(?:^|^no[,.!]? |please )(?:we )?use\b.*\b(?:not|instead|rather)\b|^no[,.!]? (?:we )?use\b/,
+);
 
 /** A user picking one way among several. */
 export const PICK = anyOf(
@@ -43,7 +49,7 @@ export const PASSING = anyOf(
   'waiting|in progress|still|currently|for now|so far|at the moment|is running|ready',
 );
 
-export const NEGATION = /\b(?:not|never|no longer)\b|n't\b/i;
+export const NEGATION = cue(/\b(?:not|never|no longer)\b|n't\b/);
 
 export const REASON = anyOf(
   'because|since|so that|so (?:we|it|the|they|you)|due to|otherwise|the reason|that way',
@@ -52,8 +58,9 @@ export const REASON = anyOf(
 );
 
 /** How a sentence begins that explains the one before it. */
-export const EXPLANATION =
-  /^(?:because|otherwise|that way|the reason|reason:|(?:this|that|it) (?:way|is because|means|avoids|keeps|prevents|lets|gives|saves|needs|has|was|is|will)|it's)\b/i;
+export const EXPLANATION = cue(
+  /^(?:because|otherwise|that way|the reason|reason:|(?:this|that|it) (?:way|is because|means|avoids|keeps|prevents|lets|gives|saves|needs|has|was|is|will)|it's)\b/,
+);
 
 export const FINDING = anyOf(
   'root cause|the (?:issue|problem|cause|bug|culprit) (?:is|was)|turn(?:s|ed) out|caused by',
@@ -67,13 +74,12 @@ const CHANGES =
   'added|fixed|implemented|created|removed|deleted|renamed|updated|changed|replaced|moved|migrated|refactored|switched|committed|merged|pushed|released|deployed|wrote|converted|configured|dropped|reverted|enabled|upgraded';
 
 /** Work that was done, as opposed to a sentence that only has such a word in it. */
-export const OUTCOME = new RegExp(
+export const OUTCOME = cue(
   [
     `(?:^|[:–—-] |\\b(?:i|we)(?:'ve| have)? (?:\\w+ly |also |just )?|successfully |\\b(?:is|are|was|were|been|each) (?:now |all )?)(?:${CHANGES})\\b`,
     `^(?:\\S+ ){1,7}(?:complete|completed|done|finished|committed|merged|fixed)\\b(?:[.!:]?$| (?:into|cleanly|successfully)\\b)`,
     '\\bnow \\w+(?:s|ed)\\b',
   ].join('|'),
-  'i',
 );
 
 /** A heading over a list of such work. */
@@ -85,21 +91,26 @@ export const UNFINISHED = anyOf(
   "remains? (?:to|open)|remaining (?:work|tasks?|issues?|items?)|follow[- ]up|open (?:question|issue|item)s?|unresolved|blocked|tomorrow|next time|haven't|ready (?:for|to)|you(?:'ll| will)? (?:still )?need to|checklist",
 );
 
-export const REQUEST =
-  /(?:^|[,:;–—-] |\b(?:then|and|so|now|first|just) )(?:can|could|would|add|fix|make|write|create|implement|update|change|remove|delete|refactor|help|run|check|find|build|move|rename|investigate|explain|list|show|have each|give|tell|use|try|look|review|commit|push|deploy|test|set|switch|replace|revert|migrate|convert|examine|propose|hand|ask|port|upgrade|install)\b|^\/\w|\b(?:please|let's|maybe also|(?:i|we) (?:want|need|should|would like)|i'd like|we're going to)\b/i;
+export const REQUEST = cue(
+  /(?:^|[,:;–—-] |\b(?:then|and|so|now|first|just) )(?:can|could|would|add|fix|make|write|create|implement|update|change|remove|delete|refactor|help|run|check|find|build|move|rename|investigate|explain|list|show|have each|give|tell|use|try|look|review|commit|push|deploy|test|set|switch|replace|revert|migrate|convert|examine|propose|hand|ask|port|upgrade|install)\b|^\/\w|\b(?:please|let's|maybe also|(?:i|we) (?:want|need|should|would like)|i'd like|we're going to)\b/,
+);
 
 /** The assistant saying what it is about to do. */
-export const NARRATION =
-  /^(?:(?:now|first|next|then),? )?(?:let me|let's|i(?:'ll| will| need to|'m going to| should| have) (?!use\b|go with|keep|switch|\w+ed\b)|here(?:'s| is| are)|would you|do you want|shall i|want me)/i;
+export const NARRATION = cue(
+  /^(?:(?:now|first|next|then),? )?(?:let me|let's|i(?:'ll| will| need to|'m going to| should| have) (?!use\b|go with|keep|switch|\w+ed\b)|here(?:'s| is| are)|would you|do you want|shall i|want me)/,
+);
 
-export const COURTESY = /\bthank(?:s| you)\b|\byou're (?:welcome|(?:absolutely )?right)\b|\blet me know\b/i;
+export const COURTESY = cue(
+  /\bthank(?:s| you)\b|\byou're (?:welcome|(?:absolutely )?right)\b|\blet me know\b/,
+);
 
 export const FILLER =
   /^(?:(?:ok(?:ay)?|so|well|good|great|perfect|excellent|interesting|sure|alright|actually|also|fair enough|got it|fine|yes(?: please)?|to be (?:fair|clear))(?:[,!.:]| -)(?: |$)){1,4}(?:so |and )?/i;
 
 /** A user accepting what was just proposed. */
-export const ASSENT =
-  /^(?:ok(?:ay)?|yes|yeah|yep|sure|agreed|fine|sounds good|go ahead|do it|lgtm|let's do|go on|continue|proceed)\b/i;
+export const ASSENT = cue(
+  /^(?:ok(?:ay)?|yes|yeah|yep|sure|agreed|fine|sounds good|go ahead|do it|lgtm|let's do|go on|continue|proceed)\b/,
+);
 
 /** A name in code, a path, a number or a proper noun: what a later reader cannot guess. */
 export const SPECIFIC = /`[^`]{1,80}`|\w[./_]\w|\d+|(?<=[\p{Ll},] ?)\p{Lu}\p{L}+/gu;

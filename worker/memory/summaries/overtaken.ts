@@ -11,11 +11,12 @@ const REVERSALS = [
   `\\b(?:${GIVING_UP}|instead of|rather than|no longer (?:uses?|needs?)|no more|stop using|(?:don't|do not) use|away from|replac(?:e|ed|es|ing)(?! (?:by|with)))\\b ${THING}`,
   `\\b(?:switch|migrat|mov|chang)\\w* (?:\\S+ ){0,3}from ${THING}(?= to\\b)`,
   `(\`[^\`]{1,60}\`|[\\w./@-]+)(?: approach| idea)? (?:didn't work|did not work|(?:is|was|has been) (?:now )?(?:gone|deleted|removed|dropped|reverted|abandoned|replaced))`,
-].map((form) => new RegExp(form, 'gi'));
+].map((form) => cues.cue(form, 'gi'));
 
 /** A user taking back what was just done, without naming it. */
-const UNDOING =
-  /\b(?:(?:revert|undo|scrap|drop|forget|roll back) (?:that|this|it)\b(?! \w{4})|(?:that|this|it) (?:didn't|did not|doesn't) (?:work|help|fix))/i;
+const UNDOING = cues.cue(
+  /\b(?:(?:revert|undo|scrap|drop|forget|roll back) (?:that|this|it)\b(?! \w{4})|(?:that|this|it) (?:didn't|did not|doesn't) (?:work|help|fix))/,
+);
 
 const AFTER_THING =
   / (?:and|with|for|to|in|from|because|since|as|so|but|on|of|by|which|that|is|was|it)\b.*|\.(?: .*)?$/;
@@ -35,7 +36,7 @@ function statementOf(judged: Judged): Statement {
   const isMeant = !text.endsWith('?') && (judged.worth > 0 || !cues.PROPOSAL.test(text));
   const things = isMeant ? REVERSALS.flatMap((form) => [...text.matchAll(form)]) : [];
   const givesUp = things
-    .filter(({ index }) => !/(?:n't|not|never) $/i.test(text.slice(0, index)))
+    .filter(({ index }) => !/(?:n['’]t|not|never) $/i.test(text.slice(0, index)))
     .map(({ 1: phrase = '' }) => {
       const thing = phrase.startsWith('`') ? phrase : phrase.replace(AFTER_THING, '');
       const name = NAME.exec(thing)?.[0];
