@@ -21,9 +21,9 @@ export async function findStartingPoints(
   return files;
 }
 
-function symbolText({ name, line, signature, calls }: StartingSymbol, detail: Detail): string {
+function symbolText({ name, line, signature, routes, calls }: StartingSymbol, detail: Detail): string {
   const shown = detail === 'minimal' ? name : name.replace(/[^.]*$/, '') + signature;
-  return `:${line} ${shown}${calls.length > 0 ? ` (calls ${calls.join(', ')})` : ''}`;
+  return `:${line} ${shown}${routes ? ` ${routes}` : ''}${calls.length > 0 ? ` (calls ${calls.join(', ')})` : ''}`;
 }
 
 function fileLines(

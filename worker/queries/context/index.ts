@@ -3,6 +3,7 @@ import { roleOf } from '../../core/file-roles';
 import { globFilter } from '../../core/glob';
 import { termsOf } from '../../core/terms';
 import { type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
+import { routeNote } from '../routes';
 import type { CodeView } from '../view';
 import { bestSymbols, bestWindow, findMentions } from './mentions';
 import { bestFirst, candidateAt, type RankedFile, type Ranking, rankByTerms } from './rank-files';
@@ -19,6 +20,8 @@ export interface StartingSymbol {
   name: string;
   line: number;
   signature: string;
+  /** The routes that it handles. */
+  routes?: string;
   /** The other starting symbols that it calls. */
   calls: string[];
   source?: string[];
@@ -106,7 +109,8 @@ async function describe(
         );
         const { qualifiedName: name, line, signature, start, end } = symbol;
         const source = index === 0 ? lines?.slice(start - 1, end) : undefined;
-        return { name, line, signature, calls: called.map((other) => other.qualifiedName), source };
+        const calls = called.map((other) => other.qualifiedName);
+        return { name, line, signature, routes: routeNote(graph, symbol), calls, source };
       }),
     };
   };

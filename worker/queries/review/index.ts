@@ -6,6 +6,7 @@ import type { CodeSymbol, Graph } from '../../graph/graph';
 import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
 import type { Place } from '../place';
+import { routeNote } from '../routes';
 import type { Baseline, CodeView } from '../view';
 import { follow } from './consequences';
 import { type Risk, riskOf } from './risk';
@@ -96,7 +97,9 @@ async function describe(view: CodeView, changes: SymbolChange[], detail: Detail)
     const wantsSource = detail === 'full' && entry.after && rank < MOST_WITH_SOURCE;
     const text = wantsSource ? await view.reader?.read({ path }) : undefined;
     const source = text?.split('\n').slice(start - 1, end);
-    return { path, line, name: qualifiedName, change: entry.change, note: noteOf(entry, detail), source };
+    const routes = entry.after && routeNote(view.graph, entry.after);
+    const note = [routes, noteOf(entry, detail)].filter(Boolean).join(' ');
+    return { path, line, name: qualifiedName, change: entry.change, note, source };
   };
   return Promise.all(changes.map(describeOne));
 }
