@@ -1,13 +1,12 @@
 import { fits, largestFitting } from './budget';
+import { withoutNumber } from './source';
 
 /** How far before the last line that fits a cut may fall, as a share of the lines. */
 const LEEWAY = 0.3;
 
 /** Lower for a better line to resume at: one that starts an outer statement, best after a blank line. */
 function awkwardness(lines: string[], at: number): number {
-  const [before = '', line = ''] = [lines[at - 1], lines[at]].map((text) =>
-    text?.replace(/^\d+:\w{3}\|/, ''),
-  );
+  const [before = '', line = ''] = lines.slice(at - 1, at + 1).map(withoutNumber);
   const continues =
     /^\s*([)\]}.]|else\b|catch\b|except\b|$)/.test(line) || /([,([{:=]|\*\/)\s*$/.test(before);
   const followsHeader = /^\s*(\/\/|\/?\*|#|@)/.test(before);

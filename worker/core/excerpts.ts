@@ -1,9 +1,11 @@
 import { clip, countTokens, fitLines, fits, largestFitting } from './budget';
 import { cutPoint } from './cutting';
+import { withoutNumber } from './source';
 
 /** What `read` has to say about one of its paths. */
 export type Excerpt =
-  | { form: 'source'; path: string; start: number; end: number; lines: string[] }
+  /** `numbered` holds `lines` as the text shows them. */
+  | { form: 'source'; path: string; start: number; end: number; lines: string[]; numbered: string[] }
   /** `versions` go from the fullest to the shortest, and the first that fits is shown. */
   | {
       form: 'outline';
@@ -28,7 +30,7 @@ interface FittedExcerpt {
 }
 
 function fitSource(excerpt: Excerpt & { form: 'source' }, budget: number): FittedExcerpt {
-  const { path, start, end, lines } = excerpt;
+  const { path, start, end, numbered: lines } = excerpt;
   const heading = (count: number): string => `${path}:${start}${count > 1 ? `-${start + count - 1}` : ''}`;
   const more = (count: number): string =>
     `… ${end - start - count + 1} more lines: read ${path}:${start + count}-${end}`;
@@ -39,7 +41,7 @@ function fitSource(excerpt: Excerpt & { form: 'source' }, budget: number): Fitte
   const count = cutPoint(lines, room);
   if (count > 0)
     return { text: [heading(count), ...lines.slice(0, count), more(count)].join('\n'), shown: count };
-  const length = lines[0]?.length ?? 0;
+  const length = withoutNumber(lines[0] ?? '').length;
   const ending = `… the line is cut, of ${length} characters or more. Raise budget, or search for a part of it.`;
   const part = clip(lines[0] ?? '', room - countTokens(ending));
   return { text: [heading(1), part, ending, ...(end > start ? [more(1)] : [])].join('\n'), shown: 0 };

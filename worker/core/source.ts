@@ -13,6 +13,8 @@ export interface SourceLines {
   end: number;
   /** One for each line, where editing is on. */
   anchors?: string[];
+  /** Anchors that cost fewer tokens, and hold only while the link remembers them. */
+  shortAnchors?: string[];
   /** Whether the session was shown these lines, as they are now. */
   seen?: boolean;
 }
@@ -60,7 +62,23 @@ export interface EditedFile {
   syntaxErrors: { line: number; message: string }[];
 }
 
-/** A line as it is shown where editing is on. */
-export function anchoredLine(line: number, anchor: string, text: string): string {
-  return `${line}:${anchor}|${text}`;
+/** A line of source in any tool's text. A tab costs no more than a space, and leaves the indentation plain. */
+export function numberedLine(line: number, text: string, anchor?: string): string {
+  if (anchor) return `${line}:${anchor}|${text}`;
+  return text === '' ? `${line}` : `${line}\t${text}`;
+}
+
+/** Lines that follow one another from line `start`, as a reply's text shows them. */
+export function numberedLines(start: number, source: Omit<SourceLines, 'end'>): string[] {
+  const anchors = source.shortAnchors ?? source.anchors;
+  return source.lines.map((text, at) => numberedLine(start + at, text, anchors?.[at]));
+}
+
+/** The same lines as a reply's data holds them: bare, unless editing is on. */
+export function dataLines(start: number, { lines, anchors }: Omit<SourceLines, 'end'>): string[] {
+  return anchors ? numberedLines(start, { lines, anchors }) : lines;
+}
+
+export function withoutNumber(numbered: string): string {
+  return numbered.replace(/^\d+(:\w{3}\||\t|$)/, '');
 }

@@ -1,6 +1,6 @@
 import { clip, countTokens } from '../core/budget';
 import { cutPoint } from '../core/cutting';
-import { anchoredLine, type LineRange, type SourceLines } from '../core/source';
+import { dataLines, type LineRange, numberedLines, type SourceLines } from '../core/source';
 import type { Place } from './place';
 import type { CodeView } from './view';
 import { noiseIn } from './without-noise';
@@ -8,20 +8,18 @@ import { noiseIn } from './without-noise';
 const MOST_PLACES = 60;
 const LINE_TOKENS = 60;
 
-/** A range's lines as they are shown. */
-export function shownLines(start: number, { lines, anchors }: SourceLines): string[] {
-  return anchors ? lines.map((line, at) => anchoredLine(start + at, anchors[at] ?? '', line)) : lines;
-}
+type Body = Required<Pick<Place, 'source' | 'numbered'>>;
 
 /** A body without noise, cut to `budget` tokens, and the call that gets the rest. */
-function bodyOf({ path, start }: LineRange, source: SourceLines, budget: number): string[] {
-  const noise = noiseIn(path, source.lines);
-  const kept = source.lines.map((_, at) => at).filter((at) => !noise[at]);
-  const shown = shownLines(start, source);
-  const body = kept.map((at) => shown[at] ?? '');
-  const count = cutPoint(body, budget);
-  const rest = start + (kept[count] ?? source.lines.length);
-  return rest > source.end ? body : [...body.slice(0, count), `… read ${path}:${rest}-${source.end}`];
+function bodyOf({ path, start }: LineRange, reply: SourceLines, budget: number): Body {
+  const noise = noiseIn(path, reply.lines);
+  const kept = reply.lines.map((_, at) => at).filter((at) => !noise[at]);
+  const numbered = numberedLines(start, reply).filter((_, at) => !noise[at]);
+  const source = dataLines(start, reply).filter((_, at) => !noise[at]);
+  const count = cutPoint(numbered, budget);
+  const rest = start + (kept[count] ?? reply.lines.length);
+  const more = rest > reply.end ? [] : [`… read ${path}:${rest}-${reply.end}`];
+  return { source: [...source.slice(0, count), ...more], numbered: [...numbered.slice(0, count), ...more] };
 }
 
 /**
@@ -39,10 +37,12 @@ export async function addSource({ reader }: CodeView, places: Place[], budget: n
     const [range, reply] = [ranges[at], replies[at]];
     if (!range || !reply || 'refused' in reply) continue;
     if (place.end === undefined) {
-      place.source = [`  ${clip(shownLines(place.line, reply)[0]?.trim() ?? '', LINE_TOKENS)}`];
+      place.source = [`  ${clip(dataLines(place.line, reply)[0]?.trim() ?? '', LINE_TOKENS)}`];
+      place.numbered = numberedLines(place.line, reply).map((line) => clip(line, LINE_TOKENS));
     } else {
-      place.source = bodyOf(range, reply, room / Math.min(bodiesLeft--, 3));
-      room -= countTokens(place.source.join('\n'));
+      const body = bodyOf(range, reply, room / Math.min(bodiesLeft--, 3));
+      Object.assign(place, body);
+      room -= countTokens(body.numbered.join('\n'));
     }
   }
 }

@@ -11,8 +11,9 @@ export interface Place {
   kind?: string;
   /** Shown after the name. */
   note?: string;
-  /** Shown on lines of their own, under the name. */
   source?: string[];
+  /** The source with its line numbers, which is shown under the name. */
+  numbered?: string[];
 }
 
 export interface Section {

@@ -3,10 +3,9 @@ import type { Detail } from '../core/detail';
 import { asSheafError, SheafError } from '../core/errors';
 import { type Excerpt, fitReading, type Reading } from '../core/excerpts';
 import { roleOf } from '../core/file-roles';
-import type { LineRange, SourceLines } from '../core/source';
+import { dataLines, type LineRange, numberedLines, type SourceLines } from '../core/source';
 import type { CodeInView } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import { shownLines } from './add-source';
 import { readDataShape } from './data-shape';
 import { findDecisions } from './decisions';
 import { listOf, tokensOf } from './describe';
@@ -129,7 +128,8 @@ function sourceExcerpt(range: LineRange, source: SourceLines, { skipSeen }: Read
   if (source.end === 0) return note(`${path} is empty.`);
   if (source.lines.length === 0) return note(`${path} ends at line ${source.end}.`);
   if (skipSeen && source.seen) return note(`${path}:${start}-${source.end} is as shown before.`);
-  return { form: 'source', path, start, end: source.end, lines: shownLines(start, source) };
+  const [lines, numbered] = [dataLines(start, source), numberedLines(start, source)];
+  return { form: 'source', path, start, end: source.end, lines, numbered };
 }
 
 function withoutSource(graph: Graph, path: string, range?: LineRange): Excerpt {

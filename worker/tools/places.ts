@@ -34,7 +34,7 @@ export function placeLines(places: Place[], total: number = places.length): stri
     const position = place.line > 0 ? `:${lines.join(',')}${range}` : '';
     const continues = !isShort && position !== '' && rows[index - 1]?.place.path === place.path;
     const line = `${continues ? ' ' : place.path}${position} ${labelOf(place)}`.trimEnd();
-    return [line, ...(place.source ?? [])];
+    return [line, ...(place.numbered ?? [])];
   });
 }
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../worker/core/errors';
 import type { LinkParams } from '../../../worker/core/link';
-import { anchoredLine, type EditedFile, type LineEdit } from '../../../worker/core/source';
+import { type EditedFile, type LineEdit, numberedLine } from '../../../worker/core/source';
 import { type Anchor, anchorsOf, handOutAnchors, isUnchanged } from './anchors';
 import type { SourceContext } from './context';
 import { replaceFiles } from './replace-files';
@@ -28,7 +28,7 @@ function shownLines(lines: string[], anchors: string[], from: number, to: number
   const first = Math.max(from, 0);
   const shown = lines.slice(first, to).map((line, offset) => {
     const text = line.length > MOST_SHOWN_CHARACTERS ? `${line.slice(0, MOST_SHOWN_CHARACTERS)}…` : line;
-    return anchoredLine(first + offset + 1, anchors[first + offset] ?? '', text);
+    return numberedLine(first + offset + 1, text, anchors[first + offset]);
   });
   const half = MOST_SHOWN_LINES / 2;
   return shown.length <= MOST_SHOWN_LINES ? shown : [...shown.slice(0, half), '…', ...shown.slice(-half)];

@@ -63,7 +63,7 @@ describe('search', () => {
 
   test('expands a body without noise, with what it leans on', async () => {
     const reply = await search('Mailer.send', { expand: true });
-    expect(reply).toContain('void {\n    this.sent += 1\n');
+    expect(reply).toContain('void {\n10\t    this.sent += 1\n');
     expect(reply).toMatch(
       /it calls[\s\S]*format\(address: string\)[\s\S]*members it uses.*\nsrc\/mailer.ts:5 sent/,
     );
@@ -72,18 +72,18 @@ describe('search', () => {
 
 describe('read', () => {
   test.each([
-    ['src/admin/text.ts', /^src\/admin\/text.ts:1\nexport function format\(\) {}$/],
-    ['src/mailer.ts:18-18', /:18\n {2}return address$/],
-    ['src/mailer.ts#Mailer.send', /^src\/mailer.ts:6-12\n {2}\/\*\* Sends/],
-    ['README.md#getting-started', /## Getting started\nRun it.$/],
+    ['src/admin/text.ts', /^src\/admin\/text.ts:1\n1\texport function format\(\) {}$/],
+    ['src/mailer.ts:18-18', /:18\n18\t {2}return address$/],
+    ['src/mailer.ts#Mailer.send', /^src\/mailer.ts:6-12\n6\t {2}\/\*\* Sends/],
+    ['README.md#getting-started', /## Getting started\n\d+\tRun it.$/],
     ['src/long.ts', /outline.*\n1-902 long\(\)\nRead a part/],
-    ['src/long.ts#long', /\n {2}}\n… \d+ more lines: read src\/long.ts:\d+-902$/],
+    ['src/long.ts#long', /\n\d+\t {2}}\n… \d+ more lines: read src\/long.ts:\d+-902$/],
     ['test/many.test.ts', /\n1-22 case 0\n/],
     ['rows.csv', /shape.*\nid,name\n/],
     ['rows.json', /\[2000 × {id: number, name: string}\]/],
     ['bundle.js', /^bundle.js is minified.*$/],
     ['logo.png', /^logo.png is a binary file.$/],
-    ['private/kept/a.txt', /\nkept$/],
+    ['private/kept/a.txt', /\n1\tkept$/],
   ])('%s', async (path, expected) => {
     expect(await read(path)).toMatch(expected);
   });
@@ -100,6 +100,13 @@ describe('read', () => {
     ['src/oders.ts', 'Did you mean src/orders.ts?'],
   ])('refuses %s', async (path, reason) => {
     await expect(read(path)).rejects.toThrow(reason);
+  });
+
+  test('numbers the lines of the text, and leaves those of the data bare', async () => {
+    const dataOf = async (...words) => (await sheaf.json(words, { cwd: shop })).data;
+    expect((await dataOf('read', 'src/mailer.ts:18-18')).excerpts[0].lines).toEqual(['  return address']);
+    const places = (await dataOf('search', 'Mailer.send', '--expand')).flatMap((part) => part.places ?? []);
+    expect(places.flatMap(({ source }) => source)).toContain('    this.sent += 1');
   });
 
   test('one bad path does not spoil the others', async () => {
@@ -134,7 +141,7 @@ describe('graph', () => {
       { depth: 2 },
       /src\/orders.ts:3 placeOrder\ndepth 2 \(1\):\nsrc\/app.ts:3 main → placeOrder/,
     ],
-    ['callers', 'placeOrder', { detail: 'full' }, /src\/app.ts:3 main\n {2}placeOrder\(\)/],
+    ['callers', 'placeOrder', { detail: 'full' }, /src\/app.ts:3 main\n3\t {2}placeOrder\(\)/],
     ['callers', 'format', {}, /ambiguous[\s\S]*src\/admin\/text.ts:1[\s\S]*src\/mailer.ts:17/],
     ['callers', 'delivr', {}, /Did you mean deliver/],
     ['callees', 'deliver', {}, /outside the repo: stringify\nunresolved: flush :22/],
