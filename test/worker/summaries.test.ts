@@ -154,6 +154,12 @@ test.each([
     "That didn't work, revert it.",
     'retry loop',
   ],
+  [
+    'a way that the user changed',
+    'I stored the theme in localStorage.',
+    'Store it in a cookie instead.',
+    'localStorage',
+  ],
   ['a number that changed', 'The upload timeout is 30 seconds.', 'The upload timeout is 90 seconds.', '30'],
 ])('%s is left out', (_, said, reply, stale) => {
   const opening = [user('Please look at the uploader.'), assistant(said)];

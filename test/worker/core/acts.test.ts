@@ -221,6 +221,7 @@ test.each([
   ['python3 -c "import os; print(1)"', undefined],
   ["python3 - <<'PY'\nimport os\nPY", undefined],
   ["cat > a.py <<'EOF'\nSOURCE\nMORE\nEOF\nnode a.js", 'cat > a.py <<…; node a.js'],
+  ["sed -i 's/a/SOURCE/' a.js && echo 'SOURCE' > b.js && make", 'sed -i … a.js && echo … > b.js && make'],
   ['docker run \\\n  --rm app', 'docker run --rm app'],
   ['PGPASSWORD=swordfish psql shop', 'PGPASSWORD=[redacted] psql shop'],
   ['docker login -u ana -p swordfish', 'docker login -u ana -p [redacted]'],

@@ -30,6 +30,11 @@ const LEAD_IN = /^(?:[\s({!]+|(?:if|then|else|elif|do|sudo|time|nohup|env|timeou
 
 const HEREDOC = /<<-? ?(["']?)(\w+)\1([^\n]*)\n(?:([^\n]*)\n[\s\S]*?)??(?:^\s*\2$|$(?![\s\S]))/gm;
 const QUOTED = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
+/** The text of an edit or a script, in a line that goes on to do something worth keeping. */
+const INLINE_SOURCE = new RegExp(
+  `(\\b(?:sed|perl)(?: -\\S{1,20}| ''){1,4} |\\b(?:python[\\d.]*|node|ruby) -[ce] |\\b(?:echo|printf) (?=(?:${QUOTED.source}) ?>))(?:${QUOTED.source})`,
+  'g',
+);
 
 /** What a command is for, in the words that people ask with. */
 const PURPOSES: [purpose: string, sign: RegExp][] = [
@@ -56,12 +61,14 @@ const SECRET_ARGUMENTS = [
 /** One line. Of a here-document or a quoted text of several lines, only a commit's subject stays. */
 function withoutBodies(source: string): string {
   return source
+    .replace(/\s{40,}/g, (space) => (space.includes('\n') ? '\n' : ' '))
     .replace(/\\\n\s*/g, '')
     .replace(/\$\(cat <<-? ?(["']?)(\w+)\1\n([^\n]*)[\s\S]*?\n\s*\2\s*\)/g, (_, __, ___, first, at, whole) =>
       /\bgit\b.* commit\b[^\n]*$/.test(whole.slice(0, at)) ? first.replaceAll('"', "'") : '…',
     )
     .replace(HEREDOC, (_, __, ___, rest) => `<<…${rest}`)
     .replace(QUOTED, (quoted) => quoted.replace(/\n[\s\S]*(?=.$)/, '…'))
+    .replace(INLINE_SOURCE, '$1…')
     .trim()
     .replace(/\s*\n\s*/g, '; ');
 }
@@ -70,8 +77,15 @@ function unquoted(line: string): string {
   return line.replace(QUOTED, '""').replace(/\d?>&\d|&>/g, '>');
 }
 
+function bare(step: string): string {
+  return step
+    .replace(LEAD_IN, '')
+    .slice(0, LONGEST_COMMAND)
+    .replace(/[\s)}]+$/, '');
+}
+
 function isIncidental(step: string): boolean {
-  const words = step.replace(LEAD_IN, '').replace(/[\s)}]+$/, '');
+  const words = bare(step);
   return words === '' || INCIDENTAL.test(words);
 }
 
@@ -80,7 +94,7 @@ export function stepsOf(line: string): string[] {
   return unquoted(line)
     .split(/[;&|]+/)
     .filter((step) => !isIncidental(step))
-    .map((step) => step.replace(LEAD_IN, '').replace(/[\s)}]+$/, ''));
+    .map(bare);
 }
 
 /** What a line is for, in the words of `PURPOSES`. */

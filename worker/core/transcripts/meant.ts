@@ -39,7 +39,8 @@ function withoutHostElements(text: string): string {
   return rest;
 }
 
-function typedIn(block: string): string {
+/** What the user typed of a block of text. */
+export function typedIn(block: string): string {
   const text = withoutHostElements(spokenText(block));
   return HOST_TEXT.test(text) ? '' : (REQUEST_IN_CONTEXT.exec(text)?.[1]?.trim() ?? text);
 }

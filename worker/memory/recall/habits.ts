@@ -1,5 +1,6 @@
 import { clip } from '../../core/budget';
 import type { Memory } from '../../core/memory';
+import { typedIn } from '../../core/transcripts/meant';
 import type { Reach } from '../../platform/postgres';
 import { countShared, termSetOf } from '../overlap';
 import { commandIn } from '../search/traits';
@@ -28,7 +29,7 @@ function rulesIn({ text, details }: Memory): string[] {
   const said =
     details.act === 'refusal'
       ? [text]
-      : sentencesOf(text)
+      : sentencesOf(typedIn(text))
           .map((sentence) => sentence.text)
           .filter((sentence) => RULING.test(sentence));
   return said.filter((rule) => LASTING.test(rule) && !FOR_THE_MOMENT.test(rule));

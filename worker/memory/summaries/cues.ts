@@ -31,6 +31,7 @@ export const RULING = cue(
 /** A user picking one way among several. */
 export const PICK = anyOf(
   "(?:we|i)(?:'ve| have)? (?:decided?|chose|picked|agreed|settled|opted)|decision(?=:| is| was)",
+  'instead(?! of)|(?:go|switch) back to',
   "(?:go|going|went|stick|sticking|stay|staying) with|let's (?:just )?(?:do|use|keep)|we(?:'ll| will)? (?:use|keep)",
 );
 
@@ -42,12 +43,19 @@ export const OPTIONS = /\b(?:options?|alternatives?)\b/i;
 
 /** The result of a check, which the next one replaces. */
 export const MEASURE =
-  /\b(?:tests?|specs?|checks?|build|suite|lint\w*|ci)\b[^.]{0,40}\b(?:pass|fail|green|red\b|broken)|\b(?:passing|failing) tests?|\b\d+ (?:tests?|passed|passing|failed|failing|failures|errors)\b|\d%[^.]{0,20}coverage|coverage[^.]{0,20}\d%/i;
+  /\b(?:tests?|specs?|checks?|build|suite|lint\w*|ci)\b[^.]{0,40}\b(?:pass|fail|green|red\b|broken)|\b(?:passing|failing) tests?|\b\d+ (?:tests?|examples|passed|passing|failed|failing|failures|errors)\b|\d%[^.]{0,20}coverage|coverage[^.]{0,20}\d%/i;
 
 /** How things stand for the moment. */
 export const PASSING = anyOf(
   'waiting|in progress|still|currently|for now|so far|at the moment|is running|ready',
 );
+
+/** A guess on the way, which the work then confirms or refutes. */
+export const GUESS = anyOf('probably|likely|seems?|appears?|suspect|maybe|perhaps|i think');
+
+/** How a statement begins. What a user says otherwise is mostly an order, in whatever language. */
+export const STATEMENT =
+  /^(?:i|we|my|our|the|an?|it|its|this|that|these|those|there|he|she|they|you)\b|^(?:\S+ ){1,3}(?:is|are|was|were|has|have)\b/i;
 
 export const NEGATION = cue(/\b(?:not|never|no longer)\b|n't\b/);
 

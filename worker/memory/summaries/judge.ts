@@ -63,7 +63,7 @@ function ofUser({ text, place }: Sentence, { next, isRequest }: Setting): Verdic
   if (cues.RULING.test(text) || cues.PICK.test(text)) return ['Decided', 5];
   if (asks(text)) return ['Asked', 3];
   if (cues.UNFINISHED.test(text) && !isRequest) return ['Open', 3];
-  return [isRequest ? 'Asked' : 'Learned', place === 0 ? 2 : 1.5];
+  return [isRequest || !cues.STATEMENT.test(text) ? 'Asked' : 'Learned', place === 0 ? 2 : 1.5];
 }
 
 function ofAssistant({ text, under, isListed }: Sentence, turn: Turn, { next, isEnding }: Setting): Verdict {
@@ -72,6 +72,7 @@ function ofAssistant({ text, under, isListed }: Sentence, turn: Turn, { next, is
   const isTaken = next?.role === 'user' && cues.ASSENT.test(next.text);
   const isOwned = cues.CONTRAST.test(text) || /\b(?:because|since)\b/i.test(text);
   if ((cues.NARRATION.test(text) && !isOwned) || cues.COURTESY.test(text)) return ['Done', 0];
+  if (isAside && !isEnding && cues.GUESS.test(text)) return ['Learned', 0];
   if (isListed && cues.OPTIONS.test(under) && !isEnding) return ['Learned', 0];
   if (cues.PROPOSAL.test(text)) {
     if (isTaken && cues.CHOICE.test(text)) return ['Decided', 5];

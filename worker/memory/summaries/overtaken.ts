@@ -27,6 +27,7 @@ interface Statement {
   terms: Set<string>;
   /** The terms that hold no digit. */
   words: Set<string>;
+  isMeasure: boolean;
   givesUp: { name?: string; terms: Set<string> }[];
 }
 
@@ -44,7 +45,8 @@ function statementOf(judged: Judged): Statement {
     })
     // One plain word is too little to know a thing by.
     .filter(({ name, terms }) => terms.size >= (name ? 1 : 2));
-  return { judged, terms, words: new Set([...terms].filter((term) => !/\d/.test(term))), givesUp };
+  const isMeasure = judged.part !== 'user' && judged.worth > 0 && cues.MEASURE.test(text);
+  return { judged, terms, words: new Set([...terms].filter((term) => !/\d/.test(term))), isMeasure, givesUp };
 }
 
 const holdsAll = (terms: Set<string>, wanted: Set<string>): boolean =>
@@ -64,30 +66,28 @@ function corrects(later: Statement, earlier: Statement): boolean {
   );
 }
 
+/** Whether the user, in answer to `earlier`, takes it back or wants it done another way. */
+function overrules(later: Statement, earlier: Statement): boolean {
+  const { text, part, exchange } = later.judged;
+  const isInAnswer = exchange === earlier.judged.exchange + 1;
+  if (part !== 'user' || earlier.judged.part === 'user' || !isInAnswer) return false;
+  return (
+    UNDOING.test(text) || (/\binstead\b(?! of)/i.test(text) && countShared(earlier.words, later.words) > 0)
+  );
+}
+
+/** Whether `later` reports as done what `earlier` left open. */
+function closes({ judged, terms }: Statement, earlier: Statement): boolean {
+  if (earlier.judged.section !== 'Open' || judged.section !== 'Done' || judged.worth === 0) return false;
+  return countShared(earlier.terms, terms) >= Math.max(2, earlier.terms.size * 0.4);
+}
+
 function outdates(later: Statement, earlier: Statement): boolean {
-  const { text, section, part, exchange } = earlier.judged;
-  const isOwn = part === 'user';
-  if (
-    !isOwn &&
-    cues.MEASURE.test(text) &&
-    later.judged.part !== 'user' &&
-    later.judged.worth > 0 &&
-    cues.MEASURE.test(later.judged.text)
-  )
-    return true;
+  // One account may give the results of several checks.
   if (later.judged.turn === earlier.judged.turn) return false;
-  if (section === 'Open') {
-    const isTakenUp = countShared(earlier.terms, later.terms) >= Math.max(2, earlier.terms.size * 0.4);
-    if (isTakenUp && later.judged.section === 'Done' && later.judged.worth > 0) return true;
-  }
-  if (
-    !isOwn &&
-    later.judged.part === 'user' &&
-    later.judged.exchange === exchange + 1 &&
-    UNDOING.test(later.judged.text)
-  )
-    return true;
-  return !later.judged.text.endsWith('?') && corrects(later, earlier);
+  if (earlier.isMeasure && later.isMeasure) return true;
+  const isStatement = !later.judged.text.endsWith('?');
+  return closes(later, earlier) || overrules(later, earlier) || (isStatement && corrects(later, earlier));
 }
 
 /** A request stays what was asked, whatever came of it. */

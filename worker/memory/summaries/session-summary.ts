@@ -3,6 +3,7 @@ import { digest } from '../../core/hash';
 import { holderOf, type Identity, type InSession } from '../../core/identity';
 import type { Memory, NewMemory } from '../../core/memory';
 import type { Turn } from '../../core/transcripts/format';
+import { typedIn } from '../../core/transcripts/meant';
 import type { Reach } from '../../platform/postgres';
 import { isAnyForgotten, memoriesById, sessionPassages } from '../store/read';
 import { putMemory, storeMemories } from '../store/write';
@@ -46,7 +47,8 @@ export function turnsOf(passages: Memory[]): Turn[] {
         text,
       });
   }
-  return turns;
+  // 0.1.0 stored some of a host's words as the user's.
+  return turns.filter(({ role, text }) => role !== 'user' || typedIn(text));
 }
 
 function editedLine(files: string[]): string {
