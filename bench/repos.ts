@@ -3,16 +3,21 @@ import { join } from 'node:path';
 import { git, scratchFolder } from '../test/support/folders';
 
 const PINNED: Record<string, [github: string, commit: string]> = {
+  clikt: ['ajalt/clikt', 'fa2e48c54995a88d492f05568a64889d99994877'],
   express: ['expressjs/express', '1140301f6a0ed5a05bc1ef38d48294f75a49580c'],
   fastapi: ['fastapi/fastapi', '6fa573ce0bc16fe445f93db413d20146dd9ff35d'],
   flask: ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'],
+  FluentValidation: ['FluentValidation/FluentValidation', 'ea299fe59719950018fa240dab86da414190d7f4'],
   gin: ['gin-gonic/gin', 'd7776de7d444935ea4385999711bd6331a98fecb'],
   gson: ['google/gson', '9835b6f90192f79cdf5300c528fc6212455fb6c1'],
   hono: ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'],
+  jq: ['jqlang/jq', '579e6f76cffd7643ba4002a2c3618a5ea710589a'],
+  leveldb: ['google/leveldb', '78a352f47ed6c1e9d750545e9b242289185b87e1'],
   lobsters: ['lobsters/lobsters', 'b46cef5ab866ca5914070cbc08cfe150e90387a6'],
   mealie: ['mealie-recipes/mealie', 'dbe29e15aee548d851dbf3c59a459ccb43416a9f'],
-  umami: ['umami-software/umami', '6ced493c22b161629d56600ffb9290b759b4946e'],
   ripgrep: ['BurntSushi/ripgrep', '0a88cccd5188074de96f54a4b6b44a63971ac157'],
+  serilog: ['serilog/serilog', '60935b4d7abad71cf6157b45a10f5c3c65ead527'],
+  umami: ['umami-software/umami', '6ced493c22b161629d56600ffb9290b759b4946e'],
 };
 
 /** A scratch copy of a pinned repo, from the clone in `folder`, which is made if it is missing. */

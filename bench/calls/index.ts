@@ -4,7 +4,18 @@ import { type Benchmark, printTable } from '../benchmark';
 import { type PredictedCall, score, type TrueSite } from './score';
 import { typescriptTruth } from './typescript-truth';
 
-const REPOS = { hono: 'TypeScript', gin: 'Go', flask: 'Python', gson: 'Java', ripgrep: 'Rust' };
+const REPOS = {
+  hono: 'TypeScript',
+  gin: 'Go',
+  flask: 'Python',
+  gson: 'Java',
+  ripgrep: 'Rust',
+  leveldb: 'C++',
+  jq: 'C',
+  serilog: 'C#',
+  FluentValidation: 'C#',
+  clikt: 'Kotlin',
+};
 const HEADER = ['Repo', 'Call sites', 'Precision', 'Recall', 'Recall across files'];
 
 function jsonLines<Row>(text: string): Row[] {

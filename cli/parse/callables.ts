@@ -1,4 +1,4 @@
-import { builtin, type Draft, functionOf, parameterOf } from './drafts';
+import { builtin, type Draft, functionOf, isKind, parameterOf } from './drafts';
 import type { Extraction } from './extraction';
 import type { Declared } from './findings';
 import type { SyntaxNode } from './syntax';
@@ -15,6 +15,8 @@ export interface Parameter {
   isVariadic?: boolean;
   /** The type in which a variadic parameter holds its arguments, if not `Array`. */
   collection?: string;
+  /** A variadic parameter's `type` is that of the collection, not of an item. */
+  isWhole?: boolean;
   /** Binds its value, when it is a pattern and has no `name`. */
   bind?: (value: Draft) => void;
 }
@@ -27,7 +29,10 @@ export function bindParameter(parameter: Parameter, file: Extraction, given?: Dr
   const { name, type, value, initial, isVariadic, collection = 'Array', bind } = parameter;
   const declaredType = file.visit(type) ?? value;
   const initialType = file.visit(initial, declaredType);
-  const held = isVariadic ? builtin(collection, declaredType) : (declaredType ?? given ?? initialType);
+  const held =
+    isVariadic && !parameter.isWhole
+      ? builtin(collection, declaredType)
+      : (declaredType ?? given ?? initialType);
   if (bind) bind(held);
   else file.bind(name, held);
   return declaredType;
@@ -78,10 +83,43 @@ export function closure(
   file: Extraction,
   readBody: () => void,
 ): Draft {
+  let types: Draft[] = [];
+  const result = file.inside(undefined, () => {
+    types = bindExpected(parameters, expected, file);
+    readBody();
+  });
   return functionOf(
-    closureResult(parameters, expected, file, readBody),
-    parameters.map(() => undefined),
+    result,
+    types.map((type, at) => (typeof parameters[at] === 'function' ? undefined : type)),
   );
+}
+
+/** Past this position an argument is not told which overload its call takes. */
+const MOST_EXPECTED = 24;
+
+/**
+ * Visits the arguments of a call that chooses among overloads. What each is expected to be depends on those
+ * before it and, for a lambda, on its parameters. It must not depend on the argument's own value.
+ */
+export function visitArguments(
+  [kind, callee]: [kind: 'call' | 'new', callee: Draft],
+  args: SyntaxNode[],
+  marker: Draft[],
+  file: Extraction,
+): Draft[] {
+  const values: Draft[] = args.map(() => undefined);
+  for (const [at, argument] of args.entries()) {
+    const known: [typeof kind, ...Draft[]] | undefined =
+      at < MOST_EXPECTED ? [kind, callee, ...values, ...marker] : undefined;
+    const value = file.visit(
+      argument,
+      callee && known ? ['expected', known, String(at)] : parameterOf(callee, at),
+    );
+    if (known && Array.isArray(value) && isKind(value, 'function'))
+      known[at + 2] = functionOf(undefined, value.slice(2));
+    values[at] = value;
+  }
+  return values;
 }
 
 /** Reads statements of which the last is the result. */

@@ -4,7 +4,7 @@ import { Lookup } from './scope';
 
 const DEEPEST_EXPRESSION = 200;
 /** Kinds that mean nothing when their first operand is unknown. */
-const NEEDS_OPERAND = new Set(['member', 'call', 'new', 'instance', 'super', 'parameter']);
+const NEEDS_OPERAND = new Set(['member', 'call', 'new', 'instance', 'super', 'parameter', 'expected']);
 
 /** Turns drafts into expressions, each stored once. */
 export class ExpressionTable {

@@ -1,5 +1,6 @@
 import type { Facts } from '../../worker/core/facts';
 import { languageOfFirstLine, languageOfPath } from '../../worker/core/file-languages';
+import { readingsOf } from './conditionals';
 import { embeddedFormatOf, readEmbedded } from './embedded';
 import { Extraction } from './extraction';
 import { fileHashOf } from './file-hash';
@@ -49,17 +50,23 @@ function outlined(path: string, source: string, bare: Facts): Facts {
 }
 
 function extract(language: Language, reader: TreeReader, source: string, literals: Span[]): Extracted {
-  const read = (text: string): { extracted: Extracted; hasError: boolean } => {
+  const read = ([text = '', ...others]: string[]): { extracted: Extracted; hasError: boolean } => {
     const file = new Extraction(language, reader, rulesFor(language, source));
     const { root, hasError } = reader.parse(text, new SourceText(source));
     addLiterals(root, literals);
     file.visit(root);
+    for (const other of others) {
+      const { root: again } = reader.parse(other, root.source);
+      addLiterals(again, literals);
+      file.reread(again);
+    }
     return { extracted: file.finish(), hasError };
   };
   const prepared = language.prepare?.(source) ?? source;
-  const { extracted, hasError } = read(prepared);
-  const repaired = hasError ? withoutBrokenBlocks(prepared) : undefined;
-  const second = repaired === undefined ? undefined : read(repaired);
+  const readings = language.conditionals ? readingsOf(prepared) : [prepared];
+  const { extracted, hasError } = read(readings);
+  const repaired = hasError ? withoutBrokenBlocks(readings[0] ?? '') : undefined;
+  const second = repaired === undefined ? undefined : read(readings.with(0, repaired));
   if (!second) return extracted;
   // Macros and conditional code can unbalance a sound file, so the repair must prove itself.
   const gain = second.extracted.definitions.length - extracted.definitions.length;

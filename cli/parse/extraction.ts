@@ -1,10 +1,12 @@
 import { type DefinitionKind, LABELS, NONE, type ReferenceKind } from '../../worker/core/facts';
 import { redact } from '../../worker/core/redact';
 import type { AddressFindings } from './address-findings';
+import { visitArguments } from './callables';
 import { type Anatomy, describe } from './description';
-import { type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
+import { builtin, type Draft, either, instance, isKind, parameterOf, selfType, typeVariable } from './drafts';
 import { type Declared, type Extracted, Findings, type Typing } from './findings';
 import type { Language, Rules } from './language';
+import { Readings } from './rereading';
 import { type Binding, Lookup, lookPast, Scope } from './scope';
 import type { SourceText, SyntaxNode } from './syntax';
 import type { TreeReader } from './tree-reader';
@@ -25,13 +27,14 @@ const NEVER_BOUND = new Set<DefinitionKind>(['test', 'suite', 'heading', 'key'])
 /** What a language's rules report to. It keeps track of lexical scope. */
 export class Extraction {
   readonly #language: Language;
-  readonly #rules: Rules;
   readonly #reader: TreeReader;
   readonly #found = new Findings();
   readonly #top = new Scope();
   readonly #importIndexes = new Map<string, number>();
   readonly #byName = new Map<number, Declared>();
   readonly #adopted = new Map<SyntaxNode, Declared>();
+  readonly #readings = new Readings(this.#found);
+  #rules: Rules;
   #scope = this.#top;
   #owner: Declared | undefined;
   #returns: { values: Draft[]; expected: Draft } = { values: [], expected: undefined };
@@ -94,6 +97,12 @@ export class Extraction {
     const value = rule ? rule(node, this, expected) : this.visitChildren(node);
     this.#depth--;
     return value as Draft;
+  }
+
+  /** Adds what another build of the file has, with other branches of its `#if`s. */
+  reread(root: SyntaxNode): void {
+    this.#rules = this.#language.rules;
+    this.#readings.again(() => this.visit(root));
   }
 
   /** Makes a node that is yet to be visited, such as a lambda, the body of a definition. */
@@ -253,7 +262,7 @@ export class Extraction {
 
   /** What a name stands for here. With `skipsVariables` it is a type's or a method's name, which no local hides. */
   lookup(name: string, skipsVariables = false): Draft {
-    return new Lookup(name, this.#scope, this.#time, skipsVariables);
+    return new Lookup(name, this.#scope, this.#time, skipsVariables, this.#language.localsFirst);
   }
 
   /** Whether a scope around the code being read has bound a name so far. */
@@ -265,10 +274,11 @@ export class Extraction {
 
   define(parts: DefinitionParts): Declared {
     const { kind, parent = this.#owner, unbound, name, title, range, first, body, doc, ...typing } = parts;
-    const index = this.#found.definitions.length;
+    const known = this.#readings.earlier(name, range, title);
+    const index = known?.index ?? this.#found.definitions.length;
     const definition = { kind, parent: parent?.index ?? NONE, ...describe(parts) };
     const declared: Declared = { ...typing, index, draft: ['definition', index], definition };
-    this.#found.definitions.push(declared);
+    if (!known) this.#found.definitions.push(declared);
     this.#byName.set(name.start, declared);
     if (unbound || parts.receiver || parts.parent || this.inType || NEVER_BOUND.has(kind)) return declared;
     if (this.#scope.namespace !== undefined) {
@@ -342,6 +352,7 @@ export class Extraction {
     args: SyntaxNode[] = [],
     kind: 'call' | 'new' = 'call',
     labels?: string[],
+    typeArguments: Draft[] = [],
   ): Draft {
     const { mentions, calls } = this.#found;
     let at = mentions.length - 1;
@@ -349,11 +360,21 @@ export class Extraction {
     if (name && mentions[at]?.name === name) mentions.splice(at, 1);
     const site = name && name.end > name.start && { name, callee, owner: this.#owner?.index ?? NONE };
     if (site) calls.push(site);
-    const values = args.map((argument, position) => this.visit(argument, parameterOf(callee, position)));
-    if (labels) values.push(['builtin', [LABELS, ...labels].join(' ')]);
-    const result: Draft = callee && [kind, callee, ...values];
+    const marker =
+      labels || typeArguments.length > 0
+        ? [builtin([LABELS, ...(labels ?? [])].join(' '), ...typeArguments)]
+        : [];
+    const values = this.#language.overloads
+      ? visitArguments([kind, callee], args, marker, this)
+      : args.map((argument, position) => this.visit(argument, parameterOf(callee, position)));
+    const result: Draft = callee && [kind, callee, ...values, ...marker];
     if (site && this.#language.overloads) site.callee = result;
     return result;
+  }
+
+  /** Records a call that the source does not spell out, beside the mention of `name`. */
+  implicitCall(name: SyntaxNode, callee: Draft): void {
+    if (callee) this.#found.calls.push({ name, callee, owner: this.#owner?.index ?? NONE });
   }
 
   /** The names that the current scope declares. */
@@ -366,6 +387,6 @@ export class Extraction {
       for (const [name, value] of this.declarations())
         if (value && !name.startsWith('[')) this.export(name, value);
     }
-    return this.#found.toFacts(this.#language);
+    return this.#readings.inFileOrder(this.#found.toFacts(this.#language));
   }
 }

@@ -57,6 +57,8 @@ function finished(declared: Declared, table: ExpressionTable): Definition {
   definition.fallback = declared.fallback || undefined;
   definition.partial = declared.partial || undefined;
   definition.labels = unlessEmpty(declared.labels);
+  definition.isExtension = declared.isExtension || undefined;
+  definition.isMacro = declared.isMacro || undefined;
   definition.isStatic = declared.isStatic || undefined;
   definition.hidden = declared.hidden || undefined;
   return definition;
@@ -79,7 +81,7 @@ export class Findings {
     const hasFreeNames = ambientNames || sharing === 'namespace' || this.opens.length > 0;
     const table = new ExpressionTable(overloads, (name) => hasFreeNames || autoImported?.test(name) === true);
     const ids = (drafts: Draft[]): number[] | undefined =>
-      unlessEmpty(drafts.map((draft) => table.add(draft)));
+      unlessEmpty([...new Set(drafts.map((draft) => table.add(draft)))]);
     const references = this.mentions
       .filter(({ value, kind }) => table.mayNameDefinition(value, kind === 'write'))
       .map(({ name, value, owner, kind }): Use => [name.line, name.text, table.add(value), owner, kind]);

@@ -35,6 +35,10 @@ export interface Language {
   ambientNames?: boolean;
   /** Without `ambientNames`: the unbound names that may still be the repo's, since a framework imports them. */
   autoImported?: RegExp;
+  /** A local variable comes before the members of a lambda's receiver. */
+  localsFirst?: boolean;
+  /** It has `#if`. */
+  conditionals?: boolean;
   /** Rewrites what the grammar can't read. Every offset must stay. */
   prepare?(source: string): string;
 }

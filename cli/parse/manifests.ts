@@ -119,6 +119,16 @@ function aliases(source: string): Manifest {
   };
 }
 
+/** The `<Using Include="…" />` items of a .NET project, which are global usings. */
+function msbuild(source: string): Manifest {
+  const items = source.replace(/<!--[\s\S]*?(?:-->|$)/g, '').match(/<Using\s[^<>]*>/g) ?? [];
+  return {
+    opens: items.flatMap((item) =>
+      /\bAlias\s*=/.test(item) ? [] : (/\bInclude\s*=\s*["']([\w.]+)/.exec(item)?.[1] ?? []),
+    ),
+  };
+}
+
 const FORMATS: ManifestFormat[] = [
   { name: 'tsconfig', files: /^([jt]sconfig.*|.+\.tsconfig|base)\.json$/, read: tsconfig },
   { name: 'package', files: /^package\.json$/, read: packageJson },
@@ -128,6 +138,7 @@ const FORMATS: ManifestFormat[] = [
     read: (source) => ({ name: /^[ \t]*module[\s(]+"?([^\s"]+)/m.exec(source)?.[1] }),
   },
   { name: 'aliases', files: /^(svelte|nuxt|vite|astro)\.config\.m?[jt]s$/, read: aliases },
+  { name: 'msbuild', files: /\.csproj$|^Directory\.Build\.(props|targets)$/, read: msbuild },
   { name: 'cargo', files: /^Cargo\.toml$/, read: cargo },
   { name: 'pyproject', files: /^pyproject\.toml$/, read: pyproject },
 ];

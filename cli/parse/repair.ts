@@ -1,16 +1,14 @@
+import { blanked } from './conditionals';
+
 // After an unclosed bracket a parser reads the rest of the file as part of the broken code. Indentation still
 // shows where that code ends, so it can be blanked and the file parsed again.
 
 const STRING_OR_COMMENT =
-  /\/\/.*|\/\*(?:[\s\S]*?\*\/|[\s\S]*)|(?<=^|\s)# .*|"""[\s\S]*?"""|`[^`]*`|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<![&<\\])'(?:[^'\\\n]|\\.)*'/gm;
+  /^[ \t]*#[ \t]*(?:if|el|endif|define|include|pragma|region)(?:\\\r?\n|.)*|\/\/.*|\/\*(?:[\s\S]*?\*\/|[\s\S]*)|(?<=^|\s)# .*|"""[\s\S]*?"""|`[^`]*`|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<![&<\\])'(?:[^'\\\n]|\\.)*'/gm;
 const CONTINUES_BLOCK = /^\s*(?:[)\]}>{]|where\b|$)/;
 const OPENERS = '([{';
 const CLOSERS = ')]}';
 const DEEPEST_BLOCK = 12;
-
-function blanked(text: string): string {
-  return text.replace(/[^\n]/g, ' ');
-}
 
 function isBalanced(lines: string[], start: number, end: number): boolean {
   const open: number[] = [];
@@ -63,6 +61,7 @@ function emptyBrokenBlocks(
 /** The source with its unbalanced blocks blanked and every offset kept, or undefined if it has none. */
 export function withoutBrokenBlocks(source: string): string | undefined {
   const lines = source.replace(STRING_OR_COMMENT, blanked).split('\n');
+  if (isBalanced(lines, 0, lines.length)) return undefined;
   const broken = new Set<number>();
   emptyBrokenBlocks(lines, 0, lines.length, broken, 0);
   if (broken.size === 0) return undefined;

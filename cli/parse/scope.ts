@@ -55,10 +55,12 @@ export class Lookup {
   readonly scope: Scope;
   readonly time: number;
   readonly skipsVariables: boolean;
+  readonly localsFirst: boolean;
   /** It does not search what its own scope has opened. */
   looksPast = false;
 
-  constructor(name: string, scope: Scope, time: number, skipsVariables: boolean) {
+  constructor(name: string, scope: Scope, time: number, skipsVariables: boolean, localsFirst = false) {
+    this.localsFirst = localsFirst;
     this.name = name;
     this.scope = scope;
     this.time = time;
@@ -72,6 +74,8 @@ export class Lookup {
     let isLater = false;
     for (let scope: Scope | undefined = this.scope; scope; scope = scope.outer) {
       binding = scope.at(this.name, this.time, isLater, this.skipsVariables);
+      if (binding && this.localsFirst && binding.kind !== 'declaration' && scope.body !== 'type')
+        opened.length = 0;
       if (binding) break;
       if (scope.opened && !(this.looksPast && scope === this.scope)) opened.push(...scope.opened);
       if (scope.body === 'function') isLater = true;

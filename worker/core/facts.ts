@@ -64,8 +64,15 @@ export interface Traits {
   required?: number;
   /** The last parameter takes any number of arguments, each of its type. */
   variadic?: boolean;
-  /** Where arguments have labels: each parameter's, with `?` after one that may be left out. */
+  /**
+   * Where arguments have labels or names: each parameter's, with `*` after one that takes any number of them,
+   * and then `?` after one that may be left out.
+   */
   labels?: string[];
+  /** Applies to every value that fits its `receiver`, where it is in scope and no member fits. */
+  isExtension?: boolean;
+  /** The preprocessor replaces it before any other name is looked up. */
+  isMacro?: boolean;
   /** Belongs to the type itself, where its objects may have a member of the same name. */
   isStatic?: boolean;
   /** Chosen only when nothing else has the name: a prototype, or a variant that the default build omits. */
@@ -119,6 +126,8 @@ export interface Manifest {
   extends?: string[];
   /** Folders or files where modules start, relative to the manifest. */
   roots?: string[];
+  /** Namespaces and types that every file below it can use unqualified. */
+  opens?: string[];
   /** From a specifier, which may hold one `*`, to the places to try. */
   paths?: [specifier: string, targets: string[]][];
 }
@@ -145,7 +154,17 @@ export const ELEMENT = '[each]';
 export const INDEXED = '[at]';
 export const AWAITED = '[await]';
 export const CALLED = '[call]';
-/** Starts the name of a last operand that holds a call's labels. `_` is none, and `*` a trailing closure. */
+/** What a function type takes as `this`. It is also the name of the last parameter, which holds that type. */
+export const RECEIVER = '[this]';
+/**
+ * What the source leaves unwritten. As a member of a function type it is the `it` of a lambda. As the only
+ * argument of a construction it marks one that is a call only if the type has a constructor.
+ */
+export const IMPLICIT = '[implicit]';
+/**
+ * Starts the name of a last operand that holds a call's labels, and has its type arguments. `_` is no label,
+ * and `*` a trailing closure.
+ */
 export const LABELS = '[labels]';
 /** The type parameter that stands for the receiver's own type. */
 export const SELF = 'Self';
@@ -179,6 +198,8 @@ export type Expression =
   | [kind: 'function', result: ExpressionId, ...parameters: ExpressionId[]]
   /** What a function takes at a position. It types the parameters of a lambda that is passed there. */
   | [kind: 'parameter', of: ExpressionId, position: string]
+  /** The same for one call, which holds the arguments up to that position, and so chooses among overloads. */
+  | [kind: 'expected', call: ExpressionId, position: string]
   /** A union, an intersection, or a variable that was assigned on several paths. */
   | [kind: 'either', ...options: ExpressionId[]]
   /** An object literal or type: `keys` has a space between names, and one value follows for each. */

@@ -41,6 +41,8 @@ interface Site extends Omit<Edge, 'path' | 'target' | 'subtype'> {
   value: ExpressionId;
   /** For a conformance: the type that conforms. */
   subject?: ExpressionId;
+  /** It is listed under another name too, and counts here only if it has a target. */
+  isOptional?: boolean;
 }
 
 interface FileEdges {
@@ -65,7 +67,14 @@ interface SiteTable {
 function sitesOf(facts: Facts): SiteTable {
   const table: SiteTable = { sites: new Map(), aliases: new Map() };
   const add = (site: Site): void => append(table.sites, finalName(facts, site.value) ?? site.name, site);
-  for (const [line, name, value, owner] of facts.calls) add({ kind: 'call', line, name, value, owner });
+  const callMethod = LANGUAGE_RULES[facts.language]?.callMethod;
+  for (const [line, name, value, owner] of facts.calls) {
+    const site: Site = { kind: 'call', line, name, value, owner };
+    const final = finalName(facts, value) ?? name;
+    // A call of a variable is one of its call operator, or of a function that the variable does not hide.
+    if (final === callMethod && final !== name) append(table.sites, final, { ...site, isOptional: true });
+    append(table.sites, final === callMethod ? name : final, site);
+  }
   for (const [line, name, value, owner, kind] of facts.references) add({ kind, line, name, value, owner });
   for (const [owner, { line, kind, bases = [] }] of facts.definitions.entries()) {
     if (kind === 'module') continue;
@@ -104,11 +113,12 @@ function standIn(
 function resolveSite(
   resolver: Resolver,
   path: string,
-  { value, subject, kind, line, name, owner }: Site,
+  { value, subject, kind, line, name, owner, isOptional }: Site,
 ): Edge[] {
   if (kind === 'call') {
     const isStatic = isThroughSuper(resolver.reader.facts(path)?.expressions ?? [], value);
     const target = plain(callTarget(resolver, path, value));
+    if (isOptional && typeof target !== 'object') return [];
     return [
       { kind, path, line, name, owner, target, isStatic, through: standIn(resolver, path, value, target) },
     ];
@@ -124,7 +134,8 @@ function resolveSite(
     ];
     return subtype && target ? [{ kind, path, line, name, owner, target, subtype }] : [];
   }
-  const target = plain(mentionTarget(resolver, resolver.evaluate(path, value), kind === 'type'));
+  const named = kind === 'type' ? resolver.typeNamed(path, value) : resolver.evaluate(path, value);
+  const target = plain(mentionTarget(resolver, named, kind === 'type'));
   if (typeof target !== 'object') return [];
   const isValue = kind === 'read' && !HOLDER_KINDS.has(resolver.definition(target)?.kind);
   return [{ kind: isValue ? 'value' : kind, path, line, name, owner, target }];

@@ -13,7 +13,8 @@ export class FileIndex {
       const { name, parent } = definition;
       const receiver = receiverName(facts, definition);
       append(this.#named, name, index);
-      if (receiver !== undefined) append(this.#members, `.${receiver} ${memberName(definition)}`, index);
+      if (receiver !== undefined && !definition.isExtension)
+        append(this.#members, `.${receiver} ${memberName(definition)}`, index);
       // An extension that a class declares is imported from that class.
       const isOfClass = definition.kind === 'method' && facts.definitions[parent]?.kind === 'class';
       if (parent !== NONE && (receiver === undefined || isOfClass))

@@ -1,10 +1,12 @@
+import type { Definition } from '../core/facts';
 import type { Edge, Edges } from './edges';
 import { append } from './file-index';
 import type { CodeSymbol } from './graph';
 import { LANGUAGE_RULES } from './languages';
 import { implicitNamesOf } from './languages/components';
 import { moduleKeysOf } from './names';
-import { keyOf } from './resolve/values';
+import { HOLDER_KINDS } from './resolve/types';
+import { keyOf, type SymbolId } from './resolve/values';
 import type { Snapshot } from './snapshot';
 
 /** The uses of one name in the whole snapshot, by target. */
@@ -33,6 +35,7 @@ export class Incoming {
     const key = keyOf(symbol);
     const names = new Set([symbol.name]);
     if (symbol.role === 'constructor') names.add(symbol.qualifiedName.split('.').at(-2) ?? symbol.name);
+    for (const name of this.#calledThrough(symbol)) names.add(name);
     // A set's iterator also visits what is added on the way.
     for (const name of names) for (const alias of this.#uses(name).aliases.get(key) ?? []) names.add(alias);
     return [...names].flatMap((name) => this.#uses(name).edges.get(key) ?? []);
@@ -42,6 +45,26 @@ export class Incoming {
   unresolved({ name, path }: CodeSymbol): Edge[] {
     const family = LANGUAGE_RULES[this.#snapshot.facts(path)?.language ?? '']?.family;
     return this.#uses(name).unresolved.get(family) ?? [];
+  }
+
+  /** For a call operator: its type and that type's subtypes, and the fields and constants that hold one. */
+  #calledThrough({ name, path, parent }: CodeSymbol): string[] {
+    const rules = LANGUAGE_RULES[this.#snapshot.facts(path)?.language ?? ''];
+    if (!rules?.overloads || name !== rules.callMethod) return [];
+    const definitionOf = (id: SymbolId): Definition | undefined =>
+      this.#snapshot.facts(id.path)?.definitions[id.index];
+    const types = new Map([
+      [keyOf({ path, index: parent }), definitionOf({ path, index: parent })?.name ?? ''],
+    ]);
+    const holders: string[] = [];
+    for (const [key, type] of types) {
+      for (const edge of this.#uses(type).edges.get(key) ?? []) {
+        const owner = definitionOf({ path: edge.path, index: edge.owner });
+        if (owner && edge.subtype) types.set(keyOf(edge.subtype), owner.name);
+        else if (owner && HOLDER_KINDS.has(owner.kind)) holders.push(owner.name);
+      }
+    }
+    return [...types.values(), ...holders];
   }
 
   #uses(name: string): NameUses {

@@ -19,6 +19,11 @@ export function attachedKey(type: string, member = ''): string {
   return `${token(type)}#${token(member)}`;
 }
 
+/** For an extension, whatever its receiver. */
+export function extensionKey(name: string): string {
+  return `$#$${token(name)}`;
+}
+
 /** For a definition in a namespace. With no `name`, for the namespace itself. */
 export function namespaceKey(namespace: string, name = ''): string {
   return `${token(namespace)}##${token(name)}`;
@@ -133,7 +138,8 @@ function definedNames(facts: Facts): Set<string> {
     const { name, namespace } = definition;
     names.add(name);
     const receiver = receiverName(facts, definition);
-    if (receiver !== undefined) names.add(attachedKey(receiver, memberName(definition)));
+    if (definition.isExtension) names.add(extensionKey(name));
+    else if (receiver !== undefined) names.add(attachedKey(receiver, memberName(definition)));
     if (namespace === undefined) continue;
     names.add(namespaceKey(namespace, name));
     namespaces.add(namespace);
@@ -146,7 +152,7 @@ function definedNames(facts: Facts): Set<string> {
   for (const [, type] of facts.conformances ?? []) names.add(attachedKey(finalName(facts, type) ?? ''));
   for (const { kind } of facts.addresses ?? []) names.add(addressKey(kind));
   if (facts.mounts) names.add(addressKey('mount'));
-  if (facts.sharedOpens) names.add(SHARED_OPENS);
+  if (facts.sharedOpens ?? facts.manifest?.opens) names.add(SHARED_OPENS);
   if (facts.manifest?.name) names.add(packageKey(facts.manifest.name));
   return names;
 }

@@ -1,10 +1,11 @@
-import { foldersAbove, joinPath } from '../paths';
-import type { Reader } from '../reader';
+import { locate, visible } from './c-includes';
 import type { LanguageRules, Library } from './rules';
 
 const library: Library = {
   'vector<T> list<T> deque<T> array<T> set<T> unordered_set<T> queue<T> stack<T> span<T>': {
     '[each] [at]': 'T',
+    size: '() => size_t',
+    empty: '() => bool',
     'at front back top begin rbegin find data emplace_back': '() => T',
   },
   'map<K, V> unordered_map<K, V>': {
@@ -13,21 +14,16 @@ const library: Library = {
     '[each]': 'pair<K, V>',
     'find begin': '() => pair<K, V>',
   },
-  'pair<K, V>': { first: 'K', second: 'V' },
+  'pair<K, V>': { 'first 0': 'K', 'second 1': 'V' },
+  'string string_view': {
+    'c_str data': '() => chars',
+    'size length find': '() => size_t',
+    substr: '() => Self',
+    '[at]': 'char',
+  },
+  chars: { '[at]': 'char' },
+  std: { 'move forward ref cref min max': '(T) => T', to_string: '() => string' },
 };
-
-const INCLUDE_FOLDERS = ['', 'include', 'inc', 'src'];
-
-/** The build's include path is not known, so the usual folders around the importer stand for it. */
-function locate(specifier: string, importer: string, reader: Reader): string | undefined {
-  return foldersAbove(importer)
-    .flatMap((folder) => INCLUDE_FOLDERS.map((include) => joinPath(folder, include, specifier)))
-    .find((path) => reader.has(path));
-}
-
-function stemOf(path: string): string {
-  return path.replace(/\.\w+$/, '').replace(/(^|\/)(include|inc|src)\//g, '$1');
-}
 
 const NUMBERS = [
   'int',
@@ -46,13 +42,7 @@ export const c: LanguageRules = {
   family: 'c',
   locate,
   sees: () => true,
-  closeness(user, definer, reader) {
-    const included = (reader.facts(user)?.imports ?? []).flatMap(
-      ({ from }) => locate(from, user, reader) ?? [],
-    );
-    if (included.includes(definer)) return 'included';
-    return included.some((header) => stemOf(header) === stemOf(definer)) ? 'declared' : undefined;
-  },
+  visible,
 };
 
 export const cpp: LanguageRules = {
@@ -60,8 +50,13 @@ export const cpp: LanguageRules = {
   nestedNamespaces: true,
   attachedMembers: true,
   overloads: true,
+  templates: true,
+  exactGenerics: true,
   callMethod: 'operator()',
   library,
   transparent: ['unique_ptr', 'shared_ptr', 'weak_ptr', 'optional'],
-  conversions: Object.fromEntries(NUMBERS.map((type) => [type, NUMBERS.filter((other) => other !== type)])),
+  conversions: {
+    ...Object.fromEntries(NUMBERS.map((type) => [type, NUMBERS.filter((other) => other !== type)])),
+    chars: ['string_view', 'string', 'void', 'char'],
+  },
 };

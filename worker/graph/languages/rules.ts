@@ -1,4 +1,5 @@
 import type { Reader } from '../reader';
+import type { Callable, Outside, SymbolId } from '../resolve/values';
 
 /** What a specifier names: a file, a folder whose files share a namespace, or a namespace by its dotted name. */
 export type Located = string | { folder: string } | { namespace: string };
@@ -7,7 +8,8 @@ export type Located = string | { folder: string } | { namespace: string };
  * What the language's own types do with the repo's, so that a chain can be followed through them. A key is
  * one or more types, such as `List<T> Set<T>`, or `*` for every type, or the empty string for free functions.
  * Under it, a key is one or more members, and the value is a type such as `Option<T>` or `(T, (T) => U) => U`.
- * One capital letter is a type parameter, `Self` is the receiver, and `?` is unknown. A key `...` names a type
+ * One capital letter is a type parameter, `Self` is the receiver, and `?` is unknown. `(this T) => U` has a T as
+ * `this`. A type argument that a call writes out is `U`. A key `...` names a type
  * whose members it also has.
  */
 export type Library = Record<string, Record<string, string>>;
@@ -38,8 +40,8 @@ export interface LanguageRules {
   autoImports?(name: string, user: string, reader: Reader): Supplier[];
   /** Set where a file sees its namespace's other files with no import. It may narrow which, by path. */
   sees?(user: string, definer: string): boolean;
-  /** Whether `user` includes `definer`, or a header that declares it. That decides among like names. */
-  closeness?(user: string, definer: string, reader: Reader): 'included' | 'declared' | undefined;
+  /** Those of a name's definitions that `user` can reach, best first, where `hidden` does not say it all. */
+  visible?(found: SymbolId[], user: string, reader: Reader): SymbolId[];
   /** One file can open a namespace for others. */
   sharesOpens?: boolean;
   /** A namespace also sees those that enclose it. */
@@ -48,6 +50,20 @@ export interface LanguageRules {
   attachedMembers?: boolean;
   /** Arguments choose among functions of one name. */
   overloads?: boolean;
+  /** Any argument may be given by its parameter's name. Such languages have extensions, too. */
+  namedArguments?: boolean;
+  /** An extension can be called as a function, with its receiver first. */
+  staticExtensions?: boolean;
+  /** A type parameter fits its argument better than a supertype does. */
+  exactGenerics?: boolean;
+  /** Outside types that can't be a type argument. */
+  neverGeneric?: string[];
+  /** As in C++: a type parameter takes any type, constructors convert, and arguments bring their namespaces. */
+  templates?: boolean;
+  /** As in Kotlin: a lambda may leave out its parameter, and a call that no member fits is tried further out. */
+  implicitReceivers?: boolean;
+  /** The function type that an outside type stands for, where the library can't list it. */
+  functionType?(type: Outside): Callable | undefined;
   /** A method hides every inherited one of its name, whatever their parameters. */
   hidesInherited?: boolean;
   /** An outside function gives a value of the repo's only through type arguments, or by a cast. */

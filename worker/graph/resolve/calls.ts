@@ -1,21 +1,12 @@
-import { CALLED, type ExpressionId, SELF } from '../../core/facts';
-import { CONSTRUCTOR } from '../names';
-import { memberOf, ownMembers } from './members';
-import { wholeModule } from './modules';
-import { bestOverloads } from './overloads';
+import { type ExpressionId, IMPLICIT, SELF } from '../../core/facts';
+import { type Arguments, argumentsOf, NO_ARGUMENTS } from './arguments';
+import { constructed, inferred, typesInCall } from './inference';
+import { memberOf } from './members';
+import { inNamespace, wholeModule } from './modules';
+import { bestOverloads, settled } from './overloads';
 import type { Resolver } from './resolver';
-import {
-  CALLABLE_KINDS,
-  constructed,
-  HOLDER_KINDS,
-  held,
-  inferred,
-  instanceOf,
-  ofKinds,
-  parametersOf,
-  TYPE_KINDS,
-  typesOf,
-} from './types';
+import { callOperator, constructorsOf } from './signatures';
+import { CALLABLE_KINDS, HOLDER_KINDS, held, instanceOf, ofKinds, TYPE_KINDS } from './types';
 import {
   type Bound,
   either,
@@ -31,39 +22,48 @@ import {
 /** Where a call or a mention leads, or undefined if that is not known. */
 export type Target = SymbolId | 'outside' | undefined;
 
-type Arguments = () => Value[];
-
-function chosen(resolver: Resolver, found: Bound[], args: Arguments): Bound[] {
-  const callables = ofKinds(resolver, found, CALLABLE_KINDS);
-  return resolver.rules.overloads ? bestOverloads(resolver, callables, args) : callables.slice(0, 1);
+/** A function that no scope has may be found in the namespace of an argument's type. */
+function besideArguments(resolver: Resolver, name: string, args: Arguments): Value {
+  if (!resolver.reader.mayBeDefined(name)) return undefined;
+  const found = args.values().flatMap((argument) => {
+    const type = held(resolver, argument);
+    const namespace = type?.kind === 'instance' ? resolver.definition(type.type)?.namespace : undefined;
+    return (namespace && inNamespace(resolver, namespace, name)) || [];
+  });
+  return found[0];
 }
 
-/** What runs when an object is called: its call operator, or the one method of its interface. */
-function callOperator(resolver: Resolver, object: Value): Value {
-  const operator = memberOf(resolver, object, resolver.rules.callMethod ?? CALLED, true);
-  if (operator || object?.kind !== 'instance' || resolver.definition(object.type)?.kind !== 'interface')
-    return operator;
-  const { path, index: parent } = object.type;
-  const definitions = resolver.reader.facts(path)?.definitions ?? [];
-  const index = definitions.findIndex((member) => member.parent === parent && member.kind === 'method');
-  return index < 0 ? undefined : symbols([{ path, index, types: typesOf(resolver, object) }]);
+/** What a callee means, given the arguments. */
+function calleeIn(resolver: Resolver, named: Value, args: Arguments): Value {
+  const isFree = resolver.rules.templates && named?.kind === 'namespace' && !named.name.includes('.');
+  return settled(resolver, (isFree && besideArguments(resolver, named.name, args)) || named, args);
 }
 
 function resultOfSymbols(resolver: Resolver, found: Bound[], args: Arguments): Value {
-  const [callable] = chosen(resolver, found, args);
+  const [callable] = ofKinds(resolver, found, CALLABLE_KINDS);
   const callee = symbols(found);
   if (!callable) {
     const content = held(resolver, callee);
     if (content !== callee) return resultOf(resolver, content, args);
-    return constructed(resolver, instanceOf(resolver, callee, []), args);
+    const created = instanceOf(resolver, callee, []);
+    const operator = staticOperator(resolver, created, args);
+    return operator ? resultOf(resolver, operator, args) : constructed(resolver, created, args);
   }
-  const { value, generics = [] } = resolver.definition(callable) ?? {};
-  const result = held(resolver, resolver.evaluate(callable.path, value));
-  if (!hasVariables(result)) return result;
-  const types = inferred(resolver, parametersOf(resolver, { ...callable, types: undefined }), args());
-  for (const [name, type] of callable.types ?? [])
-    if (type && !generics.includes(name)) types.set(name, type);
-  return substitute(result, types);
+  const result = held(resolver, resolver.evaluate(callable.path, resolver.definition(callable)?.value));
+  return hasVariables(result) ? substitute(result, typesInCall(resolver, callable, args)) : result;
+}
+
+/** The call operator of a singleton or a companion, which is called by the type's name. */
+function staticOperator(resolver: Resolver, type: Value, args: Arguments): Value {
+  if (!resolver.rules.implicitReceivers || type?.kind !== 'instance') return undefined;
+  const operator = callOperator(resolver, type);
+  const found =
+    operator?.kind === 'symbols'
+      ? operator.symbols.filter((each) => resolver.definition(each)?.isStatic)
+      : [];
+  if (found.length === 0 || bestOverloads(resolver, constructorsOf(resolver, type), args).length > 0)
+    return undefined;
+  return symbols(bestOverloads(resolver, found, args));
 }
 
 function isPlainOutside(value: Value): boolean {
@@ -71,15 +71,19 @@ function isPlainOutside(value: Value): boolean {
 }
 
 /** What a call gives. */
-export function resultOf(resolver: Resolver, callee: Value, args: Arguments): Value {
+export function resultOf(resolver: Resolver, named: Value, args: Arguments): Value {
   return resolver.bounded((): Value => {
+    const callee = calleeIn(resolver, named, args);
     switch (callee?.kind) {
       case 'symbols':
         return resultOfSymbols(resolver, callee.symbols, args);
       case 'function': {
         const result = held(resolver, callee.result());
+        // A library function that is given a type, as in `GetService<Mailer>()`, returns it or a collection of it.
+        const [written] = callee.isOutside ? args.types() : [];
+        if (written) return substitute(result, new Map([["'U", written]]));
         return hasVariables(result)
-          ? substitute(result, inferred(resolver, callee.parameters(), args()))
+          ? substitute(result, inferred(resolver, callee.parameters(), args.values()))
           : result;
       }
       case 'module':
@@ -100,60 +104,22 @@ export function resultOf(resolver: Resolver, callee: Value, args: Arguments): Va
         if (
           resolver.rules.castsResults &&
           callee.isPlain &&
-          args().every((argument) => isPlainOutside(held(resolver, argument)))
+          args.values().every((argument) => isPlainOutside(held(resolver, argument)))
         ) {
           return { ...outside(), isGuess: true };
         }
         // By convention a capital marks a class, whose call gives one of its own.
-        return resolver.rules.initializer && /^[A-Z]/.test(callee.name) ? outside(callee.name) : undefined;
+        return (resolver.rules.initializer || resolver.rules.implicitReceivers) && /^[A-Z]/.test(callee.name)
+          ? outside(callee.name, args.types())
+          : undefined;
+      case 'namespace':
+        return resolver.rules.implicitReceivers
+          ? resultOf(resolver, instanceOf(resolver, callee, []), args)
+          : undefined;
       default:
         return undefined;
     }
   });
-}
-
-/** The type of the parameter at a position. Among overloads, the first that could take a lambda there. */
-export function parameterOf(resolver: Resolver, callee: Value, position: number): Value {
-  const again = (value: Value): Value => resolver.bounded(() => parameterOf(resolver, value, position));
-  switch (callee?.kind) {
-    case 'symbols': {
-      const callables = ofKinds(resolver, callee.symbols, CALLABLE_KINDS);
-      if (callables.length === 0) {
-        const content = held(resolver, callee);
-        return again(
-          content === callee ? symbols(constructorsOf(resolver, instanceOf(resolver, callee, []))) : content,
-        );
-      }
-      const types = callables.map((callable) => {
-        const { parameters = [], variadic } = resolver.definition(callable) ?? {};
-        return resolver.declared(
-          callable,
-          parameters[variadic ? Math.min(position, parameters.length - 1) : position],
-        );
-      });
-      return types.length > 1
-        ? either(types.filter((type) => type?.kind !== 'outside' || type.args.length > 0))
-        : types[0];
-    }
-    case 'function':
-      return callee.parameters()[position];
-    case 'either':
-      return callee.options.map(again).find(Boolean);
-    case 'variable':
-      return again(callee.bound());
-    case 'instance':
-      return again(callOperator(resolver, callee) ?? symbols(constructorsOf(resolver, callee)));
-    case 'record':
-    case 'outside':
-      return again(callOperator(resolver, callee));
-    default:
-      return undefined;
-  }
-}
-
-function constructorsOf(resolver: Resolver, type: Value): Bound[] {
-  if (type?.kind !== 'instance') return [];
-  return ownMembers(resolver, type, resolver.rules.initializer ?? CONSTRUCTOR);
 }
 
 /** In a language with overloads a new object's call goes to the constructor that fits, and else to the type. */
@@ -161,8 +127,12 @@ function constructionTarget(resolver: Resolver, named: Value, args: Arguments): 
   const created = instanceOf(resolver, named, []);
   const type = created?.kind === 'variable' ? created.bound() : created;
   if (type?.kind !== 'instance') return type?.kind === 'outside' ? 'outside' : undefined;
-  const best = resolver.rules.overloads ? chosen(resolver, constructorsOf(resolver, type), args) : [];
-  return best.length === 1 ? best[0] : type.type;
+  if (!resolver.rules.overloads) return type.type;
+  const [first] = args.count === 1 ? args.values() : [];
+  const isImplicit = first?.kind === 'outside' && first.name === IMPLICIT;
+  const best = bestOverloads(resolver, constructorsOf(resolver, type), isImplicit ? NO_ARGUMENTS : args);
+  if (best.length === 1) return best[0];
+  return isImplicit || resolver.definition(type.type)?.kind === 'enum' ? 'outside' : type.type;
 }
 
 /** A value that may be one of several things has a target only if all of them lead to the same one. */
@@ -172,16 +142,23 @@ function agreed(targets: Target[]): Target {
   return others.every((other) => sameSymbol(first, other)) ? first : undefined;
 }
 
-function targetOfCall(resolver: Resolver, callee: Value, args: Arguments): Target {
+function targetOfCall(resolver: Resolver, named: Value, args: Arguments): Target {
+  const callee = calleeIn(resolver, named, args);
+  const { overloads, callMethod } = resolver.rules;
   const again = (value: Value): Target => resolver.bounded(() => targetOfCall(resolver, value, args));
   switch (callee?.kind) {
     case 'symbols': {
-      const best = chosen(resolver, callee.symbols, args);
-      if (best.length > 0) return best.length === 1 ? best[0] : undefined;
+      const best = ofKinds(resolver, callee.symbols, CALLABLE_KINDS);
+      if (best.length > 0) return best.length === 1 || !overloads ? best[0] : undefined;
       const [holder] = ofKinds(resolver, callee.symbols, HOLDER_KINDS);
-      if (!holder) return constructionTarget(resolver, callee, args);
-      // A constant that is only another name for a function passes the call on.
+      if (!holder) {
+        const operator = staticOperator(resolver, instanceOf(resolver, callee, []), args);
+        return operator ? again(operator) : constructionTarget(resolver, callee, args);
+      }
       const content = held(resolver, callee);
+      if (content?.kind === 'instance' && overloads && callMethod && !resolver.rules.templates)
+        return again(memberOf(resolver, content, callMethod, true)) ?? holder;
+      // A constant that is only another name for a function passes the call on.
       const isAlias = content?.kind === 'symbols' || content?.kind === 'module';
       return (isAlias && resolver.definition(holder)?.kind === 'constant' && again(content)) || holder;
     }
@@ -209,9 +186,9 @@ function targetOfCall(resolver: Resolver, callee: Value, args: Arguments): Targe
 export function callTarget(resolver: Resolver, path: string, id: ExpressionId): Target {
   const expression = resolver.reader.facts(path)?.expressions[id];
   const hasArguments = resolver.rules.overloads && (expression?.[0] === 'call' || expression?.[0] === 'new');
-  if (!hasArguments) return targetOfCall(resolver, resolver.evaluate(path, id), () => []);
+  if (!hasArguments) return targetOfCall(resolver, resolver.evaluate(path, id), NO_ARGUMENTS);
   const [kind, callee, ...operands] = expression;
-  const args = (): Value[] => operands.map((operand) => resolver.evaluate(path, operand));
+  const args = argumentsOf(resolver, path, operands);
   return (kind === 'new' ? constructionTarget : targetOfCall)(
     resolver,
     resolver.evaluate(path, callee),

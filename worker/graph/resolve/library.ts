@@ -20,13 +20,22 @@ function parseType(tokens: string[]): Value {
   const name = tokens.shift() ?? '?';
   if (name === '?') return undefined;
   if (name === '(') {
+    const hasReceiver = tokens[0] === 'this' && Boolean(tokens.shift());
     const parameters = parseList(tokens, ')');
+    const self = hasReceiver ? parameters.shift() : undefined;
     const result = parseType(tokens);
-    return { kind: 'function', parameters: () => parameters, result: () => result, isOutside: true };
+    const receiver = self && (() => self);
+    return {
+      kind: 'function',
+      parameters: () => parameters,
+      result: () => result,
+      receiver,
+      isOutside: true,
+    };
   }
   // The prefix keeps the library's type parameters apart from the repo's.
   if (/^[A-Z]$/.test(name) || name === SELF)
-    return { kind: 'variable', name: `'${name}`, bound: () => undefined };
+    return { kind: 'variable', name: `'${name}`, bound: () => undefined, isUnknown: true };
   if (tokens[0] !== '<') return outside(name);
   tokens.shift();
   return outside(name, parseList(tokens, '>'));
@@ -49,6 +58,17 @@ function parseLibrary(library: Library): Map<string, LibraryType> {
 
 const parsed = new WeakMap<Library, Map<string, LibraryType>>();
 
+function typesIn(library: Library): Map<string, LibraryType> {
+  const types = parsed.get(library) ?? parseLibrary(library);
+  parsed.set(library, types);
+  return types;
+}
+
+/** Whether any of the language's own types is known to have a member. */
+export function isLibraryName(library: Library | undefined, name: string): boolean {
+  return library !== undefined && [...typesIn(library).values()].some(({ members }) => members.has(name));
+}
+
 /** A member of one of the language's own types. `self` is the receiver, which may be derived from it. */
 export function libraryMember(
   library: Library | undefined,
@@ -57,8 +77,7 @@ export function libraryMember(
   self: Value,
 ): Value {
   if (!library) return undefined;
-  if (!parsed.has(library)) parsed.set(library, parseLibrary(library));
-  const type = parsed.get(library)?.get(owner.name);
+  const type = typesIn(library).get(owner.name);
   if (!type) return undefined;
   const types = new Map(type.generics.map((generic, at) => [`'${generic}`, owner.args[at]])).set(
     `'${SELF}`,

@@ -1,15 +1,18 @@
-import { AWAITED, SELF } from '../../core/facts';
+import { AWAITED, IMPLICIT, RECEIVER, SELF } from '../../core/facts';
 import { attachedKey } from '../names';
 import { nearest } from '../paths';
+import { NO_ARGUMENTS } from './arguments';
 import { resultOf } from './calls';
+import { extensionsOf } from './extensions';
+import { inferred } from './inference';
 import { libraryMember } from './library';
 import { exported, inFolder, inNamespace } from './modules';
 import type { Resolver } from './resolver';
+import { parameterOf, signatureOf } from './signatures';
 import {
   CALLABLE_KINDS,
   HOLDER_KINDS,
   held,
-  inferred,
   instanceOf,
   lineageOf,
   type Nominal,
@@ -85,7 +88,28 @@ export function ownMembers(resolver: Resolver, type: Nominal, name: string, self
   return [...declared, ...attached];
 }
 
+/** A type's members with the extensions that apply to it. If no extension takes a call, the library may. */
 function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Value, isProbe: boolean): Value {
+  return withExtensions(resolver, inheritedMember(resolver, type, name, self, isProbe), self, name);
+}
+
+function withExtensions(resolver: Resolver, member: Value, self: Value, name: string): Value {
+  const extensions = extensionsOf(resolver, self, name);
+  if (extensions.length === 0) return member;
+  if (member?.kind === 'symbols') return { ...member, symbols: [...member.symbols, ...extensions] };
+  // Of a receiver that is not sure to fit, what the library says is more likely.
+  const isInLibrary = member !== undefined && !(member.kind === 'outside' && member.isGuess);
+  const kept = isInLibrary ? extensions.filter(({ isSure }) => isSure) : extensions;
+  return kept.length > 0 ? { kind: 'symbols', symbols: kept, otherwise: () => member } : member;
+}
+
+function inheritedMember(
+  resolver: Resolver,
+  type: Nominal,
+  name: string,
+  self: Value,
+  isProbe: boolean,
+): Value {
   const { library, overloads, hidesInherited, delegate } = resolver.rules;
   const found = ownMembers(resolver, type, name, self);
   const isSettled = (): boolean =>
@@ -97,7 +121,8 @@ function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Val
       found.push(...ownMembers(resolver, base, name, self));
     if (isSettled()) break;
   }
-  if (found.length > 0) return symbols(found);
+  const isPartial = resolver.rules.namedArguments && lineage.some((base) => base?.kind === 'outside');
+  if (found.length > 0) return { kind: 'symbols', symbols: found, isPartial };
   for (const base of [...lineage, ANY_TYPE]) {
     const isOpen = base?.kind === 'record' || base?.kind === 'function';
     const member = isOpen ? memberOf(resolver, base, name, true) : undefined;
@@ -109,7 +134,7 @@ function memberOfType(resolver: Resolver, type: Nominal, name: string, self: Val
   if (blanket) return blanket;
   if (name === AWAITED) return self;
   if (delegate && type.kind === 'instance' && name !== delegate) {
-    const target = resultOf(resolver, memberOfType(resolver, type, delegate, self, true), () => []);
+    const target = resultOf(resolver, memberOfType(resolver, type, delegate, self, true), NO_ARGUMENTS);
     if (target)
       return resolver.once(`delegate ${name} ${keyOf(type.type)}`, () => memberOf(resolver, target, name));
   }
@@ -136,7 +161,10 @@ function sideFirst(resolver: Resolver, members: Value, isStatic: boolean): Value
   if (members?.kind !== 'symbols' || members.symbols.length < 2) return members;
   const isOtherSide = (symbol: Bound): number =>
     Number(Boolean(resolver.definition(symbol)?.isStatic) !== isStatic);
-  return symbols(members.symbols.toSorted((left, right) => isOtherSide(left) - isOtherSide(right)));
+  return {
+    ...members,
+    symbols: members.symbols.toSorted((left, right) => isOtherSide(left) - isOtherSide(right)),
+  };
 }
 
 function memberOfSymbols(resolver: Resolver, found: Bound[], name: string, isProbe: boolean): Value {
@@ -162,6 +190,23 @@ function memberOfSymbols(resolver: Resolver, found: Bound[], name: string, isPro
   return symbols(attachedMembers(resolver, type, name, type));
 }
 
+/** What a lambda of a function type gets as `this`, where all the types that it may have agree. */
+function receiverOf(resolver: Resolver, type: Value): Value {
+  const content = held(resolver, type);
+  if (content?.kind === 'function') return held(resolver, content.receiver?.());
+  const [first, ...others] =
+    content?.kind === 'either' ? content.options.flatMap((option) => receiverOf(resolver, option) ?? []) : [];
+  return others.every((other) => sameType(first, other)) ? first : undefined;
+}
+
+/** What `it` is in a lambda of a type. There is none only if the type is known to take nothing. */
+function onlyParameterOf(resolver: Resolver, type: Value): Value {
+  if (signatureOf(resolver, type)?.parameters().length === 0) return undefined;
+  return (
+    parameterOf(resolver, type, 0) ?? { kind: 'variable', name: '?', bound: () => undefined, isUnknown: true }
+  );
+}
+
 /**
  * The member `name` of any value. A probe asks only whether the member is there, and gets no guess that it
  * lies outside.
@@ -173,6 +218,8 @@ export function memberOf(
   isProbe = false,
   self = owner,
 ): Value {
+  if (name === RECEIVER) return receiverOf(resolver, owner);
+  if (name === IMPLICIT) return onlyParameterOf(resolver, owner);
   // Only what has a type can be a promise.
   if (name === AWAITED && owner && NEVER_PROMISED.has(owner.kind)) return owner;
   return resolver.bounded((): Value => {
@@ -187,8 +234,12 @@ export function memberOf(
       case 'variable': {
         const bound = owner.bound();
         const isCircular = bound?.kind === 'variable' && bound.name === owner.name;
-        return isCircular ? undefined : memberOf(resolver, bound, name, isProbe, self);
+        if (bound) return isCircular ? undefined : memberOf(resolver, bound, name, isProbe, self);
+        if (owner.isUnknown) return memberOf(resolver, undefined, name, isProbe);
+        return resolver.rules.namedArguments ? memberOfType(resolver, ANY_TYPE, name, self, true) : undefined;
       }
+      case 'function':
+        return name === resolver.rules.callMethod ? owner : withExtensions(resolver, undefined, owner, name);
       case 'module':
         return exported(resolver, owner.path, name);
       case 'folder':
@@ -210,6 +261,8 @@ export function memberOf(
         );
         return owner.isOrdered ? (members.find(isFound) ?? members.find(Boolean)) : either(members);
       }
+      case undefined:
+        return isProbe ? undefined : withExtensions(resolver, undefined, undefined, name);
       default:
         return undefined;
     }
@@ -221,7 +274,14 @@ function memberOfNamespace(resolver: Resolver, namespace: string, name: string):
   const type = outside(namespace.split('.').at(-1));
   return (
     inNamespace(resolver, namespace, name) ??
-    (type.name ? memberOfType(resolver, type, name, type, true) : undefined) ?? {
+    (type.name
+      ? withExtensions(
+          resolver,
+          inheritedMember(resolver, type, name, type, true),
+          { ...type, isGuess: true },
+          name,
+        )
+      : undefined) ?? {
       kind: 'namespace',
       name: namespace ? `${namespace}.${name}` : name,
     }

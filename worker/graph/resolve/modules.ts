@@ -2,7 +2,7 @@ import { WHOLE_MODULE } from '../../core/facts';
 import { LANGUAGE_RULES } from '../languages';
 import type { Located, Supplier } from '../languages/rules';
 import { namespaceKey, SHARED_OPENS } from '../names';
-import { folderOf, nearest } from '../paths';
+import { folderOf, foldersAbove, nearest } from '../paths';
 import type { Reader } from '../reader';
 import { libraryMember } from './library';
 import { memberOf } from './members';
@@ -109,18 +109,11 @@ function definitionsIn(resolver: Resolver, paths: string[], name: string, namesp
 
 /** Where a name is defined more than once, as in two programs of one repo, the nearest comes first. */
 function visibleFrom(resolver: Resolver, user: string, found: Bound[]): Value {
-  const closeness = ({ path }: Bound): string | undefined =>
-    path === user
-      ? 'included'
-      : resolver.once(`close ${user}\0${path}`, () =>
-          resolver.rules.closeness?.(user, path, resolver.reader),
-        );
-  const visible = found.filter(
-    (symbol) => !resolver.definition(symbol)?.hidden || closeness(symbol) === 'included',
+  const ordered = nearest(found, user, ({ path }) => path);
+  const visible = resolver.rules.visible?.(ordered, user, resolver.reader);
+  return symbols(
+    visible ?? ordered.filter((symbol) => symbol.path === user || !resolver.definition(symbol)?.hidden),
   );
-  const ordered = nearest(visible, user, ({ path }) => path);
-  const close = ordered.length > 1 ? ordered.filter(closeness) : [];
-  return symbols([...new Set([...close, ...ordered])]);
 }
 
 export function inNamespace(
@@ -154,13 +147,25 @@ function inEnclosingNamespaces(resolver: Resolver, path: string, name: string, n
   return undefined;
 }
 
-/** The namespaces that a file opens, then those of the nearest file that opens some for others (`global using`). */
-function openedIn(resolver: Resolver, path: string): Value[] {
+/** The files that open namespaces for `path`: those in the folders above it, and the nearest. */
+function sharersFor(reader: Reader, path: string): string[] {
+  const sharers = nearest(reader.defining(SHARED_OPENS), path, (other) => other);
+  const above = foldersAbove(path);
+  const nearestSource = sharers.find((sharer) => !reader.manifest(sharer));
+  return sharers.filter((sharer) => sharer === nearestSource || above.includes(folderOf(sharer)));
+}
+
+/** The namespaces that a file opens, then those that others open for it, as with `global using`. */
+export function openedIn(resolver: Resolver, path: string): Value[] {
   const { reader, rules } = resolver;
-  const own = (reader.facts(path)?.opens ?? []).map((id) => resolver.evaluate(path, id));
-  const [sharer] = rules.sharesOpens ? nearest(reader.defining(SHARED_OPENS), path, (other) => other) : [];
-  if (!sharer) return own;
-  return [...own, ...(reader.facts(sharer)?.sharedOpens ?? []).map((id) => resolver.evaluate(sharer, id))];
+  const opened = resolver.once(`opened ${path}`, () => [
+    ...(reader.facts(path)?.opens ?? []).map((id) => resolver.evaluate(path, id)),
+    ...(rules.sharesOpens ? sharersFor(reader, path) : []).flatMap((sharer) => [
+      ...(reader.facts(sharer)?.sharedOpens ?? []).map((id) => resolver.evaluate(sharer, id)),
+      ...(reader.manifest(sharer)?.opens ?? []).map((namespace) => moduleAt(resolver, { namespace })),
+    ]),
+  ]);
+  return opened ?? [];
 }
 
 function supplied(resolver: Resolver, suppliers: Supplier[] = []): Value {
@@ -174,12 +179,13 @@ export function freeName(resolver: Resolver, path: string, name: string, namespa
   if (near) return near;
   // A file may open dozens of namespaces, and most names are in none of them.
   const mayBeOpened = !rules.sees || reader.mayBeDefined(name);
-  for (const scope of (mayBeOpened && resolver.once(`opened ${path}`, () => openedIn(resolver, path))) ||
-    []) {
+  for (const scope of mayBeOpened ? openedIn(resolver, path) : []) {
     const value =
       scope?.kind === 'namespace'
         ? inNamespace(resolver, scope.name, name)
         : memberOf(resolver, scope, name, true);
+    // What other `using`s bring in may have the name too.
+    if (value?.kind === 'symbols' && rules.staticExtensions) return { ...value, isPartial: true };
     if (isFound(value)) return value;
   }
   const global = rules.sees && inNamespace(resolver, '', name, path);

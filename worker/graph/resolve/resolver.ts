@@ -1,11 +1,15 @@
-import { type Definition, type Expression, type ExpressionId, NONE } from '../../core/facts';
+import { type Definition, type Expression, type ExpressionId, NONE, RECEIVER } from '../../core/facts';
 import { type FileIndex, indexOf } from '../file-index';
 import type { LanguageRules } from '../languages/rules';
 import type { Reader } from '../reader';
-import { parameterOf, resultOf } from './calls';
+import { type Arguments, argumentsOf } from './arguments';
+import { resultOf } from './calls';
+import { providedByClass } from './containers';
+import { constructed } from './inference';
 import { memberOf } from './members';
 import { freeName, imported, provided } from './modules';
-import { basesOf, constructed, instanceOf } from './types';
+import { expectedOf, parameterOf } from './signatures';
+import { basesOf, instanceOf, ofKinds, TYPE_KINDS } from './types';
 import {
   type Bound,
   either,
@@ -83,19 +87,64 @@ export class Resolver {
     });
   }
 
+  /** A name in a type's place. A member that is named after its type does not hide that type. */
+  typeNamed(path: string, id: ExpressionId): Value {
+    const value = this.evaluate(path, id);
+    const expression = this.reader.facts(path)?.expressions[id];
+    if (!this.rules.overloads || expression?.[0] !== 'within' || value?.kind !== 'symbols') return value;
+    return ofKinds(this, value.symbols, TYPE_KINDS).length > 0 ? value : this.typeNamed(path, expression[3]);
+  }
+
+  #within(path: string, scope: ExpressionId, name: string, otherwise: ExpressionId): Value {
+    const member = memberOf(this, this.evaluate(path, scope), name, true);
+    const outer = (): Value => this.evaluate(path, otherwise);
+    if (member?.kind === 'symbols' && this.rules.implicitReceivers) return { ...member, otherwise: outer };
+    // A name in brackets is looked up in the table of the language's own types.
+    if (isFound(member) || (member && name.startsWith('['))) return member;
+    const found = outer();
+    return member && found?.kind === 'namespace' && this.rules.implicitReceivers ? member : (found ?? member);
+  }
+
+  #call(path: string, id: ExpressionId, args: Arguments): Value {
+    const callee = this.evaluate(path, id);
+    const result = resultOf(this, callee, args);
+    const isOpen =
+      !result ||
+      (result.kind === 'outside' && result.isGuess) ||
+      (result.kind === 'variable' && result.isUnknown);
+    return (isOpen && callee?.kind !== 'function' && providedByClass(this, path, id, args)) || result;
+  }
+
+  #function(path: string, result: ExpressionId, parameters: ExpressionId[]): Value {
+    const value = (id: ExpressionId | undefined): Value => this.evaluate(path, id);
+    const last = this.reader.facts(path)?.expressions[parameters.at(-1) ?? NONE];
+    const receiver = last?.[0] === 'builtin' && last[1] === RECEIVER ? () => value(last[2]) : undefined;
+    const taken = receiver ? parameters.slice(0, -1) : parameters;
+    return { kind: 'function', result: () => value(result), parameters: () => taken.map(value), receiver };
+  }
+
+  #expected(path: string, id: ExpressionId, position: number): Value {
+    const call = this.reader.facts(path)?.expressions[id];
+    if (call?.[0] !== 'call' && call?.[0] !== 'new') return undefined;
+    const [kind, callee, ...operands] = call;
+    return expectedOf(
+      this,
+      this.evaluate(path, callee),
+      kind === 'new',
+      argumentsOf(this, path, operands),
+      position,
+    );
+  }
+
   #evaluate(path: string, expression: Expression): Value {
     const value = (id: ExpressionId): Value => this.evaluate(path, id);
     const values = (from: number): Value[] => (expression.slice(from) as ExpressionId[]).map(value);
+    const args = (): Arguments => argumentsOf(this, path, expression.slice(2) as ExpressionId[]);
     switch (expression[0]) {
       case 'name':
         return freeName(this, path, expression[1], expression[2]);
-      case 'within': {
-        const member = memberOf(this, value(expression[1]), expression[2], true);
-        // A name in brackets is looked up in the table of the language's own types.
-        return isFound(member) || (member && expression[2].startsWith('['))
-          ? member
-          : (value(expression[3]) ?? member);
-      }
+      case 'within':
+        return this.#within(path, expression[1], expression[2], expression[3]);
       case 'provided':
         return provided(this, path, expression[1]);
       case 'definition':
@@ -111,11 +160,11 @@ export class Resolver {
       case 'member':
         return memberOf(this, value(expression[1]), expression[2]);
       case 'call':
-        return resultOf(this, value(expression[1]), () => values(2));
+        return this.#call(path, expression[1], args());
       case 'new':
-        return constructed(this, instanceOf(this, value(expression[1]), []), () => values(2));
+        return constructed(this, instanceOf(this, value(expression[1]), []), args());
       case 'instance':
-        return instanceOf(this, value(expression[1]), values(2));
+        return instanceOf(this, this.typeNamed(path, expression[1]), values(2));
       case 'builtin':
         return outside(expression[1], values(2));
       case 'super': {
@@ -126,9 +175,11 @@ export class Resolver {
       case 'variable':
         return { kind: 'variable', name: expression[1], bound: () => value(expression[2]) };
       case 'function':
-        return { kind: 'function', result: () => value(expression[1]), parameters: () => values(2) };
+        return this.#function(path, expression[1], expression.slice(2) as ExpressionId[]);
       case 'parameter':
         return parameterOf(this, value(expression[1]), Number(expression[2]));
+      case 'expected':
+        return this.#expected(path, expression[1], Number(expression[2]));
       case 'either':
         return either(values(1));
       case 'record':

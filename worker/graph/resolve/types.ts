@@ -1,5 +1,6 @@
-import { type DefinitionKind, SELF } from '../../core/facts';
-import { attachedKey, CONSTRUCTOR, finalName } from '../names';
+import type { DefinitionKind } from '../../core/facts';
+import { attachedKey, finalName } from '../names';
+import { inferred } from './inference';
 import { wholeModule } from './modules';
 import type { Resolver } from './resolver';
 import {
@@ -45,8 +46,8 @@ export function partsOf(resolver: Resolver, type: SymbolId): SymbolId[] {
   const definition = resolver.definition(type);
   if (!definition?.partial) return [type];
   const fullName = ({ path, index }: SymbolId): string => {
-    const { name, parent = -1, namespace = '' } = resolver.definition({ path, index }) ?? {};
-    return `${parent < 0 ? namespace : fullName({ path, index: parent })}.${name}`;
+    const { name, parent = -1, namespace = '', generics = [] } = resolver.definition({ path, index }) ?? {};
+    return `${parent < 0 ? namespace : fullName({ path, index: parent })}.${name}<${generics.length}>`;
   };
   const parts = resolver.once(`parts ${fullName(type)}`, () =>
     resolver.reader
@@ -85,7 +86,11 @@ export function instanceOf(resolver: Resolver, type: Value, typeArguments: Value
   const args = typeArguments.map((argument) => held(resolver, argument));
   switch (type?.kind) {
     case 'symbols': {
-      const [named] = ofKinds(resolver, type.symbols, TYPE_KINDS);
+      const types = ofKinds(resolver, type.symbols, TYPE_KINDS);
+      // `Rule` and `Rule<T>` can be two types.
+      const hasArity = (each: Bound): boolean =>
+        (resolver.definition(each)?.generics?.length ?? 0) === args.length;
+      const named = (resolver.rules.overloads && types.length > 1 && types.find(hasArity)) || types[0];
       if (named) return instanceOfDefinition(resolver, named, args);
       const content = held(resolver, type);
       if (content !== type) return resolver.bounded(() => instanceOf(resolver, content, args));
@@ -180,55 +185,6 @@ export function lineageOf(resolver: Resolver, type: Nominal): Value[] {
   return [type, ...(ancestors ?? []).map((ancestor) => substitute(ancestor, types))];
 }
 
-function unify(
-  resolver: Resolver,
-  pattern: Value,
-  given: Value,
-  types: Map<string, Value>,
-  depth: number,
-): void {
-  if (!pattern || depth > 4) return;
-  const actual = held(resolver, given);
-  const inner = (part: Value, other: Value): void => unify(resolver, part, other, types, depth + 1);
-  if (!actual) return;
-  if (pattern.kind === 'variable') {
-    if (!types.get(pattern.name) && pattern.name !== SELF) types.set(pattern.name, actual);
-  } else if (pattern.kind === 'either') {
-    // A bare type parameter would match anything, so the other options go first.
-    const isBare = (option: Value): number => Number(option?.kind === 'variable');
-    for (const option of pattern.options.toSorted((left, right) => isBare(left) - isBare(right)))
-      inner(option, actual);
-  } else if (pattern.kind === 'function' && actual.kind === 'function') {
-    inner(pattern.result(), actual.result());
-  } else if (pattern.kind === 'function' && actual.kind === 'symbols') {
-    const [callable] = ofKinds(resolver, actual.symbols, CALLABLE_KINDS);
-    inner(
-      pattern.result(),
-      callable
-        ? resolver.declared(callable, resolver.definition(callable)?.value)
-        : instanceOf(resolver, actual, []),
-    );
-  } else if (pattern.kind === 'outside' && actual.kind === 'symbols') {
-    // A class passed for a `type[T]`.
-    inner(pattern.args[0], instanceOf(resolver, actual, []));
-  } else if ('args' in pattern && 'args' in actual && pattern.args.length > 0) {
-    const match = sameType(pattern, actual)
-      ? actual
-      : lineageOf(resolver, actual).find((base) => sameType(base, pattern));
-    // Outside containers are taken to agree on their element, as a list and an iterable do.
-    const source = match ?? (pattern.kind === 'outside' && actual.kind === 'outside' ? actual : undefined);
-    if (source && 'args' in source)
-      for (const [at, arg] of pattern.args.entries()) inner(arg, source.args[at]);
-  }
-}
-
-/** What the type parameters in `patterns` must be for `given` to fit them. */
-export function inferred(resolver: Resolver, patterns: Value[], given: Value[]): Map<string, Value> {
-  const types = new Map<string, Value>();
-  for (const [at, pattern] of patterns.entries()) unify(resolver, pattern, given[at], types, 0);
-  return types;
-}
-
 export function parametersOf(
   resolver: Resolver,
   symbol: Bound,
@@ -237,15 +193,4 @@ export function parametersOf(
   return (resolver.definition(symbol)?.parameters ?? []).map((id) =>
     resolver.declared({ ...symbol, types }, id),
   );
-}
-
-/** A new object. Type arguments that were left out are inferred from the constructor's. */
-export function constructed(resolver: Resolver, type: Value, args: () => Value[]): Value {
-  if (type?.kind !== 'instance' || type.args.length > 0) return type;
-  const { path, index } = type.type;
-  const generics = resolver.definition(type.type)?.generics;
-  const [initializer] = resolver.index(path)?.members(index, resolver.rules.initializer ?? CONSTRUCTOR) ?? [];
-  if (!generics || initializer === undefined) return type;
-  const types = inferred(resolver, parametersOf(resolver, { path, index: initializer }), args());
-  return { ...type, args: generics.map((name) => types.get(name)) };
 }

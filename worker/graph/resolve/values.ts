@@ -12,6 +12,18 @@ export type Types = ReadonlyMap<string, Value>;
 /** A definition as reached through a receiver, which fixes some of its type parameters. */
 export interface Bound extends SymbolId {
   types?: Types;
+  /** For an extension: the value that it was reached through, and how well that fits it. */
+  self?: Value;
+  closeness?: number;
+  isSure?: boolean;
+}
+
+export interface Variable {
+  kind: 'variable';
+  name: string;
+  bound: () => Value;
+  /** It stands for a type that could not be inferred. */
+  isUnknown?: boolean;
 }
 
 export interface Instance {
@@ -36,6 +48,8 @@ export interface Callable {
   kind: 'function';
   parameters: () => Value[];
   result: () => Value;
+  /** What a lambda of this type gets as `this`. */
+  receiver?: () => Value;
   isOutside?: boolean;
   /** For a free function of the library, which may also be a type, as Python's `list` is. */
   name?: string;
@@ -43,11 +57,15 @@ export interface Callable {
 
 /** What an expression stands for. It is undefined when that is not known. */
 export type Value =
-  | { kind: 'symbols'; symbols: Bound[] }
+  /**
+   * `otherwise` is what the name means in a call that none of these can take. With `isPartial`, a type outside
+   * the repo may have more overloads.
+   */
+  | { kind: 'symbols'; symbols: Bound[]; otherwise?: () => Value; isPartial?: boolean }
   | Instance
   | Outside
   | Callable
-  | { kind: 'variable'; name: string; bound: () => Value }
+  | Variable
   | { kind: 'record'; path: string; keys: string[]; values: ExpressionId[]; types?: Types }
   /** With `isOrdered`, as for the bases behind `super`, the first option that has a member wins. */
   | { kind: 'either'; options: Value[]; isOrdered?: boolean }
@@ -97,7 +115,7 @@ export function substitute(value: Value, types: Types | undefined, depth = 0): V
     own ? new Map([...own].map(([name, type]) => [name, inner(type)])) : types;
   switch (value.kind) {
     case 'variable':
-      return types.get(value.name) ?? value;
+      return types.get(value.name) ?? (types.has(value.name) ? { ...value, isUnknown: true } : value);
     case 'instance':
     case 'outside':
       return value.args.length === 0 ? value : { ...value, args: value.args.map(inner) };
@@ -108,6 +126,7 @@ export function substitute(value: Value, types: Types | undefined, depth = 0): V
         ...value,
         parameters: () => value.parameters().map(inner),
         result: () => inner(value.result()),
+        receiver: value.receiver && (() => inner(value.receiver?.())),
       };
     case 'record':
       return { ...value, types: merged(value.types) };

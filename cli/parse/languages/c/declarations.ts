@@ -1,11 +1,19 @@
-import { ELEMENT } from '../../../../worker/core/facts';
+import { ELEMENT, IMPLICIT } from '../../../../worker/core/facts';
 import { takeParameters } from '../../callables';
-import { type Draft, instance, member, selfType } from '../../drafts';
+import { builtin, type Draft, instance, member, selfType } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { block, dottedType, forTypes, ignored, returnStatement } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
-import { type Declarator, parametersIn, pathOf, readDeclarator, valueOfPath } from './declarators';
+import {
+  C_STRING,
+  type Declarator,
+  isCString,
+  parametersIn,
+  pathOf,
+  readDeclarator,
+  valueOfPath,
+} from './declarators';
 
 const TEST_MACRO = /^(TYPED_)?TEST(_[FP])?$/;
 
@@ -32,7 +40,8 @@ function isLocalToFile(node: SyntaxNode): boolean {
   );
 }
 
-function readFunction(node: SyntaxNode, { name, scopes, parameters }: Declarator, file: Extraction): void {
+function readFunction(node: SyntaxNode, declarator: Declarator, file: Extraction): void {
+  const { name, scopes, parameters } = declarator;
   if (!name) return;
   const body = node.field('body');
   const ownerName = scopes.at(-1)?.text ?? (file.inType ? file.enclosingType?.definition.name : undefined);
@@ -57,26 +66,62 @@ function readFunction(node: SyntaxNode, { name, scopes, parameters }: Declarator
     file.open(self);
     if (!title) takeParameters(declared, parametersIn(parameters), file);
     const trailing = parameters?.parent?.child('trailing_return_type')?.first;
-    file.returnType(file.visit(trailing ?? node.field('type')));
+    const result = trailing ?? node.field('type');
+    file.returnType(isCString(result, declarator) ? C_STRING : file.visit(result));
     file.visit(node.child('field_initializer_list'));
     file.visit(body);
   });
 }
 
-function readVariable(
+/** The arguments in `Lock lock(mutex, wait())`, which the grammar takes for the parameters of a function. */
+function misreadArguments(parameters: SyntaxNode, file: Extraction): SyntaxNode[] {
+  const split = (node: SyntaxNode | undefined): SyntaxNode[] =>
+    node?.type === 'comma_expression'
+      ? [...split(node.field('left')), ...split(node.field('right'))]
+      : node
+        ? [node]
+        : [];
+  return split(file.reparse(parameters, ';').first?.first?.first);
+}
+
+/** Records the constructor that a C++ variable runs, if its declaration does run one. */
+function construct(
   node: SyntaxNode,
-  { name, scopes, initial, isFunctionPointer }: Declarator,
+  { initial, parameters, indirection }: Declarator,
   type: Draft,
   file: Extraction,
-): void {
+): boolean {
+  const name = pathOf(node.field('type')).name;
+  if (file.language !== 'cpp' || indirection || !name || name.type === 'primitive_type') return false;
+  if (parameters || initial?.type === 'argument_list') {
+    file.call(name, type, parameters ? misreadArguments(parameters, file) : initial?.children, 'new');
+    return true;
+  }
+  const isBraced =
+    initial?.type === 'initializer_list' &&
+    !node.source.text.slice(node.start, initial.start).includes('=') &&
+    !initial.child('initializer_pair');
+  if (isBraced) file.call(name, type, initial.children, 'new');
+  const isPlain = node.type === 'declaration' && node.child('storage_class_specifier')?.text !== 'extern';
+  if (!initial && isPlain) file.implicitCall(name, type && ['new', type, builtin(IMPLICIT)]);
+  return isBraced;
+}
+
+function readVariable(node: SyntaxNode, declarator: Declarator, written: Draft, file: Extraction): void {
+  const { name, scopes, initial, isFunctionPointer } = declarator;
+  const type = isCString(node.field('type'), declarator) ? C_STRING : written;
   const readValue = (): Draft => {
-    const typeName = pathOf(node.field('type')).name;
-    if (initial?.type === 'argument_list') return file.call(typeName, type, initial.children, 'new');
+    if (construct(node, declarator, type, file)) return type;
     const value = file.visit(initial, type);
     return isFunctionPointer ? undefined : (type ?? value);
   };
   if (!name || file.inFunction) {
-    file.bind(name?.text, readValue());
+    const value = readValue();
+    file.bind(name?.text, value);
+    const parts = node.field('declarator')?.field('declarator');
+    const list = parts?.child('structured_binding_declarator') ?? parts;
+    if (list?.type === 'structured_binding_declarator')
+      for (const [at, part] of list.children.entries()) file.bind(part.text, member(value, String(at)));
     return;
   }
   const fallback = node.child('storage_class_specifier')?.text === 'extern' || scopes.length > 0;
@@ -94,6 +139,17 @@ function readVariable(
   });
 }
 
+/** Within a function: whether a declarator with brackets can only be another function's. */
+function isPrototype({ parameters }: Declarator, file: Extraction): boolean {
+  const isParameter = (each: SyntaxNode): boolean =>
+    each.field('type')?.type === 'primitive_type' ||
+    readDeclarator(each.field('declarator')).name !== undefined;
+  return (
+    parameters !== undefined &&
+    (file.language === 'c' || parameters.children.length === 0 || parameters.children.every(isParameter))
+  );
+}
+
 const declaration: Rule = (node, file) => {
   const declarators = node.fields('declarator').map(readDeclarator);
   // In a function, `Lock lock(mutex)` is a variable, though the grammar can't tell.
@@ -102,7 +158,7 @@ const declaration: Rule = (node, file) => {
     declarators.length > 0 && declarators.every(isFunction) ? undefined : file.visit(node.field('type'));
   for (const declarator of declarators) {
     if (isFunction(declarator)) readFunction(node, declarator, file);
-    else if (declarator.parameters?.children.length !== 0)
+    else if (!isPrototype(declarator, file))
       readVariable(
         node,
         { initial: node.field('default_value') ?? node.field('value'), ...declarator },
@@ -175,6 +231,7 @@ const macro: Rule = (node, file) => {
     name,
     range: node,
     body: parameters?.end,
+    isMacro: true,
   });
   // Its range takes in the line break.
   declared.definition.end = node.last?.endLine ?? name.line;
@@ -200,20 +257,25 @@ export const declarationRules: Rules = {
   },
   alias_declaration(node, file) {
     const name = node.field('name');
-    if (name)
-      file.define({
-        kind: 'type',
-        name,
-        range: rangeOf(node),
-        body: node.end,
-        value: file.visit(node.field('type')),
-      });
+    if (!name) return;
+    const declared = file.define({ kind: 'type', name, range: rangeOf(node), body: node.end });
+    file.inside(declared, () => {
+      typeParameters(node, file);
+      declared.value = file.visit(node.field('type'));
+    });
   },
   type_definition: typeDefinition,
   ...forTypes('struct_specifier class_specifier union_specifier enum_specifier', typeSpecifier),
   enumerator(node, file) {
     const name = node.field('name');
-    if (name) file.define({ kind: 'constant', name, range: node });
+    const type = node.parent?.parent?.field('name');
+    if (name)
+      file.define({
+        kind: 'constant',
+        name,
+        range: node,
+        value: type && instance(file.lookup(type.text, true)),
+      });
   },
   function_definition: (node, file) => readFunction(node, readDeclarator(node.field('declarator')), file),
   ...forTypes('declaration field_declaration parameter_declaration', declaration),

@@ -1,5 +1,5 @@
 import type { Parameter } from '../../callables';
-import { type Draft, member, namespace } from '../../drafts';
+import { builtin, type Draft, member, namespace } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import { dottedType } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
@@ -12,6 +12,8 @@ export interface Declarator {
   /** Set for a function, but not for a pointer to one. */
   parameters?: SyntaxNode;
   isFunctionPointer?: boolean;
+  /** It declares a pointer, a reference or an array. */
+  indirection?: 'pointer' | 'reference';
   initial?: SyntaxNode;
 }
 
@@ -40,6 +42,19 @@ export function valueOfPath(node: SyntaxNode, file: Extraction, isType: boolean)
   );
 }
 
+/** The one name in the brackets of a macro, as in `LOCAL(flush)`. */
+export function wrappedName(list: SyntaxNode | undefined): SyntaxNode | undefined {
+  const only = list?.children.length === 1 ? list.first : undefined;
+  return only && /^[A-Za-z_]\w*$/.test(only.text) ? only : undefined;
+}
+
+/** A pointer has the type of what it points to, but overloads tell a C string from a character. */
+export function isCString(type: SyntaxNode | undefined, { indirection }: Declarator): boolean {
+  return type?.text === 'char' && indirection === 'pointer';
+}
+
+export const C_STRING = builtin('chars');
+
 export function readDeclarator(node: SyntaxNode | undefined): Declarator {
   if (!node?.type.endsWith('_declarator')) return pathOf(node);
   const innerNode =
@@ -47,7 +62,14 @@ export function readDeclarator(node: SyntaxNode | undefined): Declarator {
     node.children.findLast(({ type }) => /declarator$|identifier$|_name$/.test(type));
   const inner = readDeclarator(innerNode);
   if (node.type === 'init_declarator') return { ...inner, initial: node.field('value') };
-  if (node.type !== 'function_declarator' || inner.parameters) return inner;
+  if (/^(abstract_)?(pointer|array)_/.test(node.type)) return { ...inner, indirection: 'pointer' };
+  if (node.type.endsWith('reference_declarator')) return { indirection: 'reference', ...inner };
+  if (node.type !== 'function_declarator') return inner;
+  if (inner.parameters) {
+    // No function returns a function, so the first list belongs to a macro around the name.
+    const wrapped = innerNode?.type === 'function_declarator' && wrappedName(inner.parameters);
+    return wrapped ? { scopes: [], name: wrapped, parameters: node.field('parameters') } : inner;
+  }
   const isPointer =
     innerNode?.type === 'parenthesized_declarator' && innerNode.first?.type === 'pointer_declarator';
   return isPointer
@@ -59,11 +81,14 @@ export function parametersIn(list: SyntaxNode | undefined): Parameter[] {
   const parameters = (list?.children ?? [])
     .filter(({ text }) => text !== 'void')
     .map((node): Parameter => {
-      const { name, parameters: own, isFunctionPointer } = readDeclarator(node.field('declarator'));
-      const type = own || isFunctionPointer ? undefined : node.field('type');
+      const declarator = readDeclarator(node.field('declarator'));
+      const { name, parameters: own, isFunctionPointer } = declarator;
+      const value = isCString(node.field('type'), declarator) ? C_STRING : undefined;
+      const type = own || isFunctionPointer || value ? undefined : node.field('type');
       return {
         name: name?.text,
         type,
+        value,
         initial: node.field('default_value'),
         isVariadic: node.type.startsWith('variadic'),
       };

@@ -5,14 +5,14 @@ import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { assignment, binary, conditional, firstChild, forTypes, lastChild, literal } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
-import { parametersIn, pathOf, valueOfPath } from './declarators';
+import { C_STRING, isCString, parametersIn, pathOf, readDeclarator, valueOfPath } from './declarators';
 
 /** Templates that give a value of their first argument, or a pointer to one. */
 const MAKERS = /^((static|dynamic|reinterpret|const)(_pointer)?_cast|make_(unique|shared))$/;
 
 function typeArgumentsOf(node: SyntaxNode | undefined, file: Extraction): Draft[] {
   if (node?.type === 'qualified_identifier') return typeArgumentsOf(node.field('name'), file);
-  return file.visitAll(node?.field('arguments')?.children);
+  return node?.type.startsWith('template_') ? file.visitAll(node.field('arguments')?.children) : [];
 }
 
 const named: Rule = (node, file) => {
@@ -26,7 +26,11 @@ const call: Rule = (node, file) => {
   const callee = node.field('function');
   const { name } = pathOf(callee?.type === 'field_expression' ? callee.field('field') : callee);
   const args = node.field('arguments')?.children;
-  if (!MAKERS.test(name?.text ?? '')) return file.call(name, file.visit(callee), args);
+  if (!MAKERS.test(name?.text ?? '')) {
+    const value = file.visit(callee);
+    const types = typeArgumentsOf(callee?.field('field') ?? callee, file);
+    return file.call(name, value, args, 'call', undefined, types);
+  }
   const [made] = typeArgumentsOf(callee, file);
   file.visitAll(args);
   return made;
@@ -43,7 +47,10 @@ export const expressionRules: Rules = {
   ...forTypes('primitive_type sized_type_specifier', (node) =>
     builtin(node.type === 'primitive_type' ? node.text : 'int'),
   ),
-  type_descriptor: (node, file) => file.visit(node.field('type')),
+  type_descriptor: (node, file) =>
+    isCString(node.field('type'), readDeclarator(node.field('declarator')))
+      ? C_STRING
+      : file.visit(node.field('type')),
   this: (_, file) => file.lookup('this'),
   field_expression(node, file) {
     const { name } = pathOf(node.field('field'));
@@ -80,7 +87,13 @@ export const expressionRules: Rules = {
   update_expression: (node, file) => file.written(node.field('argument')),
   conditional_expression: conditional,
   binary_expression: binary('bool'),
-  ...forTypes('string_literal concatenated_string raw_string_literal', literal('string')),
+  ...forTypes('string_literal concatenated_string raw_string_literal', literal('chars')),
+  null: literal('null'),
+  sizeof_expression: literal('size_t'),
+  unary_expression: (node, file) => {
+    const operand = file.visit(node.field('argument'));
+    return node.has('!') ? builtin('bool') : operand;
+  },
   char_literal: literal('char'),
   number_literal: (node) => builtin(node.text.includes('.') ? 'double' : 'int'),
   ...forTypes('true false', literal('bool')),

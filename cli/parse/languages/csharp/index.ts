@@ -8,5 +8,6 @@ export const csharp: Language = {
   sharing: 'namespace',
   implicitThis: true,
   overloads: true,
+  conditionals: true,
   rules: { ...declarationRules, ...expressionRules },
 };

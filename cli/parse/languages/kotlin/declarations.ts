@@ -1,9 +1,9 @@
 import { type DefinitionKind, ELEMENT } from '../../../../worker/core/facts';
 import { type Parameter, takeParameters } from '../../callables';
-import { type Draft, instance, member, superOf } from '../../drafts';
+import { builtin, type Draft, either, instance, member, superOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
-import { block, forTypes, ignored } from '../../rules';
+import { forTypes, ignored, lastChild } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
 
 const TEST = /@(\w+\.)*(Parameterized|Repeated)?Test\b/;
@@ -20,30 +20,37 @@ export function typeIn(node: SyntaxNode | undefined): SyntaxNode | undefined {
 }
 
 /** A default value stands after its parameter, and `vararg` before it. */
-function parametersIn(list: SyntaxNode | undefined): Parameter[] {
+export function parametersIn(list: SyntaxNode | undefined): Parameter[] {
   return (list?.children ?? []).flatMap((node, at, all) => {
     if (node.type !== 'parameter') return [];
     const next = all[at + 1];
     const initial = next && !next.type.startsWith('parameter') ? next : undefined;
-    return {
-      name: node.first?.text,
-      type: typeIn(node),
-      initial,
-      isVariadic: all[at - 1]?.text === 'vararg',
-    };
+    const name = node.first?.text;
+    const isVariadic = all[at - 1]?.text === 'vararg';
+    return { name, label: `${name}${isVariadic ? '*' : ''}`, type: typeIn(node), initial, isVariadic };
   });
 }
 
 function typeParameters(node: SyntaxNode, file: Extraction): void {
   for (const parameter of node.child('type_parameters')?.children ?? []) {
-    file.typeParameter(parameter.child('identifier')?.text ?? '', file.visit(typeIn(parameter)));
+    const name = parameter.child('identifier')?.text ?? '';
+    const clauses =
+      node.child('type_constraints')?.children.filter(({ first }) => first?.text === name) ?? [];
+    file.typeParameter(name, either([parameter, ...clauses].map((each) => file.visit(typeIn(each)))));
   }
 }
 
+/** Binds a variable, or the parts of `(a, b)`. */
+export function bindVariable(variable: SyntaxNode | undefined, value: Draft, file: Extraction): void {
+  file.bind(variable?.child('identifier')?.text, value);
+  for (const [at, part] of variable?.childrenOf('variable_declaration').entries() ?? [])
+    file.bind(part.first?.text, file.visit(typeIn(part)) ?? member(value, String(at)));
+}
+
 /** Reads code whose `this` is another value, as in an extension or in `apply`. */
-export function receiving<Result>(value: Draft, file: Extraction, read: () => Result): Result {
+export function receiving<Result>(value: Draft, file: Extraction, read: () => Result, self = value): Result {
   return file.scoped(() => {
-    if (value) file.bind('this', value);
+    if (value) file.bind('this', self);
     file.open(value);
     return read();
   });
@@ -54,21 +61,25 @@ function primaryConstructor(type: SyntaxNode, name: SyntaxNode, file: Extraction
   const nodes = head?.child('class_parameters')?.children ?? [];
   const parameters = nodes.map((node): Parameter => {
     const field = node.child('identifier');
-    const value = file.visit(typeIn(node));
-    if (field && (node.has('val') || node.has('var')))
-      file.define({ kind: 'field', name: field, range: node, value });
-    else file.bind(field?.text, value);
-    return {
-      value,
-      initial: node.has('=') ? node.last : undefined,
-      isVariadic: modifiersOf(node).includes('vararg'),
-    };
+    const isVariadic = modifiersOf(node).includes('vararg');
+    const isField = field && (node.has('val') || node.has('var'));
+    const declared = isField ? file.define({ kind: 'field', name: field, range: node }) : undefined;
+    let value: Draft;
+    file.inside(declared, () => {
+      value = file.visit(typeIn(node));
+    });
+    const held = isVariadic ? builtin('Array', value) : value;
+    if (declared) declared.value = held;
+    else file.bind(field?.text, held);
+    const label = `${field?.text}${isVariadic ? '*' : ''}`;
+    return { label, value, initial: node.has('=') ? node.last : undefined, isVariadic };
   });
-  // Alone it needs no definition: a call goes to the class.
-  if (head && type.child('class_body')?.child('secondary_constructor')) {
+  // Alone it needs no definition: a call goes to the class. A lambda learns its type from one, though.
+  const takesLambda = nodes.some((node) => typeIn(node)?.text.includes('->'));
+  if (head && (takesLambda || type.child('class_body')?.child('secondary_constructor'))) {
     takeParameters(file.define({ kind: 'method', role: 'constructor', name, range: head }), parameters, file);
   } else {
-    for (const { initial } of parameters) file.visit(initial);
+    for (const { initial, value } of parameters) file.visit(initial, value);
   }
 }
 
@@ -92,6 +103,7 @@ export function readType(
   });
   file.inside(declared, () => {
     file.bind('this', file.thisOf());
+    file.bind(`this@${name.text}`, file.thisOf());
     typeParameters(node, file);
     primaryConstructor(node, name, file);
     declared.bases = node.child('delegation_specifiers')?.children.map((base) => file.visit(base.last));
@@ -129,9 +141,16 @@ const callable: Rule = (node, file) => {
   file.inside(declared, () => {
     typeParameters(node, file);
     declared.receiver = file.visit(extended);
-    takeParameters(declared, parametersIn(list), file);
+    declared.isExtension = declared.receiver !== undefined;
+    declared.isStatic =
+      name.text === 'invoke' &&
+      /^(companion_object|object_declaration)$/.test(node.parent?.parent?.type ?? '');
     file.returnType(file.visit(result));
-    receiving(declared.receiver, file, () => file.visit(body));
+    if (extended) file.bind(`this@${name.text}`, declared.receiver);
+    receiving(declared.receiver, file, () => {
+      takeParameters(declared, parametersIn(list), file);
+      file.visit(body);
+    });
   });
 };
 
@@ -175,9 +194,7 @@ const property: Rule = (node, file) => {
   const variable = node.child('variable_declaration') ?? node.child('multi_variable_declaration');
   const name = variable?.child('identifier');
   if (!name || file.inFunction) {
-    file.bind(name?.text, valueOfProperty(node, variable, file));
-    for (const part of variable?.childrenOf('variable_declaration') ?? [])
-      file.bind(part.first?.text, undefined);
+    bindVariable(variable, valueOfProperty(node, variable, file), file);
     return;
   }
   const hidden = /\bprivate\b/.test(modifiersOf(node));
@@ -189,8 +206,10 @@ const property: Rule = (node, file) => {
     hidden,
   });
   file.inside(declared, () => {
+    typeParameters(node, file);
     const extended = node.children.find(({ type, start }) => type.endsWith('_type') && start < name.start);
     declared.receiver = file.visit(extended);
+    declared.isExtension = declared.receiver !== undefined;
     declared.value = receiving(declared.receiver, file, () => valueOfProperty(node, variable, file));
   });
 };
@@ -225,9 +244,14 @@ export const declarationRules: Rules = {
   property_declaration: property,
   property_delegate(node, file) {
     const delegate = file.visit(node.first);
-    return node.text.startsWith('by lazy') ? member(delegate, 'value') : undefined;
+    if (node.text.startsWith('by lazy')) return member(delegate, 'value');
+    return /^by (inject|viewModels?)</.test(node.text) ? delegate : undefined;
   },
-  getter: (node, file) => file.inside(undefined, () => file.visit(node.child('function_body'))),
+  getter: (node, file, expected) =>
+    file.inside(undefined, () => {
+      file.returnType(expected);
+      file.visit(node.child('function_body'));
+    }),
   ...forTypes('setter anonymous_initializer', (node, file) => {
     file.inside(undefined, () => file.visit(node.child('function_body') ?? node.child('block')));
   }),
@@ -235,8 +259,12 @@ export const declarationRules: Rules = {
     node.first?.type === 'block' ? file.visit(node.first) : file.returns(node.first),
   type_alias(node, file) {
     const name = node.child('identifier');
-    if (name)
-      file.define({ kind: 'type', name, range: node, body: node.end, value: file.visit(typeIn(node)) });
+    if (!name) return;
+    const declared = file.define({ kind: 'type', name, range: node, body: node.end });
+    file.inside(declared, () => {
+      typeParameters(node, file);
+      declared.value = file.visit(typeIn(node));
+    });
   },
   enum_entry(node, file) {
     const name = node.child('identifier');
@@ -249,19 +277,19 @@ export const declarationRules: Rules = {
     });
     file.inside(declared, () => file.visitAll(node.children.filter(({ start }) => start > name.start)));
   },
-  block,
+  block: (node, file, expected) => file.scoped(() => lastChild(node, file, expected)),
   ...forTypes('modifiers file_annotation label', ignored),
   return_expression: (node, file) =>
     file.returns(node.children.find(({ fieldName }) => fieldName !== 'label')),
   for_statement: (node, file) =>
     file.scoped(() => {
       const [variable, items, ...body] = node.children.filter(({ type }) => type !== 'label');
-      file.bind(variable?.child('identifier')?.text, member(file.visit(items), ELEMENT));
+      bindVariable(variable, member(file.visit(items), ELEMENT), file);
       file.visitAll(body);
     }),
-  catch_block: (node, file) =>
+  catch_block: (node, file, expected) =>
     file.scoped(() => {
       file.bind(node.child('identifier')?.text, file.visit(typeIn(node)));
-      file.visit(node.child('block'));
+      return file.visit(node.child('block'), expected);
     }),
 };

@@ -1,6 +1,6 @@
 import { INDEXED } from '../../../../worker/core/facts';
 import { closure } from '../../callables';
-import { type Draft, either, instance, member, superOf } from '../../drafts';
+import { builtin, type Draft, either, instance, member, superOf } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Rule, Rules } from '../../language';
 import { block, conditional, firstChild, forTypes, setField } from '../../rules';
@@ -24,7 +24,7 @@ const memberAccess: Rule = (node, file) => {
   const isStaticProperty = node.type === 'scoped_property_access_expression';
   const name = nameOf(isStaticProperty ? node.last?.first : node.last);
   const owner = ownerOf(node, file);
-  return name?.text === 'class' ? undefined : file.mention(name, member(owner, name?.text));
+  return name?.text === 'class' ? builtin('Class', owner) : file.mention(name, member(owner, name?.text));
 };
 
 const creation: Rule = (node, file) => {

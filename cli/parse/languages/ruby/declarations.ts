@@ -5,7 +5,9 @@ import type { Declared } from '../../findings';
 import type { Rule, Rules } from '../../language';
 import { forTypes } from '../../rules';
 import type { SyntaxNode } from '../../syntax';
+import { symbolsIn } from './symbols';
 
+const CLASS_MAKERS = /^(::)?((Struct|Class|Module)\.new|Data\.define)$/;
 const NESTING = new Set(['class', 'module']);
 
 export function parametersIn(list: SyntaxNode | undefined): Parameter[] {
@@ -31,6 +33,25 @@ export function defineConstant(holder: string, parts: DefinitionParts, file: Ext
 
 export function constantAssignment(node: SyntaxNode, name: SyntaxNode, value: Draft, file: Extraction): void {
   defineConstant(nestingOf(node), { kind: 'constant', name, range: node, value }, file);
+}
+
+/** Reads `Parcel = Struct.new(:kilos) do … end` and its kin as the class that it is. Returns whether it is one. */
+export function readMadeClass(node: SyntaxNode, file: Extraction): boolean {
+  const [name, call] = [node.field('left'), node.field('right')];
+  const maker = `${call?.field('receiver')?.text}.${call?.field('method')?.text}`;
+  if (name?.type !== 'constant' || !call || !CLASS_MAKERS.test(maker)) return false;
+  const args = call.field('arguments')?.children ?? [];
+  const bases = maker.endsWith('Class.new') ? args.map((base) => instance(file.visit(base))) : [];
+  const declared = defineConstant(
+    nestingOf(node),
+    { kind: 'class', name, range: node, bases, partial: true },
+    file,
+  );
+  file.inside(declared, () => {
+    for (const field of symbolsIn(args)) file.define({ kind: 'method', name: field, range: field });
+    file.visitChildren(call.field('block')?.field('body'));
+  });
+  return true;
 }
 
 const type: Rule = (node, file) => {
@@ -75,7 +96,7 @@ const method: Rule = (node, file) => {
     unbound,
   });
   if (isMember && /^(setup|teardown)$/.test(name.text)) declared.role = 'setup';
-  declared.isStatic = unbound;
+  declared.isStatic = unbound || node.parent?.parent?.parent?.field('method')?.text === 'class_methods';
   // Rails hands a helper's methods to every view.
   if (file.enclosingType?.definition.name.endsWith('Helper')) file.export(name.text, declared.draft);
   file.inside(declared, () => {

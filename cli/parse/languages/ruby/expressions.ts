@@ -15,7 +15,7 @@ import type { Rule, Rules } from '../../language';
 import { conditional, firstChild, forTypes, lastChild, literal, setField, variable } from '../../rules';
 import { Lookup } from '../../scope';
 import type { SyntaxNode } from '../../syntax';
-import { constantAssignment, parametersIn } from './declarations';
+import { constantAssignment, parametersIn, readMadeClass } from './declarations';
 import { MACROS } from './macros';
 import { readDeclaration } from './rails-macros';
 import { nameIn, symbolsIn } from './symbols';
@@ -78,6 +78,7 @@ const call: Rule = (node, file) => {
 };
 
 const assignment: Rule = (node, file) => {
+  if (readMadeClass(node, file)) return undefined;
   const left = node.field('left');
   const value = file.visit(node.field('right'));
   const type = file.enclosingType;

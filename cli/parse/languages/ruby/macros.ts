@@ -41,6 +41,14 @@ const attributes: Macro = (call, names, file) => {
   return true;
 };
 
+/** What a concern's `class_methods` block defines belongs to the classes that include it. */
+const classMethods: Macro = (call, _, file) => {
+  const body = call.field('block')?.field('body');
+  if (!file.inType || !body) return false;
+  file.visitChildren(body);
+  return true;
+};
+
 function testBlock(kind: 'suite' | 'test' | 'setup'): Macro {
   return (call, [first], file) => {
     const name = call.field('method');
@@ -67,6 +75,7 @@ function forNames(names: string, macro: Macro): [string, Macro][] {
 export const MACROS = new Map<string, Macro>([
   ...forNames('require require_relative', requirement),
   ...forNames('include extend prepend', mixin),
+  ...forNames('class_methods', classMethods),
   ...forNames('attr_reader attr_accessor', attributes),
   ...forNames('describe context', testBlock('suite')),
   ...forNames('it specify test should', testBlock('test')),

@@ -123,6 +123,15 @@ function valueOfProperty(node: SyntaxNode, file: Extraction): Draft {
   return declaredType ?? value;
 }
 
+/** The type that only a property wrapper names: `@Environment(Basket.self)`, or by key, `@Environment(\.basket)`. */
+function typeInWrapper(node: SyntaxNode, file: Extraction): Draft {
+  const wrapper = /@(\w+)\(\s*(?:([\w.]+)\.self|\\\.(\w+))\s*[,)]/.exec(node.child('modifiers')?.text ?? '');
+  const [, kind, type, key] = wrapper ?? [];
+  if (key) return member(instance(file.lookup(`${kind}Values`, true)), key);
+  const [outermost, ...inner] = type?.split('.') ?? [];
+  return outermost ? instance(inner.reduce(member, file.lookup(outermost, true))) : undefined;
+}
+
 const property: Rule = (node, file) => {
   const name = node.field('name')?.field('bound_identifier');
   if (!name || file.inFunction) {
@@ -134,7 +143,7 @@ const property: Rule = (node, file) => {
   const kind = file.inType || isInExtension(node) ? 'field' : 'constant';
   const declared = define(node, { kind, name, body: node.child('type_annotation')?.end }, file);
   file.inside(declared, () => {
-    declared.value = valueOfProperty(node, file);
+    declared.value = valueOfProperty(node, file) ?? typeInWrapper(node, file);
   });
 };
 
