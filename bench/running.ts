@@ -21,10 +21,10 @@ function childrenOf(pid: string): string[] {
 
 /** The server, what it started, and the links, by the notes beside their locks. */
 export function processesOf(home: string): Process[] {
-  const notes = readdirSync(`${home}/run`).filter((name) => name.endsWith('.json'));
+  const notes = readdirSync(`${home}/run`).filter((name) => /^(server|links)\.json$/.test(name));
   return notes.flatMap((name) => {
     const pid = String(JSON.parse(readFileSync(`${home}/run/${name}`, 'utf8')).pid);
-    const role = name === 'server.json' ? 'server (Node, with Postgres)' : 'link';
+    const role = name === 'server.json' ? 'server (Node, with Postgres)' : 'links';
     const children = childrenOf(pid).map((child) => ({ pid: child, role: procFile(`${child}/comm`).trim() }));
     return [{ pid, role }, ...children];
   });

@@ -3,6 +3,9 @@ async function main([command, ...rest]: string[]): Promise<void> {
   if (command === 'hook' && !rest.includes('--help') && !rest.includes('-h')) {
     const { runHook } = await import('./hosts/hook/run');
     await runHook(rest);
+  } else if (command === 'hold-links') {
+    const { runHost } = await import('./link/host');
+    await runHost();
   } else {
     const { runProgram } = await import('./commands/program');
     await runProgram(process.argv.slice(2));

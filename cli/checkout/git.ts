@@ -9,18 +9,29 @@ import { shortHash } from '../system/short-hash';
 /** The environment of git in each partial clone, by the checkout's root. */
 const partialClones = new Map<string, NodeJS.ProcessEnv>();
 
+/** In a process that serves several commands' checkouts, what each of them had set for git. */
+const environments = new Map<string, NodeJS.ProcessEnv | undefined>();
+
+export function setGitEnvironment(root: string, environment: NodeJS.ProcessEnv | undefined): void {
+  environments.set(root, environment);
+}
+
+function environmentOf(folder: string): NodeJS.ProcessEnv {
+  return { ...process.env, ...environments.get(folder) };
+}
+
 /** In a partial clone git fetches whatever it is asked to read. From now on that goes to the data folder. */
 export function keepFetchesOutOf(root: string): void {
   const repo = identifyRepo(root);
   const fetched = homePath('fetched', shortHash(repo));
   mkdirSync(fetched, { recursive: true, mode: 0o700 });
-  const borrowed = [JSON.stringify(join(repo, 'objects')), process.env.GIT_ALTERNATE_OBJECT_DIRECTORIES];
+  const { GIT_ALTERNATE_OBJECT_DIRECTORIES, GIT_CONFIG_PARAMETERS = '' } = environmentOf(root);
+  const borrowed = [JSON.stringify(join(repo, 'objects')), GIT_ALTERNATE_OBJECT_DIRECTORIES];
   partialClones.set(root, {
     GIT_OBJECT_DIRECTORY: fetched,
     GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.filter(Boolean).join(delimiter),
     // A fetch would go on to tidy the repo.
-    GIT_CONFIG_PARAMETERS:
-      `${process.env.GIT_CONFIG_PARAMETERS ?? ''} 'maintenance.auto=false' 'gc.auto=0'`.trim(),
+    GIT_CONFIG_PARAMETERS: `${GIT_CONFIG_PARAMETERS} 'maintenance.auto=false' 'gc.auto=0'`.trim(),
     GIT_TERMINAL_PROMPT: '0',
   });
 }
@@ -39,7 +50,12 @@ function runGit(folder: string, args: string[], input?: string): Promise<Outcome
   return new Promise((resolve) => {
     // Sheaf only reads, and must never hold index.lock against the user's own commands. `git diff` with the
     // working tree rewrites the index in spite of this, so use `status`. Complaints are read in English.
-    const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...partialClones.get(folder) };
+    const env = {
+      ...environmentOf(folder),
+      GIT_OPTIONAL_LOCKS: '0',
+      LC_ALL: 'C',
+      ...partialClones.get(folder),
+    };
     const options = { cwd: folder, env, encoding: 'buffer', maxBuffer: Infinity, windowsHide: true } as const;
     const child = execFile('git', args, options, (error, output, complaint) =>
       resolve({ output: error ? undefined : output, complaint: String(complaint) }),

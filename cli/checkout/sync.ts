@@ -11,6 +11,9 @@ import { deleteState, type FileState, findSyncTime, loadState, type SyncState, s
 import { type Survey, Surveyor } from './survey';
 import { type Progress, type Supply, supplyFacts } from './upload';
 
+/** How long after a write a link syncs it, unless a query comes first. */
+export const DEBOUNCE_MS = 100;
+
 export interface SyncReport {
   project: string;
   files: number;
@@ -31,15 +34,16 @@ export interface SyncOptions {
 export class Syncer {
   /** A link replaces it when the server moves. */
   project: ProjectClient;
-  readonly pool: ParsePool = new ParsePool();
+  readonly #pool: ParsePool;
   readonly #checkout: Checkout;
   readonly #surveyor: Surveyor;
   readonly #state: SyncState;
   #receipt?: SnapshotReceipt;
   #isSaved = true;
 
-  constructor(checkout: Checkout, project: ProjectClient) {
+  constructor(checkout: Checkout, project: ProjectClient, pool = new ParsePool()) {
     this.project = project;
+    this.#pool = pool;
     this.#checkout = checkout;
     this.#surveyor = new Surveyor(checkout);
     this.#state = loadState(checkout.id);
@@ -70,7 +74,7 @@ export class Syncer {
   /** Does what a query has to wait for. `touched` holds every path written since the last call. */
   async update(touched: Set<string> | 'everything', options: SyncOptions = {}): Promise<SyncReport> {
     const { files, snapshot } = this.#state;
-    if (snapshot === null || options.rebuild) this.pool.prepare();
+    if (snapshot === null || options.rebuild) this.#pool.prepare();
     const survey = await this.#surveyor.survey(touched, options.rebuild ? new Map() : files);
     const before = new Map(Array.from(survey.files.keys(), (path) => [path, files.get(path)?.key]));
     const { parsed, removed } = await this.#publish(survey, options, touched !== 'everything');
@@ -127,7 +131,7 @@ export class Syncer {
   }
 
   #supply({ rebuild, onProgress }: SyncOptions): Supply {
-    return { root: this.#checkout.root, project: this.project, pool: this.pool, rebuild, onProgress };
+    return { root: this.#checkout.root, project: this.project, pool: this.#pool, rebuild, onProgress };
   }
 
   /** Sends what differs from the last sync, or everything if the server holds something else. */

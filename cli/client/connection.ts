@@ -11,6 +11,8 @@ export interface Server {
   fetch?: Fetch;
   /** Sent with every call. */
   headers?: Record<string, string>;
+  /** Ends every call that has no signal of its own. */
+  signal?: AbortSignal;
 }
 
 export interface RequestOptions {
@@ -51,7 +53,7 @@ export function unreachable(url: string, error: Error & { code?: string }): Shea
 
 /** Calls a route under `/api`, and returns its JSON or throws its error. */
 export async function request<Result>(
-  { url, token, fetch, headers }: Server,
+  { url, token, fetch, headers, signal }: Server,
   method: string,
   path: string,
   options: RequestOptions = {},
@@ -59,7 +61,7 @@ export async function request<Result>(
   const send: typeof exchange = fetch ? (...sent) => exchangeByFetch(...sent, fetch) : exchange;
   const response = await send(`${url}/api${path}`, {
     method,
-    signal: options.signal,
+    signal: options.signal ?? signal,
     headers: { ...headersFor({ url, token }), ...headers, ...options.headers },
     body: options.json === undefined ? options.text : JSON.stringify(options.json),
   }).catch((error: Error) => {

@@ -7,7 +7,7 @@ import { listHeldLinks, stopHolder } from '../home/lock';
 import { findOffFolder, isOff, readOffFolders, saveOffFolders } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
 import { findServer, findServerIfUp } from '../servers';
-import { restartInBackground } from '../servers/background';
+import { reopenLink } from '../servers/link-host';
 import { isFolder, isWithin, realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { placeCheckout } from '../workspace';
@@ -26,11 +26,11 @@ async function chooseFolder(given: string | undefined): Promise<string> {
  */
 async function renewLinks(folder: string): Promise<string[]> {
   const roots: string[] = [];
-  for (const { name, root } of await listHeldLinks()) {
+  for (const { name, root, isBackground } of await listHeldLinks()) {
     if (!root || !(isOff(root) || isWithin(folder, root))) continue;
     await stopHolder(name);
     if (isOff(root)) roots.push(root);
-    else await restartInBackground(name);
+    else if (isBackground) await reopenLink(name);
   }
   return roots;
 }

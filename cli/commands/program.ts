@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
-import { reportStartup } from '../servers/background';
+import { reportStartup } from '../servers/spawn';
 import { hasColour, paint } from '../system/terminal/colour';
 import {
   endCleanly,

@@ -1,4 +1,4 @@
-import { reportStartup } from '../servers/background';
+import { reportStartup } from '../servers/spawn';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 export const serve: CommandDefinition = (program) => {

@@ -1,4 +1,4 @@
-import { listHeldLinks, stopHolder } from '../home/lock';
+import { listHeldLinks, listLinkHosts, stopHolder } from '../home/lock';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 export interface Stopped {
@@ -9,6 +9,7 @@ export interface Stopped {
 export async function stopEverything(): Promise<Stopped> {
   const links = await listHeldLinks();
   await Promise.all(links.map(({ name }) => stopHolder(name)));
+  await Promise.all((await listLinkHosts()).map(({ name }) => stopHolder(name)));
   return { server: await stopHolder('server'), links: links.length };
 }
 

@@ -1,13 +1,12 @@
 import { InvalidArgumentError } from 'commander';
-import { messageOf, SheafError } from '../../worker/core/errors';
+import { SheafError } from '../../worker/core/errors';
 import { openAndFlush } from '../capture/flush';
-import { Syncer, type SyncReport } from '../checkout/sync';
-import { takeLock } from '../home/lock';
+import { DEBOUNCE_MS, Syncer, type SyncReport } from '../checkout/sync';
 import { mayIndex } from '../home/places';
-import { reportStartup } from '../servers/background';
+import { usesRemote } from '../servers';
+import { reportStartup } from '../servers/spawn';
 import { withProgress } from '../system/terminal/progress';
 import type { Workspace } from '../workspace';
-import { linkLockOf } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
 
 const LONGEST_DEBOUNCE_MS = 3_600_000;
@@ -50,40 +49,25 @@ function milliseconds(text: string): number {
 }
 
 async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): Promise<void> {
-  const [other, { CheckoutLink }] = await Promise.all([
-    takeLock(linkLockOf(checkout), { pid: process.pid, root: checkout.root, editable: flags.allowEdit }),
-    import('../link'),
-  ]);
-  if (other) {
-    throw new SheafError(
-      'conflict',
-      `${checkout.root} is already linked (pid ${other.pid}). Run \`sheaf stop\` first.`,
-    );
-  }
+  const { CheckoutLink } = await import('../link');
   let isFirst = !flags.rebuild;
-  let lastError = '';
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
   await new CheckoutLink(checkout, syncer, {
     debounceMs: flags.debounce,
     allowEdit: Boolean(flags.allowEdit),
+    isRemote: usesRemote(checkout),
     onSync(report) {
       if (isFirst || report.changed.length + report.removed.length > 0) {
         print(flags, report, describeSync(report));
       }
       isFirst = false;
-      lastError = '';
     },
-    onError(error) {
-      // While the server stays unreachable, its error is printed only once.
-      if (messageOf(error) !== lastError) console.error(`sheaf: ${messageOf(error)}`);
-      lastError = messageOf(error);
-    },
+    onError: (message) => console.error(`sheaf: ${message}`),
     onEnd() {
       console.error(`Stopped watching ${checkout.root}`);
       process.exit();
     },
   }).open();
-  syncer.save();
   console.error(`Watching ${checkout.root}`);
   await reportStartup({ ready: true });
 }
@@ -97,7 +81,7 @@ export const sync: CommandDefinition = (program) => {
       '--debounce <ms>',
       'with --watch, how long to wait after a write; a query never waits',
       milliseconds,
-      100,
+      DEBOUNCE_MS,
     )
     .action(async (folder: string | undefined, flags: Flags) => {
       const workspace = await openAndFlush(folder ?? '.', flags.project);

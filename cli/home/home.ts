@@ -76,9 +76,9 @@ export function openHome(): void {
 }
 
 /** The local server's owner token. */
-export function localToken(): string {
+export function localToken(settings = process.env): string {
   return (
-    process.env.SHEAF_TOKEN || readOrCreate('token', () => `sheaf_${randomBytes(24).toString('base64url')}`)
+    settings.SHEAF_TOKEN || readOrCreate('token', () => `sheaf_${randomBytes(24).toString('base64url')}`)
   );
 }
 

@@ -26,6 +26,15 @@ export interface RunningHolder extends Holder {
   isBackground: boolean;
 }
 
+export interface LockOptions {
+  /** Gives the lock up before the process ends. */
+  signal?: AbortSignal;
+  /** What a request to stop does, in place of ending the process. */
+  onStop?(): void;
+  /** Answers `askHolder`. */
+  onRequest?(request: string, reply: (content: unknown) => Promise<void>): void;
+}
+
 const LONGEST_SOCKET_PATH = 100;
 const ANSWER_MS = 2000;
 const STOP_MS = 15_000;
@@ -59,15 +68,42 @@ export function findHolder(name: string): Promise<RunningHolder | undefined> {
   return enquire(name);
 }
 
+/** Sends a lock's holder one line, and waits for its reply. Nothing if it ends first, or is frozen. */
+export function askHolder<Reply>(name: string, request: string): Promise<Reply | undefined> {
+  const socket = connect(socketOf(name)).setEncoding('utf8');
+  socket.setTimeout(STOP_MS, () => socket.destroy()).write(`${request}\n`);
+  return new Promise<Reply | undefined>((resolve) => {
+    let heard = '';
+    socket.on('data', (chunk) => {
+      // It has said who it is, so it is alive, and its reply may take any time.
+      socket.setTimeout(0);
+      heard += chunk;
+    });
+    socket
+      .on('error', () => {})
+      .on('close', () => resolve(JSON.parse(heard.split('\n')[1] || 'null') ?? undefined));
+  });
+}
+
 /** Windows has no SIGTERM to catch, so the request to stop comes over the socket on every system. */
-function answer(socket: Socket, holder: RunningHolder): void {
+function answer(socket: Socket, holder: RunningHolder, { onStop, onRequest }: LockOptions): void {
   socket.unref().on('error', () => {});
-  socket.once('data', () => process.emit('SIGTERM') || process.exit());
+  socket.setEncoding('utf8').once('data', (request: string) => {
+    const reply = (content: unknown): Promise<void> =>
+      new Promise((resolve) => socket.end(`${JSON.stringify(content)}\n`, resolve).once('close', resolve));
+    if (request !== 'stop') onRequest?.(request.trim(), reply);
+    else if (onStop) onStop();
+    else process.emit('SIGTERM') || process.exit();
+  });
   socket.write(`${JSON.stringify(holder)}\n`);
 }
 
 /** Holds the lock until the process ends, or returns who holds it. `self` is read on each enquiry. */
-export async function takeLock(name: string, self: Holder): Promise<Holder | undefined> {
+export async function takeLock(
+  name: string,
+  self: Holder,
+  options: LockOptions = {},
+): Promise<Holder | undefined> {
   const holder = await findHolder(name);
   if (holder) return holder;
   const path = socketOf(name);
@@ -78,7 +114,7 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
     rmSync(path, { force: true });
   }
   const about = { build: THIS_BUILD, isBackground: process.send !== undefined };
-  const server = createServer((socket) => answer(socket, { ...self, ...about })).unref();
+  const server = createServer((socket) => answer(socket, { ...self, ...about }, options)).unref();
   try {
     await once(server.listen(path), 'listening');
   } catch (error) {
@@ -92,14 +128,31 @@ export async function takeLock(name: string, self: Holder): Promise<Holder | und
   if (identity() !== ours) return findHolder(name);
   const note = homePath('run', `${name}.json`);
   writePrivate(note, JSON.stringify({ ...self, ...about }));
-  process.once('exit', () => rmSync(note, { force: true }));
+  const release = (): void => {
+    process.off('exit', release);
+    rmSync(note, { force: true });
+    // Closing deletes the socket's file, which may be a later holder's by now.
+    if (identity() === ours) server.close();
+  };
+  process.once('exit', release);
+  if (options.signal?.aborted) release();
+  else options.signal?.addEventListener('abort', release);
   return undefined;
 }
 
 /** The links that are held now, each with the name of its lock. */
-export async function listHeldLinks(): Promise<(RunningHolder & { name: string })[]> {
+export function listHeldLinks(): Promise<(RunningHolder & { name: string })[]> {
+  return listHolders(/^link-\w+\.json$/);
+}
+
+/** The background processes that hold links. */
+export function listLinkHosts(): Promise<(RunningHolder & { name: string })[]> {
+  return listHolders(/^links(-\w+)?\.json$/);
+}
+
+async function listHolders(notes: RegExp): Promise<(RunningHolder & { name: string })[]> {
   const files = existsSync(homePath('run')) ? readdirSync(homePath('run')) : [];
-  const names = files.filter((file) => /^link-\w+\.json$/.test(file)).map((file) => basename(file, '.json'));
+  const names = files.filter((file) => notes.test(file)).map((file) => basename(file, '.json'));
   const links = await Promise.all(
     names.map(async (name) => {
       const holder = await findHolder(name);
@@ -109,7 +162,7 @@ export async function listHeldLinks(): Promise<(RunningHolder & { name: string }
   return links.flat();
 }
 
-/** Ends the process that holds a lock, if it is `pid` when one is given, and says whether there was one. */
+/** Stops the holder of a lock, if it is `pid` when one is given, and says whether there was one. */
 export async function stopHolder(name: string, pid?: number): Promise<boolean> {
   const holder = await findHolder(name);
   if (!holder || (pid !== undefined && holder.pid !== pid)) return false;

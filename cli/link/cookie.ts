@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { homePath } from '../home/home';
 
 const COOKIE_TIMEOUT_MS = 500;
 
@@ -8,15 +9,21 @@ const COOKIE_TIMEOUT_MS = 500;
  * once the event of a file that we write arrives, so have those of every earlier write.
  */
 export class CookieJar {
-  readonly #folder: string;
+  static #shared?: CookieJar;
+  readonly #folder = homePath('run', `cookies-${process.pid}`);
   readonly #awaited = new Map<string, () => void>();
   #next = 0;
 
-  constructor(folder: string) {
-    this.#folder = folder;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    watch(folder, (_, name) => this.#awaited.get(name ?? '')?.());
-    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  /** The process has one queue of events, and so one jar for all its checkouts. */
+  static open(): CookieJar {
+    CookieJar.#shared ??= new CookieJar();
+    return CookieJar.#shared;
+  }
+
+  private constructor() {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    watch(this.#folder, (_, name) => this.#awaited.get(name ?? '')?.());
+    process.once('exit', () => rmSync(this.#folder, { recursive: true, force: true }));
   }
 
   /** Writes a marker file (a cookie) and waits for its event. False if none came, so others may be lost too. */

@@ -10,9 +10,6 @@ import { Watcher } from './watcher';
 const SETTLE_MS = 1000;
 /** A file that is written without pause must not put the sync off for ever. */
 const LONGEST_DELAY_MS = 5000;
-/** After this many files, the parse threads have grown enough to be worth replacing. */
-const PARSED_PER_THREAD = 500;
-const WARM_UP_BYTES = 30_000;
 
 export interface FollowOptions {
   debounceMs: number;
@@ -34,7 +31,7 @@ export class Follower {
   #dueSince = 0;
   #settling?: NodeJS.Timeout;
   #isInDoubt = true;
-  #parsed = Number.POSITIVE_INFINITY;
+  #isClosed = false;
 
   constructor(checkout: Checkout, syncer: Syncer, options: FollowOptions) {
     this.#checkout = checkout;
@@ -44,8 +41,14 @@ export class Follower {
   }
 
   start(): Promise<void> {
-    process.once('exit', () => this.#syncer.save());
     return this.#watcher.start();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#debounce);
+    clearTimeout(this.#settling);
+    this.#watcher.close();
   }
 
   /** Has the next catch-up look at every file, and check what the server holds. */
@@ -62,6 +65,7 @@ export class Follower {
     const { id, root } = this.#checkout;
     clearTimeout(this.#debounce);
     this.#debounce = undefined;
+    if (this.#isClosed) return;
     if (!existsSync(root)) return this.#syncer.remove(id).then(this.#options.onEnd);
     await this.#noticeGitInit();
     const written = await this.#watcher.takeChanges();
@@ -76,10 +80,10 @@ export class Follower {
       if (existsSync(root)) throw error;
       return this.#catchUp();
     }
-    this.#parsed += report.parsed;
+    if (this.#isClosed) return;
     this.#options.onSync(report);
     clearTimeout(this.#settling);
-    const settle = (): unknown => this.inTurn(() => this.#settle()).catch(this.#options.onError);
+    const settle = (): unknown => this.inTurn(() => this.#syncer.settle()).catch(this.#options.onError);
     this.#settling = setTimeout(settle, SETTLE_MS);
     if (!this.#watcher.cover(this.#syncer.paths(), report.changed)) return;
     this.doubt();
@@ -105,29 +109,5 @@ export class Follower {
     } else if (Date.now() - this.#dueSince < LONGEST_DELAY_MS) {
       this.#debounce.refresh();
     }
-  }
-
-  async #settle(): Promise<void> {
-    await this.#syncer.settle();
-    const isGrown = this.#parsed >= PARSED_PER_THREAD;
-    this.#syncer.pool.release(isGrown ? 0 : 1);
-    if (isGrown) await this.#warmUp();
-  }
-
-  /** Readies one thread for the commonest kind of file, so that the next save does not wait for a grammar. */
-  async #warmUp(): Promise<void> {
-    this.#parsed = 0;
-    const { isCode } = await import('../../worker/core/file-roles');
-    await import('../parse/source');
-    const byExtension = new Map<string, { count: number; path: string; size: number }>();
-    for (const [path, { size, skipped }] of this.#syncer.state.files) {
-      if (skipped || size > WARM_UP_BYTES || !isCode(path)) continue;
-      const extension = path.slice(path.lastIndexOf('.'));
-      const known = byExtension.get(extension);
-      const largest = known && known.size > size ? known : { path, size };
-      byExtension.set(extension, { ...largest, count: (known?.count ?? 0) + 1 });
-    }
-    const [sample] = [...byExtension.values()].sort((left, right) => right.count - left.count);
-    if (sample) await this.#syncer.pool.parse([{ ...sample, root: this.#checkout.root }], () => {});
   }
 }

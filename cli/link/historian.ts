@@ -9,7 +9,6 @@ import { followDocuments } from '../checkout/past/documents';
 import { findExtent } from '../checkout/past/log';
 import type { Syncer } from '../checkout/sync';
 import { hasTeammates } from '../client/commits';
-import { usesRemote } from '../servers';
 
 /** Lets the first answer, or the rest of a rebase, go first. */
 const DELAY_MS = 1000;
@@ -21,16 +20,19 @@ const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden', 'not_
 export class Historian {
   readonly #checkout: Checkout;
   readonly #syncer: Syncer;
+  readonly #isRemote: boolean;
   readonly #onError: (error: unknown) => void;
   readonly #inTurn = inTurn();
   readonly #settledDocuments = new Set<string>();
   #watches: FSWatcher[] = [];
   #timer?: NodeJS.Timeout;
   #isDue = false;
+  #isClosed = false;
   /** The refs and settings that memory is in step with. */
   #followed = '';
 
-  constructor(checkout: Checkout, syncer: Syncer, onError: (error: unknown) => void) {
+  constructor(checkout: Checkout, syncer: Syncer, isRemote: boolean, onError: (error: unknown) => void) {
+    this.#isRemote = isRemote;
     this.#checkout = checkout;
     this.#syncer = syncer;
     this.#onError = onError;
@@ -43,13 +45,19 @@ export class Historian {
   }
 
   lookSoon(delay = DELAY_MS): void {
-    if (!this.#checkout.isRepo || this.#isDue) return;
+    if (!this.#checkout.isRepo || this.#isDue || this.#isClosed) return;
     this.#isDue = delay === DELAY_MS;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(
       () => this.#inTurn(() => this.#look()).catch((error) => this.#fail(error)),
       delay,
     );
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    for (const watcher of this.#watches) watcher.close();
   }
 
   #fail(error: unknown): void {
@@ -69,7 +77,7 @@ export class Historian {
     if (!commit || state === this.#followed) return;
     this.#followed = state;
     const { project } = this.#syncer;
-    const extent = await findExtent(root, commit, usesRemote(checkout) || (await hasTeammates(project)));
+    const extent = await findExtent(root, commit, this.#isRemote || (await hasTeammates(project)));
     await syncCommits(checkout, project, extent);
     if (extent.trunk) await followDocuments(checkout, project, extent.trunk, this.#settledDocuments);
   }
@@ -78,7 +86,7 @@ export class Historian {
   async #watchRefs(): Promise<void> {
     const { root } = this.#checkout;
     const shared = await git(root, 'rev-parse', '--git-common-dir');
-    if (!shared) return;
+    if (!shared || this.#isClosed) return;
     const old = this.#watches;
     this.#watches = [];
     const visit = (folder: string): void => {

@@ -1,18 +1,20 @@
-import { once } from 'node:events';
-import { watch, watchFile } from 'node:fs';
+import { once, setMaxListeners } from 'node:events';
+import { type Stats, unwatchFile, watch, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import WebSocket from 'ws';
 import { asSheafError, messageOf, SheafError } from '../../worker/core/errors';
 import { CHECKOUT_REMOVED, LINK_SILENCE_MS, type LinkReply, type LinkRequest } from '../../worker/core/link';
 import { type Checkout, findCheckout } from '../checkout/checkout';
-import type { Syncer } from '../checkout/sync';
+import type { Syncer, SyncReport } from '../checkout/sync';
 import { headersFor } from '../client/connection';
 import { ProjectClient } from '../client/project';
 import { homePath } from '../home/home';
+import { takeLock } from '../home/lock';
 import { identifyRepo } from '../home/places';
 import { findRunningServer } from '../servers/background';
 import { placeCheckout } from '../workspace';
-import { Follower, type FollowOptions } from './follower';
+import { linkLockOf } from '../workspace/linking';
+import { Follower } from './follower';
 import { HANDLERS, type LinkContext } from './handlers';
 import { Historian } from './historian';
 
@@ -27,11 +29,19 @@ const PING_MS = 30_000;
 /** Trying again can't mend these: the token was revoked, or has lost its rights. */
 const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden']);
 
-export interface LinkOptions extends FollowOptions {
+export interface LinkOptions {
+  debounceMs: number;
   allowEdit: boolean;
+  /** Whether the server is another than the local one, which may come back on another port. */
+  isRemote: boolean;
+  onSync(report: SyncReport): void;
+  /** An error that comes again and again, as while the server is away, is told once. */
+  onError(message: string): void;
+  /** Called when an open link ends: it was stopped, its folder is gone, or the server wants no more of it. */
+  onEnd(): void;
 }
 
-/** Keeps a checkout synced, and answers the Worker's questions about its source. */
+/** Keeps a checkout synced, and answers the Worker's questions about its source. It holds the checkout's lock. */
 export class CheckoutLink {
   readonly #checkout: Checkout;
   readonly #syncer: Syncer;
@@ -39,14 +49,20 @@ export class CheckoutLink {
   readonly #follower: Follower;
   readonly #historian: Historian;
   readonly #context: LinkContext;
-  /** The local server may come back on another port. */
-  #followsLocalServer = false;
+  readonly #lifetime = new AbortController();
+  #socket?: WebSocket;
+  #isOpen = false;
+  #lastError = '';
 
   constructor(checkout: Checkout, syncer: Syncer, options: LinkOptions) {
-    this.#historian = new Historian(checkout, syncer, options.onError);
+    const onError = (error: unknown): void => this.#report(error);
+    this.#historian = new Historian(checkout, syncer, options.isRemote, onError);
     const follower = new Follower(checkout, syncer, {
-      ...options,
+      debounceMs: options.debounceMs,
+      onError,
+      onEnd: () => this.#close(),
       onSync: (report) => {
+        this.#lastError = '';
         options.onSync(report);
         this.#historian.lookSoon();
       },
@@ -58,15 +74,66 @@ export class CheckoutLink {
     this.#context = { checkout, syncer, follower, allowEdit: options.allowEdit };
   }
 
-  /** Returns once linked. From then on it reconnects by itself. */
+  /** Returns once linked. From then on it reconnects by itself. If it fails, nothing of it stays. */
   async open(): Promise<void> {
-    const [local] = await Promise.all([
-      process.env.SHEAF_URL ? undefined : findRunningServer(),
-      this.#follower.start(),
-    ]);
-    this.#followsLocalServer = local === this.#syncer.project.server.url;
-    await this.#connect();
+    const { root } = this.#checkout;
+    const { signal } = this.#lifetime;
+    // Each link listens for the exit, and each call in flight for the link's end.
+    setMaxListeners(0, signal, process);
+    const self = { pid: process.pid, root, editable: this.#options.allowEdit };
+    const other = await takeLock(linkLockOf(this.#checkout), self, { signal, onStop: () => this.#close() });
+    if (other) {
+      throw new SheafError(
+        'conflict',
+        `${root} is already linked (pid ${other.pid}). Run \`sheaf stop\` first.`,
+      );
+    }
+    this.#useServer(this.#syncer.project.server.url);
+    process.once('exit', this.#save);
+    try {
+      await this.#follower.start();
+      await this.#connect();
+    } catch (error) {
+      const wasStopped = signal.aborted;
+      this.#close();
+      throw wasStopped
+        ? new SheafError('unavailable', `The link of ${root} was stopped as it opened.`)
+        : error;
+    }
+    this.#isOpen = true;
+    this.#save();
     this.#followRemote();
+  }
+
+  #close(): void {
+    if (this.#lifetime.signal.aborted) return;
+    process.off('exit', this.#save);
+    this.#save();
+    this.#follower.close();
+    this.#historian.close();
+    this.#socket?.terminate();
+    this.#lifetime.abort();
+    if (this.#isOpen) this.#options.onEnd();
+  }
+
+  readonly #save = (): void => {
+    try {
+      this.#syncer.save();
+    } catch (error) {
+      this.#report(error);
+    }
+  };
+
+  #report(error: unknown): void {
+    const message = messageOf(error);
+    if (message !== this.#lastError && !this.#lifetime.signal.aborted) this.#options.onError(message);
+    this.#lastError = message;
+  }
+
+  /** Calls end with the link, so that a sync under way can't bring back a checkout that was then removed. */
+  #useServer(url: string): void {
+    const { server, name } = this.#syncer.project;
+    this.#syncer.project = new ProjectClient({ ...server, url, signal: this.#lifetime.signal }, name);
   }
 
   /** Tells the server of a new remote at once, since a teammate may clone it before any command is run here. */
@@ -74,17 +141,20 @@ export class CheckoutLink {
     const { root, project } = this.#checkout;
     const repo = identifyRepo(root);
     const config = join(repo === root ? join(root, '.git') : repo, 'config');
-    watchFile(config, { interval: CONFIG_POLL_MS, persistent: false }, ({ size }) => {
+    const onChange = ({ size }: Stats): void => {
       if (size === 0) return;
       findCheckout(root, project)
         .then((checkout) => placeCheckout(checkout, this.#syncer.project.server))
-        .catch(this.#options.onError);
-    });
+        .catch((error) => this.#report(error));
+    };
+    watchFile(config, { interval: CONFIG_POLL_MS, persistent: false }, onChange);
+    this.#lifetime.signal.addEventListener('abort', () => unwatchFile(config, onChange));
   }
 
   async #connect(): Promise<void> {
     this.#follower.doubt();
     await this.#follower.catchUp();
+    this.#lifetime.signal.throwIfAborted();
     const { project } = this.#syncer;
     const options = {
       headers: headersFor(project.server),
@@ -95,6 +165,7 @@ export class CheckoutLink {
       `${project.linkUrl(this.#checkout.id)}?edit=${this.#options.allowEdit}`,
       options,
     );
+    this.#socket = socket;
     socket.on('message', (message) => this.#answer(socket, JSON.parse(String(message))));
     await once(socket, 'open').catch((error: unknown) => {
       throw new SheafError(
@@ -104,8 +175,8 @@ export class CheckoutLink {
     });
     this.#keepAlive(socket);
     this.#historian.doubt();
-    socket.on('error', this.#options.onError);
-    socket.once('close', (code) => (code === CHECKOUT_REMOVED ? this.#options.onEnd() : this.#reconnect()));
+    socket.on('error', (error) => this.#report(error));
+    socket.once('close', (code) => (code === CHECKOUT_REMOVED ? this.#close() : this.#reconnect()));
   }
 
   #keepAlive(socket: WebSocket): void {
@@ -124,17 +195,17 @@ export class CheckoutLink {
   async #reconnect(): Promise<void> {
     for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, SLOWEST_RETRY_MS)) {
       if (await this.#pause(delay)) delay = FIRST_RETRY_MS / 2;
-      const { server, name } = this.#syncer.project;
-      const url = this.#followsLocalServer ? await findRunningServer() : server.url;
-      if (!url) continue;
-      this.#syncer.project = new ProjectClient({ ...server, url }, name);
+      if (this.#lifetime.signal.aborted) return;
       try {
+        const url = this.#options.isRemote ? this.#syncer.project.server.url : await findRunningServer();
+        if (!url) continue;
+        this.#useServer(url);
         // A small request first, so that a server that is away costs no scan of the files.
         await this.#syncer.project.checkouts();
         return await this.#connect();
       } catch (error) {
-        this.#options.onError(error);
-        if (REFUSALS.has(asSheafError(error)?.code)) return this.#options.onEnd();
+        this.#report(error);
+        if (REFUSALS.has(asSheafError(error)?.code)) return this.#close();
       }
     }
   }

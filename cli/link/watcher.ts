@@ -4,7 +4,6 @@ import type { Checkout } from '../checkout/checkout';
 import { git } from '../checkout/git';
 import { folderOf, statEntry } from '../checkout/scan';
 import { decidesListing, walkFolder } from '../checkout/walk';
-import { homePath } from '../home/home';
 import { CookieJar } from './cookie';
 
 /** inotify drops events in silence once 16,384 are queued, so a burst is not trusted. */
@@ -13,6 +12,9 @@ const MOST_EVENTS = 8000;
 const GIT_STATE = /^(HEAD|HEAD\.lock|index|exclude)$/;
 /** Anything else that fails a watch, such as the system's limit on them, leaves a blind spot. */
 const NOTHING_TO_WATCH = new Set(['ENOENT', 'ENOTDIR', 'EACCES']);
+
+/** All of a process's checkouts share that queue, so a burst in one can cost another its events. */
+let eventsInProcess = 0;
 
 /** Knows which paths of a checkout may have changed. */
 export class Watcher {
@@ -26,7 +28,10 @@ export class Watcher {
   /** Ignored folders that hold tracked files. A walk misses them, so they are watched again after it. */
   readonly #covered = new Set<string>();
   #touched = new Set<string>();
-  #events = Number.POSITIVE_INFINITY;
+  /** `eventsInProcess` when the changes were last taken. */
+  #takenAt = Number.NEGATIVE_INFINITY;
+  /** Every open watch, of git's folders too. Absent once closed. */
+  #open? = new Set<FSWatcher>();
 
   constructor(checkout: Checkout, onChange: () => void) {
     this.#checkout = checkout;
@@ -34,12 +39,12 @@ export class Watcher {
   }
 
   async start(): Promise<void> {
-    const { id, root } = this.#checkout;
+    const { root } = this.#checkout;
     if (process.platform !== 'linux') {
       this.#listen(root, (name) => /(^|[\\/])\.git[\\/]/.test(name) || this.#onChange(), true);
     } else {
       try {
-        this.#cookies = new CookieJar(homePath('run', `cookies-${id}`));
+        this.#cookies = CookieJar.open();
       } catch {
         // The system refused a watch, so every barrier looks at every file.
       }
@@ -58,17 +63,22 @@ export class Watcher {
     }
   }
 
+  close(): void {
+    for (const watcher of this.#open ?? []) watcher.close();
+    this.#open = undefined;
+  }
+
   doubtEverything(): void {
-    this.#events = Number.POSITIVE_INFINITY;
+    this.#takenAt = Number.NEGATIVE_INFINITY;
     this.#onChange();
   }
 
   /** The paths written between the last call and this one. A folder stands for all that is in it. */
   async takeChanges(): Promise<Set<string> | 'everything'> {
-    const isComplete = (await this.#cookies?.flush()) && this.#events < MOST_EVENTS;
+    const isComplete = (await this.#cookies?.flush()) && eventsInProcess - this.#takenAt < MOST_EVENTS;
     const touched = this.#touched;
     this.#touched = new Set();
-    this.#events = 0;
+    this.#takenAt = eventsInProcess;
     if (process.platform === 'linux') this.#rewatch(isComplete ? touched : new Set(['']));
     return isComplete ? touched : 'everything';
   }
@@ -102,6 +112,7 @@ export class Watcher {
     for (const [folder, watcher] of this.#watches) {
       if (!isStale(folder)) continue;
       watcher.close();
+      this.#open?.delete(watcher);
       this.#watches.delete(folder);
     }
     this.#isCovered = false;
@@ -120,14 +131,18 @@ export class Watcher {
   }
 
   #note(path: string): void {
-    this.#events += 1;
-    if (this.#events < MOST_EVENTS) this.#touched.add(path);
+    if (eventsInProcess - this.#takenAt < MOST_EVENTS) this.#touched.add(path);
     this.#onChange();
   }
 
   #listen(folder: string, onEvent: (name: string) => unknown, recursive = false): FSWatcher | undefined {
+    if (!this.#open) return undefined;
     try {
-      const watcher = watch(folder, { recursive }, (_, name) => onEvent(name ?? ''));
+      const watcher = watch(folder, { recursive }, (_, name) => {
+        eventsInProcess += 1;
+        onEvent(name ?? '');
+      });
+      this.#open.add(watcher);
       return watcher.on('error', () => this.doubtEverything());
     } catch (error) {
       if (!NOTHING_TO_WATCH.has((error as NodeJS.ErrnoException).code ?? '')) this.#cookies = undefined;

@@ -12,11 +12,24 @@ const MOST_THREADS = 6;
 const BYTES_PER_THREAD = 300_000;
 const BATCH_BYTES = 200_000;
 const BATCH_FILES = 100;
+/** One thread stays this long after the last job, so that the next save does not wait for a grammar. */
+const IDLE_MS = 20_000;
+/** How long the others stay, and one that has parsed so much that it has grown. */
+const SPARE_MS = 1000;
+const GROWN_FILES = 500;
 
-/** Threads that parse files. They start when first needed. One that crashes or hangs costs only that file. */
+/**
+ * Threads that parse files, for any number of checkouts. They start when needed and end when idle, since
+ * WebAssembly memory never shrinks. One that crashes or hangs costs only that file.
+ */
 export class ParsePool {
   readonly #options: ThreadOptions;
   readonly #idle: ParseThread[] = [];
+  /** Batches that wait for a thread, first come first served, so a save never waits for another's whole sync. */
+  readonly #waiting: (() => void)[] = [];
+  #free = Math.min(availableParallelism(), MOST_THREADS);
+  #parsed = 0;
+  #timers: NodeJS.Timeout[] = [];
 
   constructor({ script = packageFile('dist/cli/parse-thread.js'), deadlineMs = DEADLINE_MS } = {}) {
     this.#options = { script, deadlineMs, compileLock: new Int32Array(new SharedArrayBuffer(4)) };
@@ -26,6 +39,7 @@ export class ParsePool {
   prepare(): void {
     while (this.#idle.length < Math.min(availableParallelism(), 2))
       this.#idle.push(new ParseThread(this.#options));
+    this.#endAfter(IDLE_MS);
   }
 
   /** Parses every job, and hands over the results in batches. A thread waits while `take` does. */
@@ -37,7 +51,7 @@ export class ParsePool {
     if (bytes > BYTES_PER_THREAD) economiseCompiler();
     const work = async (): Promise<void> => {
       try {
-        while (queue.length > 0) await take(await this.#run(nextBatch(queue)));
+        while (queue.length > 0) await take(await this.#runInTurn(nextBatch(queue)));
       } finally {
         queue.length = 0;
       }
@@ -46,9 +60,31 @@ export class ParsePool {
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  /** Ends all threads but `kept`. WebAssembly memory never shrinks, so only this gives it back. */
-  release(kept = 0): void {
+  async #runInTurn(batch: ParseJob[]): Promise<Parsed[]> {
+    if (this.#free > 0) this.#free -= 1;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      return await this.#run(batch);
+    } finally {
+      this.#parsed += batch.length;
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#free += 1;
+      this.#endAfter(SPARE_MS);
+    }
+  }
+
+  #endAfter(spareMs: number): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#timers = [
+      setTimeout(() => this.#release(this.#parsed < GROWN_FILES ? 1 : 0), spareMs).unref(),
+      setTimeout(() => this.#release(0), IDLE_MS).unref(),
+    ];
+  }
+
+  #release(kept: number): void {
     for (const thread of this.#idle.splice(kept)) thread.close();
+    if (kept === 0) this.#parsed = 0;
   }
 
   async #run(batch: ParseJob[]): Promise<Parsed[]> {

@@ -1,60 +1,17 @@
-import { spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
-import { isOlder, THIS_BUILD } from '../home/build';
-import { currentSettings, homePath, openHome, prepareLog, readPrivateJson, writePrivate } from '../home/home';
+import { currentSettings, homePath, openHome, readPrivateJson, writePrivate } from '../home/home';
 import { findHolder, listHeldLinks, type RunningHolder, stopHolder } from '../home/lock';
+import { reopenLink } from './link-host';
+import { isOutdated, spawnInBackground } from './spawn';
 
-/** What a command started in the background tells its starter, once. */
-export type Startup = { ready: true } | { error: string };
-
-/** How a background process was started, so that a newer Sheaf can start it the same way. */
+/** How the server was started, so that a newer Sheaf can start it the same way. */
 interface Start {
   args: string[];
   settings: NodeJS.ProcessEnv;
 }
 
 const STARTING_MS = 90_000;
-
-export function reportStartup(message: Startup): Promise<void> {
-  return new Promise((resolve) =>
-    process.send && process.connected ? process.send(message, () => resolve()) : resolve(),
-  );
-}
-
-/** Starts `sheaf ARGS` to outlive this process, and waits until it is ready. */
-export function startInBackground(
-  name: string,
-  args: string[],
-  extra: NodeJS.ProcessEnv = {},
-): Promise<void> {
-  openHome();
-  const settings = { ...currentSettings(), ...extra, SHEAF_HOME: homePath() };
-  const logPath = prepareLog(name);
-  const log = openSync(logPath, 'a', 0o600);
-  const child = spawn(process.execPath, [THIS_BUILD.script, ...args], {
-    cwd: homePath(),
-    env: { ...process.env, ...settings },
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', log, log, 'ipc'],
-  });
-  closeSync(log);
-  writePrivate(homePath('run', `${name}.start`), JSON.stringify({ args, settings } satisfies Start));
-  return new Promise<void>((resolve, reject) => {
-    child.once('message', (message: Startup) =>
-      'error' in message ? reject(new SheafError('unavailable', message.error)) : resolve(),
-    );
-    child.once('error', reject);
-    child.once('close', () =>
-      reject(new SheafError('unavailable', `\`sheaf ${args[0]}\` stopped as it started. See ${logPath}.`)),
-    );
-  }).finally(() => {
-    if (child.connected) child.disconnect();
-    child.unref();
-  });
-}
 
 async function waitForServer(): Promise<RunningHolder | undefined> {
   const deadline = Date.now() + STARTING_MS;
@@ -77,9 +34,13 @@ export async function findRunningServer(): Promise<string | undefined> {
   return (await waitForServer())?.url;
 }
 
-async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
+async function startServer(earlier: NodeJS.ProcessEnv): Promise<string> {
+  openHome();
   // The project is this command's setting, and must not become the default of a server that outlives it.
-  const failure = await startInBackground('server', ['serve'], { ...settings, SHEAF_PROJECT: '' }).catch(
+  const settings = { ...currentSettings(), ...earlier, SHEAF_PROJECT: '', SHEAF_HOME: homePath() };
+  const start: Start = { args: ['serve'], settings };
+  writePrivate(homePath('run', 'server.start'), JSON.stringify(start));
+  const failure = await spawnInBackground('server', start.args, { ...process.env, ...settings }).catch(
     (error: unknown) => error,
   );
   // Losing a race with another starter is no failure.
@@ -91,28 +52,15 @@ async function startServer(settings: NodeJS.ProcessEnv): Promise<string> {
   );
 }
 
-function readStart(name: string): Start | undefined {
-  return readPrivateJson(homePath('run', `${name}.start`));
-}
-
-/** Starts a stopped background process again, as it was started before. */
-export async function restartInBackground(name: string): Promise<void> {
-  const start = readStart(name);
-  if (start) await startInBackground(name, start.args, start.settings);
-}
-
-export function isOutdated({ isBackground, build }: RunningHolder): boolean {
-  return isBackground && isOlder(build);
-}
-
 /** The new server keeps the port and the settings of the old, and the links come back with it. */
 async function replaceServer(old: RunningHolder): Promise<string> {
-  const settings = { ...readStart('server')?.settings, SHEAF_PORT: new URL(old.url as string).port };
+  const start = readPrivateJson<Start>(homePath('run', 'server.start'));
+  const settings = { ...start?.settings, SHEAF_PORT: new URL(old.url as string).port };
   const links = (await listHeldLinks()).filter(isOutdated);
   await Promise.all(links.map(({ name, pid }) => stopHolder(name, pid)));
   await stopHolder('server', old.pid);
   const url = await startServer(settings);
-  await Promise.allSettled(links.map(({ name }) => restartInBackground(name)));
+  await Promise.allSettled(links.map(({ name }) => reopenLink(name)));
   return url;
 }
 

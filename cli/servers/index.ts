@@ -18,8 +18,7 @@ async function isLocalServer(url: string): Promise<boolean> {
 }
 
 /** SHEAF_TOKEN, unless SHEAF_URL says that it is for another server than the one at `url`. */
-function tokenGivenFor(url: string): string | undefined {
-  const { SHEAF_URL, SHEAF_TOKEN } = process.env;
+function tokenGivenFor(url: string, { SHEAF_URL, SHEAF_TOKEN } = process.env): string | undefined {
   return SHEAF_URL && plainUrl(SHEAF_URL) !== url ? undefined : SHEAF_TOKEN;
 }
 
@@ -51,30 +50,34 @@ export function findLoggedInServer(url: string | undefined = readLogins().curren
 }
 
 /** The local owner's token goes to the local server alone, whatever SHEAF_URL says. */
-export async function resolveNamedServer(given: string, what = 'SHEAF_URL'): Promise<Server> {
+export async function resolveNamedServer(
+  given: string,
+  what = 'SHEAF_URL',
+  settings = process.env,
+): Promise<Server> {
   const url = serverUrl(given, what);
-  const token = tokenGivenFor(url);
+  const token = tokenGivenFor(url, settings);
   if (token) return { url, token };
   return (await isLocalServer(url)) ? { url, token: localToken() } : findLoggedInServer(url);
 }
 
 /** Whether a checkout's server is not the local one. Starts nothing. */
-export function usesRemote({ root }: { root: string }): boolean {
-  return Boolean(process.env.SHEAF_URL || readEnrolment(root));
+export function usesRemote({ root }: { root: string }, settings = process.env): boolean {
+  return Boolean(settings.SHEAF_URL || readEnrolment(root));
 }
 
 /** The server that SHEAF_URL names, else the checkout's own, else the local one, started if need be. */
-export async function findServer(checkout?: { root: string }): Promise<Server> {
-  if (process.env.SHEAF_URL) return resolveNamedServer(process.env.SHEAF_URL);
+export async function findServer(checkout?: { root: string }, settings = process.env): Promise<Server> {
+  if (settings.SHEAF_URL) return resolveNamedServer(settings.SHEAF_URL, 'SHEAF_URL', settings);
   const enrolled = checkout && readEnrolment(checkout.root);
   return enrolled ? findLoggedInServer(enrolled) : ensureLocalServer();
 }
 
 /** Like `findServer`, but does not start the local server, which takes longer than a hook may. */
-export async function findServerIfUp(root: string): Promise<Server | undefined> {
-  if (usesRemote({ root })) return findServer({ root });
+export async function findServerIfUp(root: string, settings = process.env): Promise<Server | undefined> {
+  if (usesRemote({ root }, settings)) return findServer({ root }, settings);
   const url = await findRunningServer();
-  return url ? { url, token: localToken() } : undefined;
+  return url ? { url, token: localToken(settings) } : undefined;
 }
 
 /** The file that a server's token came from, if it did not come from SHEAF_TOKEN. */

@@ -4,7 +4,8 @@ import type { Checkout } from '../checkout/checkout';
 import { whoAmI } from '../client/tokens';
 import { findHolder, listHeldLinks, stopHolder } from '../home/lock';
 import { isHomeOrAbove } from '../home/places';
-import { isOutdated, startInBackground } from '../servers/background';
+import { openLink } from '../servers/link-host';
+import { isOutdated } from '../servers/spawn';
 import type { Workspace } from '.';
 
 export interface LinkWishes {
@@ -43,7 +44,7 @@ async function stopStrayLinks({ checkout, isVisiting }: Workspace): Promise<void
 }
 
 /**
- * Makes sure that a background process holds this checkout's link. A home folder, or a folder that visits a
+ * Makes sure that the host, or a process that a person started, holds this checkout's link. A home folder, or a folder that visits a
  * project with other code, gets one only after a sync.
  */
 export async function ensureLink(
@@ -67,8 +68,8 @@ export async function ensureLink(
   if (workspace.isVisiting && (await (await import('./kinship')).holdsOtherCode(workspace))) return;
   await stopStrayLinks(workspace);
   const editing = allowEdit || holder?.editable ? ['--allow-edit'] : [];
-  const args = ['sync', checkout.root, '--watch', `--project=${checkout.project}`, ...editing];
-  await startInBackground(lock, args).catch(async (error) => {
+  const flags = ['--watch', `--project=${checkout.project}`, ...editing];
+  await openLink(lock, ['sync', checkout.root, ...flags]).catch(async (error) => {
     // Losing a race with another starter is no failure.
     if (!(await findHolder(lock))) throw error;
     await waitForLink(workspace);

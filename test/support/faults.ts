@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type NetConnectOpts, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -118,4 +119,10 @@ export function writer(sheaf: Sheaf, project: string) {
       console.log(`${project}: ${count}, none lost, none doubled`);
     },
   };
+}
+
+/** A process that has ended, and that nobody has reaped, does not count. */
+export function isAlive(pid: number | string): boolean {
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  return /^\s*[^\sZ]/.test(stdout);
 }

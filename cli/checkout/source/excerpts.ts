@@ -28,7 +28,10 @@ function fileOpener(context: SourceContext, session = ''): (path: string) => Ope
     if (known) return known;
     const { lines, bytes } = openServedFile(path, context);
     const anchors = context.allowEdit ? handOutAnchors(path, lines) : undefined;
-    const key = createHash('sha1').update(`${session}\0${path}\0`).update(bytes).digest('base64');
+    const key = createHash('sha1')
+      .update(`${session}\0${context.checkout.id}\0${path}\0`)
+      .update(bytes)
+      .digest('base64');
     opened.set(path, { lines, anchors, key });
     return { lines, anchors, key };
   };

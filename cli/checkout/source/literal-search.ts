@@ -7,11 +7,15 @@ import { openServedFile } from './served-file';
 // Starting ripgrep takes longer than searching a small checkout, so a link keeps such a checkout's text.
 
 const MOST_KEPT_BYTES = 12_000_000;
+/** A checkout that nobody searches gives its text back. */
+const KEPT_MS = 60_000;
 
 /** Where a line matches. The column counts bytes from 1, as ripgrep's does. */
 export type Hit = [line: number, column: number];
 
-const kept = new WeakMap<SourceContext['syncer'], Map<string, { key: string; lowered: string }>>();
+type Texts = Map<string, { key: string; lowered: string }>;
+
+const kept = new WeakMap<SourceContext['syncer'], { texts: Texts; expiry: NodeJS.Timeout }>();
 
 function loweredText(file: string): string {
   try {
@@ -28,12 +32,13 @@ function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lowered: 
   for (const { size } of files.values()) bytes += size;
   if (bytes > MOST_KEPT_BYTES) return void kept.delete(syncer);
   const earlier = kept.get(syncer);
-  const texts = new Map<string, { key: string; lowered: string }>();
+  clearTimeout(earlier?.expiry);
+  const texts: Texts = new Map();
   for (const [path, { key }] of files) {
-    const known = earlier?.get(path);
+    const known = earlier?.texts.get(path);
     texts.set(path, known?.key === key ? known : { key, lowered: loweredText(join(checkout.root, path)) });
   }
-  kept.set(syncer, texts);
+  kept.set(syncer, { texts, expiry: setTimeout(() => kept.delete(syncer), KEPT_MS).unref() });
   return texts;
 }
 
