@@ -33,7 +33,6 @@ async function parseAll(pool, names) {
     names.map((name) => ({ root, path: `${name}.ts`, size: 20 })),
     (batch) => results.push(...batch),
   );
-  pool.release();
   return Object.fromEntries(
     results.map(({ path, skipped, line }) => [path, skipped ?? line.includes('function')]),
   );
