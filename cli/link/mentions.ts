@@ -1,10 +1,7 @@
 import type { Mention } from '../../worker/core/link';
+import { mentionsIn } from '../../worker/core/word-terms';
 import type { SourceContext } from '../checkout/source/context';
 import { openServedFile } from '../checkout/source/served-file';
-import { termsOfWords } from '../parse/search-terms';
-
-/** Far more than ranking needs, and it bounds the reply for a huge file. */
-const MOST_MENTIONS = 3000;
 
 function readServedLines(path: string, context: SourceContext): string[] {
   try {
@@ -17,10 +14,5 @@ function readServedLines(path: string, context: SourceContext): string[] {
 
 /** The lines of a file on which each search term stands. */
 export function findMentions(path: string, terms: string[], context: SourceContext): Mention[] {
-  const wanted = new Set(terms);
-  return readServedLines(path, context)
-    .flatMap((line, index) =>
-      termsOfWords(line).flatMap((term): Mention[] => (wanted.has(term) ? [[index + 1, term]] : [])),
-    )
-    .slice(0, MOST_MENTIONS);
+  return mentionsIn(readServedLines(path, context), terms);
 }

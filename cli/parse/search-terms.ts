@@ -1,7 +1,7 @@
 import type { Facts } from '../../worker/core/facts';
 import { isCode } from '../../worker/core/file-roles';
 import { redact } from '../../worker/core/redact';
-import { termsOf } from '../../worker/core/terms';
+import { termsOfWord, WORD } from '../../worker/core/word-terms';
 import { type Span, withoutLiterals } from './literals';
 
 // Terms leave the machine, so they come from identifiers and comments and never from a literal.
@@ -33,27 +33,6 @@ const SYNTAXES: [files: RegExp, syntax: RegExp][] = [
   [/^(lua|sql) /, DASH_SYNTAX],
   [/^(python|ruby|rails-schema) |\.pyi?$/i, HASH_SYNTAX],
 ];
-
-const WORD = /[\w\u00c0-\uffff]{2,}/g;
-const MOST_REMEMBERED_WORDS = 100_000;
-const termsByWord = new Map<string, string[]>();
-
-function termsOfWord(word: string): string[] {
-  let terms = termsByWord.get(word);
-  if (!terms) {
-    if (termsByWord.size > MOST_REMEMBERED_WORDS) termsByWord.clear();
-    // The copy keeps the key from holding its whole file in memory.
-    const copy = ` ${word}`.slice(1);
-    terms = termsOf(copy);
-    termsByWord.set(copy, terms);
-  }
-  return terms;
-}
-
-/** The terms of a text, as `termsOf` gives them. Code repeats its words, so each is worked out once. */
-export function termsOfWords(text: string): string[] {
-  return (text.match(WORD) ?? []).flatMap(termsOfWord);
-}
 
 function searchableText(path: string, source: string, facts: Facts): string {
   const kind = facts.definitions[0]?.kind;

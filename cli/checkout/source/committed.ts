@@ -1,11 +1,12 @@
 import { SheafError } from '../../../worker/core/errors';
+import { splitLines } from '../../../worker/core/lines';
 import { refusalOf } from '../../../worker/core/served-paths';
 import { usageOf } from '../../../worker/core/word-search';
 import { decodeText } from '../../system/text';
 import type { Checkout } from '../checkout';
 import { listCommitFiles, readBlobs } from '../history';
 import { admits } from '../walk';
-import { hidePrivateKeys, splitLines } from './served-file';
+import { hidePrivateKeys } from './served-file';
 
 const BLOBS_AT_ONCE = 500;
 

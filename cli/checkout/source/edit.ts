@@ -1,10 +1,11 @@
 import { messageOf } from '../../../worker/core/errors';
+import { splitLines } from '../../../worker/core/lines';
 import type { LinkParams } from '../../../worker/core/link';
 import { type EditedFile, type LineEdit, numberedLine } from '../../../worker/core/source';
 import { type Anchor, anchorsOf, handOutAnchors, isUnchanged } from './anchors';
 import type { SourceContext } from './context';
 import { replaceFiles } from './replace-files';
-import { openServedFile, type ServedFile, splitLines } from './served-file';
+import { openServedFile, type ServedFile } from './served-file';
 import { type Splice, spliceBytes } from './stored-text';
 import { newSyntaxErrors } from './syntax';
 

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { isCode } from '../../../worker/core/file-roles';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
+import { splitLines } from '../../../worker/core/lines';
 import { refusalOf } from '../../../worker/core/served-paths';
 import { decodeText } from '../../system/text';
 import type { SourceContext } from './context';
@@ -17,10 +18,6 @@ export interface ServedFile {
   bytes: Buffer;
   /** Without their ends, and with any private key hidden. */
   lines: string[];
-}
-
-export function splitLines(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
 /** For a part of a file, which may hold a key's digits without its header. */

@@ -2,14 +2,13 @@ import { globFilter } from '../../../worker/core/glob';
 import { LIMITS } from '../../../worker/core/limits';
 import { rankFiles } from '../../../worker/core/nearness';
 import { refusalOf } from '../../../worker/core/served-paths';
-import type { TextMatch, TextMatches, TextQuery } from '../../../worker/core/source';
+import type { TextMatches, TextQuery } from '../../../worker/core/source';
+import { type LineHit, matchesAt, shareRoom, spansLines } from '../../../worker/core/text-matches';
 import { encode } from '../../system/text';
 import type { SourceContext } from './context';
 import { findLiteral, type Hit } from './literal-search';
 import { ripgrep } from './ripgrep';
 import { openServedFile } from './served-file';
-
-const SHOWN_CHARACTERS = 140;
 
 /** A regex for a character in UTF-8 or Windows-1252. `at` is its place in the pattern. */
 function inEitherEncoding(character: string, at: number): string {
@@ -30,20 +29,19 @@ function literalPattern(text: string): string {
 
 function flagsOf({ pattern, isRegex }: TextQuery): string[] {
   const regex = (isRegex ? pattern : literalPattern(pattern)).replaceAll('\0', '\\x00');
-  const spansLines = isRegex ? /\n|(?<!\\)\\n/.test(pattern) : pattern.includes('\n');
-  return ['--smart-case', '--crlf', ...(spansLines ? ['--multiline'] : []), `--regexp=${regex}`];
+  return [
+    '--smart-case',
+    '--crlf',
+    ...(spansLines({ pattern, isRegex }) ? ['--multiline'] : []),
+    `--regexp=${regex}`,
+  ];
 }
 
-/** A short line whole, and of a long one the part around `column`, which counts bytes from 1. */
-export function around(line: string, column: number): string {
-  if (line.trim().length <= SHOWN_CHARACTERS) return line.trim();
-  const at = Buffer.from(line)
+/** Ripgrep's columns count bytes from 1. */
+function indexOfColumn(line: string, column: number): number {
+  return Buffer.from(line)
     .subarray(0, column - 1)
     .toString().length;
-  const start = Math.max(at - SHOWN_CHARACTERS / 4, 0);
-  const part = line.slice(start, start + SHOWN_CHARACTERS).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
-  const before = line.slice(0, start).trim() === '' ? '' : '…';
-  return `${before}${part.trim()}${start + SHOWN_CHARACTERS < line.length ? '…' : ''}`;
 }
 
 /** The lines of the best files that the link may serve, until they hold `most` matches. */
@@ -106,13 +104,11 @@ export async function searchText(query: TextQuery, context: SourceContext): Prom
 
   const opened = openBest(files, query, context);
   const hits = literal ?? (await findLines(query, [...opened.keys()], root, signal));
-  const found = [...opened].map(([path, lines]) =>
-    (hits.get(path) ?? [])
-      .slice(0, query.most)
-      .map(([line, column]): TextMatch => ({ path, line, text: around(lines[line - 1] ?? '', column) })),
-  );
-  // One file full of matches must leave room for the others.
-  const isCrowded = files.size > 1 && found.flat().length > query.most;
-  const matches = found.flatMap((inFile) => inFile.slice(0, query.most / (isCrowded ? 4 : 1)));
-  return { matches: matches.slice(0, query.most), files: [...files] };
+  const found = [...opened].map(([path, lines]) => {
+    const placed = (hits.get(path) ?? []).map(
+      ([line, column]): LineHit => [line, indexOfColumn(lines[line - 1] ?? '', column)],
+    );
+    return matchesAt(path, lines, placed, query);
+  });
+  return shareRoom(found, files, query);
 }
