@@ -38,7 +38,7 @@ const LAYERS = {
     ['codebase'],
     ['access', 'memory'],
     ['ledger'],
-    ['session'],
+    ['session', 'context'],
     ['proxy', 'tools'],
     ['service'],
     ['http'],

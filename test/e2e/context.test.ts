@@ -29,11 +29,40 @@ afterAll(() => sheaf.stop());
 const context = (args) => sheaf.tool(project, 'get_project_context', args);
 const TASK = 'cap the delay when an upload is retried';
 
-test('a task in plain words gives source before tests, how it connects, and the next call', async () => {
-  const lines = (await context({ task: TASK })).split('\n');
-  expect(lines[1]).toBe('src/upload.ts:3 retryUpload (calls backoffDelay); imports backoff.ts');
-  expect(lines.at(-1)).toContain('read src/upload.ts#retryUpload');
-  expect(lines.join()).not.toContain('theme');
+const data = async (args) =>
+  (await (await sheaf.fetch(`/api/projects/${project}/tools/get_project_context`, { body: args })).json())
+    .data;
+
+test('a task in plain words gives the source before tests, and who uses it', async () => {
+  const reply = await context({ task: TASK });
+  expect(reply.split('\n')[1]).toBe('src/upload.ts:1-3 retryUpload');
+  expect(reply).toContain('export function retryUpload(attempt: number) { return backoffDelay(attempt) }');
+  expect(reply).toMatch(/^Tests named like its file: test\/upload.test.ts$/m);
+  expect(reply).not.toContain('theme');
+});
+
+test('the data says how sure the ranking is, what it shows and how it connects', async () => {
+  const { confidence, spans, start } = await data({ task: TASK });
+  expect(confidence).toBeGreaterThan(0.5);
+  expect(spans[0]).toMatchObject({ path: 'src/upload.ts', start: 1, end: 3, symbols: ['retryUpload'] });
+  expect(start[0]).toMatchObject({
+    imports: ['src/backoff.ts'],
+    symbols: [{ name: 'retryUpload', line: 3, calls: ['backoffDelay'] }],
+  });
+});
+
+test('lines that the caller has are only named, and so is everything in minimal detail', async () => {
+  for (const args of [{ skip: ['src/upload.ts:1-3'] }, { detail: 'minimal' }]) {
+    const reply = await context({ task: TASK, ...args });
+    expect(reply.split('\n')[1]).toBe('src/upload.ts:3 retryUpload');
+    expect(reply).not.toContain('function retryUpload');
+  }
+  await expect(context({ task: TASK, skip: ['src/upload.ts'] })).rejects.toThrow('path:start-end');
+});
+
+test('search takes plain words', async () => {
+  const reply = await sheaf.tool(project, 'search', { query: 'where is a failed upload retried?' });
+  expect(reply.split('\n')[1]).toContain('src/upload.ts:3 retryUpload');
 });
 
 test('changed files come first, and a glob leaves files out', async () => {

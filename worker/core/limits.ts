@@ -36,6 +36,8 @@ export const LIMITS = {
   /** The ids that one call replaces, opens or forgets. */
   memoryIds: 200,
   queryCharacters: 8_000,
+  /** A task, which may be a pasted report. */
+  taskCharacters: 64_000,
   globCharacters: 1_000,
   pathsPerRead: 50,
   editsPerCall: 200,

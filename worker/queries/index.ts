@@ -1,5 +1,5 @@
 import { census } from './census';
-import { chooseStartingPoints } from './context';
+import { findCode } from './context';
 import { findDecisions } from './decisions';
 import { edit } from './edit';
 import { folders } from './folders';
@@ -28,7 +28,7 @@ export const QUERIES = {
   findFormerNames,
   tiesOfText,
   whereabouts,
-  chooseStartingPoints,
+  findCode,
 };
 
 export type QueryName = keyof typeof QUERIES;

@@ -1,8 +1,11 @@
 import type { Detail } from '../core/detail';
 import { asSheafError } from '../core/errors';
 import { fitDecisions } from '../core/excerpts';
+import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
+import { isPlainWords } from '../core/plain-words';
 import { addSource } from './add-source';
+import type { Leads } from './context/rank';
 import { findDecisions } from './decisions';
 import { definitionPlace } from './describe';
 import { filesAt, similarFiles } from './paths';
@@ -12,6 +15,7 @@ import type { Subject } from './same-symbol';
 import { filesAnswer, findFiles } from './search-files';
 import { describeSubjects } from './search-symbols';
 import { searchText, type TextRequest, wordsAnswer } from './search-text';
+import { searchWords } from './search-words';
 import { similarSymbols } from './spelling';
 import { findSubjects } from './subjects';
 import type { CodeView } from './view';
@@ -31,9 +35,10 @@ export interface SearchRequest {
   glob?: string;
   detail: Detail;
   budget: number;
+  leads?: Leads;
 }
 
-type Search = TextRequest & Pick<SearchRequest, 'kind'> & { expand: number };
+type Search = TextRequest & Pick<SearchRequest, 'kind' | 'leads'> & { expand: number };
 
 /** Gives undefined if the query is refused, so that an `auto` search can try it as another kind. */
 async function unlessMistaken<Result>(attempt: () => Result | Promise<Result>): Promise<Result | undefined> {
@@ -72,10 +77,7 @@ async function searchSource(view: CodeView, search: Search): Promise<Answer> {
   const asRegex = { ...search, query: query.replace(/^\/(.+)\/$/, '$1') };
   const matched =
     REGEX_SIGNS.test(query) && (await unlessMistaken(() => searchText(graph, reader, true, asRegex)));
-  if (matched && !isEmpty(matched)) return matched;
-  return /^[\p{L}\p{N}]+( [\p{L}\p{N}]+)+$/u.test(query)
-    ? wordsAnswer(graph, 'no exact match, but these files hold every word', search)
-    : [];
+  return matched && !isEmpty(matched) ? matched : [];
 }
 
 /** The definitions that hold the first matches, with their source. */
@@ -90,12 +92,25 @@ async function expandMatches(view: CodeView, answer: Answer, { expand, budget }:
   return [...answer, { places: [...holders.values()].filter(({ source }) => source) }];
 }
 
+/** Words may be a quotation or a description. Where they stand as written in the source, those lines come first. */
+async function searchPlainWords(view: CodeView, search: Search): Promise<Answer> {
+  const written = view.reader ? await searchSource(view, search) : [];
+  const isQuoted = placesIn(written).some(({ path }) => roleOf(path) === 'source');
+  const ranked = await searchWords(view, { ...search, expand: isQuoted ? 0 : search.expand });
+  if (isQuoted || isEmpty(ranked)) return [...(await expandMatches(view, written, search)), ...ranked];
+  return [...ranked, ...written];
+}
+
 async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
   const { graph } = view;
   const { query } = search;
   const files = filesAnswer(graph, findFiles(graph, query, false), query, search);
   const isName = NAME.test(query);
   if (!isEmpty(files) && (!isName || query.includes('.'))) return files;
+  if (isPlainWords(query) && !PLACE.test(query)) {
+    const found = await searchPlainWords(view, search);
+    if (view.reader || !isEmpty(found)) return found;
+  }
   const subjects: Subject[] =
     isName || PLACE.test(query) ? ((await unlessMistaken(() => findSubjects(graph, query))) ?? []) : [];
   // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.

@@ -3,6 +3,7 @@ import type { Caller } from '../access/caller';
 import { checkNeed, needOfTool } from '../access/permissions';
 import { type Hints, resolveSessionScope } from '../access/scope';
 import { codebaseOf } from '../codebase/ask';
+import { contextOf } from '../context';
 import { countTokens, withinBudget } from '../core/budget';
 import { asSheafError, SheafError, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
@@ -61,14 +62,17 @@ export async function callTool(
     scope.isSwitched && name !== 'switch_project' ? [`(Project: ${scope.project})`] : [],
   );
   const credits = new Credits(scope);
+  const codebase = codebaseOf(
+    scope,
+    notices,
+    tool.isListing?.(input) ? undefined : (files) => credits.files(files),
+  );
+  const memory = memoryOf(scope, (recalled) => credits.recalled(recalled));
   const context: ToolContext = {
     scope,
-    codebase: codebaseOf(
-      scope,
-      notices,
-      tool.isListing?.(input) ? undefined : (files) => credits.files(files),
-    ),
-    memory: memoryOf(scope, (recalled) => credits.recalled(recalled)),
+    codebase,
+    memory,
+    task: contextOf({ reach: scope, codebase, memory, notices }),
     session: controlsOf(scope, credits),
     notices,
     stats: (extent) => gatherStats(scope, extent),

@@ -1,5 +1,6 @@
 import type { SessionScope } from '../access/scope';
 import type { AskCodebase } from '../codebase/ask';
+import type { ProjectContext } from '../context';
 import type { Stats } from '../ledger/stats';
 import type { ProjectMemory } from '../memory';
 import type { SessionControls } from '../session/controls';
@@ -9,6 +10,7 @@ export interface ToolContext {
   scope: SessionScope;
   codebase: AskCodebase;
   memory: ProjectMemory;
+  task: ProjectContext;
   session: SessionControls;
   /** Lines that will stand before the answer, and count against its budget. */
   notices: Set<string>;

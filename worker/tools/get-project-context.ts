@@ -1,63 +1,52 @@
 import * as z from 'zod';
-import { countTokens } from '../core/budget';
 import { Detail } from '../core/detail';
-import { asSheafError, SheafError } from '../core/errors';
+import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { MemoryIds } from '../core/memory';
-import type { Recalled } from '../memory/recall/recall';
-import { findStartingPoints, renderStartingPoints } from './starting-points';
+import type { LineRange } from '../core/source';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
-/** The share of the budget that is reserved for code. Code also gets whatever memory leaves unused. */
-const CODE_SHARE = { minimal: 0.3, standard: 0.4, full: 0.7 };
 const BRIEFING_SHARE = 0.3;
+const RANGE = /^(.+):(\d+)-(\d+)$/;
 
-/** The code does not depend on Postgres, so its half of the answer is still given. */
-function withoutMemory(error: unknown): Recalled {
-  if (asSheafError(error)?.code !== 'unavailable') throw error;
-  return {
-    text: 'Memory is missing from this answer: its database is unavailable. `sheaf doctor` says why.',
-    memories: [],
-    degraded: true,
-  };
+function rangeOf(written: string): LineRange {
+  const [, path = '', start, end] = RANGE.exec(written) ?? [];
+  return { path, start: Number(start), end: Number(end) };
 }
 
 export const getProjectContext = defineTool({
   name: 'get_project_context',
-  description: 'Start here: what is remembered about a task, and the files and symbols to start from.',
+  description: 'Start here: the source to change for a task, and what is remembered about it.',
   input: z.object({
-    task: Query.optional(),
+    task: z.string().trim().min(1).max(LIMITS.taskCharacters).optional(),
     ids: MemoryIds.optional().describe('Memories to open in full'),
     files: z.array(Query).max(LIMITS.namedFiles).optional().describe('Files changed so far'),
+    skip: z
+      .array(Query.regex(RANGE, 'Give each as path:start-end.'))
+      .max(LIMITS.namedFiles)
+      .optional()
+      .meta({ title: 'Lines to leave out, each as path:start-end', unlisted: true }),
     glob: Glob,
-    detail: Detail,
-    budget: budgetOf(1500),
+    detail: Detail.unwrap()
+      .default('standard')
+      .meta({ title: 'minimal gives no source, and full gives memory less of the budget' }),
+    budget: budgetOf(2500),
   }),
   readOnly: true,
   readsCode: true,
   command: { name: 'context', words: ['task'], paths: ['files'] },
 
-  async run({ task, ids, files, glob, detail, budget }, context) {
+  async run({ task, ids, files, skip, glob, detail, budget }, context) {
     if (ids?.length) return { ...(await context.memory.open(ids, budget)), start: undefined };
     if (!task)
       throw new SheafError('invalid', 'There is no task. Say what you are about to do, or give ids.');
-    const start = await findStartingPoints({ task, files, glob, detail }, context);
-    const code = renderStartingPoints(start, budget * CODE_SHARE[detail], detail);
     const briefing = await context.session.firstBriefing(Math.floor(budget * BRIEFING_SHARE));
-    const taken = [...context.notices, briefing.text, code].filter(Boolean).map((text) => `${text}\n`);
-    const formerNames = start.length > 0 ? await context.codebase('findFormerNames', { text: task }) : [];
-    const recalled = await context.memory
-      .recall({
-        query: [task, ...formerNames].join(' '),
-        seen: briefing.memories,
-        budget: budget - countTokens(taken.join('')),
-      })
-      .catch(withoutMemory);
-    return { ...recalled, text: [briefing.text, recalled.text].filter(Boolean).join('\n'), start };
+    return context.task.gather({ task, files, glob, detail, budget, leaveOut: skip?.map(rangeOf) }, briefing);
   },
 
-  render({ text, start }, { detail, budget }) {
-    const code = start && renderStartingPoints(start, budget - countTokens(`${text}\n`), detail);
-    return [text, code].filter(Boolean).join('\n') || 'Nothing is known about this.';
+  render(known) {
+    if (!known.start) return known.text;
+    const halves = known.lead === 'code' ? [known.code, known.text] : [known.text, known.code];
+    return halves.filter(Boolean).join('\n') || 'Nothing is known about this.';
   },
 });

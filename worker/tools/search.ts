@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Detail } from '../core/detail';
+import { isPlainWords } from '../core/plain-words';
 import { fitSections } from './places';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
@@ -12,9 +13,9 @@ const Expand = z.preprocess(
 export const search = defineTool({
   name: 'search',
   description:
-    'Find a symbol or `PUT /route/7` (definitions, implementations, usages, tests), text, a regex, or files by path or glob.',
+    'Find a symbol or `PUT /route/7` (definitions, implementations, usages, tests), text, a regex, files by path or glob, or code by plain words.',
   input: z.object({
-    query: Query.meta({ title: 'A symbol, a route, a text, a regex, a path or a glob' }),
+    query: Query.meta({ title: 'A symbol, a route, a text, a regex, a path, a glob or plain words' }),
     kind: z
       .enum(['auto', 'symbol', 'text', 'regex', 'files'])
       .default('auto')
@@ -29,7 +30,10 @@ export const search = defineTool({
   readsCode: true,
   isListing: ({ kind }) => kind === 'files',
   command: { name: 'search', words: ['query'], paths: ['near'] },
-  run: (input, { codebase }) => codebase('search', input),
+  async run(input, { codebase, task }) {
+    const isRanked = input.kind === 'auto' && isPlainWords(input.query);
+    return codebase('search', { ...input, leads: isRanked ? await task.findLeads(input.query) : undefined });
+  },
   render: (answer, { budget }) =>
     fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
 });

@@ -7,6 +7,9 @@ import { IS_COMMIT } from './store';
 const WIDEST_CHANGE = 20;
 const MOST_MATCHES = 30;
 const MOST_COMPANIONS = 10;
+const RECENT_COMMITS = 1000;
+const HALVING_AGE = 50;
+const MOST_ACTIVE = 500;
 
 /**
  * The files of past commits whose messages match a text, each with a weight from 0 to 1, the heaviest first.
@@ -45,4 +48,24 @@ export function findCompanions(reach: Reach, paths: string[]): Promise<Companion
      ORDER BY path, place`,
     paths,
   ]);
+}
+
+/** How much each file has changed of late, from 0 to 1 for the busiest. A commit counts for less the more have followed it. */
+export async function findActiveFiles(reach: Reach): Promise<Map<string, number>> {
+  const rows = await inProject<{ path: string; changes: number }>(reach, [
+    `WITH recent AS (
+       SELECT files, details, row_number() OVER (ORDER BY said_at DESC) - 1 AS age
+       FROM (
+         SELECT files, details, said_at FROM memories WHERE ${IS_COMMIT} ORDER BY said_at DESC LIMIT ${RECENT_COMMITS}
+       ) AS newest
+     )
+     SELECT path, sum(1 / (1 + age / ${HALVING_AGE}::float8)) AS changes
+     FROM recent, unnest(files) AS path
+     WHERE (details ->> 'changed')::integer <= ${WIDEST_CHANGE}
+     GROUP BY path
+     ORDER BY changes DESC, path
+     LIMIT ${MOST_ACTIVE}`,
+  ]);
+  const scaled = (changes = 1): number => Math.log1p(4 * changes);
+  return new Map(rows.map(({ path, changes }) => [path, scaled(changes) / scaled(rows[0]?.changes)]));
 }

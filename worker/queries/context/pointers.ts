@@ -1,0 +1,100 @@
+import { asSheafError } from '../../core/errors';
+import { roleOf } from '../../core/file-roles';
+import type { TextMatch } from '../../core/source';
+import { escapeRegex } from '../../core/word-search';
+import type { Graph } from '../../graph/graph';
+import { routeHandlers } from '../routes';
+import type { CodeView } from '../view';
+import { catalogueOf, filesEndingLike } from './catalogue';
+import type { Task } from './task';
+
+/** Something in a task that points at one place. What points at several shares its strength among them. */
+export interface Pointer {
+  kind: 'defines' | 'quoted' | 'remembered';
+  path: string;
+  line?: number;
+  /** The name of a definition there. */
+  name?: string;
+  strength: number;
+}
+
+/** A name or a text in more files than this tells nothing. */
+const MOST_FILES = 12;
+const MOST_MATCHES = 60;
+const MOST_ROUTES = 4;
+const REQUEST =
+  /(?:\b(?:GET|POST|PUT|PATCH|DELETE) +|(?<=^|[\s`"']))(?:https?:\/\/[^/\s]+)?\/[\w/:{}.-]*[\w}]/g;
+const LABEL_KEY = /^\s*["']?([\w.-]{4,})["']?\s*[:=]/;
+
+function toDefinitions({ snapshot }: Graph, { names }: Task): Pointer[] {
+  const { roles } = catalogueOf(snapshot);
+  return [...names].flatMap(([name, stress]) => {
+    const possible = snapshot.defining(name).filter((path) => roles.get(path) === 'source');
+    const paths = (possible.length > MOST_FILES ? [] : possible).filter((path) =>
+      snapshot.facts(path)?.definitions.some((definition) => definition.name === name),
+    );
+    return paths.map((path): Pointer => ({ kind: 'defines', path, name, strength: stress / paths.length }));
+  });
+}
+
+function toFrames({ snapshot }: Graph, { frames }: Task): Pointer[] {
+  const found = frames
+    .map((frame) => ({ ...frame, paths: filesEndingLike(catalogueOf(snapshot), frame.path) }))
+    .filter(({ paths }) => paths.length > 0 && paths.length <= MOST_FILES);
+  return found.flatMap(({ paths, line, name }, depth) =>
+    paths.map(
+      (path): Pointer => ({ kind: 'quoted', path, line, name, strength: 1 / (1 + depth) / paths.length }),
+    ),
+  );
+}
+
+function toHandlers(graph: Graph, text: string): Pointer[] {
+  return [...new Set(text.match(REQUEST))].slice(0, MOST_ROUTES).flatMap((request) => {
+    const handlers = routeHandlers(graph, request);
+    return handlers.map(
+      ({ path, line }): Pointer => ({ kind: 'quoted', path, line, strength: 1 / handlers.length }),
+    );
+  });
+}
+
+async function findTexts({ reader }: CodeView, texts: string[]): Promise<TextMatch[][]> {
+  if (!reader || texts.length === 0) return [];
+  const pattern = texts.map(escapeRegex).join('|');
+  const { matches } = await reader
+    .searchText({ pattern, isRegex: true, most: MOST_MATCHES })
+    .catch((error) => {
+      // A search that ran out of time costs one signal, and not the answer.
+      if (!asSheafError(error)) throw error;
+      return { matches: [] };
+    });
+  return texts.map((text) =>
+    matches.filter((match) => match.text.toLowerCase().includes(text.toLowerCase())),
+  );
+}
+
+/** Literals are not in the index, so the source is searched. A translated label leads on to the uses of its key. */
+async function findQuotes(view: CodeView, { quotes }: Task): Promise<Pointer[]> {
+  const direct = await findTexts(view, quotes);
+  const keys = direct
+    .flat()
+    .flatMap(({ path, text }) => (roleOf(path) === 'data' && LABEL_KEY.exec(text)?.[1]) || []);
+  const byKey = await findTexts(view, [...new Set(keys)].slice(0, quotes.length));
+  return [...direct, ...byKey].flatMap((matches) => {
+    const inSource = matches.filter(({ path }) => roleOf(path) === 'source');
+    return (inSource.length > MOST_FILES ? [] : inSource).map(
+      ({ path, line }): Pointer => ({ kind: 'quoted', path, line, strength: 1 / inSource.length }),
+    );
+  });
+}
+
+/** Where a task's names, stack frames, URLs, messages and labels lead. */
+export async function findPointers(view: CodeView, task: Task, text: string): Promise<Pointer[]> {
+  const { graph } = view;
+  const quoted = await findQuotes(view, task);
+  return [...toDefinitions(graph, task), ...toFrames(graph, task), ...toHandlers(graph, text), ...quoted];
+}
+
+/** The strengths of several pointers as one, from 0 to 1. */
+export function strengthOf(pointers: Pointer[]): number {
+  return 1 - pointers.reduce((doubt, { strength }) => doubt * (1 - Math.min(strength, 1)), 1);
+}
