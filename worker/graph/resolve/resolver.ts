@@ -101,8 +101,8 @@ export class Resolver {
     if (member?.kind === 'symbols' && this.rules.implicitReceivers) return { ...member, otherwise: outer };
     // A name in brackets is looked up in the table of the language's own types.
     if (isFound(member) || (member && name.startsWith('['))) return member;
-    const found = outer();
-    return member && found?.kind === 'namespace' && this.rules.implicitReceivers ? member : (found ?? member);
+    // The nearest receiver that has a function hides the others, be it from the library.
+    return member?.kind === 'function' && this.rules.implicitReceivers ? member : (outer() ?? member);
   }
 
   #call(path: string, id: ExpressionId, args: Arguments): Value {

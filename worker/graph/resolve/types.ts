@@ -1,7 +1,7 @@
 import type { DefinitionKind } from '../../core/facts';
 import { attachedKey, finalName } from '../names';
 import { inferred } from './inference';
-import { wholeModule } from './modules';
+import { inNamespace, wholeModule } from './modules';
 import type { Resolver } from './resolver';
 import {
   type Bound,
@@ -99,8 +99,13 @@ export function instanceOf(resolver: Resolver, type: Value, typeArguments: Value
     }
     case 'function':
       return type.name ? outside(type.name, args) : type;
-    case 'namespace':
-      return instanceOf(resolver, outside(type.name.split('.').at(-1)), args);
+    case 'namespace': {
+      // A namespace takes no type arguments, so `Features<T>` is the type that the namespace is named after.
+      const name = type.name.split('.').at(-1) ?? '';
+      const namesake =
+        args.length > 0 && resolver.rules.nestedNamespaces && inNamespace(resolver, type.name, name);
+      return instanceOf(resolver, namesake || outside(name), args);
+    }
     case 'outside':
       if (args.length === 0) return outside(type.name, type.args);
       return resolver.rules.transparent?.includes(type.name) ? args[0] : outside(type.name, args);

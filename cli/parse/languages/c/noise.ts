@@ -10,7 +10,9 @@ const SPECIFIERS =
 const NOISE = [
   // Before a type's name, as in `class Shop_API Cart {`.
   String.raw`(?<!\(\s?(?:const )?)\b(?:class|struct) +((?:[A-Za-z_]\w*(?:${ARGUMENTS})? +){1,3}?)(?!final\b)[A-Za-z_]\w*(?: +final)?\s*(?::(?!:)|\{)`,
-  String.raw`^[ \t]*(?:(?:static|extern|inline) +)?([A-Z\d_]*(?:API|EXPORT|EXTERN|INLINE|NODISCARD|CONSTEXPR\d*|NORETURN|UNUSED))(?= +\w)`,
+  String.raw`^[ \t]*(?:(?:static|extern|inline) +)?([A-Z\d_]*(?:API|EXPORT|EXTERN|INLINE|NODISCARD|CONSTEXPR\d*|NORETURN|UNUSED))(?=\s+\w)`,
+  // On the line above a declaration.
+  String.raw`^([A-Z][A-Z\d]*_[A-Z\d_]+)[ \t]*\r?\n(?=(?:static|inline|template|constexpr|void|class|struct|namespace)\b)`,
   // Between a function's type and its name, as in `int WINAPI main(`.
   String.raw`^(?:(?:${SPECIFIERS}) +)*(?!(?:${SPECIFIERS}|${CAPITALS})\b)\w+[ *]+(${CAPITALS}) +\w+ ?\(`,
   // On a line of its own, as in `SHOP_BEGIN_NAMESPACE`.

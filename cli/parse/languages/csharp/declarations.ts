@@ -93,6 +93,12 @@ function type(kind: DefinitionKind): Rule {
         const value = file.visit(parameter.field('type'));
         if (field) file.define({ kind: 'field', name: field, range: parameter, value });
       }
+      // Alone, a primary constructor needs no definition: a call goes to the class.
+      const head = node.child('parameter_list');
+      if (head && body?.child('constructor_declaration')) {
+        const primary = file.define({ kind: 'method', role: 'constructor', name, range: head });
+        file.scoped(() => takeParameters(primary, parametersIn(head), file));
+      }
       const bases = node.child('base_list')?.children.filter((base) => base.type !== 'argument_list');
       declared.bases = bases?.map((base) =>
         file.visit(base.type === 'primary_constructor_base_type' ? base.first : base),
