@@ -105,6 +105,29 @@ export async function listFiles(checkout: Checkout): Promise<Listing> {
   return { files: listing.files, left: listing.left.filter(({ path }) => isAdmitted(path)) };
 }
 
+function wouldWalk(root: string, path: string): boolean {
+  const rules: Rules = [];
+  let folder = '';
+  for (const name of path.split(/(?<=\/)/)) {
+    rules.unshift([folder, readIgnoreRules(join(root, folder, '.gitignore'))]);
+    folder += name;
+    if (NEVER_WALKED.has(name.replace('/', '')) || isIgnored(folder, rules)) return false;
+  }
+  return true;
+}
+
+/** Whether a new file at `path` would be listed. Git is asked in `parent`, a folder above it, which may be in a submodule. */
+export async function wouldList(checkout: Checkout, parent: string, path: string): Promise<boolean> {
+  if (!admits(checkout)(path)) return false;
+  if (!checkout.isRepo) return wouldWalk(checkout.root, path);
+  return !(await git(
+    join(checkout.root, parent),
+    'check-ignore',
+    '--no-index',
+    `./${path.slice(parent.length)}`,
+  ));
+}
+
 /** The test of whether a path is not a secret, not excluded, and not in a folder that is off. */
 export function admits({ root, settings: { exclude } }: Checkout): (path: string) => boolean {
   const excluded = exclude.length > 0 ? ignore({ allowRelativePaths: true }).add(exclude) : undefined;

@@ -14,7 +14,6 @@ export function linkReader(link: Link): SourceReader {
     markShown: (params) => link.call('markShown', params),
     diff: (params) => link.call('diff', params),
     companions: (params) => link.call('companions', params),
-    hasAnchors: link.editable,
   };
 }
 

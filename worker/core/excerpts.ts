@@ -29,13 +29,28 @@ interface FittedExcerpt {
   shown: number;
 }
 
+function headingOf({ path, start }: { path: string; start: number }, count: number): string {
+  return `${path}:${start}${count > 1 ? `-${start + count - 1}` : ''}`;
+}
+
+/** An excerpt with nothing left out. Undefined for source that is too long to have been fetched whole. */
+export function wholeText(excerpt: Excerpt): string | undefined {
+  if (excerpt.form === 'note') return excerpt.text;
+  if (excerpt.form === 'outline')
+    return [excerpt.heading, ...(excerpt.versions[0] ?? []), excerpt.more].join('\n');
+  const { start, end, numbered } = excerpt;
+  return start + numbered.length > end
+    ? [headingOf(excerpt, numbered.length), ...numbered].join('\n')
+    : undefined;
+}
+
 function fitSource(excerpt: Excerpt & { form: 'source' }, budget: number): FittedExcerpt {
   const { path, start, end, numbered: lines } = excerpt;
-  const heading = (count: number): string => `${path}:${start}${count > 1 ? `-${start + count - 1}` : ''}`;
+  const heading = (count: number): string => headingOf(excerpt, count);
   const more = (count: number): string =>
     `… ${end - start - count + 1} more lines: read ${path}:${start + count}-${end}`;
-  const whole = [heading(lines.length), ...lines].join('\n');
-  if (start + lines.length > end && fits(whole, budget)) return { text: whole, shown: lines.length };
+  const whole = wholeText(excerpt);
+  if (whole !== undefined && fits(whole, budget)) return { text: whole, shown: lines.length };
 
   const room = budget - countTokens(`${heading(lines.length)}\n${more(0)}`) - 4;
   const count = cutPoint(lines, room);
@@ -79,11 +94,17 @@ export function fitDecisions(decisions: string[], budget: number): string[] {
   return linesOf(largestFitting(decisions.length, (count) => fits(linesOf(count).join('\n'), budget / 4)));
 }
 
+/** What the decisions leave of `budget` to the excerpts. */
+export function roomBeside(decisions: string[], budget: number): number {
+  const decided = fitDecisions(decisions, budget).join('\n');
+  return budget - (decided ? countTokens(decided) + 1 : 0);
+}
+
 export function fitReading(
   { excerpts, decisions }: Reading,
   budget: number,
 ): { text: string; fitted: FittedExcerpt[] } {
   const decided = fitDecisions(decisions, budget).join('\n');
-  const fitted = fitExcerpts(excerpts, budget - (decided ? countTokens(decided) + 1 : 0));
+  const fitted = fitExcerpts(excerpts, roomBeside(decisions, budget));
   return { text: [...(decided ? [decided] : []), ...fitted.map(({ text }) => text)].join('\n\n'), fitted };
 }

@@ -13,7 +13,7 @@ const REST = [
 ].join(' ');
 
 const EDITING =
-  'read shows line anchors such as 12:a3f. Pass them to edit, and continue from the fresh anchors it returns.';
+  'read shows line anchors such as 12:key. Pass them to edit, and continue from the fresh anchors it returns.';
 
 /** What an agent is told about Sheaf: by the MCP server, and in the passage that `install` writes. */
 export function instructions({ editing }: { editing: boolean }): string {

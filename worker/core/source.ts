@@ -46,7 +46,8 @@ export interface TextMatches {
 
 export interface LineEdit {
   path: string;
-  start: string;
+  /** Absent for a new file. */
+  start?: string;
   end?: string;
   text: string;
   insert?: 'before' | 'after';
@@ -58,6 +59,7 @@ export interface EditedFile {
   regions: string[][];
   /** How many lines the file grew by. */
   growth: number;
+  isNew?: true;
   /** Only those that the file did not have before. */
   syntaxErrors: { line: number; message: string }[];
 }

@@ -14,6 +14,8 @@ export interface Place {
   source?: string[];
   /** The source with its line numbers, which is shown under the name. */
   numbered?: string[];
+  /** Whether its line is in the source of an earlier place, whose row it then shares. */
+  isShownAbove?: boolean;
 }
 
 export interface Section {

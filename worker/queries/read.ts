@@ -1,7 +1,6 @@
-import { fits } from '../core/budget';
 import type { Detail } from '../core/detail';
 import { asSheafError, SheafError } from '../core/errors';
-import { type Excerpt, fitReading, type Reading } from '../core/excerpts';
+import { type Excerpt, fitReading, type Reading, roomBeside } from '../core/excerpts';
 import { roleOf } from '../core/file-roles';
 import { dataLines, type LineRange, numberedLines, type SourceLines } from '../core/source';
 import type { CodeInView } from '../core/ties';
@@ -11,14 +10,15 @@ import { findDecisions } from './decisions';
 import { listOf, tokensOf } from './describe';
 import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
+import { chooseForms, type Forms } from './read-forms';
 import { findRoutes } from './routes';
 import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
 import type { CodeView } from './view';
 
 /** Tokens set aside for the notices that are put before the reply after this query has run. */
 const NOTICE_TOKENS = 60;
-/** What a range's heading takes. */
-const HEADING_TOKENS = 25;
+/** A file's size is an estimate, so it is fetched and counted unless that is this many times the budget. */
+const ESTIMATE_MARGIN = 2;
 /** How many lines are shown on each side of a line that is in no definition. */
 const CONTEXT_LINES = 10;
 /** The most definitions that are shown of a symbol that has many. */
@@ -36,7 +36,11 @@ export interface ReadRequest {
 
 /** One thing to show. `isType` marks a class or the like, which is outlined when it is too long. */
 type ReadTarget =
-  { remark: string } | { file: string } | { folder: string } | (LineRange & { isType?: boolean });
+  | { remark: string }
+  | { file: string }
+  | { folder: string }
+  | { name: string; candidates: LineRange[]; choice: string }
+  | (LineRange & { isType?: boolean });
 
 function note(text: string): Excerpt {
   return { form: 'note', text };
@@ -68,7 +72,10 @@ function symbolParts(graph: Graph, wanted: string): ReadTarget[] {
   if (subjects.length > 0) {
     const places = subjects.map(([symbol]) => `${symbol.path}:${symbol.line} ${symbol.qualifiedName}`);
     const heading = `${wanted} is ambiguous (${places.length}). Read one as file:line:`;
-    throw new SheafError('invalid', [heading, ...places.slice(0, 20)].join('\n'));
+    const choice = [heading, ...places.slice(0, 20)].join('\n');
+    const candidates = subjects.flat().map(({ path, start, end }) => ({ path, start, end }));
+    if (candidates.length > MOST_PARTS) throw new SheafError('invalid', choice);
+    return [{ name: wanted, candidates, choice }];
   }
   if (file && line !== undefined) {
     return [{ path: file, start: Math.max(line - CONTEXT_LINES, 1), end: line + CONTEXT_LINES }];
@@ -139,61 +146,74 @@ function withoutSource(graph: Graph, path: string, range?: LineRange): Excerpt {
   return { ...outline, heading: `${outline.heading}. ${reason}` };
 }
 
+function only(excerpt: Excerpt): Forms {
+  return { whole: [excerpt] };
+}
+
 async function readRange(
   view: CodeView,
   range: LineRange & { isType?: boolean },
   request: ReadRequest,
-): Promise<Excerpt> {
+): Promise<Forms> {
   const source = await fetchLines(view, range, request);
-  if (!source) return withoutSource(view.graph, range.path, range);
-  const mayOutline =
-    range.isType && request.detail !== 'full' && !fits(source.lines.join('\n'), request.budget);
+  if (!source) return only(withoutSource(view.graph, range.path, range));
+  const mayOutline = range.isType && request.detail !== 'full';
   const outline = mayOutline ? outlineOf(view.graph, range.path, request.detail, range) : undefined;
   const hasMembers = outline?.form === 'outline' && (outline.versions[0]?.length ?? 0) > 1;
-  return hasMembers ? outline : sourceExcerpt(range, source, request);
+  return { whole: [sourceExcerpt(range, source, request)], instead: hasMembers ? outline : undefined };
 }
 
-async function readFile(view: CodeView, path: string, request: ReadRequest): Promise<Excerpt> {
+/** What stands for a file that does not fit. Nothing where its first lines say most. */
+async function summariseFile(view: CodeView, path: string, detail: Detail): Promise<Excerpt | undefined> {
   const { graph } = view;
   const facts = graph.snapshot.facts(path);
-  const role = roleOf(path, facts);
-  const range = { path, start: 1, end: LAST_LINE };
-  if (role === 'binary') return note(`${path} is a binary file.`);
-  if (request.detail === 'full') return readRange(view, range, request);
   const isMinifiedData = facts?.nature === 'minified' && roleOf(path) === 'data';
   const shape = isMinifiedData ? await readDataShape(view, path) : undefined;
   if (shape) return shape;
-  if (role === 'generated') {
-    return note(`${path} is ${facts?.nature ?? role} (${sizeOf(graph, path)}). Search it, or read a range.`);
+  if (roleOf(path, facts) === 'generated') {
+    return note(
+      `${path} is ${facts?.nature ?? 'generated'} (${sizeOf(graph, path)}). Search it, or read a range.`,
+    );
   }
   if (!view.reader) return withoutSource(graph, path);
-  const anchorTokens = view.reader.hasAnchors ? (facts?.lines ?? 0) * 5 : 0;
-  const isSmall = facts?.lines !== 0 && (facts?.tokens ?? 0) + anchorTokens <= request.budget;
-  const summary = isSmall
-    ? undefined
-    : (outlineOf(graph, path, request.detail) ?? (await readDataShape(view, path)));
-  return summary ?? readRange(view, range, request);
+  return outlineOf(graph, path, detail) ?? readDataShape(view, path);
 }
 
-async function readExcerpts(view: CodeView, wanted: string, request: ReadRequest): Promise<Excerpt[]> {
-  const excerpts = partsOf(view.graph, wanted).map((part) => {
-    if ('remark' in part) return note(part.remark);
-    if ('folder' in part) return folderExcerpt(view.graph, part.folder);
+async function readFile(view: CodeView, path: string, request: ReadRequest): Promise<Forms> {
+  const facts = view.graph.snapshot.facts(path);
+  if (roleOf(path, facts) === 'binary') return only(note(`${path} is a binary file.`));
+  const instead = request.detail === 'full' ? undefined : await summariseFile(view, path, request.detail);
+  const mayFit =
+    view.reader && facts?.lines !== 0 && (facts?.tokens ?? 0) <= request.budget * ESTIMATE_MARGIN;
+  if (instead && !mayFit) return only(instead);
+  return { ...(await readRange(view, { path, start: 1, end: LAST_LINE }, request)), instead };
+}
+
+/** Every definition of an ambiguous name, if they all fit. */
+async function readCandidates(
+  view: CodeView,
+  { name, candidates, choice }: Extract<ReadTarget, { choice: string }>,
+  request: ReadRequest,
+): Promise<Forms> {
+  const bodies = await Promise.all(candidates.map((range) => readRange(view, range, request)));
+  const whole = [
+    note(`${name} is ambiguous. These are all its definitions.`),
+    ...bodies.flatMap((body) => body.whole),
+  ];
+  const forms = { whole, instead: note(choice) };
+  if (!view.reader || chooseForms([forms], request.budget).length === 1)
+    throw new SheafError('invalid', choice);
+  return forms;
+}
+
+async function readForms(view: CodeView, wanted: string, request: ReadRequest): Promise<Forms[]> {
+  const forms = partsOf(view.graph, wanted).map((part) => {
+    if ('remark' in part) return only(note(part.remark));
+    if ('folder' in part) return only(folderExcerpt(view.graph, part.folder));
+    if ('candidates' in part) return readCandidates(view, part, request);
     return 'file' in part ? readFile(view, part.file, request) : readRange(view, part, request);
   });
-  return Promise.all(excerpts);
-}
-
-/** Each path's share of the budget. What small files leave goes to the others. */
-function shareOf(graph: Graph, { paths, budget }: ReadRequest): number {
-  const sizes = paths.map((path) => (graph.snapshot.facts(path)?.tokens ?? budget) + HEADING_TOKENS);
-  let room = budget;
-  for (const [at, size] of sizes.sort((left, right) => left - right).entries()) {
-    const share = room / (sizes.length - at);
-    if (size > share) return share - HEADING_TOKENS;
-    room -= size;
-  }
-  return budget;
+  return Promise.all(forms);
 }
 
 /** Tells the reader which lines the session was shown, for a later `skipSeen`. The answer does not depend on it. */
@@ -209,28 +229,28 @@ function markShown({ reader }: CodeView, reading: Reading, { budget, session }: 
 
 /** A path that fails is a line among the others. When all fail, the call fails. */
 export async function read(view: CodeView, request: ReadRequest): Promise<Reading> {
-  const each = { ...request, budget: shareOf(view.graph, request) };
   const wanted = [...new Set(request.paths)];
-  const outcomes = await Promise.allSettled(wanted.map((path) => readExcerpts(view, path, each)));
+  const outcomes = await Promise.allSettled(wanted.map((path) => readForms(view, path, request)));
   const failures: SheafError[] = [];
-  const excerpts = outcomes.flatMap((outcome) => {
+  const forms = outcomes.flatMap((outcome) => {
     if (outcome.status === 'fulfilled') return outcome.value;
     const failure = asSheafError(outcome.reason);
     if (!failure) throw outcome.reason;
     failures.push(failure);
-    return note(failure.message);
+    return only(note(failure.message));
   });
   if (failures[0] && failures.length === wanted.length) {
     throw new SheafError(failures[0].code, failures.map(({ message }) => message).join('\n'));
   }
-  const inView = excerpts.flatMap((excerpt): CodeInView[] => {
+  const inView = chooseForms(forms, request.budget).flatMap((excerpt): CodeInView[] => {
     if (excerpt.form === 'note') return [];
     const { path } = excerpt;
     return excerpt.form === 'source'
       ? [{ path, start: excerpt.start, end: excerpt.end }]
       : [{ path, ...excerpt.range }];
   });
-  const reading = { excerpts, decisions: (await findDecisions(view, { inView })).map(({ line }) => line) };
+  const decisions = (await findDecisions(view, { inView })).map(({ line }) => line);
+  const reading = { excerpts: chooseForms(forms, roomBeside(decisions, request.budget)), decisions };
   markShown(view, reading, request);
   return reading;
 }

@@ -3,6 +3,7 @@ import type { TextMatch } from '../core/source';
 import { termsOf } from '../core/terms';
 import type { Graph } from '../graph/graph';
 import { definitionPlace, isTestFile, listOf, type Manner, shownName } from './describe';
+import { addLinesAround } from './match-context';
 import type { Answer, Place, Section } from './place';
 import type { SourceReader } from './source-reader';
 
@@ -13,12 +14,16 @@ export interface TextRequest extends Manner {
   query: string;
   glob?: string;
   budget: number;
+  /** How many lines to show on each side of a match. */
+  context?: number;
 }
 
-function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail }: Manner): Place {
+function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail, context }: TextRequest): Place {
   const holds = ({ start, end }: { start: number; end: number }): boolean => start <= line && line <= end;
   const index =
-    detail === 'minimal' ? -1 : (graph.snapshot.facts(path)?.definitions.findLastIndex(holds) ?? -1);
+    detail === 'minimal' && !context
+      ? -1
+      : (graph.snapshot.facts(path)?.definitions.findLastIndex(holds) ?? -1);
   const holder = index < 0 ? undefined : graph.symbol({ path, index });
   return {
     path,
@@ -35,7 +40,7 @@ export async function searchText(
   isRegex: boolean,
   request: TextRequest,
 ): Promise<Answer> {
-  const { query: pattern, glob, near, budget } = request;
+  const { query: pattern, glob, near, budget, context } = request;
   // A line takes about a dozen tokens.
   const most = 4 * Math.ceil(budget / 32);
   const { matches, files } = await reader.searchText({ pattern, isRegex, glob, near, most });
@@ -50,6 +55,8 @@ export async function searchText(
   const title = isRegex ? 'regex matches' : 'text matches';
   const inCode = section(title, false);
   const sections = [inCode, section(inCode.total ? 'in tests' : `${title}, all in tests`, true)];
+  const places = sections.flatMap((part) => part.places);
+  if (context) await addLinesAround(reader, places, context, budget);
   return files.length > 10 ? [...sections, `In ${files.length} files.`] : sections;
 }
 

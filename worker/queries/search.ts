@@ -32,6 +32,7 @@ export interface SearchRequest {
   kind: 'auto' | 'symbol' | 'text' | 'regex' | 'files';
   near?: string;
   expand?: number;
+  context?: number;
   glob?: string;
   detail: Detail;
   budget: number;
@@ -162,6 +163,9 @@ async function searchRoutes(view: CodeView, search: Search): Promise<Answer> {
 
 async function searchByKind(view: CodeView, search: Search): Promise<Answer> {
   const { query, kind } = search;
+  // Lines around a match are asked of a text, even one that is also a name or a path.
+  const asText = kind === 'auto' && search.context && view.reader ? await searchSource(view, search) : [];
+  if (!isEmpty(asText)) return expandMatches(view, asText, search);
   const routes = kind === 'auto' || kind === 'symbol' ? await searchRoutes(view, search) : [];
   if (!isEmpty(routes)) return routes;
   if (kind === 'auto') return searchAnyKind(view, search);

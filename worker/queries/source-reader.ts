@@ -13,6 +13,4 @@ export interface SourceReader {
   /** These two need the repo's history, which only a link has. */
   diff?: Call<'diff'>;
   companions?: Call<'companions'>;
-  /** Whether each line of an excerpt comes with the anchor that `edit` needs, which costs tokens. */
-  hasAnchors: boolean;
 }

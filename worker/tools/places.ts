@@ -12,13 +12,14 @@ function labelOf({ name, note }: Place): string {
   return [name, note].filter(Boolean).join(' ');
 }
 
-/** Neighbours that say the same of one file, such as two calls in one function, share a line. */
-function joinRepeats(places: Place[]): { place: Place; lines: number[] }[] {
+/** With `sharesLabels`, neighbours that say the same of one file, such as two calls in one function, share a row. */
+function rowsOf(places: Place[], sharesLabels: boolean): { place: Place; lines: number[] }[] {
   const rows: { place: Place; lines: number[] }[] = [];
   for (const place of places) {
     const last = rows.at(-1);
-    const repeats = last?.place.path === place.path && labelOf(last.place) === labelOf(place);
-    if (!last || !repeats || place.source || place.end) rows.push({ place, lines: [place.line] });
+    const repeats = sharesLabels && last?.place.path === place.path && labelOf(last.place) === labelOf(place);
+    const joins = place.isShownAbove || (repeats && !place.source && !place.end);
+    if (!last || !joins) rows.push({ place, lines: [place.line] });
     else if (!last.lines.includes(place.line)) last.lines.push(place.line);
   }
   return rows;
@@ -28,7 +29,7 @@ function joinRepeats(places: Place[]): { place: Place; lines: number[] }[] {
 export function placeLines(places: Place[], total: number = places.length): string[] {
   const repeated = places.filter(({ path }, at) => places[at - 1]?.path === path).map(({ path }) => path);
   const isShort = total <= SHORT_LIST && repeated.join('').length <= MOST_REPEATED;
-  const rows = isShort ? places.map((place) => ({ place, lines: [place.line] })) : joinRepeats(places);
+  const rows = rowsOf(places, !isShort);
   return rows.flatMap(({ place, lines }, index) => {
     const range = place.end && place.end > place.line ? `-${place.end}` : '';
     const position = place.line > 0 ? `:${lines.join(',')}${range}` : '';

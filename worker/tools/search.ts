@@ -22,6 +22,7 @@ export const search = defineTool({
       .meta({ title: 'What the query is' }),
     near: Query.optional().describe('Rank by nearness to this file'),
     expand: Expand.optional().meta({ description: 'Show this many top bodies', bare: 2 }),
+    context: z.int().min(0).max(50).optional().describe('Lines around each text match, as rg -C'),
     glob: Glob,
     detail: Detail,
     budget: budgetOf(1000),

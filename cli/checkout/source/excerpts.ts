@@ -6,6 +6,7 @@ import type { SourceReply } from '../../../worker/core/source';
 import { handOutAnchors } from './anchors';
 import type { SourceContext } from './context';
 import { openServedFile } from './served-file';
+import { shortenAnchors } from './short-anchors';
 
 const shown = new ShownRanges();
 
@@ -42,7 +43,8 @@ export function excerpts({ ranges, session }: LinkParams<'excerpts'>, context: S
       const lines = leadingLines(file.lines.slice(range.start - 1, end));
       const anchors = file.anchors?.slice(range.start - 1, range.start - 1 + lines.length);
       const seen = shown.covers(file.key, { ...range, end });
-      return { lines, end, anchors, seen };
+      const shortAnchors = anchors && shortenAnchors(range.path, range.start, anchors);
+      return { lines, end, anchors, shortAnchors, seen };
     } catch (error) {
       return { refused: messageOf(error) };
     }

@@ -10,8 +10,8 @@ import { scratchFolder } from '../../support/folders';
 const root = scratchFolder();
 const context = { checkout: { root }, syncer: { has: () => true }, allowEdit: true };
 const write = (lines) => writeFileSync(join(root, 'a.txt'), `${lines.join('\n')}\n`);
-const anchors = () =>
-  excerpts({ ranges: [{ path: 'a.txt', start: 1, end: 99 }] }, context)[0].anchors.map(
+const anchors = (kind = 'shortAnchors') =>
+  excerpts({ ranges: [{ path: 'a.txt', start: 1, end: 99 }] }, context)[0][kind].map(
     (hash, at) => `${at + 1}:${hash}`,
   );
 
@@ -38,6 +38,35 @@ test('an edit is refused exactly when a line of its range has changed', async ()
     expect(isRefused).toBe(start <= changed && changed <= end);
   });
   await fc.assert(property, { seed: 4, numRuns: 100 });
+});
+
+test.each(['anchors', 'shortAnchors'])(
+  'none of the %s of 60 earlier versions of a line edits it',
+  async (kind) => {
+    const read = Array.from({ length: 61 }, (_, version) => {
+      write([`${kind} ${version}`]);
+      return anchors(kind)[0];
+    });
+    const editBy = (start) => applyEdits({ edits: [{ path: 'a.txt', start, text: 'new' }] }, context);
+    for (const start of read.slice(0, -1)) await expect(editBy(start)).rejects.toThrow('changed since');
+    await editBy(read.at(-1));
+    expect(readFileSync(join(root, 'a.txt'), 'utf8')).toBe('new\n');
+  },
+);
+
+test('a folder without git takes a new file only where its ignore rules do', async () => {
+  writeFileSync(join(root, '.gitignore'), 'out/\n*.log\n');
+  const plain = {
+    ...context,
+    checkout: { root, settings: { exclude: ['old'] } },
+    syncer: { has: () => false },
+  };
+  const create = (path) => applyEdits({ edits: [{ path, text: 'x' }] }, plain);
+  for (const path of ['out/a.txt', 'src/a.log', 'node_modules/a.txt', 'old/a.txt']) {
+    await expect(create(path)).rejects.toThrow('refused');
+  }
+  await create('src/a.txt');
+  expect(readFileSync(join(root, 'src/a.txt'), 'utf8')).toBe('x\n');
 });
 
 test('a lookalike that has moved into the range is not edited', async () => {

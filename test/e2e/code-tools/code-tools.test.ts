@@ -1,8 +1,8 @@
-import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens as o200k } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { makeRepo } from '../../support/folders';
+import { makeRepo, scratchFolder } from '../../support/folders';
 import { installation } from '../../support/sheaf';
 import { makeShop } from './shop';
 
@@ -61,6 +61,18 @@ describe('search', () => {
     await expect(search('(a', { kind: 'regex' })).rejects.toThrow('unclosed group');
   });
 
+  test('shows the lines around text matches, each line once', async () => {
+    expect(await search('--force', { context: 1 })).toMatch(
+      /^text matches \(1\):\nsrc\/app.ts:3 \[main\]\n2\t.*\n3\t.*--force.*\n4\t}$/,
+    );
+    const reply = await search('sent', { context: 2, glob: 'src/mailer.ts' });
+    expect(reply).toMatch(/^text matches \(3\):\nsrc\/mailer.ts:5,10,14 /);
+    expect(reply.match(/^\d+/gm).map(Number)).toEqual(Array.from({ length: 14 }, (_, at) => at + 3));
+    expect(await search('hot', { context: 50, budget: 300, glob: 'src/hot.ts' })).toMatch(
+      /\n1\t[\s\S]*more\. Narrow/,
+    );
+  });
+
   test('expands a body without noise, with what it leans on', async () => {
     const reply = await search('Mailer.send', { expand: true });
     expect(reply).toContain('void {\n10\t    this.sent += 1\n');
@@ -107,6 +119,22 @@ describe('read', () => {
     expect((await dataOf('read', 'src/mailer.ts:18-18')).excerpts[0].lines).toEqual(['  return address']);
     const places = (await dataOf('search', 'Mailer.send', '--expand')).flatMap((part) => part.places ?? []);
     expect(places.flatMap(({ source }) => source)).toContain('    this.sent += 1');
+  });
+
+  test('shows a file whole in a budget that just holds it, also beside one that is outlined', async () => {
+    const whole = await read('src/mailer.ts');
+    expect(await read('src/mailer.ts', { budget: o200k(whole) + 1 })).toBe(whole);
+    expect(await read('src/mailer.ts', { budget: o200k(whole) - 5 })).toContain('outline');
+    const both = await read(['src/long.ts', 'src/mailer.ts'], { budget: o200k(whole) + 50 });
+    expect(both).toMatch(/^src\/long.ts outline/);
+    expect(both).toContain(whole);
+  });
+
+  test('shows every definition of an ambiguous name that fits, and otherwise lists them', async () => {
+    const reply = await read('format');
+    expect(reply).toContain('1\texport function format() {}');
+    expect(reply).toContain('18\t  return address');
+    await expect(read('format', { budget: 50 })).rejects.toThrow('Read one as file:line');
   });
 
   test('one bad path does not spoil the others', async () => {
@@ -210,7 +238,7 @@ test('without a link, answers come from the snapshot and say so', async () => {
 });
 
 describe('edit', () => {
-  const root = makeRepo('--- a.ts\nexport {}\n--- b.ts\nexport {}');
+  const root = makeRepo('--- a.ts\nexport {}\n--- b.ts\nexport {}\n--- .gitignore\nout/');
   let editable;
   const put = (path, text) => writeFileSync(join(root, path), text);
   const content = (path) => readFileSync(join(root, path), 'utf8');
@@ -263,6 +291,37 @@ describe('edit', () => {
     const input = JSON.stringify([{ path: 'b.ts', start: (await anchors('b.ts'))[1], text: 'two(1 2)' }]);
     expect(await sheaf.text(['edit'], { cwd: root, input })).toContain('New syntax error at b.ts:2');
     expect(await edit({ path: 'b.ts', start: '0', text: 'zero()' })).not.toContain('syntax');
+  });
+
+  test("takes the anchors of a reply's data too, and those of its text cost two tokens a line", async () => {
+    put('a.ts', Array.from({ length: 40 }, (_, at) => `  step(${at})\n`).join(''));
+    const { text, data } = await sheaf.json(['read', 'a.ts'], { cwd: root });
+    expect(o200k(text) - o200k(text.replace(/:\w{3}\|/g, '\t'))).toBeLessThanOrEqual(80);
+    await edit({ path: 'a.ts', start: data.excerpts[0].lines[1].split('|')[0], text: 'second()' });
+    expect(content('a.ts')).toMatch(/^ {2}step\(0\)\nsecond\(\)\n/);
+  });
+
+  test.each([undefined, '0'])('creates a file and its folders, with start %s', async (start) => {
+    const path = `made-${start}/deep/new.ts`;
+    const reply = await edit({ path, start, text: 'export function fresh() {}' });
+    expect(reply).toContain(`Created ${path}`);
+    await edit({ path, start: anchorsIn(reply)[0], insert: 'after', text: 'fresh()' });
+    expect(content(path)).toBe('export function fresh() {}\nfresh()\n');
+    expect(await sheaf.tool(editable.project, 'search', { query: 'fresh' })).toContain(`${path}:1`);
+    await expect(edit({ path, text: 'other' })).rejects.toThrow('exists already');
+  });
+
+  test.each([
+    ['out/new.ts', 'git ignores it'],
+    ['keys/server.pem', 'secrets'],
+    ['a.ts/new.ts', 'is a file'],
+    ['away/new.ts', 'symbolic link'],
+    ['folder/', 'not a plain path'],
+    ['batch/first.ts/inner.ts', 'exists by now'],
+  ])('creates nothing of a batch that holds %s', async (path, reason) => {
+    if (path.startsWith('away')) symlinkSync(scratchFolder(), join(root, 'away'));
+    await expect(edit({ path: 'batch/first.ts', text: 'x' }, { path, text: 'x' })).rejects.toThrow(reason);
+    expect([existsSync(join(root, 'batch')), existsSync(join(root, path))]).toEqual([false, false]);
   });
 
   test.each(['../a.ts', '.git/config', '.env'])('refuses %s', async (path) => {
