@@ -1,5 +1,5 @@
 import type { Definition } from '../../core/facts';
-import { foldersAbove, joinPath } from '../paths';
+import { folderOf, foldersAbove, joinPath } from '../paths';
 import type { Reader } from '../reader';
 import type { SymbolId } from '../resolve/values';
 
@@ -20,9 +20,12 @@ const STANDARD = new RegExp(
 
 /** The build's include path is not known, so the usual folders around the importer stand for it. */
 export function locate(specifier: string, importer: string, reader: Reader): string | undefined {
-  return foldersAbove(importer)
-    .flatMap((folder) => INCLUDE_FOLDERS.map((include) => joinPath(folder, include, specifier)))
-    .find((path) => reader.has(path));
+  // The files of a folder include much the same headers.
+  return reader.remember(`header ${folderOf(importer)}\0${specifier}`, (own) =>
+    foldersAbove(importer)
+      .flatMap((folder) => INCLUDE_FOLDERS.map((include) => joinPath(folder, include, specifier)))
+      .find((path) => own.has(path)),
+  );
 }
 
 /** What a file includes, itself first. A header that is not found stands as it is written. */
@@ -58,8 +61,12 @@ export function visible(found: SymbolId[], user: string, reader: Reader): Symbol
   type Candidate = (typeof all)[number];
   const isIncluded = ({ path }: Candidate): boolean =>
     path === user || includedBy(user, reader).some((each) => each === path || path.endsWith(`/${each}`));
+  // Only a source file includes another, so its own includes tell.
+  const isBuiltIn = (each: Candidate): boolean =>
+    each.path === user ||
+    (Boolean(reader.facts(user)?.imports.some(({ from }) => SOURCE.test(from))) && isIncluded(each));
   const reachable = all.filter(
-    (each) => !SOURCE.test(each.path) || isLinked(each.definition) || isIncluded(each),
+    (each) => !SOURCE.test(each.path) || isLinked(each.definition) || isBuiltIn(each),
   );
   // A source file may be built into another by means that are not seen here.
   if (reachable.length === 0)
@@ -81,7 +88,7 @@ export function visible(found: SymbolId[], user: string, reader: Reader): Symbol
       !included.includes(each) &&
       (included.length === 0 ? !isStandard : needsBody && isLinked(each.definition)),
   );
-  const stems = new Set(includedBy(user, reader).map(stemOf));
+  const stems = new Set(others.length > 1 ? includedBy(user, reader).map(stemOf) : []);
   const declared = others.filter(({ path }) => stems.has(stemOf(path)));
   return [...new Set([...macros, ...included, ...declared, ...others])].map(({ symbol }) => symbol);
 }
