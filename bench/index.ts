@@ -12,6 +12,7 @@ import { proxyLatency } from './proxy/latency';
 import { proxyReplay } from './proxy/replay';
 import { proxyWindow } from './proxy/window';
 import { queryLatency } from './query-latency';
+import { renames } from './renames';
 import { routes } from './routes';
 import { applicationEdges } from './routes/edges';
 import { soak } from './soak';
@@ -31,6 +32,7 @@ export const BENCHMARKS: Benchmark[] = [
   speed,
   scale,
   tasks,
+  renames,
   tokens,
   counter,
   queryLatency,

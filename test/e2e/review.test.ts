@@ -79,10 +79,10 @@ test('a new signature leaves behind only the callers that were not touched', asy
 test('a changed method stands for its class, and one that no test reaches is a gap', async () => {
   editPrice('return 2', 'return 3');
   const text = await review();
-  expect(text).toContain('Symbols (1):\nsrc/price.ts:5 Till.close body changed');
-  expect(text).toContain('No static link to a test (1):\nsrc/price.ts:5 Till.close');
+  expect(text).toContain('Risk low: no caller left behind; 1 function with no static link to a test.');
+  expect(text).toContain('Symbols (1):\nsrc/price.ts:5 Till.close body changed, no test');
   expect(text).not.toContain('return 3');
-  expect(await review({ detail: 'full' })).toContain('return 3');
+  expect(await review({ detail: 'full' })).toContain('-  close() { return 2 }\n+  close() { return 3 }');
 });
 
 test('a renamed file moves its symbols, and strands those who import the old path', async () => {

@@ -1,4 +1,6 @@
+import type { Companion } from '../core/diff';
 import type { Reach } from '../platform/postgres';
+import { findCompanions } from './commits/files';
 import { type NewNote, type SavedNote, saveNote } from './notes';
 import { openMemories, type Recalled, type RecallRequest, recall } from './recall/recall';
 
@@ -7,6 +9,7 @@ export interface ProjectMemory {
   recall(request: RecallRequest): Promise<Recalled>;
   open(ids: string[], budget: number): Promise<Recalled>;
   saveNote(note: NewNote): Promise<SavedNote>;
+  findCompanions(paths: string[]): Promise<Companion[]>;
 }
 
 /** Whatever is recalled or opened passes through `onRecalled` on its way to the caller. */
@@ -17,6 +20,7 @@ export function memoryOf(
   return {
     recall: async (request) => onRecalled(await recall(reach, request)),
     open: async (ids, budget) => onRecalled(await openMemories(reach, ids, budget)),
+    findCompanions: (paths) => findCompanions(reach, paths),
     saveNote: (note) => saveNote(reach.isSessionGuessed ? { ...reach, session: undefined } : reach, note),
   };
 }

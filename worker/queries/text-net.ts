@@ -83,7 +83,7 @@ function looksLikeCode({ word, text }: WordMatch): boolean {
 }
 
 /** Whether the graph knows what the word means at that line. */
-function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean {
+export function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean {
   const facts = graph.snapshot.facts(path);
   if (!facts || facts.nature) return true;
   const defines = facts.definitions.some(
@@ -103,7 +103,7 @@ function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): boolean 
 }
 
 /** Settings and parsed files are full of plain words that mean something else. */
-function isEvidence(graph: Graph, match: WordMatch): boolean {
+export function isEvidence(graph: Graph, match: WordMatch): boolean {
   const { path, word, text } = match;
   if (isDistinctive(word) || looksLikeCode(match)) return true;
   if (usageOf(path) === 'settings') return false;

@@ -31,7 +31,7 @@ function wordOf({ name, qualifiedName, role }: CodeSymbol): string {
 }
 
 /** Between two families of resolved languages, only a distinctive name is likely to be a foreign call. */
-function canReach(graph: Graph, { path, word }: WordMatch, definer: string): boolean {
+export function canReach(graph: Graph, { path, word }: WordMatch, definer: string): boolean {
   const [from, to] = [familyOf(graph, path), familyOf(graph, definer)];
   if (!from || !to || from === to) return true;
   if (COMPONENT.test(path)) return false;

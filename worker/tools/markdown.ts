@@ -1,4 +1,5 @@
-import type { Block } from './places';
+/** A line of prose, or a section's lines with its heading first. */
+export type Block = string | string[];
 
 /** Prose may quote a path or a note, which must not become a link, a tag or a mention. */
 function escaped(text: string): string {

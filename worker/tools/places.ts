@@ -39,13 +39,6 @@ export function placeLines(places: Place[], total: number = places.length): stri
   });
 }
 
-/** A line of prose, or a section's lines with its heading first. */
-export type Block = string | string[];
-
-export function plainTextOf(blocks: Block[]): string {
-  return blocks.flat().join('\n');
-}
-
 export function sectionLines({ title, places, total = places.length }: Section, shown: number): string[] {
   if (total === 0) return [];
   const count = shown < total ? `${shown} of ${total}` : total;
@@ -61,7 +54,6 @@ export function fitSections(
   parts: (Section | string)[],
   budget: number,
   more: (leftOut: number) => string,
-  layOut: (blocks: Block[]) => string = plainTextOf,
 ): string {
   const sections = parts.filter((part) => typeof part !== 'string').filter(({ places }) => places.length > 0);
   // Places are admitted one at a time, and each section admits half as often as the one before it.
@@ -73,11 +65,11 @@ export function fitSections(
   const textOf = (count: number): string => {
     const shown = new Map<Section, number>();
     for (const { section } of turns.slice(0, count)) shown.set(section, (shown.get(section) ?? 0) + 1);
-    const blocks = parts.map((part) =>
+    const lines = parts.flatMap((part) =>
       typeof part === 'string' ? part : sectionLines(part, shown.get(part) ?? 0),
     );
     const all = sections.reduce((sum, { places, total = places.length }) => sum + total, 0);
-    return layOut([...blocks, ...(count < all ? [more(all - count)] : [])]);
+    return [...lines, ...(count < all ? [more(all - count)] : [])].join('\n');
   };
   // No place takes less than a token.
   return textOf(largestFitting(Math.min(turns.length, budget), (count) => fits(textOf(count), budget)));

@@ -1,28 +1,16 @@
 import * as z from 'zod';
+import { missingCompanions } from '../core/companions';
 import { Detail } from '../core/detail';
 import { LIMITS } from '../core/limits';
-import type { Place, Section } from '../queries/place';
 import type { Review } from '../queries/review';
-import { markdownOf } from './markdown';
-import { fitSections, SHORT_LIST } from './places';
+import type { ToolContext } from './context';
+import { reviewText } from './review-text';
 import { budgetOf, defineTool, Query } from './tool';
 
-const MOST_CAUSES = 3;
-
-function headline({ commit, files, risk, notFollowed }: Review): string {
-  const since = commit ? ` against ${commit.slice(0, 7)}` : '';
-  const cut = notFollowed > 0 ? ` The last ${notFollowed} symbols were not followed: name fewer files.` : '';
-  return `${files.length} ${files.length === 1 ? 'file' : 'files'}${since}. Risk ${risk.level}: ${risk.reasons.join('; ')}.${cut}`;
-}
-
-/** When many places share a few causes, each cause is given once, as a heading. */
-function leftBehindSections(places: Place[]): Section[] {
-  const causes = [...new Set(places.map(({ note }) => note))];
-  if (places.length <= SHORT_LIST || causes.length > MOST_CAUSES) return [{ title: 'Left behind', places }];
-  return causes.map((cause) => ({
-    title: `Left behind, ${cause}`,
-    places: places.filter(({ note }) => note === cause).map((place) => ({ ...place, note: undefined })),
-  }));
+/** Where no link can read git's history, the commits in memory stand in for it. */
+async function recallCompanions({ files }: Review, { memory }: ToolContext): Promise<Review['companions']> {
+  const companions = await memory.findCompanions(files.slice(0, LIMITS.namedFiles)).catch(() => []);
+  return missingCompanions(companions, (path) => !files.includes(path));
 }
 
 export const review = defineTool({
@@ -42,12 +30,14 @@ export const review = defineTool({
   readOnly: true,
   readsCode: true,
 
-  async run({ files, base, task, detail, budget }, { codebase, memory }) {
+  async run({ files, base, task, detail, budget }, context) {
+    const { codebase, memory } = context;
     const recalling = task && memory.recall({ query: task, budget: Math.floor(budget / 4), strict: true });
     // A review is still worth having while the database is down.
     const remembered = Promise.resolve(recalling || undefined).catch(() => undefined);
     const changes = await codebase('review', { files, base, detail });
-    return { ...changes, remembered: (await remembered)?.text ?? '' };
+    const companions = changes.companions ?? (await recallCompanions(changes, context));
+    return { ...changes, companions, remembered: (await remembered)?.text ?? '' };
   },
 
   command: {
@@ -61,26 +51,9 @@ export const review = defineTool({
     },
   },
 
-  render(result, { base, budget, format }) {
-    if (result.files.length === 0) {
-      return base ? `No changes since ${base}.` : 'No uncommitted changes. Give base to review commits.';
-    }
-    const parts = [
-      headline(result),
-      ...leftBehindSections(result.leftBehind),
-      ...result.decisions,
-      { title: 'Symbols', places: result.symbols },
-      { title: 'Tests to run', places: result.tests },
-      { title: 'No static link to a test', places: result.gaps },
-      { title: 'Callers', places: result.reached },
-      { title: 'Other files', places: result.otherFiles.map((path) => ({ path, line: 0, name: '' })) },
-      ...(result.remembered ? [result.remembered] : []),
-    ];
-    return fitSections(
-      parts,
-      budget,
-      (count) => `… ${count} more: review fewer files, or raise budget.`,
-      format === 'markdown' ? markdownOf : undefined,
-    );
+  render(result, { base, ...options }) {
+    if (result.files.length > 0) return reviewText(result, options);
+    if (!base) return 'No uncommitted changes. Give base to review commits.';
+    return result.end ? `No changes in ${base}.` : `No changes since ${base}.`;
   },
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { follow } from '../../../worker/queries/review/consequences';
+import { strandedBy } from '../../../worker/queries/review/leftovers';
 import { diffSymbols } from '../../../worker/queries/review/symbol-diff';
 import { indexed } from '../../support/indexed';
 
@@ -8,7 +8,11 @@ async function reviewed(fixture, from, to) {
   const { graph } = await indexed(fixture.replace(from, to));
   const changed = [...graph.snapshot.paths()];
   const changes = diffSymbols(old, graph, changed);
-  const { notUpdated } = follow(changes, { graph: old, changed }, graph);
+  const { notUpdated } = strandedBy(
+    changes,
+    { old, current: graph, changed: new Set(changed), diffs: new Map() },
+    (text) => text,
+  );
   return { changes, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
 }
 
@@ -27,6 +31,10 @@ test.each([
   ['zone: number', 'zone: number, done: () => void', ['fares.ts:3']],
   ['zone: number', 'peak = false, zone: number', ['fares.ts:3']],
   ['zone: number', 'zone: string, peak = false', ['fares.ts:3']],
+  ['zone: number', 'area: number', []],
+  ['zone: number', 'zone: number | string', []],
+  ['zone: number', 'zone?: number', []],
+  ['zone: number', '', ['fares.ts:3']],
   ['class Gate', 'class Gate extends EventTarget', []],
 ])('going from %s to %s leaves behind %j', async (from, to, expected) => {
   expect((await reviewed(FARES, from, to)).leftBehind).toEqual(expected);

@@ -1,9 +1,8 @@
-import { roleOf } from '../../core/file-roles';
 import type { Graph } from '../../graph/graph';
+import { isTestFile } from '../describe';
 import type { Place } from '../place';
 import { isPrototype } from '../same-symbol';
-import type { Baseline } from '../view';
-import { leftBehindBy } from './left-behind';
+import type { Comparison } from './comparison';
 import { isCallable, type SymbolChange, subjectOf } from './symbol-diff';
 
 export interface Consequences {
@@ -11,36 +10,53 @@ export interface Consequences {
   tests: Map<string, number>;
   reached: Place[];
   gaps: Place[];
-  broken: Place[];
-  notUpdated: Place[];
+  /** How many files call a function that was edited. */
+  editedReach: number;
+  /** The same for those of them that no test reaches. */
+  untestedReach: number;
+}
+
+/** A test's request may stand in a helper or a fixture, which is in no test that the graph can name. */
+function requestingTestsOf(graph: Graph, entry: SymbolChange): string[] {
+  return graph.addresses
+    .edgesTo(subjectOf(entry))
+    .map(({ path }) => path)
+    .filter(isTestFile);
 }
 
 /** Follows each change to its callers and its tests. */
-export function follow(changes: SymbolChange[], baseline: Baseline, graph: Graph): Consequences {
-  const changedPaths = new Set(baseline.changed);
+export function follow(changes: SymbolChange[], { old, current }: Comparison): Consequences {
   const own = new Set(changes.map((entry) => `${subjectOf(entry).path}#${subjectOf(entry).qualifiedName}`));
   const tests = new Map<string, number>();
   const reached = new Map<string, Place>();
   const gaps: Place[] = [];
-  const broken: Place[] = [];
-  const notUpdated: Place[] = [];
+  const [edited, untested] = [new Set<string>(), new Set<string>()];
   for (const entry of changes) {
     const symbol = subjectOf(entry);
-    const holder = entry.after ? graph : baseline.graph;
-    (entry.change === 'signature' ? notUpdated : broken).push(
-      ...leftBehindBy(entry, baseline.graph, graph, changedPaths),
-    );
-    const covering = holder.tests(symbol).filter(({ test }) => graph.snapshot.has(test.path));
-    for (const { test, distance } of covering)
-      tests.set(test.path, Math.min(distance, tests.get(test.path) ?? distance));
+    const holder = entry.after ? current : old;
+    const covering = [
+      ...holder.tests(symbol).map(({ test, distance }) => ({ path: test.path, distance })),
+      ...requestingTestsOf(holder, entry).map((path) => ({ path, distance: 1 })),
+    ].filter(({ path }) => current.snapshot.has(path));
+    for (const { path, distance } of covering)
+      tests.set(path, Math.min(distance, tests.get(path) ?? distance));
     if (!entry.after) continue;
-    if (covering.length === 0 && isCallable(symbol) && !isPrototype(graph, symbol))
-      gaps.push({ path: symbol.path, line: symbol.line, name: symbol.qualifiedName });
-    for (const { path, line, caller } of graph.callers(symbol).calls) {
+    const isGap = covering.length === 0 && isCallable(symbol) && !isPrototype(current, symbol);
+    if (isGap) gaps.push({ path: symbol.path, line: symbol.line, name: symbol.qualifiedName });
+    for (const { path, line, caller } of current.callers(symbol).calls) {
       const name = caller?.qualifiedName ?? '';
-      const isOutside = !own.has(`${path}#${name}`) && caller?.kind !== 'test' && roleOf(path) !== 'test';
-      if (isOutside && !reached.has(`${path}#${name}`)) reached.set(`${path}#${name}`, { path, line, name });
+      if (own.has(`${path}#${name}`) || caller?.kind === 'test' || isTestFile(path)) continue;
+      if (!reached.has(`${path}#${name}`)) reached.set(`${path}#${name}`, { path, line, name });
+      if (entry.change !== 'body' && entry.change !== 'signature') continue;
+      edited.add(path);
+      if (isGap) untested.add(path);
     }
   }
-  return { tests, reached: [...reached.values()], gaps, broken, notUpdated };
+  return {
+    tests,
+    reached: [...reached.values()],
+    gaps,
+    editedReach: edited.size,
+    untestedReach: untested.size,
+  };
 }

@@ -1,14 +1,23 @@
+import { missingCompanions } from '../../core/companions';
 import type { Detail } from '../../core/detail';
+import type { FileDiff } from '../../core/diff';
 import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
+import { usageOf } from '../../core/word-search';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
 import type { Place } from '../place';
-import { routeNote } from '../routes';
 import type { Baseline, CodeView } from '../view';
+import { describeRoute, diffAddresses } from './addresses';
+import { blindSpotOf, isHarmless } from './assessed';
+import type { Comparison } from './comparison';
 import { follow } from './consequences';
+import { type ChangedSymbol, describeDiff, describeSymbols } from './describe-changes';
+import { findGuardChanges } from './guards';
+import { findLeftovers, type Leftovers } from './leftovers';
+import { onlyFollowsRenames, renamerOf } from './renames';
 import { type Risk, riskOf } from './risk';
 import { diffSymbols, isCallable, type SymbolChange, subjectOf } from './symbol-diff';
 
@@ -18,20 +27,32 @@ export interface ReviewRequest {
   detail: Detail;
 }
 
-export interface ChangedSymbol extends Place {
-  change: SymbolChange['change'];
-}
-
 export interface Review {
   commit: string | null;
+  /** The last commit of a range. */
+  end?: string;
   files: string[];
   risk: Risk;
+  /** The changed files whose effects are not known, each with the reason. */
+  unassessed: Place[];
   symbols: ChangedSymbol[];
   /** How many symbols past `MOST_FOLLOWED` are listed without their callers and tests. */
   notFollowed: number;
   /** Changed files with no changed symbol to show: documents, data, imports. */
   otherFiles: string[];
+  /** Uses that the graph resolved to what is gone, or to an old signature. */
   leftBehind: Place[];
+  /** Calls that match it by name alone. */
+  possible: Place[];
+  /** Lines that only a search of the text finds. */
+  asText: (Place & { of: string })[];
+  /** Comments, migrations and lookalikes that have an old name. They raise no alarm. */
+  mentions: Place[];
+  /** Guards, decorators and callbacks that were taken away or changed. */
+  guards: Place[];
+  routes: Place[];
+  /** Files that usually change with a changed one, and did not. Absent if git's history could not be read. */
+  companions?: Place[];
   /** The callers of changed code, outside tests and the change itself. */
   reached: Place[];
   tests: Place[];
@@ -39,13 +60,24 @@ export interface Review {
   gaps: Place[];
   /** What notes and summaries say about the changed code, a line each. */
   decisions: string[];
+  /** Given for the detail `full`. */
+  diff: Place[];
 }
 
-/** How many changes are followed. Each takes several walks of the graph, while other queries wait. */
+/** How many changes are followed to their callers and tests. Each takes several walks of the graph. */
 const MOST_FOLLOWED = 150;
-const MOST_WITH_SOURCE = 20;
-const BY_DANGER: SymbolChange['change'][] = ['removed', 'signature', 'moved', 'body', 'added', 'listed'];
-const WORDING = { signature: 'signature changed', body: 'body changed', listed: '' };
+/** How many removals, renames, moves and new signatures are checked for what they leave behind. */
+const MOST_CHECKED = 1000;
+const MOST_WITH_COMPANIONS = 60;
+const BY_DANGER: SymbolChange['change'][] = [
+  'removed',
+  'renamed',
+  'signature',
+  'moved',
+  'body',
+  'added',
+  'listed',
+];
 
 /** The commit to compare with. If there is none and the request names files, they are reviewed as they stand. */
 async function loadBaseline(view: CodeView, { files, base }: ReviewRequest): Promise<Baseline> {
@@ -83,27 +115,6 @@ function canBeRun(path: string, graph: Graph): boolean {
   return symbols.length === 0 || symbols.some(isTestCase) || /test|spec/i.test(fileNameOf(path));
 }
 
-function noteOf(entry: SymbolChange, detail: Detail): string {
-  const { change, before, after } = entry;
-  const wording = change in WORDING ? WORDING[change as keyof typeof WORDING] : change;
-  if (change === 'moved') return `moved from ${before.path}`;
-  if (detail === 'minimal') return wording;
-  return `${wording}: ${change === 'signature' ? `${before.signature} → ${after.signature}` : subjectOf(entry).signature}`;
-}
-
-async function describe(view: CodeView, changes: SymbolChange[], detail: Detail): Promise<ChangedSymbol[]> {
-  const describeOne = async (entry: SymbolChange, rank: number): Promise<ChangedSymbol> => {
-    const { path, line, qualifiedName, start, end } = subjectOf(entry);
-    const wantsSource = detail === 'full' && entry.after && rank < MOST_WITH_SOURCE;
-    const text = wantsSource ? await view.reader?.read({ path }) : undefined;
-    const source = text?.split('\n').slice(start - 1, end);
-    const routes = entry.after && routeNote(view.graph, entry.after);
-    const note = [routes, noteOf(entry, detail)].filter(Boolean).join(' ');
-    return { path, line, name: qualifiedName, change: entry.change, note, source };
-  };
-  return Promise.all(changes.map(describeOne));
-}
-
 /** One place for each test file, the most closely linked first. */
 function testsToRun(distances: Map<string, number>, changedTests: string[]): Place[] {
   const nearestFirst = [...distances].sort(([, left], [, right]) => left - right).map(([path]) => path);
@@ -113,65 +124,214 @@ function testsToRun(distances: Map<string, number>, changedTests: string[]): Pla
   });
 }
 
-/** Compares the checkout with a commit, symbol by symbol, and follows each change to its callers and tests. */
-export async function review(checkout: CodeView, request: ReviewRequest): Promise<Review> {
-  const baseline = await loadBaseline(checkout, request);
-  const view = baseline.end ? { ...checkout, graph: baseline.end.graph, reader: undefined } : checkout;
-  const { graph } = view;
-  const files = pathsOf(request.files, baseline, graph);
-  const code = files.filter((path) =>
-    ['source', 'example', 'test'].includes(roleOf(path, graph.snapshot.facts(path))),
+/** The link of an older CLI lacks these calls, and the review goes on without them. */
+function unlessRefused(error: unknown): undefined {
+  if (!asSheafError(error)) throw error;
+  return undefined;
+}
+
+async function loadComparison(view: CodeView, baseline: Baseline, paths: string[]): Promise<Comparison> {
+  const { commit: from, end } = baseline;
+  const diffs =
+    from && paths.length > 0
+      ? await view.reader?.diff?.({ from, to: end?.commit, paths }).catch(unlessRefused)
+      : [];
+  return {
+    old: baseline.graph,
+    current: view.graph,
+    changed: new Set(baseline.changed),
+    diffs: new Map(diffs?.map((diff): [string, FileDiff] => [diff.path, diff])),
+  };
+}
+
+async function findMissingCompanions(
+  { reader, graph }: CodeView,
+  { commit, changed }: Baseline,
+  edited: string[],
+): Promise<Place[] | undefined> {
+  if (!commit || edited.length === 0) return [];
+  const found = await reader
+    ?.companions?.({ paths: edited.slice(0, MOST_WITH_COMPANIONS), commit })
+    .catch(unlessRefused);
+  return found && missingCompanions(found, (path) => graph.snapshot.has(path) && !changed.includes(path));
+}
+
+/** What each symbol of the old code is now, if it is still there. */
+function successorsOf(
+  changes: SymbolChange[],
+  current: Graph,
+  rename: (text: string) => string,
+): (symbol: CodeSymbol) => CodeSymbol | undefined {
+  const moves = new Map(
+    changes.flatMap(({ before, after }) =>
+      before && after ? [[`${before.path}#${before.qualifiedName}`, after.path] as const] : [],
+    ),
   );
+  return ({ path, qualifiedName }) => {
+    const [outermost] = qualifiedName.split('.');
+    const home = moves.get(`${path}#${qualifiedName}`) ?? moves.get(`${path}#${outermost}`) ?? path;
+    return current
+      .symbolsIn(home)
+      .find((now) => [qualifiedName, rename(qualifiedName)].includes(now.qualifiedName));
+  };
+}
+
+function findUnassessed(
+  changed: string[],
+  comparison: Comparison,
+  unfollowed: SymbolChange[],
+  { unsearched }: Leftovers,
+): Place[] {
+  const reasons = new Map<string, string>([
+    ...unsearched.map(({ path }) => [path, 'what it lost was not searched for in all text'] as const),
+    ...unfollowed.map((entry) => [subjectOf(entry).path, 'past the limit on symbols'] as const),
+  ]);
+  return changed.flatMap((path) => {
+    const note = blindSpotOf(path, comparison) ?? reasons.get(path);
+    return note ? { path, line: 0, name: '', note } : [];
+  });
+}
+
+function listsOf({
+  broken,
+  notUpdated,
+  doubtful,
+  text,
+}: Leftovers): Pick<Review, 'leftBehind' | 'possible' | 'asText' | 'mentions'> {
+  const alarming = text.filter(({ alarm }) => alarm !== 'mention');
+  return {
+    leftBehind: [...broken, ...notUpdated, ...doubtful],
+    possible: alarming.filter(({ isCall }) => isCall).map(({ place }) => place),
+    asText: alarming.filter(({ isCall }) => !isCall).map(({ place, label }) => ({ ...place, of: label })),
+    mentions: text
+      .filter(({ alarm }) => alarm === 'mention')
+      .map(({ place: { path, line }, label }) => ({ path, line, name: label })),
+  };
+}
+
+/** The symbols that differ, the most dangerous first. A named file with no change has its functions listed. */
+function changesOf(code: string[], { old, current, changed }: Comparison): SymbolChange[] {
   const listed = code
-    .filter((path) => !baseline.changed.includes(path))
-    .flatMap((path) => graph.symbolsIn(path).filter(isCallable))
+    .filter((path) => !changed.has(path))
+    .flatMap((path) => current.symbolsIn(path).filter(isCallable))
     .map((after): SymbolChange => ({ change: 'listed', after }));
-  const all = [...diffSymbols(baseline.graph, graph, code), ...listed];
-  const isTest = (entry: SymbolChange): boolean =>
-    isTestCode(subjectOf(entry), entry.after ? graph : baseline.graph);
-  const changes = all
-    .filter((entry) => !isTest(entry))
-    .sort((left, right) => BY_DANGER.indexOf(left.change) - BY_DANGER.indexOf(right.change));
+  return [...diffSymbols(old, current, code), ...listed].sort(
+    (left, right) => BY_DANGER.indexOf(left.change) - BY_DANGER.indexOf(right.change),
+  );
+}
+
+/** Compares the checkout, or the end of a range, with a commit, and finds what the difference breaks and reaches. */
+export async function review(checkout: CodeView, request: ReviewRequest): Promise<Review> {
+  const { detail } = request;
+  const baseline = await loadBaseline(checkout, request);
+  const { graph: old, end } = baseline;
+  const view = { ...checkout, graph: end?.graph ?? checkout.graph };
+  const { graph, reader } = view;
+  const files = pathsOf(request.files, baseline, graph);
+  const roleIn = (path: string): string =>
+    roleOf(path, graph.snapshot.facts(path) ?? old.snapshot.facts(path));
+  const isCode = (path: string): boolean =>
+    ['source', 'example', 'test'].includes(roleIn(path)) ||
+    (roleIn(path) === 'data' && usageOf(path) === 'code');
+  const code = files.filter(isCode);
+  const isChanged = new Set(baseline.changed);
+  const changed = files.filter((path) => isChanged.has(path));
+  // Code comes first, in case there is too much to send. A file that is not under review may hold a leftover.
+  const worthReading = (path: string): boolean =>
+    !isHarmless(path) || (detail === 'full' && roleIn(path) === 'docs');
+  const compared = [
+    ...new Set([
+      ...code.filter((path) => isChanged.has(path)),
+      ...changed.filter(worthReading),
+      ...baseline.changed.filter(isCode),
+    ]),
+  ];
+  const comparison = await loadComparison(view, baseline, compared);
+
+  const all = changesOf(code, comparison);
+  const rename = renamerOf(
+    all.flatMap(({ change, before, after }) => (change === 'renamed' ? { before, after } : [])),
+  );
+  const isTest = (entry: SymbolChange): boolean => isTestCode(subjectOf(entry), entry.after ? graph : old);
+  const changes = all.filter(
+    (entry) => !isTest(entry) && !(entry.change === 'renamed' && entry.after.role === 'route'),
+  );
+  const followers = new Set(changes.filter((entry) => onlyFollowsRenames(comparison, entry, rename)));
+  const edits = changes.filter((entry) => !followers.has(entry));
+  const breaking = all.filter(({ before, change }) => before && change !== 'body');
+  const hasCode = changed.some(isCode);
+  const addresses = (hasCode ? diffAddresses(comparison, rename) : []).filter(
+    ({ before }) => !request.files?.length || files.includes(before.path),
+  );
+  const leftovers = await findLeftovers(
+    { files: changed, symbols: breaking.slice(0, MOST_CHECKED), addresses, rename },
+    comparison,
+    { reader, commit: end?.commit },
+  );
+  const guards = findGuardChanges(
+    comparison,
+    changed.filter(isCode),
+    rename,
+    successorsOf(all, graph, rename),
+  );
+  const routes = addresses.filter(({ before }) => roleOf(before.path) !== 'test').flatMap(describeRoute);
+  const consequences = follow(edits.slice(0, MOST_FOLLOWED), comparison);
+  // What is new has no earlier callers to fail.
+  const unfollowed = [
+    ...breaking.slice(MOST_CHECKED),
+    ...edits.slice(MOST_FOLLOWED).filter(({ change }) => change === 'body' || change === 'signature'),
+  ];
+  const unassessed = findUnassessed(changed, comparison, unfollowed, leftovers);
+
   const changedTests = [
     ...new Set([
       ...code.filter((path) => roleOf(path) === 'test'),
       ...all.filter(isTest).map((entry) => subjectOf(entry).path),
     ]),
   ].filter((path) => canBeRun(path, graph));
-
-  const { tests, reached, gaps, broken, notUpdated } = follow(
-    changes.slice(0, MOST_FOLLOWED),
-    baseline,
-    graph,
-  );
-  const leftBehind = [...broken, ...notUpdated];
   const shown = new Set([
     ...changedTests,
     ...changes.flatMap(({ before, after }) => [before?.path, after?.path]),
   ]);
-  const reachedFiles = new Set(reached.map(({ path }) => path)).size;
   const otherFiles = files.filter((path) => !shown.has(path));
   const inView = [
     ...changes.map(subjectOf).map(({ path, qualifiedName }) => ({ path, name: qualifiedName })),
     // No lines, so that only what is said of the whole file is found.
     ...otherFiles.map((path) => ({ path, end: 0 })),
   ].slice(0, MOST_FOLLOWED);
+  const lists = listsOf(leftovers);
+  const told = new Set(lists.leftBehind.map(({ path, name }) => `${path}#${name}`));
+  const edited = changed.filter((path) => old.snapshot.has(path) && !isHarmless(path));
   return {
     commit: baseline.commit,
+    end: end?.commit,
     files,
-    risk: riskOf({ broken: broken.length, notUpdated: notUpdated.length, reachedFiles, gaps: gaps.length }),
-    symbols: await describe(view, changes, request.detail),
-    notFollowed: Math.max(changes.length - MOST_FOLLOWED, 0),
+    risk: riskOf({ leftovers, guards, routes, consequences, unassessed: unassessed.length }),
+    unassessed,
+    // The working tree's source is not that of a range.
+    symbols: await describeSymbols(changes, followers, comparison, {
+      detail,
+      reader: end ? undefined : reader,
+    }),
+    notFollowed: Math.max(edits.length - MOST_FOLLOWED, 0),
     otherFiles,
     decisions: (await findDecisions(view, { inView })).map(({ line }) => line),
-    leftBehind,
-    reached: reached.filter(
-      ({ path, name }) => !leftBehind.some((place) => place.path === path && place.name === name),
-    ),
+    ...lists,
+    guards: guards.map(({ place }) => place),
+    routes,
+    companions: await findMissingCompanions(view, baseline, edited),
+    reached: consequences.reached.filter(({ path, name }) => !told.has(`${path}#${name}`)),
     tests: testsToRun(
-      tests,
+      consequences.tests,
       changedTests.filter((path) => graph.snapshot.has(path)),
     ),
-    gaps,
+    gaps: consequences.gaps,
+    diff:
+      detail === 'full'
+        ? describeDiff(
+            compared.filter((path) => changed.includes(path)),
+            comparison,
+          )
+        : [],
   };
 }

@@ -1,51 +1,118 @@
-import { type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
+// What the graph knows to be left behind. `text-leftovers.ts` finds the rest.
+import { wholeWords } from '../../core/word-search';
+import type { Edge } from '../../graph/edges';
+import { type CallSite, type CodeSymbol, type Graph, sameSymbol } from '../../graph/graph';
+import { imported } from '../../graph/resolve/modules';
 import type { Place } from '../place';
 import { isPrototype, wholeSubject } from '../same-symbol';
-import { takesOldCalls } from './signatures';
-import type { SymbolChange } from './symbol-diff';
+import { type Comparison, holderAt, lineNow, linesOf, unchanged } from './comparison';
 
-/** The calls, mentions and imports that meant a symbol and now lead nowhere. */
-function orphansOf(gone: CodeSymbol, old: Graph, current: Graph): Place[] {
-  const calls = old.callers(gone).calls.filter(({ via }) => !via);
-  const mentions = old.references(gone);
-  const note = `still uses ${gone.qualifiedName}`;
-  return [...new Set([...calls, ...mentions].map(({ path }) => path))].flatMap((path) => {
-    // A call may have been written under an alias.
-    const names = new Set(calls.filter((call) => call.path === path).map(({ name }) => name));
-    const dangling = current
-      .callsIn(path)
-      .filter((call) => names.has(call.name) && call.status !== 'resolved')
-      .filter(
-        (call) =>
-          calls.some((was) => was.caller?.qualifiedName === call.caller?.qualifiedName) ||
-          !wasThere(call.caller, old),
-      )
-      .map(({ line, caller }) => ({ path, line, name: caller?.qualifiedName ?? '', note }));
-    const resolved = current.referencesIn(path);
-    const stale = mentions
-      .filter((mention) => mention.path === path)
-      .flatMap(({ line, name, user }) => {
-        const now = user && unchanged(user, current);
-        if (!user || !now) return [];
-        const nowAt = line - user.start + now.start;
-        const isMended = resolved.some((mention) => mention.line === nowAt && mention.name === name);
-        return isMended ? [] : { path, line: nowAt, name: now.qualifiedName, note };
-      });
-    return [...dangling, ...stale];
-  });
+/** Every object has these, so taking one's own away leaves the language's. */
+const BUILT_IN =
+  /^(__\w+__|to_(s|param|json)|as_json|inspect|to[sS]tring|ToString|[eE]quals|hashCode|GetHashCode|valueOf|toJSON)$/;
+
+export function placeAt({ current }: Comparison, path: string, line: number, note?: string): Place {
+  const holder = holderAt(current, path, line);
+  const isWholeFile = holder?.kind === 'component' || holder?.kind === 'template';
+  const isSentence = holder?.kind === 'test' || holder?.kind === 'suite';
+  return { path, line, name: isWholeFile || isSentence ? '' : (holder?.qualifiedName ?? ''), note };
 }
 
-function wasThere(symbol: CodeSymbol | undefined, old: Graph): boolean {
+/** Whether a method overrode one that a base class still has. A base outside the repo shows by a call of `super`. */
+export function isStillInherited(gone: CodeSymbol, comparison: Comparison): boolean {
+  const { old, current } = comparison;
+  if (gone.kind !== 'method' || gone.role === 'constructor') return false;
+  const survives = ({ path, qualifiedName }: CodeSymbol): boolean =>
+    current.symbolsIn(path).some((symbol) => symbol.qualifiedName === qualifiedName);
+  const bases = old.overridden(gone);
+  if (bases.length > 0)
+    return bases.some(
+      (base) => survives(base) && old.symbol({ ...base, index: base.parent })?.kind !== 'interface',
+    );
+  const isInside = ({ line }: { line: number }): boolean => gone.start <= line && line <= gone.end;
   return (
-    !symbol || old.symbolsIn(symbol.path).some(({ qualifiedName }) => qualifiedName === symbol.qualifiedName)
+    BUILT_IN.test(gone.name) ||
+    old.edges.uses(gone.path, gone.name).edges.some((edge) => edge.isStatic && isInside(edge)) ||
+    linesOf(comparison, gone.path, 'removed').some(
+      (each) =>
+        isInside(each) &&
+        (each.line <= gone.line ? /\b[oO]verride\b/ : /\bsuper\b(?!\(\)\.|\.)/).test(each.text),
+    )
   );
 }
 
-/** The same symbol in the other graph, if its text is the same there. */
-function unchanged(symbol: CodeSymbol, other: Graph): CodeSymbol | undefined {
-  return other
-    .symbolsIn(symbol.path)
-    .find(({ qualifiedName, hash }) => qualifiedName === symbol.qualifiedName && hash === symbol.hash);
+/** Whether the change gave a file a name of its own, as an import, a parameter or a variable. */
+export function isBoundAnew(comparison: Comparison, path: string, name: string): boolean {
+  const pattern = wholeWords([name]);
+  return linesOf(comparison, path, 'added').some(({ text }) =>
+    [...text.matchAll(pattern)].some(({ index }) => {
+      const [before, after] = [text.slice(0, index), text.slice(index + name.length)];
+      const isDeclared = /\b(import|const|let|var|val|def|function|as)\b[^=(.]*$/.test(before);
+      return isDeclared || (/^\s*$/.test(before) && /^(,?\s*$|\s*=[^=>])/.test(after));
+    }),
+  );
+}
+
+function isMended({ current }: Comparison, gone: CodeSymbol, { path, name }: Edge, line: number): boolean {
+  const edges = [...new Set([name, gone.name])].flatMap((each) => current.edges.uses(path, each).edges);
+  return [...edges, ...current.addresses.edgesIn(path).filter((edge) => edge.name === name)].some(
+    (edge) => edge.line === line && typeof edge.target === 'object',
+  );
+}
+
+/** The calls, mentions and derivations that meant a symbol, stand as they did, and now lead nowhere. */
+export function orphansOf(gone: CodeSymbol, comparison: Comparison, note: string): Place[] {
+  return comparison.old.edgesTo(gone).flatMap((edge) => {
+    const line = edge.address ? undefined : lineNow(comparison, edge.path, edge.line);
+    if (line === undefined || isMended(comparison, gone, edge, line)) return [];
+    return isBoundAnew(comparison, edge.path, edge.name) ? [] : placeAt(comparison, edge.path, line, note);
+  });
+}
+
+function offers(graph: Graph, path: string, name: string): boolean {
+  const { exports, definitions = [], imports = [] } = graph.snapshot.facts(path) ?? {};
+  if (exports?.length) return exports.some(([exported]) => exported === name);
+  return [...definitions, ...imports].some((each) => each.name === name);
+}
+
+function resolvesImport(graph: Graph, path: string, from: string, name: string): boolean {
+  const index =
+    graph.snapshot.facts(path)?.imports.findIndex((each) => each.from === from && each.name === name) ?? -1;
+  const resolver = graph.edges.resolver(path);
+  const kind = resolver && index >= 0 ? imported(resolver, path, index)?.kind : undefined;
+  return kind === 'symbols' || kind === 'module';
+}
+
+/** The imports of a file that is gone, and of names that a file no longer offers. */
+export function brokenImportsOf(path: string, comparison: Comparison): Place[] {
+  const { old, current } = comparison;
+  const { exports = [], definitions = [] } = old.snapshot.facts(path) ?? {};
+  const names = [
+    ...exports.map(([name]) => name),
+    ...definitions.filter(({ parent }) => parent < 0).map(({ name }) => name),
+  ];
+  const lost = new Set(names.filter((name) => offers(old, path, name) && !offers(current, path, name)));
+  const isGone = !current.snapshot.has(path);
+  if (!isGone && lost.size === 0) return [];
+  const users = new Set([
+    ...old.dependents(path).map((user) => user.path),
+    ...[...lost].filter((name) => name !== 'default').flatMap((name) => current.snapshot.using(name)),
+  ]);
+  return [...users].flatMap((user) => {
+    const specifiers = new Set(
+      old.importsOf(user).flatMap(({ target, specifier }) => (target === path ? specifier : [])),
+    );
+    return current.importsOf(user).flatMap(({ specifier, target, names: wanted, line }): Place[] => {
+      if (isGone)
+        return specifiers.has(specifier) && !target
+          ? [{ path: user, line, name: '', note: `still imports ${path}` }]
+          : [];
+      if (target !== path) return [];
+      return wanted
+        .filter((name) => lost.has(name) && !resolvesImport(current, user, specifier, name))
+        .map((name) => ({ path: user, line, name: '', note: `still imports ${name}` }));
+    });
+  });
 }
 
 /** Where there are overloads, a prototype may be another's, and none is named. */
@@ -54,40 +121,53 @@ function prototypesOf(body: CodeSymbol, graph: Graph): CodeSymbol[] {
   return !body.fallback && others.every((symbol) => isPrototype(graph, symbol)) ? others : [];
 }
 
-/** The callers, overrides and prototypes of a symbol with a new signature, whose own text did not change. */
-function untouchedUsersOf(
-  before: CodeSymbol,
-  after: CodeSymbol,
-  old: Graph,
-  current: Graph,
-  changed: Set<string>,
-): Place[] {
-  const isUntouched = (path: string, symbol: CodeSymbol | undefined): boolean =>
-    !changed.has(path) || (symbol !== undefined && unchanged(symbol, old) !== undefined);
-  // Where overloads go by their arguments, an old call may no longer resolve, so the old graph is asked too.
-  const stranded = orphansOf(before, old, current);
-  const callers = current
+export function isUntouched(
+  { old, changed }: Comparison,
+  path: string,
+  symbol: CodeSymbol | undefined,
+): boolean {
+  return !changed.has(path) || (symbol !== undefined && unchanged(symbol, old) !== undefined);
+}
+
+/** A request by URL passes none of the handler's parameters by itself. */
+function isRequest({ name }: CallSite): boolean {
+  return /^[A-Z]+ \//.test(name);
+}
+
+/** The callers of a symbol with a new signature, whose own text did not change. */
+export function untouchedCallersOf(before: CodeSymbol, after: CodeSymbol, comparison: Comparison): Place[] {
+  const note = `not updated for ${after.qualifiedName}`;
+  const callers = comparison.current
     .callers(after)
-    .calls.filter(({ path, caller, via }) => !via && !sameSymbol(caller, after) && isUntouched(path, caller))
-    .map(({ path, line, caller }) => ({ path, line, name: caller?.qualifiedName ?? '' }));
+    .calls.filter((call) => !call.via && !isRequest(call) && !sameSymbol(call.caller, after))
+    .filter(({ path, caller }) => isUntouched(comparison, path, caller))
+    .map(({ path, line }) => placeAt(comparison, path, line, note));
+  // Where overloads go by their arguments, an old call may no longer resolve, so the old graph is asked too.
+  return [...orphansOf(before, comparison, note), ...callers];
+}
+
+/** The overrides and prototypes of a symbol with a new signature, whose own text did not change. */
+export function untouchedDeclarationsOf(after: CodeSymbol, comparison: Comparison): Place[] {
+  const { current } = comparison;
   const overrides = after.kind === 'method' ? current.implementations(after) : [];
-  const declarations = [...overrides, ...prototypesOf(after, current)]
-    .filter((symbol) => isUntouched(symbol.path, symbol))
+  return [...overrides, ...prototypesOf(after, current)]
+    .filter((symbol) => isUntouched(comparison, symbol.path, symbol))
     .map(({ path, line, qualifiedName }) => ({
       path,
       line,
       name: qualifiedName === after.qualifiedName ? 'its prototype' : qualifiedName,
+      note: `not updated for ${after.qualifiedName}`,
     }));
-  const note = `not updated for ${after.qualifiedName}`;
-  const uses = takesOldCalls(before, after) ? [] : [...stranded, ...callers];
-  const places = new Map([...declarations, ...uses].map((place) => [`${place.line} ${place.path}`, place]));
-  return [...places.values()].map((place) => ({ ...place, note }));
 }
 
-/** The code that a removal, a move or a new signature may have broken. */
-export function leftBehindBy(entry: SymbolChange, old: Graph, current: Graph, changed: Set<string>): Place[] {
-  if (entry.change === 'removed' || entry.change === 'moved') return orphansOf(entry.before, old, current);
-  return entry.change === 'signature'
-    ? untouchedUsersOf(entry.before, entry.after, old, current, changed)
-    : [];
+/** The overrides of a method that is gone, which nothing calls through their base any more. */
+export function strandedOverridesOf(gone: CodeSymbol, { old, current }: Comparison): Place[] {
+  return (gone.kind === 'method' ? old.implementations(gone) : [])
+    .flatMap((override) => unchanged(override, current) ?? [])
+    .map(({ path, line, qualifiedName }) => ({
+      path,
+      line,
+      name: qualifiedName,
+      note: `still overrides ${gone.qualifiedName}`,
+    }));
 }

@@ -1,33 +1,67 @@
+import type { Place } from '../place';
+import type { Consequences } from './consequences';
+import type { GuardChange } from './guards';
+import type { Leftovers } from './leftovers';
+
 export interface Risk {
   level: 'low' | 'medium' | 'high';
+  /** What breaks comes first. */
   reasons: string[];
 }
 
-export interface RiskFactors {
-  /** Uses of a symbol that is gone. */
-  broken: number;
-  /** Users of a new signature that were not touched. */
-  notUpdated: number;
-  /** Files, other than tests, that call the changed code. */
-  reachedFiles: number;
-  /** Changed functions with no static link to a test. */
-  gaps: number;
+export interface Findings {
+  leftovers: Leftovers;
+  guards: GuardChange[];
+  routes: Place[];
+  consequences: Consequences;
+  /** How many changed files were not assessed. */
+  unassessed: number;
 }
 
 const WIDE_REACH = 10;
+const WIDE_WITHOUT_TEST = 5;
 
-function counted(count: number, one: string, many: string): string {
+export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-export function riskOf({ broken, notUpdated, reachedFiles, gaps }: RiskFactors): Risk {
-  const isWide = reachedFiles >= WIDE_REACH;
-  const reasons = [
-    broken > 0 && `${counted(broken, 'use', 'uses')} of removed code`,
-    notUpdated > 0 && `${counted(notUpdated, 'caller', 'callers')} not updated for a new signature`,
-    isWide && `called from ${reachedFiles} files`,
-    gaps > 0 && `${counted(gaps, 'function', 'functions')} with no static link to a test`,
-  ].filter((reason) => reason !== false);
-  if (reasons.length === 0) return { level: 'low', reasons: ['no caller left behind, no test gap'] };
-  return { level: broken + notUpdated > 0 || (isWide && gaps > 0) ? 'high' : 'medium', reasons };
+export function riskOf({ leftovers, guards, routes, consequences, unassessed }: Findings): Risk {
+  const { broken, notUpdated, doubtful, text } = leftovers;
+  const { gaps, editedReach, untestedReach } = consequences;
+  const alarms = (level: string): number => text.filter(({ alarm }) => alarm === level).length;
+  const guardsThat = (isLost: boolean, isAccess: boolean): number =>
+    guards.filter((guard) => guard.isLost === isLost && guard.isAccess === isAccess).length;
+  const isWide = editedReach >= WIDE_REACH;
+  const factors: [Risk['level'], count: number, reason: (count: number) => string][] = [
+    ['high', broken.length, (count) => `${counted(count, 'use')} of removed code`],
+    ['high', notUpdated.length, (count) => `${counted(count, 'caller')} not updated for a new signature`],
+    ['high', alarms('high'), (count) => `${counted(count, 'unresolved use')} of a name that is gone`],
+    ['high', guardsThat(true, true), (count) => `${counted(count, 'guard')} taken away`],
+    ['medium', alarms('medium'), (count) => `${counted(count, 'line')} that may use what changed`],
+    ['medium', doubtful.length, (count) => `${counted(count, 'caller')} to check against a new signature`],
+    ['medium', guardsThat(false, true), (count) => `${counted(count, 'guard')} changed`],
+    [
+      'medium',
+      guardsThat(true, false),
+      (count) => `${counted(count, 'decorator or callback', 'decorators or callbacks')} taken away`,
+    ],
+    ['medium', routes.length, (count) => `${counted(count, 'route')} moved or removed`],
+    ['medium', isWide ? editedReach : 0, (count) => `called from ${count} files`],
+    [
+      'medium',
+      !isWide && untestedReach >= WIDE_WITHOUT_TEST ? untestedReach : 0,
+      (count) => `untested code is called from ${count} files`,
+    ],
+    ['medium', unassessed, (count) => `${counted(count, 'file')} not assessed`],
+  ];
+  const found = factors.filter(([, count]) => count > 0);
+  const reasons = found.map(([, count, reason]) => reason(count));
+  const level = found[0]?.[0] ?? 'low';
+  const untested = gaps.length > 0 && `${counted(gaps.length, 'function')} with no static link to a test`;
+  if (level === 'low')
+    return {
+      level,
+      reasons: untested ? ['no caller left behind', untested] : ['no caller left behind, no test gap'],
+    };
+  return { level, reasons: untested && level === 'medium' ? [...reasons, untested] : reasons };
 }

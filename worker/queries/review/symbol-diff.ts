@@ -1,27 +1,35 @@
 import { append } from '../../graph/file-index';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { isPrototype } from '../same-symbol';
+import { isDistinctive } from '../text-net';
+import { findRenames, ownerNameOf, type Rename, renamerOf } from './renames';
 import { shapeOf } from './signatures';
 
 /** What happened to one symbol between two snapshots. `listed` is in a file that was named and has no change. */
 export type SymbolChange =
   | { change: 'added' | 'listed'; before?: undefined; after: CodeSymbol }
   | { change: 'removed'; before: CodeSymbol; after?: undefined }
-  | { change: 'signature' | 'body' | 'moved'; before: CodeSymbol; after: CodeSymbol };
+  | { change: 'signature' | 'body' | 'moved' | 'renamed'; before: CodeSymbol; after: CodeSymbol };
 
 export function subjectOf({ before, after }: SymbolChange): CodeSymbol {
   return (after ?? before) as CodeSymbol;
 }
 
-const SAME_SYMBOL: ((symbol: CodeSymbol) => string)[] = [
+/** `name` is the symbol's own, after that of its owner as it is called now. */
+const SAME_SYMBOL: ((symbol: CodeSymbol, name: string) => string | undefined)[] = [
   // Overloads share a name, so the closest matches are paired first.
-  ({ path, qualifiedName, hash }) => `${path}\0${qualifiedName}\0${hash}`,
-  ({ path, qualifiedName, signature }) => `${path}\0${qualifiedName}\0${signature}`,
-  ({ path, qualifiedName }) => `${path}\0${qualifiedName}`,
-  ({ qualifiedName, hash }) => `${qualifiedName}\0${hash}`,
+  ({ path, hash }, name) => `${path}\0${name}\0${hash}`,
+  ({ path, signature }, name) => `${path}\0${name}\0${signature}`,
+  ({ path }, name) => `${path}\0${name}`,
+  ({ hash }, name) => `${name}\0${hash}`,
+  // Moved and edited. A plain name in another file is as likely another thing.
+  ({ kind }, name) => (isDistinctive(name) ? `${name}\0${kind}` : undefined),
 ];
 
+const ROUNDS = 4;
+
 function compare(before: CodeSymbol, after: CodeSymbol): SymbolChange | undefined {
+  if (before.name !== after.name) return { change: 'renamed', before, after };
   if (before.path !== after.path) return { change: 'moved', before, after };
   if (shapeOf(before) !== shapeOf(after)) return { change: 'signature', before, after };
   return before.hash === after.hash ? undefined : { change: 'body', before, after };
@@ -33,10 +41,22 @@ function withoutEchoes(changes: SymbolChange[]): SymbolChange[] {
   const parentOf = (symbol: CodeSymbol): string => nameOf(symbol).slice(0, -symbol.name.length - 1);
   const byName = new Map(changes.map((entry) => [nameOf(subjectOf(entry)), entry.change]));
   const parents = new Set(changes.map((entry) => parentOf(subjectOf(entry))));
+  const modules = new Set(
+    changes
+      .map(subjectOf)
+      .filter(({ kind }) => kind === 'module')
+      .map(nameOf),
+  );
   return changes.filter((entry) => {
     const symbol = subjectOf(entry);
     if (entry.change === 'body') return isCallable(symbol) || !parents.has(nameOf(symbol));
-    return entry.change === 'signature' || byName.get(parentOf(symbol)) !== entry.change;
+    // Code names what a module holds without naming the module.
+    if (entry.change === 'removed' && modules.has(parentOf(symbol))) return true;
+    return (
+      entry.change === 'signature' ||
+      entry.change === 'renamed' ||
+      byName.get(parentOf(symbol)) !== entry.change
+    );
   });
 }
 
@@ -57,19 +77,33 @@ export function isCallable({ kind }: CodeSymbol): boolean {
 export function diffSymbols(old: Graph, current: Graph, paths: string[]): SymbolChange[] {
   const unpairedBefore = new Set(paths.flatMap((path) => old.symbolsIn(path)));
   const unpairedAfter = new Set(paths.flatMap((path) => current.symbolsIn(path)));
-  const changes: SymbolChange[] = [];
-  for (const keyOf of SAME_SYMBOL) {
-    const candidates = new Map<string, CodeSymbol[]>();
-    for (const before of unpairedBefore) append(candidates, keyOf(before), before);
-    for (const after of unpairedAfter) {
-      const before = candidates.get(keyOf(after))?.shift();
-      if (!before) continue;
-      unpairedBefore.delete(before);
-      unpairedAfter.delete(after);
-      const change = compare(before, after);
-      if (change) changes.push(change);
+  const pairs: { before: CodeSymbol; after: CodeSymbol }[] = [];
+  const pair = (before: CodeSymbol, after: CodeSymbol): void => {
+    unpairedBefore.delete(before);
+    unpairedAfter.delete(after);
+    pairs.push({ before, after });
+  };
+  const pairByName = (rename: Rename): void => {
+    for (const keyOf of SAME_SYMBOL) {
+      const candidates = new Map<string | undefined, CodeSymbol[]>();
+      for (const before of unpairedBefore) {
+        const key = keyOf(before, `${rename(ownerNameOf(before))} ${before.name}`);
+        if (key) append(candidates, key, before);
+      }
+      for (const after of unpairedAfter) {
+        const before = candidates.get(keyOf(after, `${ownerNameOf(after)} ${after.name}`))?.shift();
+        if (before) pair(before, after);
+      }
     }
+  };
+  // A renamed type's members are paired in the round after it.
+  for (let round = 0; round < ROUNDS; round += 1) {
+    const rename = renamerOf(pairs);
+    pairByName(rename);
+    for (const renamed of findRenames({ old, current }, unpairedBefore, unpairedAfter, rename))
+      pair(...renamed);
   }
+  const changes = pairs.flatMap(({ before, after }) => compare(before, after) ?? []);
   for (const before of unpairedBefore) changes.push({ change: 'removed', before });
   for (const after of unpairedAfter) changes.push({ change: 'added', after });
   return withoutPrototypes(withoutEchoes(changes), old, current);

@@ -1,0 +1,34 @@
+import { roleOf } from '../../core/file-roles';
+import { fileNameOf } from '../../core/nearness';
+import { suffixOf } from '../../core/word-search';
+import { isInSchema } from '../schemas';
+import { isResolved } from '../text-net';
+import type { Comparison } from './comparison';
+import { isTranslation } from './key-traces';
+
+/** They can't break a program by themselves: prose, images, fonts, sounds and lockfiles. */
+const HARMLESS =
+  /\.(png|jpe?g|gif|webp|avif|ico|bmp|svg|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|lockb?|snap|pot?|xliff?|rdoc|pod|org)$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|Package\.resolved|AUTHORS|CONTRIBUTORS|LICEN[CS]E[\w-]*|\.gitignore|\.gitkeep|\.keep|\.editorconfig|\.mailmap)$/i;
+/** Text files that a build reads. */
+const BUILD_TEXT = /(^|\/)(CMakeLists|(requirements|constraints)[\w.-]*|requirements\/[\w.-]+)\.txt$/;
+
+export function isHarmless(path: string): boolean {
+  return HARMLESS.test(path) || (roleOf(fileNameOf(path)) === 'docs' && !BUILD_TEXT.test(path));
+}
+
+/** Why a changed file's effects are not known. Nothing if they were looked for. */
+export function blindSpotOf(path: string, { old, current, diffs }: Comparison): string | undefined {
+  if (isHarmless(path) || isTranslation(path)) return undefined;
+  const graph = current.snapshot.has(path) ? current : old;
+  const facts = graph.snapshot.facts(path);
+  const role = roleOf(path, facts);
+  if (role === 'generated' || role === 'vendored' || role === 'binary') return role;
+  if (graph === current && facts?.brokenAt) return `does not parse at line ${facts.brokenAt}`;
+  const [first] = graph.symbolsIn(path);
+  // What a statement of SQL does to the data is not in its outline.
+  const isSchema = first && isInSchema(graph, first) && suffixOf(path) !== '.sql';
+  if (!isResolved(graph, path) && !isSchema)
+    return role === 'data' && first?.kind === 'key' ? 'settings' : 'no rules for its kind';
+  const isEdited = old.snapshot.has(path) && current.snapshot.has(path);
+  return isEdited && !diffs.has(path) ? 'its lines could not be compared' : undefined;
+}

@@ -1,0 +1,178 @@
+// How far a line of text can be trusted to mean a name that is gone, or that has a new signature.
+import { camelCase, singular } from '../../core/casing';
+import { fileNameOf, foldedName } from '../../core/nearness';
+import { escapeRegex, usageOf, type WordMatch } from '../../core/word-search';
+import type { CodeSymbol, Graph } from '../../graph/graph';
+import { isInSchema, otherNamesOf } from '../schemas';
+import { isCodeSymbol } from '../spelling';
+import { familyOf, isDistinctive, isEvidence, isResolved } from '../text-net';
+import { canReach } from '../unseen';
+import { type Comparison, holderAt, linesOf } from './comparison';
+import { isBoundAnew, isUntouched } from './left-behind';
+import { ownerNameOf } from './renames';
+import type { Alarm, Trace } from './text-leftovers';
+
+/** A name in no more files than this is seldom there by chance. */
+const FEW_FILES = 6;
+/** With more namesakes, the text says nothing about which is meant. */
+const MOST_NAMESAKES = 10;
+/** A migration names things as they were in its day. */
+const MIGRATION = /(^|\/)(migrat(e|ions?)|alembic\/versions)\//;
+
+export function kebabCase(name: string): string {
+  return name.replace(/(?<=[\p{Ll}\p{N}])\p{Lu}/gu, '-$&').toLowerCase();
+}
+
+export function isInert({ current }: Comparison, { path, isComment }: WordMatch): boolean {
+  return Boolean(isComment || MIGRATION.test(path) || current.snapshot.facts(path)?.nature);
+}
+
+/** The files where something else has the name. A schema's copy for another database is the same thing. */
+function namesakesOf(gone: CodeSymbol, word: string, current: Graph): string[] {
+  return current.snapshot.defining(word).filter((path) => {
+    const facts = current.snapshot.facts(path);
+    if (!facts || facts.nature || MIGRATION.test(path)) return false;
+    const [family, own] = [familyOf(current, path), familyOf(current, gone.path)];
+    if (family && own && family !== own) return false;
+    const twins = current.symbolsIn(path).filter((each) => each.name === word && isCodeSymbol(each));
+    return twins.some((twin) => !(isInSchema(current, twin) && twin.qualifiedName === gone.qualifiedName));
+  });
+}
+
+/** Whether other files can reach a symbol only through what its own file hands them. */
+function isLocal(symbol: CodeSymbol, old: Graph): boolean {
+  const owner = old.symbol({ path: symbol.path, index: symbol.parent });
+  if (owner) return ['function', 'method', 'component', 'template', 'test', 'suite'].includes(owner.kind);
+  if (symbol.hidden) return true;
+  const { exports, imports = [], expressions = [] } = old.snapshot.facts(symbol.path) ?? {};
+  if (!/\.[cm]?[jt]sx?$/.test(symbol.path) || (!exports?.length && imports.length === 0)) return false;
+  return !exports?.some(
+    ([name, value]) =>
+      name === symbol.name ||
+      (expressions[value]?.[0] === 'definition' && expressions[value].includes(symbol.index)),
+  );
+}
+
+/** Whether the line itself makes a variable of that name. */
+function declares({ word, text }: WordMatch): boolean {
+  return new RegExp(String.raw`\b(?:const|let|var|val)\s+\[?(?:\w+, )?${escapeRegex(word)}(?!\w)`).test(text);
+}
+
+/** Tells the files that had to do with a symbol: its own, those that used its file, and lines that name its owner. */
+function relatedTo(symbol: CodeSymbol, old: Graph): (match: WordMatch) => boolean {
+  const stem = singular(foldedName(ownerNameOf(symbol).split('.').at(-1) ?? ''));
+  let users: Set<string> | undefined;
+  return ({ path, word, text }) => {
+    const receiver = new RegExp(String.raw`(\w*)\W?(?:\.|->)${escapeRegex(word)}`).exec(text)?.[1] ?? '';
+    if (stem.length > 2 && foldedName(receiver).endsWith(stem)) return true;
+    if (isInSchema(old, symbol))
+      return stem.length > 2 && singular(foldedName(fileNameOf(path).replace(/\..*/, ''))) === stem;
+    const owner = old.symbol({ path: symbol.path, index: symbol.parent });
+    const isType = owner && owner.kind !== 'component';
+    users ??= new Set((isType ? old.edgesTo(owner) : old.dependents(symbol.path)).map((user) => user.path));
+    return path === symbol.path || users.has(path);
+  };
+}
+
+function wordsOf(symbol: CodeSymbol, now: CodeSymbol | undefined): string[] {
+  const word = symbol.name.replace(/^.*\.|=$/g, '');
+  const kept = now ? otherNamesOf(now) : [];
+  const words = [word, ...otherNamesOf(symbol).filter((other) => !kept.includes(other))];
+  // A template writes a component in another case, and JSON often does so for a field.
+  if (symbol.kind === 'component' && isDistinctive(word)) words.push(kebabCase(word));
+  if (symbol.kind === 'field' && /^[a-z]+(_[a-z]+)+$/.test(word)) words.push(camelCase(word));
+  return [...new Set(words)].filter((each) => /^[^\s\0]*\p{L}[^\s\0]*$/u.test(each));
+}
+
+/** The trace of a symbol that was removed, or renamed to `now`. */
+export function traceOfGone(gone: CodeSymbol, now: CodeSymbol | undefined, comparison: Comparison): Trace[] {
+  const { old, current } = comparison;
+  const words = wordsOf(gone, now);
+  const [name] = words;
+  if (!name || gone.role === 'constructor' || gone.role === 'route' || gone.kind === 'template') return [];
+  const namesakes = namesakesOf(gone, name, current);
+  if (namesakes.length > MOST_NAMESAKES) return [];
+  const isShared = namesakes.length > 0;
+  const isRelated = relatedTo(gone, old);
+  const isPrivate = isLocal(gone, old);
+  const judge = (match: WordMatch, files: number): Alarm | undefined => {
+    const { path, word, text } = match;
+    const isRare = files <= FEW_FILES;
+    const isOtherCase = word !== name && gone.kind === 'field' && !isInSchema(old, gone);
+    if (isOtherCase) {
+      const isAbroad = isResolved(current, path) && familyOf(current, path) !== familyOf(old, gone.path);
+      return isAbroad && isRare && !isShared && !isInert(comparison, match) && !declares(match)
+        ? 'medium'
+        : undefined;
+    }
+    // The old name is worth knowing of wherever it lingers after a rename. After a removal it is only history.
+    const mention = now && (isRare || (isDistinctive(word) && !isShared)) ? 'mention' : undefined;
+    const isOwnName = namesakes.includes(path) || declares(match) || isBoundAnew(comparison, path, word);
+    if (isInert(comparison, match) || isOwnName || !canReach(current, match, gone.path)) return mention;
+    if (isPrivate && path !== gone.path) {
+      const isHandedOver = new RegExp(
+        String.raw`\.${escapeRegex(word)}|^\W*(const )?\{.*\} = |^${escapeRegex(word)},?$`,
+      ).test(text);
+      return isHandedOver && !isShared && isRelated(match)
+        ? isDistinctive(word)
+          ? 'high'
+          : 'medium'
+        : mention;
+    }
+    const isFreshRename = now !== undefined && isRare && !isShared;
+    if (!isEvidence(current, match)) return isFreshRename && usageOf(path) === 'code' ? 'medium' : mention;
+    if (isShared)
+      return (now && isRare) || (isRelated(match) && (isDistinctive(word) || isInSchema(old, gone)))
+        ? 'medium'
+        : mention;
+    if (!isRare && !isRelated(match)) return isDistinctive(word) ? (now ? 'high' : 'medium') : mention;
+    return usageOf(path) === 'code' && (isDistinctive(word) || isFreshRename) ? 'high' : 'medium';
+  };
+  return [{ label: gone.qualifiedName, path: gone.path, words, isShared, judge }];
+}
+
+/** The trace of the calls that the graph can't follow to a symbol with a new signature. */
+export function traceOfSignature(symbol: CodeSymbol, comparison: Comparison): Trace[] {
+  const { current } = comparison;
+  const { name, path: home } = symbol;
+  if (symbol.role || !/^[\w$]+[?!]?$/.test(name) || isLocal(symbol, current)) return [];
+  const isRelated = relatedTo(symbol, current);
+  const isShared = namesakesOf(symbol, name, current).some((path) => path !== home);
+  const use = new RegExp(String.raw`(?:\.|->|<)${escapeRegex(name)}(?!\w)|(?<!\w)${escapeRegex(name)}[ (]`);
+  const judge = (match: WordMatch, files: number): Alarm | undefined => {
+    const { path, line, text } = match;
+    const isEdited = linesOf(comparison, path, 'added').some((added) => added.line === line);
+    if (
+      isEdited ||
+      isInert(comparison, match) ||
+      usageOf(path) !== 'code' ||
+      /^(import|from|export)\b.* from /.test(text)
+    )
+      return undefined;
+    if (
+      !use.test(text) ||
+      !canReach(current, match, home) ||
+      !isUntouched(comparison, path, holderAt(current, path, line))
+    )
+      return undefined;
+    const isLikely = !isShared && (isDistinctive(name) || (files <= FEW_FILES && isEvidence(current, match)));
+    return isLikely || (isRelated(match) && isEvidence(current, match)) ? 'medium' : undefined;
+  };
+  return [
+    { label: `the old signature of ${symbol.qualifiedName}`, path: home, words: [name], isShared, judge },
+  ];
+}
+
+/** The trace of a file that is gone, where it is named whole, as an image, a script or a style sheet is. */
+export function traceOfFile(path: string, names: Set<string>, comparison: Comparison): Trace[] {
+  const name = fileNameOf(path);
+  if (names.has(name) || !/^[^\s.]+\.\S+$/.test(name)) return [];
+  return [
+    {
+      label: path,
+      path,
+      words: [name],
+      judge: (match) => (isInert(comparison, match) ? undefined : 'medium'),
+    },
+  ];
+}

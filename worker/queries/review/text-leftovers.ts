@@ -1,0 +1,120 @@
+import { asSheafError } from '../../core/errors';
+import type { WordMatch } from '../../core/word-search';
+import { append } from '../../graph/file-index';
+import type { Place } from '../place';
+import type { SourceReader } from '../source-reader';
+import { isAccountedFor, isDistinctive } from '../text-net';
+import type { Comparison } from './comparison';
+import { placeAt } from './left-behind';
+
+/** How sure it is that a line of text still uses what is gone. A `mention` raises no alarm. */
+export type Alarm = 'high' | 'medium' | 'mention';
+
+/** Something that is gone, and how to tell its uses in text. */
+export interface Trace {
+  /** What a reader calls it. */
+  label: string;
+  /** The file that held it. */
+  path: string;
+  words: string[];
+  /** Whether it no longer matters that the search stops early, since the name is that of other things too. */
+  isShared?: boolean;
+  /** `files` is the number of files whose code has a match. Nothing means that the line is unrelated. */
+  judge(match: WordMatch, files: number): Alarm | undefined;
+}
+
+export interface TextLeftover {
+  place: Place;
+  label: string;
+  alarm: Alarm;
+  /** Whether the line calls the name on a value whose type is not known. */
+  isCall: boolean;
+}
+
+const MOST_TRACES = 400;
+/** A plain word may fill a search's whole answer, so few share one. */
+const PLAIN_AT_ONCE = 8;
+const DISTINCTIVE_AT_ONCE = 100;
+
+function batchesOf(words: string[], size: number): string[][] {
+  return Array.from({ length: Math.ceil(words.length / size) }, (_, at) =>
+    words.slice(at * size, (at + 1) * size),
+  );
+}
+
+async function search(
+  reader: SourceReader,
+  words: string[],
+  commit: string | undefined,
+): Promise<{ matches: Map<string, WordMatch[]>; unsearched: Set<string> }> {
+  const matches = new Map<string, WordMatch[]>();
+  const unsearched = new Set<string>();
+  const batches = [
+    ...batchesOf(words.filter(isDistinctive), DISTINCTIVE_AT_ONCE),
+    ...batchesOf(
+      words.filter((word) => !isDistinctive(word)),
+      PLAIN_AT_ONCE,
+    ),
+  ];
+  for (const batch of batches) {
+    const found = await reader
+      .findWords({ words: batch, except: [], commit, withComments: true })
+      .catch((error) => {
+        // The link of an older CLI has no such search.
+        if (!asSheafError(error)) throw error;
+        return { matches: [], isCut: true };
+      });
+    for (const match of found.matches) append(matches, match.word, match);
+    if (found.isCut) for (const word of batch) unsearched.add(word);
+  }
+  return { matches, unsearched };
+}
+
+/** The calls of a name that the graph could not follow. They are known with or without source. */
+function findUnfollowedCalls({ current }: Comparison, word: string): WordMatch[] {
+  return current.snapshot
+    .using(word)
+    .flatMap((path) => current.edges.uses(path, word).edges)
+    .filter(({ kind, target }) => kind === 'call' && target === undefined)
+    .map(({ path, line }) => ({ path, line, word, text: `.${word}()` }));
+}
+
+/** The lines that hold a word of a trace and that the graph can't explain, and the traces not fully searched. */
+export async function findTextLeftovers(
+  traces: Trace[],
+  comparison: Comparison,
+  { reader, commit }: { reader?: SourceReader; commit?: string },
+): Promise<{ leftovers: TextLeftover[]; unsearched: Trace[] }> {
+  const followed = traces.slice(0, MOST_TRACES);
+  const words = [...new Set(followed.flatMap((trace) => trace.words))];
+  const { matches, unsearched } = reader
+    ? await search(reader, words, commit)
+    : { matches: new Map<string, WordMatch[]>(), unsearched: new Set(words) };
+  const keyOf = ({ path, line }: WordMatch): string => `${line} ${path}`;
+  const leftovers = followed.flatMap((trace) => {
+    const calls = new Map(
+      trace.words.flatMap((word) => findUnfollowedCalls(comparison, word)).map((call) => [keyOf(call), call]),
+    );
+    const text = trace.words.flatMap((word) => matches.get(word) ?? []);
+    const lines = new Map([...calls, ...text.map((match): [string, WordMatch] => [keyOf(match), match])]);
+    const open = [...lines.values()].filter(
+      (match) =>
+        calls.has(keyOf(match)) ||
+        comparison.current.snapshot.facts(match.path)?.nature ||
+        !isAccountedFor(comparison.current, match),
+    );
+    const files = new Set(open.filter(({ isComment }) => !isComment).map(({ path }) => path)).size;
+    return open.flatMap((match): TextLeftover[] => {
+      const alarm = trace.judge(match, files);
+      const isCall = calls.has(keyOf(match));
+      const { path, line } = match;
+      const place = isCall
+        ? placeAt(comparison, path, line, `may use ${trace.label}`)
+        : { path, line, name: '', note: match.text };
+      return alarm ? [{ place, label: trace.label, alarm, isCall }] : [];
+    });
+  });
+  const isOpen = (trace: Trace): boolean =>
+    !(reader && trace.isShared) && trace.words.some((word) => unsearched.has(word));
+  return { leftovers, unsearched: [...followed.filter(isOpen), ...traces.slice(MOST_TRACES)] };
+}
