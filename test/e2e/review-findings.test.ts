@@ -65,6 +65,17 @@ const repo = makeRepo(`
   model Stop {
     zoneCode Int
   }
+  --- db/schema.rb
+  # This file is auto-generated from the current state of the database.
+  ActiveRecord::Schema[8.0].define(version: 1) do
+    create_table "gates" do |t|
+      t.integer "lane_count"
+    end
+  end
+  --- app/models/gate.rb
+  class Gate < ApplicationRecord
+    def wide? = lane_count > 2
+  end
   --- policy.rego
   allow { input.paid }
   --- CHANGELOG.md
@@ -125,6 +136,7 @@ test('a rename that is carried through leaves nothing, and its users are not lis
 });
 
 test.each([
+  ['a column', 'db/schema.rb', /t.integer.*/, '', 'app/models/gate.rb:2'],
   ['an export', 'web/fare.ts', 'export function', 'function', 'web/kiosk.ts:1 still imports baseFare'],
   ['a key of a constant', 'web/fare.ts', 'weekly:', 'monthly:', 'web/kiosk.ts:2'],
   ['a translation', 'web/locales/en.json', 'sold-out', 'gone', 'web/kiosk.ts:2'],

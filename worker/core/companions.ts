@@ -1,6 +1,6 @@
 import type { Companion } from './diff';
 
-/** Of a file's commits, the share that makes another file's change a habit. */
+/** Of a file's commits, the share that makes another file's change a habit. One more commit is counted, so that few prove less. */
 const HABIT = 0.7;
 const FEWEST_COMMITS = 4;
 
@@ -12,7 +12,7 @@ export function missingCompanions(
   const habits = companions
     .filter(
       ({ companion, together, changes }) =>
-        together >= FEWEST_COMMITS && together >= HABIT * changes && isUntouched(companion),
+        together >= FEWEST_COMMITS && together >= HABIT * (changes + 1) && isUntouched(companion),
     )
     .sort((left, right) => right.together / (right.changes + 2) - left.together / (left.changes + 2));
   const seen = new Set<string>();

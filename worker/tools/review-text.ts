@@ -53,7 +53,7 @@ function withoutImports(places: Place[]): Place[] {
 function symbolParts({ symbols, gaps }: Review, detail: Detail, hasDiff: boolean): (Part | string)[] {
   const untested = new Set(gaps.map(({ path, line }) => `${line} ${path}`));
   const own = symbols.filter(({ renamedFrom, followsRename }) => !renamedFrom && !followsRename);
-  const places = own.map(({ path, line, name, note, source, change }) => ({
+  const places = own.map(({ path, line, name, note, numbered, change }) => ({
     path,
     line,
     name,
@@ -61,7 +61,7 @@ function symbolParts({ symbols, gaps }: Review, detail: Detail, hasDiff: boolean
       change !== 'removed' && untested.has(`${line} ${path}`)
         ? [note, 'no test'].filter(Boolean).join(', ')
         : note,
-    source: hasDiff ? undefined : source,
+    numbered: hasDiff ? undefined : numbered,
   }));
   const followers = symbols.filter(({ followsRename }) => followsRename).length;
   return [

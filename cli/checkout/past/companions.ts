@@ -8,6 +8,9 @@ const LATEST = 20;
 const MOST_COMMITS = 1500;
 /** A wider commit is a sweep, such as a reformatting, and says nothing of what belongs together. */
 const WIDEST_CHANGE = 100;
+/** Files that only ever met in wide commits need not belong together. */
+const NARROW_CHANGE = 15;
+const FEWEST_NARROW = 3;
 
 /** For each of `paths`, the files that changed with it in at least half of its latest commits. */
 export async function readCompanions(
@@ -34,8 +37,10 @@ export async function readCompanions(
     const latest = commits.filter((files) => files.includes(path)).slice(0, LATEST);
     const counts = new Map<string, number>();
     for (const file of latest.flat()) counts.set(file, (counts.get(file) ?? 0) + 1);
+    const narrow = latest.filter((files) => files.length <= NARROW_CHANGE);
     return [...counts]
-      .filter(([companion, together]) => companion !== path && together >= Math.max(2, latest.length / 2))
+      .filter(([companion]) => narrow.filter((files) => files.includes(companion)).length >= FEWEST_NARROW)
+      .filter(([companion, together]) => companion !== path && together >= latest.length / 2)
       .map(([companion, together]) => ({ path, companion, together, changes: latest.length }));
   });
 }

@@ -1,6 +1,7 @@
 import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
-import { suffixOf } from '../../core/word-search';
+import { suffixOf, usageOf } from '../../core/word-search';
+import type { Graph } from '../../graph/graph';
 import { isInSchema } from '../schemas';
 import { isResolved } from '../text-net';
 import type { Comparison } from './comparison';
@@ -16,13 +17,21 @@ export function isHarmless(path: string): boolean {
   return HARMLESS.test(path) || (roleOf(fileNameOf(path)) === 'docs' && !BUILD_TEXT.test(path));
 }
 
+/** Whether a file's symbols are compared. Generated code among the sources, such as a schema's dump, has users too. */
+export function holdsCode(path: string, graph: Graph): boolean {
+  const { nature, language = '' } = graph.snapshot.facts(path) ?? {};
+  if (nature && nature !== 'generated') return false;
+  const role = roleOf(path, { language });
+  return ['source', 'example', 'test'].includes(role) || (role === 'data' && usageOf(path) === 'code');
+}
+
 /** Why a changed file's effects are not known. Nothing if they were looked for. */
 export function blindSpotOf(path: string, { old, current, diffs }: Comparison): string | undefined {
   if (isHarmless(path) || isTranslation(path)) return undefined;
   const graph = current.snapshot.has(path) ? current : old;
   const facts = graph.snapshot.facts(path);
   const role = roleOf(path, facts);
-  if (role === 'generated' || role === 'vendored' || role === 'binary') return role;
+  if (['generated', 'vendored', 'binary'].includes(role) && !holdsCode(path, graph)) return role;
   if (graph === current && facts?.brokenAt) return `does not parse at line ${facts.brokenAt}`;
   const [first] = graph.symbolsIn(path);
   // What a statement of SQL does to the data is not in its outline.

@@ -1,5 +1,7 @@
 import type { Detail } from '../../core/detail';
+import { numberedLines } from '../../core/source';
 import type { Place } from '../place';
+import { routeNote } from '../routes';
 import type { SourceReader } from '../source-reader';
 import type { Comparison } from './comparison';
 import { isStillInherited } from './left-behind';
@@ -44,7 +46,9 @@ export async function describeSymbols(
     const wantsSource = detail === 'full' && entry.after && rank < MOST_WITH_SOURCE;
     const text = wantsSource ? await reader?.read({ path }) : undefined;
     const source = text?.split('\n').slice(start - 1, end);
-    const note = noteOf(entry, detail, comparison);
+    const numbered = source && numberedLines(start, { lines: source });
+    const routes = entry.after && entry.change !== 'renamed' && routeNote(comparison.current, entry.after);
+    const note = [routes, noteOf(entry, detail, comparison)].filter(Boolean).join(' ');
     if (entry.change !== 'renamed') {
       return [
         {
@@ -54,6 +58,7 @@ export async function describeSymbols(
           change: entry.change,
           note,
           source,
+          numbered,
           followsRename: followers.has(entry) || undefined,
         },
       ];
@@ -82,7 +87,7 @@ export function describeDiff(paths: string[], { diffs }: Comparison): Place[] {
           path,
           line: 0,
           name: '',
-          source: [header, ...shown.slice(above.length, above.length + LINES_IN_PIECE)],
+          numbered: [header, ...shown.slice(above.length, above.length + LINES_IN_PIECE)],
         };
       });
     }),

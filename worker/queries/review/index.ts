@@ -4,14 +4,13 @@ import type { FileDiff } from '../../core/diff';
 import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
-import { usageOf } from '../../core/word-search';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
 import type { Place } from '../place';
 import type { Baseline, CodeView } from '../view';
 import { describeRoute, diffAddresses } from './addresses';
-import { blindSpotOf, isHarmless } from './assessed';
+import { blindSpotOf, holdsCode, isHarmless } from './assessed';
 import type { Comparison } from './comparison';
 import { follow } from './consequences';
 import { type ChangedSymbol, describeDiff, describeSymbols } from './describe-changes';
@@ -228,17 +227,13 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   const view = { ...checkout, graph: end?.graph ?? checkout.graph };
   const { graph, reader } = view;
   const files = pathsOf(request.files, baseline, graph);
-  const roleIn = (path: string): string =>
-    roleOf(path, graph.snapshot.facts(path) ?? old.snapshot.facts(path));
-  const isCode = (path: string): boolean =>
-    ['source', 'example', 'test'].includes(roleIn(path)) ||
-    (roleIn(path) === 'data' && usageOf(path) === 'code');
+  const isCode = (path: string): boolean => holdsCode(path, graph.snapshot.has(path) ? graph : old);
   const code = files.filter(isCode);
   const isChanged = new Set(baseline.changed);
   const changed = files.filter((path) => isChanged.has(path));
   // Code comes first, in case there is too much to send. A file that is not under review may hold a leftover.
   const worthReading = (path: string): boolean =>
-    !isHarmless(path) || (detail === 'full' && roleIn(path) === 'docs');
+    !isHarmless(path) || (detail === 'full' && roleOf(path) === 'docs');
   const compared = [
     ...new Set([
       ...code.filter((path) => isChanged.has(path)),
@@ -301,7 +296,9 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   ].slice(0, MOST_FOLLOWED);
   const lists = listsOf(leftovers);
   const told = new Set(lists.leftBehind.map(({ path, name }) => `${path}#${name}`));
-  const edited = changed.filter((path) => old.snapshot.has(path) && !isHarmless(path));
+  const edited = changed.filter(
+    (path) => old.snapshot.has(path) && !isHarmless(path) && roleOf(path) !== 'test',
+  );
   return {
     commit: baseline.commit,
     end: end?.commit,

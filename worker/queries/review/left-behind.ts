@@ -53,18 +53,29 @@ export function isBoundAnew(comparison: Comparison, path: string, name: string):
   );
 }
 
-function isMended({ current }: Comparison, gone: CodeSymbol, { path, name }: Edge, line: number): boolean {
-  const edges = [...new Set([name, gone.name])].flatMap((each) => current.edges.uses(path, each).edges);
-  return [...edges, ...current.addresses.edgesIn(path).filter((edge) => edge.name === name)].some(
-    (edge) => edge.line === line && typeof edge.target === 'object',
+/** An edge's line need not hold its name, as with `super(…)` or a class's header over several lines. */
+function isStillWritten({ current, changed }: Comparison, { path, name, kind }: Edge, line: number): boolean {
+  if (!changed.has(path) || name.includes(' ')) return true;
+  const { calls = [], references = [], definitions = [] } = current.snapshot.facts(path) ?? {};
+  if (kind === 'inherits')
+    return definitions.some((each) => each.line === line && wholeWords([name]).test(each.signature));
+  return [...calls, ...references].some((site) => site[0] === line && site[1] === name);
+}
+
+function isMended(comparison: Comparison, was: Edge, line: number): boolean {
+  const { edges, addresses } = comparison.current;
+  const now = [...edges.inFile(was.path, (site) => site.line === line), ...addresses.edgesIn(was.path)];
+  const isResolved = now.some(
+    (edge) => edge.line === line && edge.name === was.name && typeof edge.target === 'object',
   );
+  return isResolved || !isStillWritten(comparison, was, line);
 }
 
 /** The calls, mentions and derivations that meant a symbol, stand as they did, and now lead nowhere. */
 export function orphansOf(gone: CodeSymbol, comparison: Comparison, note: string): Place[] {
   return comparison.old.edgesTo(gone).flatMap((edge) => {
     const line = edge.address ? undefined : lineNow(comparison, edge.path, edge.line);
-    if (line === undefined || isMended(comparison, gone, edge, line)) return [];
+    if (line === undefined || isMended(comparison, edge, line)) return [];
     return isBoundAnew(comparison, edge.path, edge.name) ? [] : placeAt(comparison, edge.path, line, note);
   });
 }

@@ -10,10 +10,8 @@ import { canReach } from '../unseen';
 import { type Comparison, holderAt, linesOf } from './comparison';
 import { isBoundAnew, isUntouched } from './left-behind';
 import { ownerNameOf } from './renames';
-import type { Alarm, Trace } from './text-leftovers';
+import { type Alarm, FEW_FILES, type Trace } from './text-leftovers';
 
-/** A name in no more files than this is seldom there by chance. */
-const FEW_FILES = 6;
 /** With more namesakes, the text says nothing about which is meant. */
 const MOST_NAMESAKES = 10;
 /** A migration names things as they were in its day. */
@@ -31,11 +29,13 @@ export function isInert({ current }: Comparison, { path, isComment }: WordMatch)
 function namesakesOf(gone: CodeSymbol, word: string, current: Graph): string[] {
   return current.snapshot.defining(word).filter((path) => {
     const facts = current.snapshot.facts(path);
-    if (!facts || facts.nature || MIGRATION.test(path)) return false;
+    if (!facts || MIGRATION.test(path)) return false;
     const [family, own] = [familyOf(current, path), familyOf(current, gone.path)];
     if (family && own && family !== own) return false;
     const twins = current.symbolsIn(path).filter((each) => each.name === word && isCodeSymbol(each));
-    return twins.some((twin) => !(isInSchema(current, twin) && twin.qualifiedName === gone.qualifiedName));
+    const isCopy = (twin: CodeSymbol): boolean =>
+      isInSchema(current, twin) ? twin.qualifiedName === gone.qualifiedName : facts.nature !== undefined;
+    return twins.some((twin) => !isCopy(twin));
   });
 }
 
@@ -53,9 +53,11 @@ function isLocal(symbol: CodeSymbol, old: Graph): boolean {
   );
 }
 
-/** Whether the line itself makes a variable of that name. */
+/** Whether the line itself makes a variable or a function of that name. */
 function declares({ word, text }: WordMatch): boolean {
-  return new RegExp(String.raw`\b(?:const|let|var|val)\s+\[?(?:\w+, )?${escapeRegex(word)}(?!\w)`).test(text);
+  return new RegExp(
+    String.raw`\b(?:const|let|var|val|def|function)\s+\[?(?:\w+, )?${escapeRegex(word)}(?!\w)`,
+  ).test(text);
 }
 
 /** Tells the files that had to do with a symbol: its own, those that used its file, and lines that name its owner. */
@@ -84,51 +86,90 @@ function wordsOf(symbol: CodeSymbol, now: CodeSymbol | undefined): string[] {
   return [...new Set(words)].filter((each) => /^[^\s\0]*\p{L}[^\s\0]*$/u.test(each));
 }
 
-/** The trace of a symbol that was removed, or renamed to `now`. */
-export function traceOfGone(gone: CodeSymbol, now: CodeSymbol | undefined, comparison: Comparison): Trace[] {
-  const { old, current } = comparison;
-  const words = wordsOf(gone, now);
-  const [name] = words;
-  if (!name || gone.role === 'constructor' || gone.role === 'route' || gone.kind === 'template') return [];
-  const namesakes = namesakesOf(gone, name, current);
-  if (namesakes.length > MOST_NAMESAKES) return [];
+/** What is known of a name that is gone. */
+interface GoneName {
+  symbol: CodeSymbol;
+  isRenamed: boolean;
+  namesakes: string[];
+  isLocal: boolean;
+  isRelated(match: WordMatch): boolean;
+}
+
+/** Whether a line takes the name from an object, as it must where the name is local to another file. */
+function isHandedOver({ word, text }: WordMatch): boolean {
+  const name = escapeRegex(word);
+  return new RegExp(String.raw`\.${name}|^\W*(const )?\{.*\} = |^${name},?$`).test(text);
+}
+
+function judgeUse(
+  gone: GoneName,
+  match: WordMatch,
+  isRare: boolean,
+  comparison: Comparison,
+): Alarm | undefined {
+  const { old, current, changed } = comparison;
+  const { symbol, isRenamed, namesakes, isRelated } = gone;
+  const { path, word } = match;
   const isShared = namesakes.length > 0;
-  const isRelated = relatedTo(gone, old);
-  const isPrivate = isLocal(gone, old);
-  const judge = (match: WordMatch, files: number): Alarm | undefined => {
-    const { path, word, text } = match;
-    const isRare = files <= FEW_FILES;
-    const isOtherCase = word !== name && gone.kind === 'field' && !isInSchema(old, gone);
-    if (isOtherCase) {
-      const isAbroad = isResolved(current, path) && familyOf(current, path) !== familyOf(old, gone.path);
-      return isAbroad && isRare && !isShared && !isInert(comparison, match) && !declares(match)
-        ? 'medium'
-        : undefined;
-    }
-    // The old name is worth knowing of wherever it lingers after a rename. After a removal it is only history.
-    const mention = now && (isRare || (isDistinctive(word) && !isShared)) ? 'mention' : undefined;
-    const isOwnName = namesakes.includes(path) || declares(match) || isBoundAnew(comparison, path, word);
-    if (isInert(comparison, match) || isOwnName || !canReach(current, match, gone.path)) return mention;
-    if (isPrivate && path !== gone.path) {
-      const isHandedOver = new RegExp(
-        String.raw`\.${escapeRegex(word)}|^\W*(const )?\{.*\} = |^${escapeRegex(word)},?$`,
-      ).test(text);
-      return isHandedOver && !isShared && isRelated(match)
-        ? isDistinctive(word)
-          ? 'high'
-          : 'medium'
-        : mention;
-    }
-    const isFreshRename = now !== undefined && isRare && !isShared;
-    if (!isEvidence(current, match)) return isFreshRename && usageOf(path) === 'code' ? 'medium' : mention;
-    if (isShared)
-      return (now && isRare) || (isRelated(match) && (isDistinctive(word) || isInSchema(old, gone)))
-        ? 'medium'
-        : mention;
-    if (!isRare && !isRelated(match)) return isDistinctive(word) ? (now ? 'high' : 'medium') : mention;
-    return usageOf(path) === 'code' && (isDistinctive(word) || isFreshRename) ? 'high' : 'medium';
+  const isCode = usageOf(path) === 'code';
+  // The old name is worth knowing of wherever it lingers after a rename. After a removal it is only history.
+  const mention = isRenamed && (isRare || (isDistinctive(word) && !isShared)) ? 'mention' : undefined;
+  const isTelling = isRenamed && isRare && !isShared;
+  const doubt = isTelling && isCode ? 'medium' : mention;
+
+  // The database still has the old name, unless the change brings a migration.
+  if (MIGRATION.test(path) && !match.isComment && ![...changed].some((each) => MIGRATION.test(each))) {
+    return isTelling && symbol.kind === 'field' ? 'high' : doubt;
+  }
+  const isOwnName = namesakes.includes(path) || declares(match) || isBoundAnew(comparison, path, word);
+  if (isInert(comparison, match) || isOwnName) return mention;
+  if (!canReach(current, match, symbol.path) || !isEvidence(current, match)) return doubt;
+  if (gone.isLocal && path !== symbol.path) {
+    if (isShared || !isHandedOver(match) || !isRelated(match)) return doubt;
+    return isDistinctive(word) ? 'high' : 'medium';
+  }
+  if (isShared) {
+    const isOwners = isRelated(match) && (isDistinctive(word) || isInSchema(old, symbol));
+    return isOwners || (isRenamed && isRare) ? 'medium' : mention;
+  }
+  if (isRare || isRelated(match)) return isCode && (isDistinctive(word) || isTelling) ? 'high' : 'medium';
+  if (!isDistinctive(word)) return mention;
+  return isRenamed && isCode ? 'high' : 'medium';
+}
+
+/** The trace of a symbol that was removed, or renamed to `now`. */
+export function traceOfGone(
+  symbol: CodeSymbol,
+  now: CodeSymbol | undefined,
+  comparison: Comparison,
+): Trace[] {
+  const { old, current } = comparison;
+  const words = wordsOf(symbol, now);
+  const [name] = words;
+  if (!name || symbol.role === 'constructor' || symbol.role === 'route' || symbol.kind === 'template')
+    return [];
+  const namesakes = namesakesOf(symbol, name, current);
+  if (namesakes.length > MOST_NAMESAKES) return [];
+  const [isShared, isRenamed] = [namesakes.length > 0, now !== undefined];
+  const gone = {
+    symbol,
+    isRenamed,
+    namesakes,
+    isLocal: isLocal(symbol, old),
+    isRelated: relatedTo(symbol, old),
   };
-  return [{ label: gone.qualifiedName, path: gone.path, words, isShared, judge }];
+  const judge = (match: WordMatch, files: number): Alarm | undefined => {
+    const isRare = files <= FEW_FILES;
+    const isOtherCase =
+      match.word !== name && symbol.kind === 'field' && !otherNamesOf(symbol).includes(match.word);
+    if (!isOtherCase) return judgeUse(gone, match, isRare, comparison);
+    const isAbroad =
+      isResolved(current, match.path) && familyOf(current, match.path) !== familyOf(old, symbol.path);
+    return isAbroad && isRare && !isShared && !isInert(comparison, match) && !declares(match)
+      ? 'medium'
+      : undefined;
+  };
+  return [{ label: symbol.qualifiedName, path: symbol.path, words, isShared, isRenamed, judge }];
 }
 
 /** The trace of the calls that the graph can't follow to a symbol with a new signature. */

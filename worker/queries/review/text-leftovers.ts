@@ -1,9 +1,9 @@
 import { asSheafError } from '../../core/errors';
-import type { WordMatch } from '../../core/word-search';
+import { usageOf, type WordMatch } from '../../core/word-search';
 import { append } from '../../graph/file-index';
 import type { Place } from '../place';
 import type { SourceReader } from '../source-reader';
-import { isAccountedFor, isDistinctive } from '../text-net';
+import { familyOf, isAccountedFor, isDistinctive } from '../text-net';
 import type { Comparison } from './comparison';
 import { placeAt } from './left-behind';
 
@@ -19,6 +19,8 @@ export interface Trace {
   words: string[];
   /** Whether it no longer matters that the search stops early, since the name is that of other things too. */
   isShared?: boolean;
+  /** After a rename, a rare name is shown even where it means something else. */
+  isRenamed?: boolean;
   /** `files` is the number of files whose code has a match. Nothing means that the line is unrelated. */
   judge(match: WordMatch, files: number): Alarm | undefined;
 }
@@ -31,6 +33,8 @@ export interface TextLeftover {
   isCall: boolean;
 }
 
+/** A name in no more files than this is seldom there by chance. */
+export const FEW_FILES = 6;
 const MOST_TRACES = 400;
 /** A plain word may fill a search's whole answer, so few share one. */
 const PLAIN_AT_ONCE = 8;
@@ -79,6 +83,24 @@ function findUnfollowedCalls({ current }: Comparison, word: string): WordMatch[]
     .map(({ path, line }) => ({ path, line, word, text: `.${word}()` }));
 }
 
+function countCodeFiles(matches: WordMatch[]): number {
+  return new Set(
+    matches.filter(({ path, isComment }) => !isComment && usageOf(path) === 'code').map(({ path }) => path),
+  ).size;
+}
+
+/** A member that seems to come from outside may have been the repo's, as a column is on an outside base class. */
+function isExplained({ current }: Comparison, match: WordMatch): boolean {
+  const { path, line, word } = match;
+  if (current.snapshot.facts(path)?.nature) return false;
+  const isOutside = current.edges
+    .uses(path, word)
+    .edges.some((edge) => edge.line === line && edge.target === 'outside');
+  const isImported = current.snapshot.facts(path)?.imports.some(({ name }) => name === word);
+  const mayBeOurs = isOutside && !isImported && (isDistinctive(word) || familyOf(current, path) === 'ruby');
+  return !mayBeOurs && isAccountedFor(current, match);
+}
+
 /** The lines that hold a word of a trace and that the graph can't explain, and the traces not fully searched. */
 export async function findTextLeftovers(
   traces: Trace[],
@@ -97,15 +119,15 @@ export async function findTextLeftovers(
     );
     const text = trace.words.flatMap((word) => matches.get(word) ?? []);
     const lines = new Map([...calls, ...text.map((match): [string, WordMatch] => [keyOf(match), match])]);
-    const open = [...lines.values()].filter(
-      (match) =>
-        calls.has(keyOf(match)) ||
-        comparison.current.snapshot.facts(match.path)?.nature ||
-        !isAccountedFor(comparison.current, match),
+    const all = [...lines.values()];
+    const open = new Set(all.filter((match) => calls.has(keyOf(match)) || !isExplained(comparison, match)));
+    const files = new Map(
+      trace.words.map((word) => [word, countCodeFiles([...open].filter((match) => match.word === word))]),
     );
-    const files = new Set(open.filter(({ isComment }) => !isComment).map(({ path }) => path)).size;
-    return open.flatMap((match): TextLeftover[] => {
-      const alarm = trace.judge(match, files);
+    const mention =
+      trace.isRenamed && !trace.isShared && countCodeFiles(all) <= FEW_FILES ? 'mention' : undefined;
+    return all.flatMap((match): TextLeftover[] => {
+      const alarm = open.has(match) ? trace.judge(match, files.get(match.word) ?? 0) : mention;
       const isCall = calls.has(keyOf(match));
       const { path, line } = match;
       const place = isCall
