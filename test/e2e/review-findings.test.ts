@@ -224,7 +224,7 @@ test('a diff of 1,000 files keeps to its budget, says what it covered, and puts 
   git(repo, 'commit', '-m', 'Add the steps');
   writeFiles(repo, steps(2));
   edit('web/fare.ts', 'baseFare', 'zoneFare');
-  const text = await review({ budget: 500 });
+  const text = await sheaf.text(['review', '--budget', '500'], { cwd: repo });
   expect(text).toMatch(
     /^1000 files .*Risk high.* Covered 150 of 1000 files\..*\nLeft behind \(1\):\nweb\/kiosk.ts:2/,
   );
