@@ -81,6 +81,7 @@ function partsOf(result: Review & { remembered: string }, detail: Detail): (Part
     ...byCause('Possibly left behind', possible, 'fix'),
     { title: 'Left behind as text, not resolved', places: asText, tier: 'fix' },
     { title: 'Guards, decorators and callbacks', places: guards, tier: 'fix' },
+    ...byCause('Left behind if it no longer fits', result.toCheck, 'background'),
     { title: 'Routes', places: routes, tier: 'check' },
     { title: 'Usually changes too', places: result.companions ?? [], tier: 'check' },
     {

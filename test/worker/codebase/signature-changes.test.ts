@@ -35,6 +35,7 @@ test.each([
   ['zone: number', 'zone: number | string', []],
   ['zone: number', 'zone?: number', []],
   ['zone: number', '', ['fares.ts:3']],
+  ['zone: number', '...zones: number[]', []],
   ['class Gate', 'class Gate extends EventTarget', []],
 ])('going from %s to %s leaves behind %j', async (from, to, expected) => {
   expect((await reviewed(FARES, from, to)).leftBehind).toEqual(expected);

@@ -110,6 +110,11 @@ export function describeRoute({ before, after }: AddressChange): Place[] {
   if (before.kind !== 'route') return [];
   const { path, line } = after ?? before;
   return [
-    { path, line: after ? line : 0, name: labelOf(before), note: after ? `→ ${after.name}` : 'removed' },
+    {
+      path,
+      line: after ? line : 0,
+      name: labelOf(before),
+      note: after ? `→ ${after.method === before.method ? after.name : labelOf(after)}` : 'removed',
+    },
   ];
 }

@@ -24,11 +24,27 @@ const INERT =
 const SKIPS = /^skip_|^(?:@|\[)(?:csrf_exempt|AllowAnonymous|PermitAll|Public|SkipAuth)\b/;
 const ACCESS =
   /auth(?!or(?!i[sz]))|log(?:ged)?_?in|signed_?in|permi(?:ssion|t)|guard|csrf|forgery|admin|moderator|role|secured|rate_?limit|throttle|current_?user|(?<![a-z])can(?![a-z])/i;
-/** A call or a middleware that checks who asks, such as `canViewSite(…)`, `requireAuth` or `Depends(get_admin_user)`. */
-const CHECK =
-  /\b(?:can[A-Z_]\w+(?=[(?])|(?:require|check|verify|ensure|assert|has|with|use|is|must)_?(?:[A-Za-z]+_?)??(?:[aA]uth(?!or(?!i[sz]))|[lL]og(?:ged)?_?[iI]n|[pP]ermission|[aA]dmin|[rR]ole|[aA]ccess|[oO]wner|[cC]srf)\w*|authori[sz]e\w*(?=[ (!])|authenticate\w*|\w*[aA]uth_?(?:[mM]iddleware|[gG]uard|[rR]equired)|(?:Depends|Security)\(\w*(?:user|admin|auth|token|key)\w*\))/g;
+const SUBJECT =
+  '(?:[aA]uth(?!or(?!i[sz]))|[lL]og(?:ged)?_?[iI]n|[pP]ermission|[aA]dmin|[rR]ole|[aA]ccess|[oO]wner|[cC]srf)';
+const ROUTE_MIDDLEWARE = '(?<=^|[{>] ?)middleware(?=[:(])';
+/** The ways in which code checks who asks. */
+const CHECK = new RegExp(
+  [
+    String.raw`\bcan[A-Z_]\w+(?=[(?])`,
+    String.raw`\b(?:require|check|verify|ensure|assert|has|with|use|is|must)_?(?:[A-Za-z]{1,20}_?)??${SUBJECT}\w*`,
+    String.raw`\bauthori[sz]e\w*(?=[ (!])|\bauthenticate\w*|\b\w*[aA]uth_?(?:[mM]iddleware|[gG]uard|[rR]equired)`,
+    String.raw`\b(?:Depends|Security)\(\w*(?:user|admin|auth|token|key)\w*\)|^permission_classes\b`,
+    // Among a route's handlers, as a base class, and as a decorator in the middle of a line.
+    String.raw`(?<=\.(?:get|post|put|patch|delete|all|use)\((?:[^()]{0,80}, )?)(?:auth|protect|csrf|jwt)\b`,
+    String.raw`(?<=^class \w+ ?[(<] ?[\w.:, ]{0,80})\b\w*${SUBJECT}\w*(?:Mixin|Controller)\b`,
+    String.raw`(?<=\S @)(?:UseGuards|Roles|RolesAllowed|PreAuthorize|Secured)\b`,
+    ROUTE_MIDDLEWARE,
+  ].join('|'),
+  'g',
+);
 const COMMENT = /^(\/\/|\/?\*|#(?!\[)|<!--|import\b|from\b)/;
 const SHOWN_CHARACTERS = 100;
+const LONGEST_LINE = 400;
 
 interface Statement extends Line {
   head: string;
@@ -92,21 +108,27 @@ function findStatements({ old, current, diffs }: Comparison, path: string, side:
 
 function findChecks(comparison: Comparison, path: string, side: 'removed' | 'added'): Found[] {
   const graph = side === 'removed' ? comparison.old : comparison.current;
-  const isMarkup = /\.([jt]sx|vue|svelte|astro|erb|html?)$/.test(path);
-  return (isMarkup ? [] : linesOf(comparison, path, side)).flatMap(({ line, text }) => {
-    const trimmed = text.trim();
-    if (
-      COMMENT.test(trimmed) ||
-      (DECORATOR.test(trimmed) && !trimmed.includes('Depends')) ||
-      CALLBACK.test(trimmed)
-    )
-      return [];
-    const holder = holderAt(graph, path, line, (kind) => kind === 'function' || kind === 'method');
+  // A check in a view hides a button and guards nothing, but a page's middleware does.
+  const pattern = /\.([jt]sx|vue|svelte|astro|erb|html?)$/.test(path)
+    ? new RegExp(ROUTE_MIDDLEWARE, 'g')
+    : CHECK;
+  const { imports = [], definitions = [] } = graph.snapshot.facts(path) ?? {};
+  return linesOf(comparison, path, side).flatMap(({ line, text }) => {
+    const trimmed = text.trim().slice(0, LONGEST_LINE);
+    if (COMMENT.test(trimmed) || CALLBACK.test(trimmed)) return [];
+    const holder = holderAt(
+      graph,
+      path,
+      line,
+      (kind) => kind === 'function' || kind === 'method' || kind === 'class',
+    );
     const isImport =
-      graph.snapshot.facts(path)?.imports.some((each) => each.line === line) ||
-      (!holder && /^\w+,?$/.test(trimmed) && line < (graph.symbolsIn(path)[0]?.start ?? 0));
-    const code = trimmed.replace(/(["'`]).*?\1/g, '');
-    const heads = isImport ? [] : (code.match(CHECK) ?? []).filter((head) => head !== holder?.name);
+      imports.some((each) => each.line === line) ||
+      (/^\w+,?$/.test(trimmed) && line < (definitions[0]?.start ?? 0));
+    // A line's first decorator is told as a statement, unless it declares a route.
+    const own = trimmed.includes('Depends') ? trimmed : trimmed.replace(/^@[\w.]+(\([^()]*\))?/, '@');
+    const code = own.replace(/(["'`]).*?\1/g, '');
+    const heads = isImport ? [] : (code.match(pattern) ?? []).filter((head) => head !== holder?.name);
     // A flag such as `isAdmin` guards only in a condition or as a call.
     const guards = (head: string): boolean =>
       !/^(is|has)/.test(head) || /\b(if|unless)\b/.test(code) || code.includes(`${head}(`);
@@ -182,7 +204,13 @@ export function findGuardChanges(
       name: holder?.qualifiedName ?? '',
       note,
     };
-    changes.push({ place, isLost: !heir, isAccess });
+    // A filter may have left with the actions that it guarded.
+    const leftWithActions =
+      isAccess &&
+      CALLBACK.test(was.head) &&
+      /\b(only|except):/.test(was.text) &&
+      old.symbolsIn(was.path).some((each) => each.kind === 'method' && !successorOf(each));
+    changes.push({ place, isLost: !heir && !leftWithActions, isAccess });
   }
   for (const { path, line, holder, head, text } of gained.filter(
     (each) => SKIPS.test(each.head) && !matched.has(each) && !isNew(each.holder),

@@ -41,6 +41,8 @@ export interface Review {
   otherFiles: string[];
   /** Uses that the graph resolved to what is gone, or to an old signature. */
   leftBehind: Place[];
+  /** Untouched users of a signature that may or may not still suit them. */
+  toCheck: Place[];
   /** Calls that match it by name alone. */
   possible: Place[];
   /** Lines that only a search of the text finds. */
@@ -196,10 +198,11 @@ function listsOf({
   notUpdated,
   doubtful,
   text,
-}: Leftovers): Pick<Review, 'leftBehind' | 'possible' | 'asText' | 'mentions'> {
+}: Leftovers): Pick<Review, 'leftBehind' | 'toCheck' | 'possible' | 'asText' | 'mentions'> {
   const alarming = text.filter(({ alarm }) => alarm !== 'mention');
   return {
-    leftBehind: [...broken, ...notUpdated, ...doubtful],
+    leftBehind: [...broken, ...notUpdated],
+    toCheck: doubtful,
     possible: alarming.filter(({ isCall }) => isCall).map(({ place }) => place),
     asText: alarming.filter(({ isCall }) => !isCall).map(({ place, label }) => ({ ...place, of: label })),
     mentions: text
@@ -295,7 +298,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
     ...otherFiles.map((path) => ({ path, end: 0 })),
   ].slice(0, MOST_FOLLOWED);
   const lists = listsOf(leftovers);
-  const told = new Set(lists.leftBehind.map(({ path, name }) => `${path}#${name}`));
+  const told = new Set([...lists.leftBehind, ...lists.toCheck].map(({ path, name }) => `${path}#${name}`));
   const edited = changed.filter(
     (path) => old.snapshot.has(path) && !isHarmless(path) && roleOf(path) !== 'test',
   );

@@ -15,7 +15,7 @@ import { type Alarm, FEW_FILES, type Trace } from './text-leftovers';
 /** With more namesakes, the text says nothing about which is meant. */
 const MOST_NAMESAKES = 10;
 /** A migration names things as they were in its day. */
-const MIGRATION = /(^|\/)(migrat(e|ions?)|alembic\/versions)\//;
+const MIGRATION = /(^|\/)(\w*migrat(e|ions?)|alembic\/versions)\//;
 
 export function kebabCase(name: string): string {
   return name.replace(/(?<=[\p{Ll}\p{N}])\p{Lu}/gu, '-$&').toLowerCase();
@@ -130,6 +130,7 @@ function judgeUse(
   }
   if (isShared) {
     const isOwners = isRelated(match) && (isDistinctive(word) || isInSchema(old, symbol));
+    if (isOwners && isRenamed && isDistinctive(word) && isInSchema(old, symbol)) return 'high';
     return isOwners || (isRenamed && isRare) ? 'medium' : mention;
   }
   if (isRare || isRelated(match)) return isCode && (isDistinctive(word) || isTelling) ? 'high' : 'medium';

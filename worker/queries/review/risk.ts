@@ -63,5 +63,5 @@ export function riskOf({ leftovers, guards, routes, consequences, unassessed }: 
       level,
       reasons: untested ? ['no caller left behind', untested] : ['no caller left behind, no test gap'],
     };
-  return { level, reasons: untested && level === 'medium' ? [...reasons, untested] : reasons };
+  return { level, reasons };
 }

@@ -7,6 +7,8 @@ const TYPES = new Set(['class', 'interface', 'enum']);
 /** A parameter with a default, one marked as optional, or one that takes the rest. */
 const OPTIONAL = /=(?!>)|^\w+\?(:|$)|^[*&/]|\.\.\./;
 const BRACKETED = /\([^()]*\)|\[[^[\]]*\]|\{[^{}]*\}|<[^<>]*>/g;
+const REST = /(^|[(,])\s*\*\w|\.\.\./;
+const PRIMITIVE = /^(str(ing)?|number|bool(ean)?|u?int\d*|long|float\d*|double|[iuf]\d+)(\[\])?$/i;
 /** Where a call may give a parameter by its name. */
 const NAMES_MATTER = /\.(pyi?|rb|kts?|swift|cs|php|scala|dart)$/;
 
@@ -14,6 +16,7 @@ interface Parameter {
   name: string;
   type: string;
   isOptional: boolean;
+  isRest?: boolean;
 }
 
 function packed(text: string): string {
@@ -64,7 +67,10 @@ function partsOf(signature: string, { name, path }: CodeSymbol): { parameters: P
   const [list = ''] = outermost(rest).split(')');
   const parameters = [...list.matchAll(/[^,]+/g)]
     .filter(([flat]) => flat.trim() !== '')
-    .map(({ 0: flat, index }) => parameterOf(rest.slice(index, index + flat.length), flat, path));
+    .map(({ 0: flat, index }) => ({
+      ...parameterOf(rest.slice(index, index + flat.length), flat, path),
+      isRest: REST.test(flat),
+    }));
   return {
     parameters,
     result: packed(signature.slice(0, open).replace(name, '') + rest.slice(list.length + 1)),
@@ -89,7 +95,10 @@ function fitAt(was: Parameter | undefined, now: Parameter | undefined, all: Para
   if (isShifted) return was.isOptional ? 'doubtful' : 'breaks';
   const isUntyped = [was.type, now.type].some((type) => /^(any|unknown|Any|object)?$/.test(type));
   const isWidened = now.type.split('|').includes(was.type) || now.type === `Optional[${was.type}]`;
-  if (!isUntyped && !isWidened && was.type !== now.type) return 'breaks';
+  if (!isUntyped && !isWidened && was.type !== now.type) {
+    // One named type may well be a kind of the other.
+    return PRIMITIVE.test(was.type) || PRIMITIVE.test(now.type) ? 'breaks' : 'doubtful';
+  }
   return was.name !== now.name && NAMES_MATTER.test(path) ? 'doubtful' : 'fits';
 }
 
@@ -101,7 +110,9 @@ export function fitOf(before: CodeSymbol, after: CodeSymbol, rename: (text: stri
   const isType = TYPES.has(after.kind);
   if (isType && /\.pyi?$/.test(after.path)) return 'fits';
   const [was, now] = [partsOf(signature, after), partsOf(after.signature, after)];
-  const length = Math.max(was.parameters.length, now.parameters.length);
+  // A new parameter that takes the rest takes whatever stood from there on.
+  const rest = REST.test(before.signature) ? -1 : now.parameters.findIndex(({ isRest }) => isRest);
+  const length = rest >= 0 ? rest : Math.max(was.parameters.length, now.parameters.length);
   const fits = Array.from({ length }, (_, at) =>
     fitAt(was.parameters[at], now.parameters[at], now.parameters, after.path),
   );

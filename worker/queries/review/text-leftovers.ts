@@ -124,8 +124,7 @@ export async function findTextLeftovers(
     const files = new Map(
       trace.words.map((word) => [word, countCodeFiles([...open].filter((match) => match.word === word))]),
     );
-    const mention =
-      trace.isRenamed && !trace.isShared && countCodeFiles(all) <= FEW_FILES ? 'mention' : undefined;
+    const mention = trace.isRenamed && countCodeFiles(all) <= FEW_FILES ? 'mention' : undefined;
     return all.flatMap((match): TextLeftover[] => {
       const alarm = open.has(match) ? trace.judge(match, files.get(match.word) ?? 0) : mention;
       const isCall = calls.has(keyOf(match));
