@@ -2,8 +2,12 @@
 export interface Inputs {
   /** A scratch copy of a pinned repo at its commit, which the benchmark may change. */
   repo(name: string): string;
+  /** A scratch copy of any repo, which reaches no commit after this one. */
+  repoAt(name: string, github: string, commit: string): string;
   /** The large repo given as `--large`. Throws when there is none. */
   large(): string;
+  /** The command of an earlier build, to compare with: `--earlier`. */
+  earlier?: string;
   /** A path in the data folder. Throws when no `--data` was given. */
   data(...segments: string[]): string;
   /** How long a benchmark of endurance runs: `--minutes`. */

@@ -1,6 +1,9 @@
 import type { Benchmark } from './benchmark';
 import { calls, typescriptCalls } from './calls';
 import { capture } from './capture';
+import { changes, issues, questions } from './context';
+import { contextLatency } from './context/latency';
+import { tasks } from './context/tasks';
 import { cost } from './cost';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
@@ -19,7 +22,6 @@ import { soak } from './soak';
 import { speed } from './speed';
 import { scale } from './speed/scale';
 import { summaries } from './summaries';
-import { tasks } from './tasks';
 import { tenfold } from './tenfold';
 import { tokens } from './tokens';
 import { counter } from './tokens/counter';
@@ -33,6 +35,10 @@ export const BENCHMARKS: Benchmark[] = [
   scale,
   tasks,
   renames,
+  changes,
+  issues,
+  questions,
+  contextLatency,
   tokens,
   counter,
   queryLatency,

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { git, scratchFolder } from '../test/support/folders';
 
 const PINNED: Record<string, [github: string, commit: string]> = {
@@ -20,14 +20,30 @@ const PINNED: Record<string, [github: string, commit: string]> = {
   umami: ['umami-software/umami', '6ced493c22b161629d56600ffb9290b759b4946e'],
 };
 
+function cloneOf(folder: string, name: string, github: string): string {
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(join(folder, name))) git(folder, 'clone', `https://github.com/${github}.git`, name);
+  return join(folder, name);
+}
+
 /** A scratch copy of a pinned repo, from the clone in `folder`, which is made if it is missing. */
 export function copyOfRepo(folder: string, name: string): string {
   const [github, commit] = PINNED[name] ?? [];
   if (!github || !commit) throw new Error(`No repo named ${name} is pinned. Add it to bench/repos.ts.`);
-  mkdirSync(folder, { recursive: true });
-  if (!existsSync(join(folder, name))) git(folder, 'clone', `https://github.com/${github}.git`, name);
+  const clone = cloneOf(folder, name, github);
   const copy = join(scratchFolder(), name);
-  git(folder, 'clone', '--shared', '--no-checkout', name, copy);
+  git(folder, 'clone', '--shared', '--no-checkout', clone, copy);
   git(copy, 'checkout', '-B', 'main', commit);
+  return copy;
+}
+
+/** A scratch repo at a commit. It borrows the clone's objects and none of its refs, so it reaches no later commit. */
+export function repoAtCommit(folder: string, name: string, github: string, commit: string): string {
+  const clone = cloneOf(folder, name, github);
+  const copy = join(scratchFolder(), name);
+  git(folder, 'init', '--quiet', copy);
+  const objects = resolve(clone, git(clone, 'rev-parse', '--git-path', 'objects').trim());
+  writeFileSync(join(copy, '.git/objects/info/alternates'), `${objects}\n`);
+  git(copy, 'checkout', '--quiet', '-B', 'main', commit);
   return copy;
 }

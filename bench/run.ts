@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER] [--minutes N]
+// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER] [--earlier MAIN_JS] [--minutes N]
 import { cpus, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,7 +7,7 @@ import { ROOT } from '../test/support/sheaf';
 import { messageOf } from '../worker/core/errors';
 import type { Inputs } from './benchmark';
 import { BENCHMARKS } from './index';
-import { copyOfRepo } from './repos';
+import { copyOfRepo, repoAtCommit } from './repos';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -15,13 +15,17 @@ const { values, positionals } = parseArgs({
     repos: { type: 'string' },
     data: { type: 'string' },
     large: { type: 'string' },
+    earlier: { type: 'string' },
     minutes: { type: 'string', default: '20' },
   },
 });
 
+const clones = resolve(values.repos ?? join(ROOT, 'node_modules/.cache/sheaf/repos'));
 const inputs: Inputs = {
   minutes: Number(values.minutes),
-  repo: (name) => copyOfRepo(resolve(values.repos ?? join(ROOT, 'node_modules/.cache/sheaf/repos')), name),
+  earlier: values.earlier && resolve(values.earlier),
+  repo: (name) => copyOfRepo(clones, name),
+  repoAt: (name, github, commit) => repoAtCommit(clones, name, github, commit),
   large() {
     if (!values.large)
       throw new Error('This benchmark needs --large FOLDER: a repo of 20,000 source files or more.');

@@ -1,7 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { SheafError } from '../../worker/core/errors';
 import { openAndFlush } from '../capture/flush';
+import { readHead } from '../checkout/git';
+import { syncCommits } from '../checkout/past/commits';
+import { findExtent } from '../checkout/past/log';
 import { DEBOUNCE_MS, Syncer, type SyncReport } from '../checkout/sync';
+import { hasTeammates } from '../client/commits';
 import { mayIndex } from '../home/places';
 import { usesRemote } from '../servers';
 import { reportStartup } from '../servers/spawn';
@@ -16,6 +20,7 @@ interface Flags extends CommonFlags {
   watch?: boolean;
   allowEdit?: boolean;
   rebuild?: boolean;
+  history?: boolean;
   debounce: number;
 }
 
@@ -72,9 +77,17 @@ async function holdLink({ checkout }: Workspace, syncer: Syncer, flags: Flags): 
   await reportStartup({ ready: true });
 }
 
+async function storeHistory({ checkout, project }: Workspace): Promise<void> {
+  const { commit } = await readHead(checkout);
+  if (!commit) return;
+  const isTeam = usesRemote(checkout) || (await hasTeammates(project));
+  await syncCommits(checkout, project, await findExtent(checkout.root, commit, isTeam));
+}
+
 export const sync: CommandDefinition = (program) => {
   addCommand(program, 'sync [dir]', "upload a folder's facts, and report changed, removed and skipped files")
     .option('--rebuild', 'read, parse and upload every file again')
+    .option('--history', 'store its git history too before returning; a link does so in the background')
     .option('--watch', 'keep it synced, and serve its source over the link')
     .option('--allow-edit', 'with --watch, let the edit tool write to this checkout')
     .option(
@@ -97,6 +110,7 @@ export const sync: CommandDefinition = (program) => {
         const report = await syncShowingProgress(syncer, flags.rebuild);
         print(flags, report, describeSync(report));
       }
+      if (flags.history) await storeHistory(workspace);
       if (flags.watch) await holdLink(workspace, syncer, flags);
     });
 };

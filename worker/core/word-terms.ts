@@ -8,6 +8,7 @@ export const WORD = /[\w\u00c0-\uffff]{2,}/g;
 const MOST_REMEMBERED_WORDS = 100_000;
 const termsByWord = new Map<string, string[]>();
 
+/** As `termsOf` gives them. Code repeats its words, so each is worked out once. */
 export function termsOfWord(word: string): string[] {
   let terms = termsByWord.get(word);
   if (!terms) {
@@ -20,17 +21,15 @@ export function termsOfWord(word: string): string[] {
   return terms;
 }
 
-/** The terms of a text, as `termsOf` gives them. Code repeats its words, so each is worked out once. */
-function termsOfWords(text: string): string[] {
-  return (text.match(WORD) ?? []).flatMap(termsOfWord);
-}
-
 /** The lines on which each search term stands. */
 export function mentionsIn(lines: string[], terms: string[]): Mention[] {
   const wanted = new Set(terms);
-  return lines
-    .flatMap((line, index) =>
-      termsOfWords(line).flatMap((term): Mention[] => (wanted.has(term) ? [[index + 1, term]] : [])),
-    )
-    .slice(0, MOST_MENTIONS);
+  const mentions: Mention[] = [];
+  for (const [index, line] of lines.entries()) {
+    for (const word of line.match(WORD) ?? []) {
+      for (const term of termsOfWord(word)) if (wanted.has(term)) mentions.push([index + 1, term]);
+    }
+    if (mentions.length >= MOST_MENTIONS) break;
+  }
+  return mentions.slice(0, MOST_MENTIONS);
 }

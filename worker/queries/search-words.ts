@@ -1,5 +1,5 @@
 import { addSource } from './add-source';
-import { LEAST_COVERAGE, likelyFiles } from './context';
+import { likelyFiles } from './context';
 import { type Leads, rankCode } from './context/rank';
 import { bestSymbols } from './context/starting-files';
 import { definitionPlace } from './describe';
@@ -15,7 +15,7 @@ export async function searchWords(
   const { graph } = view;
   const files = near && graph.snapshot.has(near) ? [near] : [];
   const ranking = await rankCode(view, { task: query, glob, files, leads });
-  if (ranking.coverage < LEAST_COVERAGE) return [];
+  if (ranking.files.length === 0) return [];
   const places = likelyFiles(ranking).flatMap((file, rank): Place[] => {
     const symbols = bestSymbols(graph, file);
     if (symbols.length === 0) return [{ path: file.path, line: file.spans[0]?.start ?? 0, name: '' }];

@@ -8,22 +8,32 @@ import type { Snapshot } from '../../graph/snapshot';
 export interface Catalogue {
   roles: Map<string, FileRole>;
   sources: number;
+  /** Templates and components. Their prose is not in the index. */
+  markup: Set<string>;
   /** The paths that hold a term in a folder's name or their own. */
   byTerm: Map<string, string[]>;
   byFileName: Map<string, string[]>;
 }
 
+const MARKUP = /\.(html|erb|jinja2?|j2|vue|svelte|astro|[jt]sx|blade\.php)$/i;
 const catalogues = new WeakMap<Snapshot, Catalogue>();
 
 export function catalogueOf(snapshot: Snapshot): Catalogue {
   const known = catalogues.get(snapshot);
   if (known) return known;
-  const catalogue: Catalogue = { roles: new Map(), sources: 0, byTerm: new Map(), byFileName: new Map() };
+  const catalogue: Catalogue = {
+    roles: new Map(),
+    sources: 0,
+    markup: new Set(),
+    byTerm: new Map(),
+    byFileName: new Map(),
+  };
   const termsBySegment = new Map<string, string[]>();
   for (const path of snapshot.paths()) {
     const role = roleOf(path);
     catalogue.roles.set(path, role);
     if (role === 'source') catalogue.sources++;
+    if (role === 'source' && MARKUP.test(path)) catalogue.markup.add(path);
     append(catalogue.byFileName, fileNameOf(path), path);
     const segments = path.replace(/\.\w+$/, '').split('/');
     for (const segment of segments) {

@@ -51,8 +51,6 @@ export const NO_CODE: FoundCode = {
   lacksSource: false,
 };
 
-/** Even an unrelated task shares a word or two with some file. */
-export const LEAST_COVERAGE = 0.25;
 const FILES = { least: 5, most: 10, changed: 6, leading: 3 };
 const LEAST_CHANCE = 0.004;
 
@@ -94,7 +92,7 @@ export async function findCode(view: CodeView, request: CodeRequest): Promise<Fo
     .slice(0, FILES.changed);
   const ranking = await rankCode(view, { ...request, files: changed });
   const { files: ranked, coverage } = ranking;
-  if (changed.length === 0 && coverage < LEAST_COVERAGE) return NO_CODE;
+  if (changed.length === 0 && ranked.length === 0) return NO_CODE;
 
   const likely = likelyFiles(ranking);
   const listed = [...new Set([...changed, ...likely.map(({ path }) => path)])].map(

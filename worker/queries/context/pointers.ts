@@ -21,9 +21,6 @@ export interface Pointer {
 /** A name or a text in more files than this tells nothing. */
 const MOST_FILES = 12;
 const MOST_MATCHES = 60;
-const MOST_ROUTES = 4;
-const REQUEST =
-  /(?:\b(?:GET|POST|PUT|PATCH|DELETE) +|(?<=^|[\s`"']))(?:https?:\/\/[^/\s]+)?\/[\w/:{}.-]*[\w}]/g;
 const LABEL_KEY = /^\s*["']?([\w.-]{4,})["']?\s*[:=]/;
 
 function toDefinitions({ snapshot }: Graph, { names }: Task): Pointer[] {
@@ -33,7 +30,9 @@ function toDefinitions({ snapshot }: Graph, { names }: Task): Pointer[] {
     const paths = (possible.length > MOST_FILES ? [] : possible).filter((path) =>
       snapshot.facts(path)?.definitions.some((definition) => definition.name === name),
     );
-    return paths.map((path): Pointer => ({ kind: 'defines', path, name, strength: stress / paths.length }));
+    return paths.map(
+      (path): Pointer => ({ kind: 'defines', path, name, strength: stress / Math.sqrt(paths.length) }),
+    );
   });
 }
 
@@ -48,8 +47,8 @@ function toFrames({ snapshot }: Graph, { frames }: Task): Pointer[] {
   );
 }
 
-function toHandlers(graph: Graph, text: string): Pointer[] {
-  return [...new Set(text.match(REQUEST))].slice(0, MOST_ROUTES).flatMap((request) => {
+function toHandlers(graph: Graph, { requests }: Task): Pointer[] {
+  return requests.flatMap((request) => {
     const handlers = routeHandlers(graph, request);
     return handlers.map(
       ({ path, line }): Pointer => ({ kind: 'quoted', path, line, strength: 1 / handlers.length }),
@@ -88,10 +87,10 @@ async function findQuotes(view: CodeView, { quotes }: Task): Promise<Pointer[]> 
 }
 
 /** Where a task's names, stack frames, URLs, messages and labels lead. */
-export async function findPointers(view: CodeView, task: Task, text: string): Promise<Pointer[]> {
+export async function findPointers(view: CodeView, task: Task): Promise<Pointer[]> {
   const { graph } = view;
   const quoted = await findQuotes(view, task);
-  return [...toDefinitions(graph, task), ...toFrames(graph, task), ...toHandlers(graph, text), ...quoted];
+  return [...toDefinitions(graph, task), ...toFrames(graph, task), ...toHandlers(graph, task), ...quoted];
 }
 
 /** The strengths of several pointers as one, from 0 to 1. */

@@ -1,14 +1,15 @@
 import { roleOf } from '../../core/file-roles';
-import { globFilter } from '../../core/glob';
+import type { Mention } from '../../core/link';
+import { termsOf } from '../../core/terms';
 import type { Graph } from '../../graph/graph';
 import type { CodeView } from '../view';
-import { catalogueOf } from './catalogue';
+import { matchTerms, weightOf } from './match-terms';
 import { findMentions } from './mentions';
-import { findPointers, type Pointer, strengthOf } from './pointers';
-import { ASIDE, matchTerms, stemShare, type TermMatches } from './rank-files';
+import { findPointers, type Pointer } from './pointers';
+import { asideOf, type Candidate, type Clues, filesUsedBy, shortlist } from './shortlist';
 import { type ReadSpan, readSpans } from './span-signals';
-import { readTask, type Task } from './task';
-import { chancesOf, FILE_WEIGHTS, type FileSignals, SPAN_WEIGHTS } from './weights';
+import { readTask } from './task';
+import { FILE_WEIGHTS, type FileSignals, ranked, SPAN_WEIGHTS, topOf } from './weights';
 
 /** What memory knows of where a task leads. Weights run from 0 to 1. */
 export interface Leads {
@@ -37,107 +38,92 @@ export interface RankedFile {
 }
 
 export interface Ranking {
+  /** None when the task is not about this code. */
   files: RankedFile[];
   /** From 0 to 1: how much of the task one of the best places accounts for. An unrelated task has little. */
   coverage: number;
 }
 
-const CLOSELY_READ = 30;
+/** The markup that is kept once it has been read. */
+const MOST_MARKUP = 20;
 /** The files whose imports are followed. */
 const LEADERS = 5;
 /** No span holds all of a long report, so its heaviest terms count as the whole. */
 const AMPLE_TERMS = 8;
-const ABOUT_ASIDES = { test: /\b(tests?|specs?)\b/i, docs: /\b(docs?|documentation|readme|adr|guide)\b/i };
+/** Even an unrelated task shares a word or two with some file. Less coverage will do if most of its words are known. */
+const ENOUGH = { coverage: 0.25, coverageIfKnown: 0.1, known: 0.5 };
 
-const NO_SIGNALS = Object.fromEntries(Object.keys(FILE_WEIGHTS).map((name) => [name, 0])) as FileSignals;
-
-function topOf(values: number[]): number {
-  return values.reduce((top, value) => Math.max(top, value), 1e-9);
-}
-
-function ranked<Item extends { signals: Signals }, Signals extends Record<string, number>>(
-  items: Item[],
-  weights: Signals,
-): (Item & { chance: number })[] {
-  const chances = chancesOf(
-    items.map(({ signals }) => signals),
-    weights,
+async function gatherClues(view: CodeView, { task: text, leads }: RankRequest): Promise<Clues> {
+  const task = readTask(text);
+  const tied = (leads?.tied ?? []).map(
+    ({ path, name }): Pointer => ({ kind: 'remembered', path, name: name?.split('.').at(-1), strength: 1 }),
   );
-  return items.map((item, at) => ({ ...item, chance: chances[at] ?? 0 })).sort((a, b) => b.chance - a.chance);
+  const pointers = Map.groupBy([...(await findPointers(view, task)), ...tied], ({ path }) => path);
+  return { task, pointers, matches: matchTerms(view.graph.snapshot, task) };
 }
 
-/** A task whose first line speaks of tests or docs may well mean them. */
-function asideOf(role: keyof typeof ASIDE, text: string): number {
-  const isAskedFor =
-    (role === 'test' || role === 'docs') && ABOUT_ASIDES[role].test(text.split('\n', 1)[0] ?? '');
-  return ASIDE[role] * (isAskedFor ? 0.5 : 1);
-}
-
-function neighboursOf(graph: Graph, path: string): string[] {
-  return [...new Set(graph.importsOf(path).flatMap(({ target }) => target ?? []))];
-}
-
-/** The files worth reading closely, by what the index and memory say of them. */
-function shortlist(
-  graph: Graph,
-  { task: text, glob, files = [], leads = {} }: RankRequest,
-  task: Task,
-  matches: TermMatches,
-  pointers: Map<string, Pointer[]>,
-): { path: string; signals: FileSignals }[] {
-  const { roles } = catalogueOf(graph.snapshot);
-  const isWanted = globFilter(glob);
-  const [changedFor, activity] = [new Map(leads.changedFor), new Map(leads.activity)];
-  const near = new Set(
-    files.flatMap((path) => [
-      ...neighboursOf(graph, path),
-      ...graph.dependents(path).map((each) => each.path),
-    ]),
+/** The shortlist, with how much of the task each file holds in its whole text and its path. */
+async function readShortlist(
+  view: CodeView,
+  request: RankRequest,
+  clues: Clues,
+): Promise<(Candidate & { mentions: Mention[] })[]> {
+  const { weights } = clues.matches;
+  const { likely, markup } = shortlist(view.graph, request, clues);
+  const all = view.reader ? [...likely, ...markup] : likely;
+  const found = await findMentions(
+    view,
+    all.map(({ path }) => path),
+    [...weights.keys()],
   );
-  const paths = [
-    ...new Set([...matches.files.keys(), ...pointers.keys(), ...changedFor.keys(), ...near]),
-  ].filter((path) => roles.has(path) && isWanted(path));
-  const inSource = paths.filter((path) => roles.get(path) === 'source');
-  const scale = (inSource.length > 0 ? inSource : paths).flatMap((path) => matches.files.get(path) ?? []);
-  const [topWords, topPath] = [topOf(scale.map(({ words }) => words)), topOf(scale.map(({ path }) => path))];
-  const candidates = paths.map((path) => {
-    const match = matches.files.get(path) ?? { words: 0, path: 0 };
-    const pointing = (kind: Pointer['kind']): number =>
-      strengthOf(pointers.get(path)?.filter((pointer) => pointer.kind === kind) ?? []);
-    const words = Math.min(1.2, match.words / topWords);
-    const signals = {
-      ...NO_SIGNALS,
-      words,
-      // Until the file is read, its words stand in for those of its best span.
-      span: words,
-      path: Math.min(1.2, match.path / topPath),
-      defines: pointing('defines'),
-      quoted: pointing('quoted'),
-      remembered: Math.max(changedFor.get(path) ?? 0, pointing('remembered')),
-      activity: activity.get(path) ?? 0,
-      neighbours: Number(near.has(path)),
-      aside: asideOf(roles.get(path) ?? 'data', text),
-    };
-    return { path, signals };
+  const whole = weightOf(weights.keys(), weights) || 1;
+  const read = all.map(({ path, signals }) => {
+    const mentions = found.get(path) ?? [];
+    const cover = weightOf([...mentions.map(([, term]) => term), ...termsOf(path)], weights) / whole;
+    return { path, mentions, signals: { ...signals, cover, span: cover } };
   });
-  const named = ranked(candidates, FILE_WEIGHTS)
-    .slice(0, CLOSELY_READ * 5)
-    .map(({ path, signals }) => ({ path, signals: { ...signals, stem: stemShare(path, task) } }));
-  return ranked(named, FILE_WEIGHTS).slice(0, CLOSELY_READ);
+  const looked = ranked(read.slice(likely.length), FILE_WEIGHTS).slice(0, MOST_MARKUP);
+  return [...read.slice(0, likely.length), ...looked].filter(
+    ({ signals: { cover, path, defines, quoted, remembered, neighbours } }) =>
+      cover + path + defines + quoted + remembered + neighbours > 0,
+  );
 }
 
-/** What the likeliest files import is likelier too. */
+/** Ranks the spans within each file, and gives each file the signals of its best. */
+function weighSpans(files: (Candidate & { spans: ReadSpan[] })[]): Omit<RankedFile, 'chance'>[] {
+  const best = (spans: ReadSpan[], name: 'words' | 'title'): number =>
+    topOf(
+      spans.map(({ signals }) => signals[name]),
+      0,
+    );
+  const topWords = topOf(files.map(({ spans }) => best(spans, 'words')));
+  const topTitle = topOf(files.map(({ spans }) => best(spans, 'title')));
+  return files.map(({ path, signals, spans }) => {
+    const [words, title] = [best(spans, 'words'), best(spans, 'title')];
+    for (const span of spans) {
+      span.signals.words /= words || 1;
+      span.signals.title /= topTitle;
+    }
+    return {
+      path,
+      signals: { ...signals, span: words / topWords, title: title / topTitle },
+      spans: ranked(spans, SPAN_WEIGHTS),
+    };
+  });
+}
+
+/** What the likeliest files use is likelier too. */
 function creditNeighbours(graph: Graph, files: RankedFile[]): void {
   for (const leader of files.slice(0, LEADERS)) {
-    const imported = neighboursOf(graph, leader.path);
+    const used = new Set(filesUsedBy(graph, leader.path));
     for (const { path, signals } of files) {
-      if (path !== leader.path && imported.includes(path)) signals.neighbours += leader.chance;
+      if (path !== leader.path && used.has(path)) signals.neighbours += leader.chance;
     }
   }
 }
 
-function coverageOf(files: RankedFile[], { weights }: TermMatches): number {
-  const heaviest = [...weights.values()].sort((a, b) => b - a).slice(0, AMPLE_TERMS);
+function coverageOf(files: RankedFile[], { matches }: Clues): number {
+  const heaviest = [...matches.weights.values()].sort((a, b) => b - a).slice(0, AMPLE_TERMS);
   const whole = heaviest.reduce((sum, weight) => sum + weight, 0) || 1;
   const shares = files
     .slice(0, LEADERS)
@@ -146,59 +132,23 @@ function coverageOf(files: RankedFile[], { weights }: TermMatches): number {
       signals.quoted,
       ...spans.map(({ held }) => held / whole),
     ]);
-  return Math.min(1, topOf(shares));
+  return Math.min(1, topOf(shares, 0));
 }
 
 /** The files that a task may be about, and their spans, best first. It needs no model. */
 export async function rankCode(view: CodeView, request: RankRequest): Promise<Ranking> {
   const { graph } = view;
-  const task = readTask(request.task);
-  const matches = matchTerms(graph.snapshot, task);
-  const tied = (request.leads?.tied ?? []).map(
-    ({ path, name }): Pointer => ({ kind: 'remembered', path, name: name?.split('.').at(-1), strength: 1 }),
-  );
-  const pointers = Map.groupBy(
-    [...(await findPointers(view, task, request.task)), ...tied],
-    ({ path }) => path,
-  );
-  const candidates = shortlist(graph, request, task, matches, pointers);
-  const mentions = await findMentions(
-    view,
-    candidates.map(({ path }) => path),
-    [...task.terms.keys()],
-  );
-
-  const read = candidates.flatMap(({ path, signals }) => {
+  const clues = await gatherClues(view, request);
+  const read = (await readShortlist(view, request, clues)).flatMap(({ path, signals, mentions }) => {
     const facts = graph.snapshot.facts(path);
     if (!facts || facts.nature === 'binary') return [];
-    const sought = { task, weights: matches.weights };
-    const spans = readSpans(facts, mentions.get(path) ?? [], pointers.get(path) ?? [], sought);
-    signals.aside = asideOf(roleOf(path, facts), request.task);
-    signals.size = Math.log(1 + facts.tokens / 100) / Math.log(100);
-    return { path, signals, spans };
+    const spans = readSpans(facts, mentions, clues.pointers.get(path) ?? [], clues.matches.weights);
+    return { path, spans, signals: { ...signals, aside: asideOf(roleOf(path, facts), clues.task) } };
   });
-  const best = (spans: ReadSpan[], name: keyof ReadSpan['signals']): number =>
-    topOf(spans.map(({ signals }) => signals[name]));
-  const everySpan = read.flatMap(({ spans }) => spans);
-  const [words, title, pairs] = [
-    best(everySpan, 'words'),
-    best(everySpan, 'title'),
-    best(everySpan, 'pairs'),
-  ];
-  const scored = read.map(({ path, signals, spans }) => {
-    const own = { words: best(spans, 'words'), whole: best(spans, 'whole') };
-    signals.span = own.words / words;
-    signals.title = (best(spans, 'title') - 1e-9) / title;
-    signals.pairs = (best(spans, 'pairs') - 1e-9) / pairs;
-    for (const span of spans) {
-      span.signals.words /= own.words;
-      span.signals.whole /= own.whole;
-      span.signals.title /= title;
-      span.signals.pairs /= pairs;
-    }
-    return { path, signals, spans: ranked(spans, SPAN_WEIGHTS) };
-  });
-  creditNeighbours(graph, ranked(scored, FILE_WEIGHTS));
-  const files = ranked(scored, FILE_WEIGHTS);
-  return { files, coverage: coverageOf(files, matches) };
+  const weighed = weighSpans(read);
+  creditNeighbours(graph, ranked(weighed, FILE_WEIGHTS));
+  const files = ranked(weighed, FILE_WEIGHTS);
+  const coverage = coverageOf(files, clues);
+  const least = clues.matches.known >= ENOUGH.known ? ENOUGH.coverageIfKnown : ENOUGH.coverage;
+  return { files: coverage >= least || request.files?.length ? files : [], coverage };
 }

@@ -1,3 +1,4 @@
+import type { FileRole } from '../../core/file-roles';
 import { termsOf } from '../../core/terms';
 import { rankOfToken } from '../../core/tokens';
 
@@ -13,26 +14,31 @@ export interface Frame {
 export interface Task {
   /** Each search term, with how much the task stresses it, from 0 to 1. */
   terms: Map<string, number>;
-  /** Terms that follow one another, with a space between. */
-  pairs: Set<string>;
+  /** Neighbouring words of the first line as one, since code may write `thread pool` as `threadpool`. */
+  compounds: string[];
   /** Words that may be the names of definitions, with their stress. */
   names: Map<string, number>;
   /** The innermost first. */
   frames: Frame[];
   /** Runs of words from error messages and quoted labels. */
   quotes: string[];
+  /** URLs and their paths, with any method. */
+  requests: string[];
+  /** The kinds of file, apart from source, that the first line speaks of. */
+  askedRoles: FileRole[];
 }
 
 const MOST_TERMS = 48;
+const MOST_COMPOUNDS = 12;
 const MOST_NAMES = 24;
 const MOST_FRAMES = 40;
 const MOST_QUOTES = 4;
+const MOST_REQUESTS = 4;
 const LONGEST_TITLE = 300;
 const LONGEST_RUN = 400;
-/** Word order is taken from this many characters at the start. */
-const OPENING = 8000;
 /** A word that stands once in the body counts as this share of one in the first line. */
 const BODY_STRESS = 0.25;
+export const TITLE_STRESS = 0.75;
 
 /** They say what to do, and nothing of where. */
 const CHORES = new Set(
@@ -51,6 +57,12 @@ const PATH =
 const MESSAGE =
   /(?:Error|Exception|Warning|error|panic|fatal): (.+)|(?<![\w=])["“'‘]([^"“”'‘’]+ [^"“”'‘’]+)["”'’](?!\w)/g;
 const PLAIN_RUN = /\b[A-Za-z]+(?: [A-Za-z]+){1,5}\b/g;
+const REQUEST =
+  /(?:\b(?:GET|POST|PUT|PATCH|DELETE) |(?<=^|[\s`"']))(?:https?:\/\/[^/\s]+)?\/[\w/:{}.-]*[\w}]/g;
+const ROLE_WORDS: [FileRole, RegExp][] = [
+  ['test', /\b(tests?|specs?)\b/i],
+  ['docs', /\b(docs?|documentation|readme|adr|guide)\b/i],
+];
 const NOISE = /<!--[\s\S]{0,2000}?-->|https?:\/\/\S+/g;
 
 /** From 0 for the commonest words of prose and code to 1 for a word that the tokenizer lacks. */
@@ -59,7 +71,7 @@ function oddness(word: string): number {
 }
 
 function stressOf(isInTitle: boolean, inBody: number): number {
-  return 1 - (isInTitle ? 0.25 : 1) * (1 - BODY_STRESS) ** Math.log2(1 + inBody);
+  return 1 - (isInTitle ? 1 - TITLE_STRESS : 1) * (1 - BODY_STRESS) ** Math.log2(1 + inBody);
 }
 
 function countsOf(words: string[]): Map<string, number> {
@@ -89,6 +101,12 @@ function termsIn(title: string, body: string): Map<string, number> {
   return new Map(heaviest(worth, MOST_TERMS).map((term) => [term, stress(term)]));
 }
 
+function compoundsIn(title: string): string[] {
+  const words = title.toLowerCase().match(WORD) ?? [];
+  const joined = words.slice(1).flatMap((word, at) => termsOf(`${words[at]}${word}`).slice(-1));
+  return [...new Set(joined)].slice(0, MOST_COMPOUNDS);
+}
+
 function namesIn(title: string, body: string): Map<string, number> {
   const spelled = (text: string): string[] => [
     ...(text.match(IDENTIFIER) ?? []),
@@ -99,8 +117,8 @@ function namesIn(title: string, body: string): Map<string, number> {
   const titleWords = new Set(title.match(WORD));
   const names = new Map(
     [...inTitle, ...inBody.keys()]
-      .filter((name) => name.length > 2)
-      .map((name) => [name, stressOf(titleWords.has(name), inBody.get(name) ?? 0)]),
+      .filter((name) => name.length > 2 || name === title)
+      .map((name) => [name, name === title ? 1 : stressOf(titleWords.has(name), inBody.get(name) ?? 0)]),
   );
   return new Map(heaviest(names, MOST_NAMES).map((name) => [name, names.get(name) ?? 0]));
 }
@@ -134,14 +152,13 @@ export function readTask(written: string): Task {
   const title = prose.slice(0, LONGEST_TITLE).split('\n', 1)[0] ?? '';
   const body = prose.slice(title.length);
   const terms = termsIn(title.trim(), body);
-  const sequence = termsOf(prose.slice(0, OPENING)).filter((term) => terms.has(term));
   return {
     terms,
-    pairs: new Set(
-      sequence.slice(1).flatMap((term, at) => (term === sequence[at] ? [] : `${sequence[at]} ${term}`)),
-    ),
+    compounds: compoundsIn(title).filter((term) => !terms.has(term)),
     names: namesIn(title.trim(), body),
     frames: framesIn(text),
     quotes: quotesIn(text),
+    requests: [...new Set(text.match(REQUEST))].slice(0, MOST_REQUESTS),
+    askedRoles: ROLE_WORDS.filter(([, words]) => words.test(title)).map(([role]) => role),
   };
 }

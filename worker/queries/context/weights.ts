@@ -1,60 +1,61 @@
 // The ranking is two small log-linear models: which file, and which span in it. Each signal runs from 0 to about 1.
-// docs/figures.md says which repos the weights were chosen on.
+// docs/figures.md says which repos the weights were fitted on.
 
 export const FILE_WEIGHTS = {
-  /** BM25 over the file's names and comments, as a share of the best file's. */
-  words: 1.5,
+  /** The share of the task's words that it holds, with rare words counting most. */
+  cover: 2.3,
+  /** BM25 over its best span, as a share of the best file's. */
+  span: 2.9,
   /** The task's words in its path. */
-  path: 1.2,
-  /** How much of the file's own name the task says. */
-  stem: 0.5,
-  /** Its best span's words, literals included. */
-  span: 3.5,
+  path: 1.1,
+  /** How much of the file's own name a brief task says. */
+  stem: 1.5,
   /** The task's words in the name of one definition. */
-  title: 1,
-  /** The task's words in the task's order. */
-  pairs: 0.5,
+  title: 0.9,
   /** It defines a name that the task spells out. */
-  defines: 2.2,
-  /** The task quotes its path, or a message or label in it. */
+  defines: 2.1,
+  /** The task quotes its path, its route, or a message or label in it. */
   quoted: 2,
   /** Past commits with such a message changed it, or a recalled note is tied to it. */
-  remembered: 2.4,
+  remembered: 2.7,
   /** How often it has changed of late. */
-  activity: 2.2,
-  /** It imports the likeliest files, or they import it. */
-  neighbours: 1,
-  size: 0.2,
+  activity: 1.1,
+  /** The likeliest files use it, or it is next to one that the asker has changed. */
+  neighbours: 1.1,
   /** It is no source: a test, an example, a document or data. */
   aside: -4,
 };
 
 export const SPAN_WEIGHTS = {
-  words: 2.2,
-  title: 1.2,
-  pairs: 0,
+  /** BM25, as a share of the best in its file. */
+  words: 2.3,
+  title: 1,
   /** The task spells out its name, or a recalled note is tied to it. */
   named: 0.5,
   /** It holds a line that the task quotes or points to. */
-  quoted: 3,
-  /** The words of the whole definition that it is a part of. */
-  whole: 0.2,
-  size: 2,
+  quoted: 3.3,
+  size: 2.1,
 };
 
 export type FileSignals = typeof FILE_WEIGHTS;
 export type SpanSignals = typeof SPAN_WEIGHTS;
 
-/** The chance that each of several is the one meant. They add up to 1. */
-export function chancesOf<Signals extends Record<string, number>>(
-  all: Signals[],
+/** The largest value. By default it is above 0, so that it can divide. */
+export function topOf(values: number[], least = 1e-9): number {
+  return values.reduce((top, value) => Math.max(top, value), least);
+}
+
+/** The likeliest first, each with the chance that it is the one meant. The chances add up to 1. */
+export function ranked<Item extends { signals: Signals }, Signals extends Record<string, number>>(
+  items: Item[],
   weights: Signals,
-): number[] {
-  const scores = all.map((signals) =>
-    Object.entries(weights).reduce((sum, [name, weight]) => sum + weight * (signals[name] ?? 0), 0),
+): (Item & { chance: number })[] {
+  const terms = Object.entries(weights);
+  const odds = items.map(({ signals }) =>
+    Math.exp(terms.reduce((sum, [name, weight]) => sum + weight * (signals[name] ?? 0), 0)),
   );
-  const top = scores.reduce((best, score) => Math.max(best, score), -Infinity);
-  const odds = scores.map((score) => Math.exp(score - top));
   const total = odds.reduce((sum, each) => sum + each, 0);
-  return odds.map((each) => each / total);
+  return items
+    .map((item, at) => ({ ...item, chance: (odds[at] ?? 0) / total }))
+    .sort((left, right) => right.chance - left.chance);
 }
