@@ -48,10 +48,13 @@ export interface ProjectContext {
 }
 
 /** The most of the budget that the places keep from memory, and that memory takes from the source for a change. */
-const PLACES_SHARE = { code: 0.4, memory: 0.2 };
+const PLACES_SHARE = { past: 0.2, other: 0.3 };
 const MEMORY_SHARE = { minimal: 1, standard: 0.35, full: 0.25 };
 /** A note or two always fit. */
 const LEAST_MEMORY_TOKENS = 400;
+/** Beside an answer from memory, source is shown only with this confidence. */
+const SURE = 0.5;
+const QUESTION = /^\W*(what|which|how|where|is|are|do|does|should)\b|\?\s*$/i;
 const ASKS_MEMORY =
   /^\W*(why|who|when|did|was|were|have we|had)\b|\b(did (we|i|you)|(we|i|you) (decided?|agreed?|chose|said|discussed|tried)|decisions?|remember|remind|last (time|week|session)|yesterday|earlier|left off|so far)\b/i;
 
@@ -93,9 +96,10 @@ export async function gatherContext(
   let code = await askForCode(sources, { ...request, leads });
 
   const opening = task.slice(0, LIMITS.queryCharacters);
-  const isForMemory = code.spans.length === 0 || ASKS_MEMORY.test(opening.split('\n', 1)[0] ?? '');
-  const lead = isForMemory ? 'memory' : 'code';
-  const places = placesText(code, budget * PLACES_SHARE[lead]);
+  const [subject = ''] = opening.split('\n', 1);
+  const isAboutPast = ASKS_MEMORY.test(subject);
+  const isForMemory = code.spans.length === 0 || isAboutPast || QUESTION.test(subject);
+  const places = placesText(code, budget * (isAboutPast ? PLACES_SHARE.past : PLACES_SHARE.other));
   const free = budget - tokensOf([...notices, briefing.text, places]);
   const share = Math.max(LEAST_MEMORY_TOKENS, Math.floor(budget * MEMORY_SHARE[detail]));
   const formerNames = code.files.length > 0 ? await codebase('findFormerNames', { text: opening }) : [];
@@ -114,7 +118,11 @@ export async function gatherContext(
   const text = [briefing.text, recalled.text].filter(Boolean).join('\n');
   const told = new Set([...briefing.memories, ...recalled.memories.map(({ id }) => id)]);
   const decisions = code.decisions.filter(({ id }) => !told.has(id)).map(({ line }) => line);
-  const packed = packCode(code, decisions, budget - tokensOf([...notices, text]));
+  // Some commit matches almost any question about code, so one answers only a question about the past.
+  const isAnswered = isForMemory && recalled.memories.some(({ kind }) => isAboutPast || kind !== 'commit');
+  const lead = isAnswered || recalled.degraded ? 'memory' : 'code';
+  const shown = isAnswered && code.confidence < SURE ? { ...code, spans: [], surroundings: [] } : code;
+  const packed = packCode(shown, decisions, budget - tokensOf([...notices, text]));
   const { files: start, confidence } = code;
   return { ...recalled, text, start, spans: packed.spans, confidence, code: packed.text, lead };
 }

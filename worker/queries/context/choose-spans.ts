@@ -23,6 +23,13 @@ function overlaps(left: LineRange, right: LineRange): boolean {
   return left.path === right.path && left.start <= right.end && right.start <= left.end;
 }
 
+/** Where something in a file matches, those spans and the ones next to them. Else the file matched as a whole. */
+function nearMatches(spans: RankedFile['spans']): RankedFile['spans'] {
+  const matching = spans.filter(({ held, signals }) => held + signals.named + signals.quoted > 0);
+  const lines = new Set(matching.flatMap(({ start, end }) => [start - 1, start, end + 1]));
+  return matching.length > 0 ? spans.filter(({ start, end }) => lines.has(start) || lines.has(end)) : spans;
+}
+
 /** The spans to show in about `room` tokens: the best, and then those that give the most chance for their tokens. */
 export function chooseSpans(
   graph: Graph,
@@ -32,7 +39,7 @@ export function chooseSpans(
 ): Choice[] {
   const all = files.slice(0, MOST_FILES).flatMap(({ path, chance, spans }) => {
     const { tokens = 0, lines = 1 } = graph.snapshot.facts(path) ?? {};
-    return spans.map(({ start, end, owner, chance: share }) => ({
+    return nearMatches(spans).map(({ start, end, owner, chance: share }) => ({
       path,
       start,
       end,

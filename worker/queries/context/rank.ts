@@ -1,4 +1,5 @@
 import { roleOf } from '../../core/file-roles';
+import { groupBy } from '../../core/grouping';
 import type { Mention } from '../../core/link';
 import { termsOf } from '../../core/terms';
 import type { Graph } from '../../graph/graph';
@@ -58,7 +59,7 @@ async function gatherClues(view: CodeView, { task: text, leads }: RankRequest): 
   const tied = (leads?.tied ?? []).map(
     ({ path, name }): Pointer => ({ kind: 'remembered', path, name: name?.split('.').at(-1), strength: 1 }),
   );
-  const pointers = Map.groupBy([...(await findPointers(view, task)), ...tied], ({ path }) => path);
+  const pointers = groupBy([...(await findPointers(view, task)), ...tied], ({ path }) => path);
   return { task, pointers, matches: matchTerms(view.graph.snapshot, task) };
 }
 
@@ -130,6 +131,7 @@ function coverageOf(files: RankedFile[], { matches }: Clues): number {
     .flatMap(({ spans, signals }) => [
       signals.defines,
       signals.quoted,
+      signals.stem,
       ...spans.map(({ held }) => held / whole),
     ]);
   return Math.min(1, topOf(shares, 0));

@@ -1,4 +1,5 @@
 import type { Definition, Facts } from '../../core/facts';
+import { groupBy } from '../../core/grouping';
 import type { Mention } from '../../core/link';
 import { termsOfWord } from '../../core/word-terms';
 import { saturated, type TermWeights, weightOf } from './match-terms';
@@ -18,7 +19,7 @@ export interface ReadSpan extends Span {
 function wordsOf(terms: string[], lines: number, weights: TermWeights): number {
   const length = Math.sqrt(Math.max(lines / USUAL_LINES, 0.5));
   let score = 0;
-  for (const [term, repeats] of Map.groupBy(terms, (term) => term)) {
+  for (const [term, repeats] of groupBy(terms, (term) => term)) {
     score += (weights.get(term) ?? 0) * saturated(repeats.length, length);
   }
   return score;

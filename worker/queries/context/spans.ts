@@ -1,4 +1,5 @@
 import { type Definition, type Facts, NONE } from '../../core/facts';
+import { groupBy } from '../../core/grouping';
 
 /** A definition, a part of a long one, or a stretch between definitions. A file's spans don't overlap. */
 export interface Span {
@@ -27,7 +28,7 @@ function evenParts({ start, end, owner }: Span): Span[] {
 
 /** The spans of a file, in order. They cover every line. */
 export function spansOf({ definitions, lines }: Facts): Span[] {
-  const members = Map.groupBy(definitions.entries(), ([, { parent }]) => parent);
+  const members = groupBy(definitions.entries(), ([, { parent }]) => parent);
   const divide = ({ start, end, owner }: Span): Span[] => {
     const spans: Span[] = [];
     let next = start;

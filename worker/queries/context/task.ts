@@ -1,4 +1,5 @@
 import type { FileRole } from '../../core/file-roles';
+import { groupBy } from '../../core/grouping';
 import { termsOf } from '../../core/terms';
 import { rankOfToken } from '../../core/tokens';
 
@@ -75,7 +76,7 @@ function stressOf(isInTitle: boolean, inBody: number): number {
 }
 
 function countsOf(words: string[]): Map<string, number> {
-  return new Map([...Map.groupBy(words, (word) => word)].map(([word, all]) => [word, all.length]));
+  return new Map([...groupBy(words, (word) => word)].map(([word, all]) => [word, all.length]));
 }
 
 function heaviest(weights: Map<string, number>, most: number): string[] {
