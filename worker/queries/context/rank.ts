@@ -52,7 +52,7 @@ const LEADERS = 5;
 /** No span holds all of a long report, so its heaviest terms count as the whole. */
 const AMPLE_TERMS = 8;
 /** Even an unrelated task shares a word or two with some file. Less coverage will do if most of its words are known. */
-const ENOUGH = { coverage: 0.25, coverageIfKnown: 0.1, known: 0.5 };
+const ENOUGH = { coverage: 0.25, coverageIfKnown: 0.1, known: 0.6 };
 
 async function gatherClues(view: CodeView, { task: text, leads }: RankRequest): Promise<Clues> {
   const task = readTask(text);
@@ -132,7 +132,7 @@ function coverageOf(files: RankedFile[], { matches }: Clues): number {
       signals.defines,
       signals.quoted,
       signals.stem,
-      ...spans.map(({ held }) => held / whole),
+      ...spans.map(({ held, isStray }) => (isStray ? 0 : held / whole)),
     ]);
   return Math.min(1, topOf(shares, 0));
 }

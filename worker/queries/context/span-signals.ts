@@ -14,6 +14,8 @@ export interface ReadSpan extends Span {
   signals: SpanSignals;
   /** The weight of the distinct terms that it holds. */
   held: number;
+  /** Whether it holds just one of them, and not in its name, as any code may by chance. */
+  isStray: boolean;
 }
 
 function wordsOf(terms: string[], lines: number, weights: TermWeights): number {
@@ -56,6 +58,7 @@ export function readSpans(
       quoted: strengthOf(pointers.filter(({ line }) => isInside(line))),
       size: Math.log(end - start + 1) / Math.log(USUAL_LINES),
     };
-    return { start, end, owner, signals, held: weightOf(terms, weights) };
+    const isStray = weights.size > 1 && new Set(terms).size === 1 && signals.title === 0;
+    return { start, end, owner, signals, isStray, held: weightOf(terms, weights) };
   });
 }
