@@ -2,12 +2,16 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import { git } from '../checkout/git';
 import { deleteState, findSyncTime } from '../checkout/state';
-import { openHome } from '../home/home';
+import { localToken, openHome } from '../home/home';
 import { listHeldLinks, stopHolder } from '../home/lock';
+import { readEnrolment } from '../home/logins';
 import { findOffFolder, isOff, readOffFolders, saveOffFolders } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
-import { findServer, findServerIfUp } from '../servers';
+import { proxyServers, readRecords } from '../hosts/records';
+import { findServer, findServerIfUp, resolveNamedServer } from '../servers';
+import { findRunningServer } from '../servers/background';
 import { reopenLink } from '../servers/link-host';
+import { sendOffFolders } from '../servers/off-folders';
 import { isFolder, isWithin, realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { placeCheckout } from '../workspace';
@@ -50,6 +54,21 @@ async function withdraw(folder: string, chosenProject: string | undefined): Prom
   }
 }
 
+/** Tells the local server, which also reads the list as it starts, and the others that this machine's model calls may reach. */
+async function tellProxies(folder: string): Promise<void> {
+  const local = await findRunningServer();
+  if (local) await sendOffFolders({ url: local, token: localToken() }, { isLocal: true });
+  const named = [process.env.SHEAF_URL, readEnrolment(folder), ...proxyServers(readRecords())];
+  for (const url of new Set(named)) {
+    if (!url || url === local) continue;
+    await resolveNamedServer(url)
+      .then((server) => sendOffFolders(server, { isLocal: false }))
+      .catch((error: unknown) => {
+        console.error(`sheaf: The proxy at ${url} was not told. ${messageOf(error)} Then run this again.`);
+      });
+  }
+}
+
 async function turnOff(given: string | undefined, flags: CommonFlags): Promise<void> {
   const folder = await chooseFolder(given);
   if (!isFolder(folder)) {
@@ -57,6 +76,7 @@ async function turnOff(given: string | undefined, flags: CommonFlags): Promise<v
   }
   openHome();
   saveOffFolders([...new Set([...readOffFolders(), folder])]);
+  await tellProxies(folder);
   await withdraw(folder, flags.project).catch((error: unknown) => {
     console.error(
       runnable(`sheaf: Its index is still on the server. ${messageOf(error)} Then run \`sheaf off\` again.`),
@@ -79,6 +99,7 @@ async function turnOn(given: string | undefined, flags: CommonFlags): Promise<vo
       `${folder} is off with all of ${above}. Run \`sheaf on\` in that folder.`,
     );
   }
+  await tellProxies(folder);
   await renewLinks(folder);
   print(flags, { folder, off: false }, `Sheaf is on in ${folder}.`);
 }

@@ -1,3 +1,4 @@
+import { localToken } from '../home/home';
 import { reportStartup } from '../servers/spawn';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
@@ -13,6 +14,8 @@ export const serve: CommandDefinition = (program) => {
         void stop(1);
       }, flags.host);
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop(0));
+      const { sendOffFolders } = await import('../servers/off-folders');
+      await sendOffFolders({ url: server.url, token: localToken() }, { isLocal: true });
       print(
         flags,
         { url: server.url },

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { foldersUpFrom, isWithin, realPath } from '../system/paths';
@@ -31,4 +31,13 @@ export function mayIndex(root: string, named?: string): boolean {
 export function isHomeOrAbove(folder: string): boolean {
   const path = realPath(folder);
   return dirname(path) === path || isWithin(realPath(homedir()), path);
+}
+
+/** The further worktrees of the repo whose top is `folder`. */
+export function listWorktrees(folder: string): string[] {
+  const records = join(folder, '.git', 'worktrees');
+  return (existsSync(records) ? readdirSync(records) : [])
+    .map((name) => join(records, name, 'gitdir'))
+    .filter((file) => existsSync(file))
+    .map((file) => dirname(resolve(dirname(file), readFileSync(file, 'utf8').trim())));
 }

@@ -2,7 +2,10 @@ import { SheafError } from '../../worker/core/errors';
 import type { Server } from '../client/connection';
 import { createToken, listTokens } from '../client/tokens';
 import { homePath, openHome } from '../home/home';
-import { findServer } from '../servers';
+import { readEnrolment } from '../home/logins';
+import { readOffFolders } from '../home/off';
+import { findServer, usesRemote } from '../servers';
+import { sendOffFolders } from '../servers/off-folders';
 import { isOnPath, launcher, shellLine } from '../system/launcher';
 import { HOSTS } from './agents';
 import { changeTarget, type HostChange, hasChanged, isInstalled } from './changes';
@@ -75,7 +78,12 @@ async function ensureProxyUrl(server: Server, records: Records, dryRun = false):
  * With the local server stdio serves better: it needs no token, starts the server after a reboot, and
  * links the folder that the agent works in. A server named by SHEAF_URL is reached by its URL.
  */
-async function prepareSetup(options: InstallOptions, records: Records, root?: string): Promise<Setup> {
+async function prepareSetup(
+  options: InstallOptions,
+  records: Records,
+  root?: string,
+  proxy?: Server,
+): Promise<Setup> {
   const transport = options.transport ?? (process.env.SHEAF_URL ? 'http' : 'stdio');
   // A project's entry must name the server that its hooks and its link use.
   const server = transport === 'http' ? await findServer(root ? { root } : undefined) : undefined;
@@ -88,7 +96,7 @@ async function prepareSetup(options: InstallOptions, records: Records, root?: st
       ...(options.project ? ['--project', options.project] : []),
     ],
     http: server && { url: `${server.url}/mcp${query}`, token: server.token },
-    proxyUrl: options.proxy ? await ensureProxyUrl(await findServer(), records, options.dryRun) : undefined,
+    proxyUrl: proxy && (await ensureProxyUrl(proxy, records, options.dryRun)),
     hooks: options.hooks,
     // The proxy recalls on each prompt by itself.
     recall: Boolean(options.recall && !options.proxy),
@@ -114,6 +122,13 @@ function advice(target: Target, setup: Setup): string[] {
       'These files name paths of this machine. To share them, put `sheaf` on PATH and install again.',
     );
   }
+  const here = setup.proxyUrl && !target.root && !process.env.SHEAF_URL ? projectRoot() : undefined;
+  const team = here && readEnrolment(here);
+  if (team && target.host.projectParts?.(here).some(({ what }) => what === 'proxy')) {
+    lines.push(
+      `This repo is enrolled with ${team}. To send its model calls there, also install with --scope project.`,
+    );
+  }
   return lines;
 }
 
@@ -128,7 +143,13 @@ export async function installIn(names: string[], options: InstallOptions): Promi
   const dryRun = options.dryRun ?? false;
   if (!dryRun) openHome();
   const records = readRecords();
-  const setup = await prepareSetup(options, records, targets[0]?.root);
+  const root = targets[0]?.root;
+  // The user's settings hold for every repo, so only a project's may name the server that it is enrolled with.
+  const proxy = options.proxy ? await findServer(root ? { root } : undefined) : undefined;
+  const isRemote = root ? usesRemote({ root }) : Boolean(process.env.SHEAF_URL);
+  if (proxy && isRemote && !dryRun && readOffFolders().length > 0)
+    await sendOffFolders(proxy, { isLocal: false });
+  const setup = await prepareSetup(options, records, root, proxy);
   const changes = targets.map((target) => {
     const change = changeTarget(target, (part, draft) => part.add(draft, setup), records, dryRun);
     const parts = partsOf(target)
@@ -136,7 +157,8 @@ export async function installIn(names: string[], options: InstallOptions): Promi
       .map(({ what }) => what);
     records.installed = records.installed.filter((record) => !isSameTarget(record, target));
     if (parts.length > 0) {
-      records.installed.push({ host: target.host.name, root: target.root, parts, flags: flagsOf(options) });
+      const proxyServer = isRemote && parts.includes('proxy') ? proxy?.url : undefined;
+      records.installed.push({ host: target.host.name, root, parts, flags: flagsOf(options), proxyServer });
     }
     return hasChanged(change) ? { ...change, next: [...change.next, ...advice(target, setup)] } : change;
   });

@@ -17,7 +17,14 @@ export interface Target {
  */
 export interface Records {
   /** With the parts that were written, and the flags that would write them again. */
-  installed: { host: string; root?: string; parts: HostPart['what'][]; flags: string[] }[];
+  installed: {
+    host: string;
+    root?: string;
+    parts: HostPart['what'][];
+    flags: string[];
+    /** The URL of the server that its model calls go to, unless that is the local one. */
+    proxyServer?: string;
+  }[];
   blanks: Record<string, Blanks>;
   /** The proxy-only token made for each server. */
   proxyTokens: Record<string, { id: string; token: string }>;
@@ -31,6 +38,10 @@ export function readRecords(): Records {
 
 export function saveRecords(records: Records): void {
   writePrivate(homePath(FILE), JSON.stringify(records));
+}
+
+export function proxyServers({ installed }: Records): string[] {
+  return installed.flatMap(({ proxyServer }) => proxyServer ?? []);
 }
 
 export function isSameTarget(record: Records['installed'][number], { host, root }: Target): boolean {

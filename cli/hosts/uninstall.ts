@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { revokeToken } from '../client/tokens';
 import { homePath } from '../home/home';
-import { findServer } from '../servers';
-import { findRunningServer } from '../servers/background';
+import { resolveNamedServer } from '../servers';
 import { changeTarget, type Edit, errorsIn, type HostChange, heldIn } from './changes';
 import {
   isSameTarget,
@@ -21,13 +20,11 @@ export interface UninstallOptions {
 }
 
 /** No file holds the token any more, so a server that can't be reached is no reason to stop. */
-async function revokeProxyToken(records: Records): Promise<void> {
-  const isWorthTrying =
-    Object.keys(records.proxyTokens).length > 0 && (process.env.SHEAF_URL || (await findRunningServer()));
-  if (!isWorthTrying) return;
-  const server = await findServer();
-  const id = records.proxyTokens[server.url]?.id;
-  if (id && (await revokeToken(server, id).catch(() => undefined))) delete records.proxyTokens[server.url];
+async function revokeProxyTokens(records: Records): Promise<void> {
+  for (const [url, { id }] of Object.entries(records.proxyTokens)) {
+    const revoked = resolveNamedServer(url).then((server) => revokeToken(server, id));
+    if (await revoked.catch(() => undefined)) delete records.proxyTokens[url];
+  }
 }
 
 /** Removes Sheaf's entries from the named hosts, or from all. Returns only those that held any. */
@@ -61,7 +58,7 @@ export async function uninstallFrom(
     return { ...change, files: change.files.filter(({ outcome }) => outcome !== 'unchanged') };
   });
   if (!dryRun && existsSync(homePath('format'))) {
-    if (records.installed.length === 0) await revokeProxyToken(records);
+    if (records.installed.length === 0) await revokeProxyTokens(records);
     saveRecords(records);
   }
   return changes.filter(({ files }) => files.length > 0);

@@ -20,7 +20,7 @@ export interface Hints {
 }
 
 /** A request's caller, placed in a project. It serves as an `Identity` and as a `Reach`. */
-export interface Scope extends Caller, Hints {
+export interface Scope extends Caller, Hints, Pick<Located, 'sessionCwd' | 'offFolders'> {
   env: Env;
   project: string;
   /** Whether `switch_project` chose the project. Every reply then names it. */
@@ -74,6 +74,8 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
     isSessionGuessed: !followsSwitch || located.candidates !== undefined,
     isBriefed: located.isBriefed,
     isPrivate: located.isPrivate,
+    sessionCwd: located.sessionCwd,
+    offFolders: located.offFolders,
     candidates: located.candidates,
   };
 }

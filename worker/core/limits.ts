@@ -20,6 +20,8 @@ export const LIMITS = {
   hostSettingsBytes: 64 * MB,
   /** The memories that a recall is told to leave out. */
   seenMemories: 2000,
+  /** On one machine, with their worktrees. */
+  offFolders: 2000,
   filesPerCheckout: 200_000,
   /** The files named in one call of `review` or `get_project_context`. */
   namedFiles: 2000,

@@ -46,6 +46,10 @@ export interface Located {
   candidates?: { id: string; cwd: string | null; activeAt: number }[];
   isBriefed?: boolean;
   isPrivate?: boolean;
+  /** The folder that the session's earlier requests came from. */
+  sessionCwd?: string;
+  /** The keys of the folders that are off. */
+  offFolders?: string[];
 }
 
 type Binding = {
@@ -104,6 +108,7 @@ export class SessionDirectory {
       switchedTo: known?.switched_to ?? undefined,
       isBriefed: known?.is_briefed === 1,
       isPrivate: known?.is_private === 1,
+      sessionCwd: known?.cwd ?? undefined,
       candidates:
         open.length > 1
           ? open.map((rival) => ({ id: rival.id, cwd: rival.cwd, activeAt: rival.active_at }))

@@ -13,6 +13,7 @@ import {
   type Located,
   SessionDirectory,
 } from './directory';
+import { OFF_FOLDERS_SCHEMA, OffFolders } from './off-folders';
 
 const SCHEMA = [
   `CREATE TABLE projects (
@@ -27,12 +28,14 @@ const SCHEMA = [
    );
    ${DIRECTORY_SCHEMA}`,
   ALIASES_SCHEMA,
+  OFF_FOLDERS_SCHEMA,
 ];
 
 /** One tenant: its projects, and which folder of whose machine belongs to which. */
 export class Space extends DurableObject<Env> {
   readonly #directory = new SessionDirectory(this.ctx.storage.sql);
   readonly #aliases = new Aliases(this.ctx.storage.sql);
+  readonly #off = new OffFolders(this.ctx.storage.sql);
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -116,7 +119,12 @@ export class Space extends DurableObject<Env> {
       project: project && this.#aliases.resolve(project),
       fallback: this.#aliases.resolve(enquiry.fallback),
     };
-    return this.#directory.locate(resolved, cwd && !project ? this.projectAt(person, cwd) : undefined);
+    const atCwd = cwd && !project ? this.projectAt(person, cwd) : undefined;
+    return { ...this.#directory.locate(resolved, atCwd), offFolders: this.#off.of(person) };
+  }
+
+  setOffFolders(person: string, machine: string, keys: string[]): void {
+    this.#off.set(person, machine, keys);
   }
 
   changeSession(holder: string, id: string, change: BindingChange): void {

@@ -6,7 +6,8 @@ import { fetchBriefing, setPrivacy } from '../../client/sessions';
 import { findHolder } from '../../home/lock';
 import { isOff, mayCapture } from '../../home/off';
 import { isHomeOrAbove } from '../../home/places';
-import { findServer, usesRemote } from '../../servers';
+import { findServer, resolveNamedServer, usesRemote } from '../../servers';
+import { isWithin, realPath } from '../../system/paths';
 import { ensureLink } from '../../workspace/linking';
 import { readRecords } from '../records';
 import type { HookAnswer, HookCall } from './input';
@@ -21,10 +22,14 @@ const LINK_MS = 4000;
 
 /** Model calls need the proxy's server even where Sheaf is off, and there they must leave no trace. */
 async function prepareProxy({ host, cwd, session }: HookCall): Promise<void> {
-  if (!readRecords().installed.some((record) => record.host === host && record.parts.includes('proxy'))) {
-    return;
-  }
-  const server = await findServer();
+  const proxied = readRecords().installed.filter(
+    (record) => record.host === host && record.parts.includes('proxy'),
+  );
+  // A project's setting outranks the user's.
+  const record =
+    proxied.find(({ root }) => root && isWithin(realPath(cwd), root)) ?? proxied.find(({ root }) => !root);
+  if (!record) return;
+  const server = await (record.proxyServer ? resolveNamedServer(record.proxyServer) : findServer());
   if (session) await setPrivacy(server, session, !mayCapture(cwd));
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checkNeed } from '../../access/permissions';
 import { resolveScope } from '../../access/scope';
 import { messageOf, SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
@@ -53,6 +54,22 @@ export const hostRoutes: Route[] = [
       const { session = '' } = await resolveScope(env, caller, { session: req.param('session') });
       await spaceObject(env, caller.space).changeSession(caller.person, session, { isPrivate });
       return { isPrivate };
+    },
+  }),
+  defineRoute({
+    method: 'PUT',
+    path: '/off-folders',
+    summary: "Replace a machine's list of folders from which the proxy passes the caller's requests through.",
+    checksProjects: true,
+    body: z.object({
+      machine: z.string().min(1).max(LIMITS.nameCharacters),
+      keys: z.array(z.string().length(32)).max(LIMITS.offFolders).describe("A hash of each folder's path"),
+      forEveryone: z.boolean().default(false).describe('Only the owner may set this'),
+    }),
+    async handle({ env, var: { caller } }, { machine, keys, forEveryone }) {
+      if (forEveryone) checkNeed(caller, 'owner');
+      await spaceObject(env, caller.space).setOffFolders(forEveryone ? '' : caller.person, machine, keys);
+      return { folders: keys.length };
     },
   }),
   defineRoute({

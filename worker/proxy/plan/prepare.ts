@@ -6,6 +6,7 @@ import { Mode } from '../../core/proxy';
 import { projectObject } from '../../project/object';
 import { attempt, type Degradable, type Exchange } from '../exchange';
 import type { Conversation, UserTurn } from '../request/conversation';
+import { isFromOffFolder } from '../request/folder';
 import { originOf } from '../request/origin';
 import { findThread } from '../threads/shards';
 import { EMPTY_PLAN } from '../threads/step';
@@ -50,7 +51,8 @@ export async function prepare(
   isSidePath: boolean,
 ): Promise<[Exchange, Decision]> {
   const degraded = new Set<Degradable>();
-  const named = scope.isPrivate ? 'off' : namedMode(headers);
+  const isPrivate = scope.isPrivate || (await isFromOffFolder(scope, conversation));
+  const named = isPrivate ? 'off' : namedMode(headers);
   const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
   const origin = originOf(headers, conversation);
   const isAside = origin.isAside || isSidePath;
