@@ -5,6 +5,7 @@ import { changes, issues, questions } from './context';
 import { contextLatency } from './context/latency';
 import { tasks } from './context/tasks';
 import { cost } from './cost';
+import { promptHook } from './hook';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
 import { historyRecall } from './memory/history';
@@ -39,6 +40,7 @@ export const BENCHMARKS: Benchmark[] = [
   issues,
   questions,
   contextLatency,
+  promptHook,
   tokens,
   counter,
   queryLatency,

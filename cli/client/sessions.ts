@@ -1,4 +1,5 @@
-import type { Briefing, SessionEntry, SessionEvent } from '../../worker/core/sessions';
+import { LIMITS } from '../../worker/core/limits';
+import type { Briefing, PromptRecall, SessionEntry, SessionEvent } from '../../worker/core/sessions';
 import type { Ingested } from '../../worker/core/transcripts';
 import { request, type Server } from './connection';
 import { headersOf, type Origin } from './origin';
@@ -32,14 +33,19 @@ export async function findSession(project: ProjectClient, id: string): Promise<S
   return (await project.request<{ sessions: SessionEntry[] }>('GET', path)).sessions[0];
 }
 
-/** What clearly bears on a prompt, other than the memories with the ids in `seen`. */
+/** What clearly bears on a prompt, other than the memories and the spans that the session was shown. */
 export function fetchRecall(
   project: ProjectClient,
   origin: Origin,
   prompt: string,
-  seen: string[],
-): Promise<Briefing> {
-  return project.request('POST', '/recall', { json: { prompt, seen }, headers: headersOf(origin) });
+  shown: { memories: string[]; spans: string[] },
+): Promise<PromptRecall> {
+  const json = {
+    prompt: prompt.slice(0, LIMITS.queryCharacters),
+    seen: shown.memories,
+    code: { task: prompt.slice(0, LIMITS.taskCharacters), shown: shown.spans },
+  };
+  return project.request('POST', '/recall', { json, headers: headersOf(origin) });
 }
 
 /** The proxy passes a private session through, and stores nothing of it. */

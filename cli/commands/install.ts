@@ -111,7 +111,7 @@ export const install: CommandDefinition = (program) => {
     .addOption(scopeOption("write the user's settings, or this project's").default('user'))
     .addOption(new Option('--transport <transport>', transports).choices(['stdio', 'http']))
     .option('--no-hooks', 'leave out the hooks that brief and capture sessions')
-    .addOption(new Option('--recall', 'also bring up memories on each prompt'))
+    .addOption(new Option('--recall', 'also bring up memories and code on each prompt'))
     .option('--proxy', 'also send model calls through Sheaf; needs an API key')
     .option('--dry-run', 'show what would change')
     .action(runInstall);

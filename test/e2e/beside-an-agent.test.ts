@@ -87,6 +87,36 @@ describe('hooks', () => {
     expect(await hook('UserPromptSubmit', repo, asked)).toBeUndefined();
   });
 
+  test('a prompt about the code brings up its source once, as a cost, and other prompts bring none', async () => {
+    const source =
+      'export function refundInvoice(invoice) {\n  return invoice.total - invoice.shippingFee\n}';
+    const repo = makeRepo(
+      `--- refunds.ts\n${source}\n--- go.ts\n// Yes, go ahead and run the tests.\nexport function goAhead() {}`,
+    );
+    const { project } = await sheaf.up(repo);
+    const added = async (prompt, session_id = 'coder') =>
+      (await hook('UserPromptSubmit', repo, { session_id, prompt }))?.additionalContext;
+    const task = 'An invoice refund should not subtract the shipping fee';
+    await vi.waitFor(async () => {
+      expect(await added(task)).toContain('2\t  return invoice.total - invoice.shippingFee');
+    }, PATIENCE);
+    await vi.waitFor(async () => {
+      const { code } = await (await sheaf.fetch(`/api/projects/${project}/ledger`)).json();
+      expect(code).toMatchObject({ baseline: 0, savedTokens: -code.actual });
+      expect(code.actual).toBeGreaterThan(0);
+    }, PATIENCE);
+
+    writeFileSync(join(repo, 'refunds.ts'), `export const moved = 1\n\n${source}\n`);
+    expect(await added(task)).toBeUndefined();
+    for (const prompt of ['yes, go ahead', 'run the tests', 'Plan a trip to Lisbon with no shipping']) {
+      expect(await added(prompt, 'other')).toBeUndefined();
+    }
+    await vi.waitFor(
+      async () => expect(await added(task, 'other')).toContain('4\t  return invoice'),
+      PATIENCE,
+    );
+  });
+
   test('a tool call gets its folder and session, and an edit is never approved', async () => {
     const cwd = scratchFolder();
     const calling = (tool_name, host) =>

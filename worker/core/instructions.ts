@@ -6,14 +6,19 @@ const OPENING = [
 ].join(' ');
 
 const REST = [
-  'Name a symbol as name, Class.name, file#name or file:line. Paths start at the repo root.',
-  'budget caps a reply in tokens. detail: minimal gives places, standard adds signatures, full adds source.',
+  'Give get_project_context the whole task or error report. It returns the source to change, with callers, route and tests, so go on to the change.',
+  'Source in a reply or in <sheaf-code> is current, and each line follows its number: do not read it again. Read all else you need in one call.',
+  'search takes plain words too, and context:3 as rg -C.',
+  'Name a symbol as name, Class.name, file#name, file:line or a route: "PUT /items/7". Paths start at the repo root.',
+  'A list says what it could not see, and matches marked "as text" need a look.',
+  'Before you finish, run review, mend what it says is left behind, and run the tests it names.',
+  'budget caps a reply in tokens: raise it rather than call twice. detail: minimal gives places, full adds source.',
   'glob filters files, and !glob excludes.',
   'Save each decision with its reason: save_context(text).',
 ].join(' ');
 
 const EDITING =
-  'read shows line anchors such as 12:key. Pass them to edit, and continue from the fresh anchors it returns.';
+  'Source lines start with anchors such as 12:key. Pass them to edit, and continue from the fresh anchors it returns.';
 
 /** What an agent is told about Sheaf: by the MCP server, and in the passage that `install` writes. */
 export function instructions({ editing }: { editing: boolean }): string {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { LineRange } from './source';
 
 /** A session ends after this long without a turn. It can be resumed. */
 export function idleMs({ SHEAF_IDLE_MINUTES }: { SHEAF_IDLE_MINUTES?: string }): number {
@@ -10,6 +11,8 @@ export const BRIEFING_TOKENS = 600;
 
 /** The most that a hook brings up for one prompt. */
 export const PROMPT_RECALL_TOKENS = 500;
+/** The most code that it adds. With the memories, that stays under the 2,500 tokens at which Codex cuts. */
+export const PROMPT_CODE_TOKENS = 1800;
 
 /** Why turns are sent. `compact` also summarises the session, and `end` summarises and closes it. */
 export const SessionEvent = z.enum(['stop', 'compact', 'end']);
@@ -32,4 +35,18 @@ export interface Briefing {
   text: string;
   /** The ids of the memories in it. */
   memories: string[];
+}
+
+/** The code that a hook adds to a prompt. */
+export interface PromptCode {
+  text: string;
+  spans: LineRange[];
+  /** They name what it shows, for later requests of the session. */
+  keys: string[];
+  /** The ids of the decisions in it. */
+  memories: string[];
+}
+
+export interface PromptRecall extends Briefing {
+  code?: PromptCode;
 }

@@ -45,7 +45,7 @@ function withoutScaffolding(text: string): string {
     const closing = text.indexOf(`</${tag}>`, index);
     if (closing < 0) {
       // Hosts cut long injections short.
-      if (tag === MEMORY_TAG && (index === 0 || text[index - 1] === '\n'))
+      if (tag.startsWith('sheaf-') && (index === 0 || text[index - 1] === '\n'))
         return kept + text.slice(from, index);
       unclosed.add(tag);
       continue;

@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import { checkNeed } from '../../access/permissions';
 import { resolveScope } from '../../access/scope';
+import { findPromptCode, packPromptCode } from '../../context/prompt-code';
 import { messageOf, SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { type Briefing, PROMPT_RECALL_TOKENS } from '../../core/sessions';
+import { PROMPT_RECALL_TOKENS, type PromptRecall } from '../../core/sessions';
 import { Credits } from '../../ledger/credits';
 import { memoryOf } from '../../memory';
 import { summarise } from '../../memory/summaries/summarise';
+import { logFailure } from '../../platform/log';
 import { noteHookInsertion } from '../../service/insertions';
 import { spaceObject } from '../../space/object';
 import { placeRequest } from '../request';
@@ -14,6 +16,7 @@ import { defineRoute, type Route } from './route';
 
 /** A person waits for the hook before the model starts. */
 const EMBEDDING_MS = 1000;
+const CODE_MS = 2200;
 const SUMMARY_MS = 20_000;
 
 /** What hooks and `doctor` ask for. */
@@ -26,9 +29,29 @@ export const hostRoutes: Route[] = [
     body: z.object({
       prompt: z.string().min(1).max(LIMITS.queryCharacters),
       seen: z.array(z.string()).max(LIMITS.seenMemories).default([]).describe('Ids from earlier answers'),
+      code: z
+        .object({
+          task: z.string().min(1).max(LIMITS.taskCharacters).describe('The whole prompt'),
+          shown: z
+            .array(z.string())
+            .max(LIMITS.seenMemories)
+            .default([])
+            .describe('Keys from earlier answers'),
+          waitMs: z.int().min(0).max(60_000).default(CODE_MS).describe('After this, memory is given alone'),
+        })
+        .optional()
+        .describe('Also give the source that the prompt is clearly about'),
     }),
-    async handle(context, { prompt, seen }): Promise<Briefing> {
+    async handle(context, { prompt, seen, code: wanted }): Promise<PromptRecall> {
       const scope = await placeRequest(context);
+      const finding =
+        wanted &&
+        Promise.race([
+          findPromptCode(scope, wanted.task, wanted.shown).catch(
+            (error) => void logFailure('hook.code', error),
+          ),
+          scheduler.wait(wanted.waitMs),
+        ]);
       const credits = new Credits(scope);
       const { text, memories } = await memoryOf(scope, (recalled) => credits.recalled(recalled)).recall({
         query: prompt,
@@ -41,7 +64,11 @@ export const hostRoutes: Route[] = [
       if (text) credits.settle(text, false);
       const recalled = { text, memories: memories.map(({ id }) => id) };
       await noteHookInsertion(scope, 'memory', recalled);
-      return recalled;
+      const found = await finding;
+      const code = found ? packPromptCode(found, [...seen, ...recalled.memories]) : undefined;
+      // Nobody asked for it, so it is a cost, and stands for no file that would have been read.
+      if (code) new Credits(scope).settle(code.text, true);
+      return { ...recalled, code };
     },
   }),
   defineRoute({
