@@ -8,12 +8,12 @@ async function reviewed(fixture, from, to) {
   const { graph } = await indexed(fixture.replace(from, to));
   const changed = [...graph.snapshot.paths()];
   const changes = diffSymbols(old, graph, changed);
-  const { notUpdated } = strandedBy(
+  const { notUpdated, broken } = strandedBy(
     changes,
     { old, current: graph, changed: new Set(changed), diffs: new Map() },
     (text) => text,
   );
-  return { changes, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
+  return { changes, broken, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
 }
 
 const FARES = `
@@ -52,4 +52,18 @@ test('a prototype changes with its body, or else is left behind', async () => {
   const both = await reviewed(fixture, /int zone/g, 'long zone');
   expect(both.changes.map(({ after }) => after.path)).toEqual(['fare.c']);
   expect(both.leftBehind).toEqual([]);
+});
+
+test('a field whose declaration is renamed leaves behind the method that assigns the old name', async () => {
+  const fixture = `
+    --- gate.py
+    class Gate:
+        lane: int
+        def __init__(self):
+            self.lane = 1
+    def show(gate: Gate): return gate.lane
+  `;
+  const { changes, broken } = await reviewed(fixture, 'lane: int', 'track: int');
+  expect(changes.map(({ change }) => change)).toEqual(['renamed']);
+  expect(broken.map(({ line }) => line)).toEqual([4, 5]);
 });

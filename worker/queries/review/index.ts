@@ -184,7 +184,9 @@ function findUnassessed(
   { unsearched }: Leftovers,
 ): Place[] {
   const reasons = new Map<string, string>([
-    ...unsearched.map(({ path }) => [path, 'what it lost was not searched for in all text'] as const),
+    ...unsearched.map(
+      ({ path }) => [path, 'the uses of a name that it lost could not all be found'] as const,
+    ),
     ...unfollowed.map((entry) => [subjectOf(entry).path, 'past the limit on symbols'] as const),
   ]);
   return changed.flatMap((path) => {

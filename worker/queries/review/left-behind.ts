@@ -62,20 +62,29 @@ function isStillWritten({ current, changed }: Comparison, { path, name, kind }: 
   return [...calls, ...references].some((site) => site[0] === line && site[1] === name);
 }
 
-function isMended(comparison: Comparison, was: Edge, line: number): boolean {
+function isMended(comparison: Comparison, was: Edge, line: number, remnant?: CodeSymbol): boolean {
   const { edges, addresses } = comparison.current;
   const now = [...edges.inFile(was.path, (site) => site.line === line), ...addresses.edgesIn(was.path)];
   const isResolved = now.some(
-    (edge) => edge.line === line && edge.name === was.name && typeof edge.target === 'object',
+    (edge) =>
+      edge.line === line &&
+      edge.name === was.name &&
+      typeof edge.target === 'object' &&
+      !(remnant && sameSymbol(edge.target, remnant)),
   );
   return isResolved || !isStillWritten(comparison, was, line);
 }
 
-/** The calls, mentions and derivations that meant a symbol, stand as they did, and now lead nowhere. */
-export function orphansOf(gone: CodeSymbol, comparison: Comparison, note: string): Place[] {
+/** The calls, mentions and derivations that meant a symbol, stand as they did, and now lead nowhere or to its `remnant`. */
+export function orphansOf(
+  gone: CodeSymbol,
+  comparison: Comparison,
+  note: string,
+  remnant?: CodeSymbol,
+): Place[] {
   return comparison.old.edgesTo(gone).flatMap((edge) => {
     const line = edge.address ? undefined : lineNow(comparison, edge.path, edge.line);
-    if (line === undefined || isMended(comparison, edge, line)) return [];
+    if (line === undefined || isMended(comparison, edge, line, remnant)) return [];
     return isBoundAnew(comparison, edge.path, edge.name) ? [] : placeAt(comparison, edge.path, line, note);
   });
 }

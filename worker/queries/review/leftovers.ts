@@ -47,7 +47,14 @@ export function strandedBy(changes: SymbolChange[], comparison: Comparison, rena
   for (const { change, before, after } of changes) {
     if (!before || change === 'body' || !isCodeSymbol(before) || before.kind === 'test') continue;
     if (change !== 'signature' && !isStillInherited(before, comparison)) {
-      stranded.broken.push(...orphansOf(before, comparison, `still uses ${before.qualifiedName}`));
+      const note = `still uses ${before.qualifiedName}`;
+      const remnant =
+        change === 'renamed' && before.kind === 'field'
+          ? comparison.current
+              .symbolsIn(before.path)
+              .find((each) => each.qualifiedName === before.qualifiedName)
+          : undefined;
+      stranded.broken.push(...orphansOf(before, comparison, note, remnant));
       if (change === 'renamed') stranded.broken.push(...strandedOverridesOf(before, comparison));
       if (change !== 'moved') stranded.traces.push(...traceOfGone(before, after, comparison));
     }

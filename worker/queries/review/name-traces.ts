@@ -12,6 +12,8 @@ import { isBoundAnew, isUntouched } from './left-behind';
 import { ownerNameOf } from './renames';
 import { type Alarm, FEW_FILES, type Trace } from './text-leftovers';
 
+/** A plain word in more files than this is everyday language. */
+const SOME_FILES = 20;
 /** With more namesakes, the text says nothing about which is meant. */
 const MOST_NAMESAKES = 10;
 /** A migration names things as they were in its day. */
@@ -35,7 +37,9 @@ function namesakesOf(gone: CodeSymbol, word: string, current: Graph): string[] {
     const twins = current.symbolsIn(path).filter((each) => each.name === word && isCodeSymbol(each));
     const isCopy = (twin: CodeSymbol): boolean =>
       isInSchema(current, twin) ? twin.qualifiedName === gone.qualifiedName : facts.nature !== undefined;
-    return twins.some((twin) => !isCopy(twin));
+    const isRemnant = (twin: CodeSymbol): boolean =>
+      gone.kind === 'field' && path === gone.path && twin.qualifiedName === gone.qualifiedName;
+    return twins.some((twin) => !isCopy(twin) && !isRemnant(twin));
   });
 }
 
@@ -104,7 +108,7 @@ function isHandedOver({ word, text }: WordMatch): boolean {
 function judgeUse(
   gone: GoneName,
   match: WordMatch,
-  isRare: boolean,
+  files: number,
   comparison: Comparison,
 ): Alarm | undefined {
   const { old, current, changed } = comparison;
@@ -112,10 +116,12 @@ function judgeUse(
   const { path, word } = match;
   const isShared = namesakes.length > 0;
   const isCode = usageOf(path) === 'code';
+  const isRare = files <= FEW_FILES;
+  const isListable = isRenamed && !isShared && (files <= SOME_FILES || isDistinctive(word));
   // The old name is worth knowing of wherever it lingers after a rename. After a removal it is only history.
-  const mention = isRenamed && (isRare || (isDistinctive(word) && !isShared)) ? 'mention' : undefined;
+  const mention = isListable || (isRenamed && isRare) ? 'mention' : undefined;
   const isTelling = isRenamed && isRare && !isShared;
-  const doubt = isTelling && isCode ? 'medium' : mention;
+  const doubt = isListable && isCode ? 'medium' : mention;
 
   // The database still has the old name, unless the change brings a migration.
   if (MIGRATION.test(path) && !match.isComment && ![...changed].some((each) => MIGRATION.test(each))) {
@@ -134,7 +140,7 @@ function judgeUse(
     return isOwners || (isRenamed && isRare) ? 'medium' : mention;
   }
   if (isRare || isRelated(match)) return isCode && (isDistinctive(word) || isTelling) ? 'high' : 'medium';
-  if (!isDistinctive(word)) return mention;
+  if (!isDistinctive(word)) return doubt;
   return isRenamed && isCode ? 'high' : 'medium';
 }
 
@@ -163,7 +169,7 @@ export function traceOfGone(
     const isRare = files <= FEW_FILES;
     const isOtherCase =
       match.word !== name && symbol.kind === 'field' && !otherNamesOf(symbol).includes(match.word);
-    if (!isOtherCase) return judgeUse(gone, match, isRare, comparison);
+    if (!isOtherCase) return judgeUse(gone, match, files, comparison);
     const isAbroad =
       isResolved(current, match.path) && familyOf(current, match.path) !== familyOf(old, symbol.path);
     return isAbroad && isRare && !isShared && !isInert(comparison, match) && !declares(match)

@@ -2,6 +2,7 @@ import { append } from '../../graph/file-index';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { isPrototype } from '../same-symbol';
 import { isDistinctive } from '../text-net';
+import { holderAt } from './comparison';
 import { findRenames, ownerNameOf, type Rename, renamerOf } from './renames';
 import { shapeOf } from './signatures';
 
@@ -73,10 +74,36 @@ export function isCallable({ kind }: CodeSymbol): boolean {
   return kind === 'function' || kind === 'method';
 }
 
+/** Whether a field has no declaration, and is known only from a method that assigns it. */
+function isAssignedOnly({ kind, path, line }: CodeSymbol, graph: Graph): boolean {
+  return kind === 'field' && holderAt(graph, path, line)?.kind === 'method';
+}
+
+/** The fields whose declaration took another name, and that live on where a method assigns the old one. */
+function remnantsOf(
+  before: Set<CodeSymbol>,
+  after: Set<CodeSymbol>,
+  old: Graph,
+  current: Graph,
+): CodeSymbol[] {
+  return [...after].filter((remnant) => {
+    if (!isAssignedOnly(remnant, current)) return false;
+    const { path, qualifiedName } = remnant;
+    const was = [...before].find((each) => each.path === path && each.qualifiedName === qualifiedName);
+    return (
+      was &&
+      !isAssignedOnly(was, old) &&
+      [...after].some((each) => each.path === path && each.line === was.line && each.shape === was.shape)
+    );
+  });
+}
+
 /** The symbols of `paths` that differ between two graphs. */
 export function diffSymbols(old: Graph, current: Graph, paths: string[]): SymbolChange[] {
   const unpairedBefore = new Set(paths.flatMap((path) => old.symbolsIn(path)));
   const unpairedAfter = new Set(paths.flatMap((path) => current.symbolsIn(path)));
+  for (const remnant of remnantsOf(unpairedBefore, unpairedAfter, old, current))
+    unpairedAfter.delete(remnant);
   const pairs: { before: CodeSymbol; after: CodeSymbol }[] = [];
   const pair = (before: CodeSymbol, after: CodeSymbol): void => {
     unpairedBefore.delete(before);

@@ -113,6 +113,8 @@ export async function findTextLeftovers(
     ? await search(reader, words, commit)
     : { matches: new Map<string, WordMatch[]>(), unsearched: new Set(words) };
   const keyOf = ({ path, line }: WordMatch): string => `${line} ${path}`;
+  // Renames whose old name is too common to tell its uses from other text.
+  const drowned = new Set<Trace>();
   const leftovers = followed.flatMap((trace) => {
     const calls = new Map(
       trace.words.flatMap((word) => findUnfollowedCalls(comparison, word)).map((call) => [keyOf(call), call]),
@@ -127,6 +129,8 @@ export async function findTextLeftovers(
     const mention = trace.isRenamed && countCodeFiles(all) <= FEW_FILES ? 'mention' : undefined;
     return all.flatMap((match): TextLeftover[] => {
       const alarm = open.has(match) ? trace.judge(match, files.get(match.word) ?? 0) : mention;
+      if (!alarm && open.has(match) && match.word === trace.words[0] && trace.isRenamed && !trace.isShared)
+        drowned.add(trace);
       const isCall = calls.has(keyOf(match));
       const { path, line } = match;
       const place = isCall
@@ -137,5 +141,5 @@ export async function findTextLeftovers(
   });
   const isOpen = (trace: Trace): boolean =>
     !(reader && trace.isShared) && trace.words.some((word) => unsearched.has(word));
-  return { leftovers, unsearched: [...followed.filter(isOpen), ...traces.slice(MOST_TRACES)] };
+  return { leftovers, unsearched: [...followed.filter(isOpen), ...drowned, ...traces.slice(MOST_TRACES)] };
 }
