@@ -11,6 +11,7 @@ import type { Checkout } from './checkout';
 import { git } from './git';
 import { type Skipped, statEntry } from './scan';
 
+/** Left out whether or not a rule ignores them, but for the files in them that git tracks. */
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 
 /** The files that Sheaf may see in a checkout, from its root and with forward slashes. Some may be gone by now. */
@@ -54,7 +55,7 @@ function isIgnored(path: string, innermostFirst: Rules): boolean {
 }
 
 /** Walks a checkout by its `.gitignore` files. Symbolic links are not followed. */
-export function walkFolder({ root, isRepo }: Checkout, visitor: Visitor): void {
+export function walkFolder({ root }: Checkout, visitor: Visitor): void {
   const visit = (folder: string, outerRules: Rules): void => {
     visitor.folder?.(folder);
     const entries = readEntries(join(root, folder));
@@ -64,7 +65,7 @@ export function walkFolder({ root, isRepo }: Checkout, visitor: Visitor): void {
     }
     for (const entry of entries) {
       const path = folder + entry.name;
-      if (entry.name === '.git' || (!isRepo && NEVER_WALKED.has(entry.name))) continue;
+      if (entry.name === '.git' || NEVER_WALKED.has(entry.name)) continue;
       if (entry.isDirectory() && !isIgnored(`${path}/`, rules)) visit(`${path}/`, rules);
       else if (visitor.file && entry.isFile() && !isIgnored(path, rules)) visitor.file(path);
     }
@@ -75,7 +76,16 @@ export function walkFolder({ root, isRepo }: Checkout, visitor: Visitor): void {
 /** Adds the files of the repo at `prefix`, and those of its submodules. */
 async function listRepo(root: string, prefix: string, listing: Listing): Promise<void> {
   const folder = join(root, prefix);
-  const listed = await git(folder, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  const unwalked = Array.from(NEVER_WALKED, (name) => `--exclude=${name}/`);
+  const listed = await git(
+    folder,
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+    ...unwalked,
+  );
   if (listed === undefined) {
     if (prefix) return void listing.left.push({ path: prefix, reason: "git can't list this submodule" });
     throw new SheafError(

@@ -1,6 +1,7 @@
 import type { Finding } from '../doctor/finding';
 import { checkHosts } from '../doctor/hosts';
 import { checkService } from '../doctor/service';
+import { checkStores } from '../doctor/stores';
 import { paint } from '../system/terminal/colour';
 import { FAILURE } from '../system/terminal/failure';
 import { runnable } from '../system/terminal/hints';
@@ -15,7 +16,7 @@ function describe({ check, status, detail, fix }: Finding): string {
 
 async function runDoctor(flags: CommonFlags): Promise<void> {
   const checks: Finding[] = [];
-  for (const findings of [checkService(flags.project), checkHosts()]) {
+  for (const findings of [checkService(flags.project), checkStores(), checkHosts()]) {
     for await (const finding of findings) {
       checks.push(finding);
       if (!flags.json) console.log(describe(finding));

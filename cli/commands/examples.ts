@@ -19,6 +19,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'ingest-transcript': ['ingest-transcript chat.jsonl'],
   status: ['status --json'],
   doctor: ['doctor'],
+  restore: ['restore'],
   serve: ['serve', 'serve --host 0.0.0.0'],
   open: ['open', 'open --no-browser'],
   stop: ['stop'],

@@ -14,6 +14,7 @@ export const COMMANDS: Record<string, () => Promise<CommandDefinition>> = {
   memory: async () => (await import('./memory')).memory,
   status: async () => (await import('./status')).status,
   doctor: async () => (await import('./doctor')).doctor,
+  restore: async () => (await import('./restore')).restore,
   open: async () => (await import('./open')).open,
   off: async () => (await import('./off')).off,
   on: async () => (await import('./off')).off,

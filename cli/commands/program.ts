@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../../worker/core/errors';
 import { VERSION } from '../../worker/core/version';
+import { withDiskExplained } from '../home/disk';
 import { reportStartup } from '../servers/spawn';
 import { hasColour, paint } from '../system/terminal/colour';
 import {
@@ -11,6 +12,7 @@ import {
   printFailure,
   USAGE_ERROR,
 } from '../system/terminal/failure';
+import { announceWaits } from '../system/terminal/waiting';
 import { COMMANDS } from '.';
 import { addExamples } from './examples';
 
@@ -56,11 +58,13 @@ function withoutVerbose(args: string[]): string[] {
 export async function runProgram(given: string[]): Promise<void> {
   const args = withoutVerbose(given);
   endCleanly();
+  announceWaits();
   try {
     const isVersion = args[0] === '--version' || args[0] === '-V';
     const program = isVersion ? emptyProgram() : await loadProgram(args[0]);
     await program.parseAsync(args, { from: 'user' });
-  } catch (error) {
+  } catch (thrown) {
+    const error = withDiskExplained(thrown);
     printError(error);
     await reportStartup({ error: messageOf(error) });
     exitAfterOutput(FAILURE);

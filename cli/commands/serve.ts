@@ -1,4 +1,4 @@
-import { localToken } from '../home/home';
+import { keepLogShort, localToken } from '../home/home';
 import { reportStartup } from '../servers/spawn';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
@@ -9,8 +9,8 @@ export const serve: CommandDefinition = (program) => {
       if (flags.project) process.env.SHEAF_PROJECT = flags.project;
       const { startServer } = await import('../local/server');
       const stop = (status: number): Promise<void> => server.stop().finally(() => process.exit(status));
-      const server = await startServer(() => {
-        console.error('sheaf: workerd stopped unexpectedly. Start the server again.');
+      const server = await startServer((reason) => {
+        console.error(`sheaf: ${reason} Run \`sheaf doctor\`, and start the server again.`);
         void stop(1);
       }, flags.host);
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop(0));
@@ -22,6 +22,7 @@ export const serve: CommandDefinition = (program) => {
         `Sheaf is serving on ${server.url}${flags.host ? `, listening on ${flags.host}` : ''}`,
       );
       await reportStartup({ ready: true });
+      if (process.send) keepLogShort('server');
       const { sendWaiting } = await import('../capture/spool');
       await sendWaiting({ wait: false });
     });

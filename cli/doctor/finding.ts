@@ -1,7 +1,7 @@
 import { messageOf } from '../../worker/core/errors';
 
 export type Check =
-  'server' | 'token' | 'database' | 'models' | 'folder' | 'project' | 'link' | 'hooks' | 'hosts';
+  'server' | 'token' | 'database' | 'storage' | 'models' | 'folder' | 'project' | 'link' | 'hooks' | 'hosts';
 
 export interface Finding {
   check: Check;

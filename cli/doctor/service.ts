@@ -6,11 +6,13 @@ import { checkSummaryModel, fetchHealth } from '../client/health';
 import { fetchMemoryStatus } from '../client/memory';
 import type { ProjectClient } from '../client/project';
 import { whoAmI } from '../client/tokens';
+import { withDiskExplained } from '../home/disk';
 import { homePath, localToken } from '../home/home';
 import { findHolder } from '../home/lock';
 import { findOffFolder } from '../home/off';
 import { isHomeOrAbove } from '../home/places';
 import { checkPortIsFree, configuredPort, LOOPBACK } from '../local/port';
+import { findDatabaseDamage } from '../local/restore';
 import { findServer, usesRemote } from '../servers';
 import { findRunningServer } from '../servers/background';
 import { isOutdated } from '../servers/spawn';
@@ -51,10 +53,12 @@ async function checkServer(checkout: Checkout): Promise<[Finding, Server?]> {
   return [finding, { url, token: localToken() }];
 }
 
-async function checkDatabase(server: Server): Promise<Finding[]> {
+async function checkDatabase(server: Server, isLocal: boolean): Promise<Finding[]> {
   const signal = AbortSignal.timeout(DATABASE_MS);
   try {
     const { version } = await fetchHealth(server, signal);
+    const damage = isLocal && (await findDatabaseDamage());
+    if (damage) throw new Error(damage);
     const fix = 'Upgrade whichever is older. For a deployed server, run `sheaf deploy`.';
     const skew = warning('server', `It runs version ${version}, and this is ${VERSION}.`, fix);
     return [ok('database', 'answers, and is migrated'), ...(version === VERSION ? [] : [skew])];
@@ -137,7 +141,7 @@ async function* checkBehind(checkout: Checkout, reached: Finding, server: Server
   }
   const workspace = await placeCheckout(checkout, server);
   const { project } = workspace;
-  const database = await checkDatabase(server);
+  const database = await checkDatabase(server, !usesRemote(checkout));
   yield* database;
   if (database.every(({ status }) => status !== 'failed')) yield await checkModels(project);
   yield await checkSummariser(project);
@@ -161,6 +165,10 @@ export async function* checkService(chosenProject: string | undefined): AsyncGen
     else yield finding;
   } catch (error) {
     const check = asSheafError(error)?.code === 'unauthorized' ? 'token' : 'server';
-    yield failure(checkout ? check : 'folder', error, `Check that ${homePath()} can be written.`);
+    yield failure(
+      checkout ? check : 'folder',
+      withDiskExplained(error),
+      `Check that ${homePath()} can be written.`,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import {
+  copyFileSync,
   existsSync,
   linkSync,
   mkdirSync,
@@ -7,6 +8,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -17,6 +19,7 @@ import { SheafError } from '../../worker/core/errors';
 const FORMAT = 1;
 
 const LOG_BYTES = 5 * 1024 * 1024;
+const LOG_CHECK_MS = 10 * 60_000;
 
 /** A path in Sheaf's data folder. */
 export function homePath(...segments: string[]): string {
@@ -40,7 +43,12 @@ export function readPrivateJson<Content>(path: string): Content | undefined {
 function writeDraft(path: string, text: string | Uint8Array): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}`;
-  writeFileSync(draft, text, { mode: 0o600 });
+  try {
+    writeFileSync(draft, text, { mode: 0o600 });
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw error;
+  }
   return draft;
 }
 
@@ -99,6 +107,21 @@ export function currentSettings(): Record<string, string> {
 export function prepareLog(name: string): string {
   mkdirSync(homePath('logs'), { recursive: true, mode: 0o700 });
   const path = homePath('logs', `${name}.log`);
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) renameSync(path, `${path}.old`);
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) {
+    // Not renamed, since a running process would follow the file.
+    copyFileSync(path, `${path}.old`);
+    truncateSync(path);
+  }
   return path;
+}
+
+/** For a process that writes to a log for weeks. */
+export function keepLogShort(name: string): void {
+  setInterval(() => {
+    try {
+      prepareLog(name);
+    } catch {
+      // The disk is full, and the log can't grow either.
+    }
+  }, LOG_CHECK_MS).unref();
 }

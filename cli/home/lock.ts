@@ -38,6 +38,7 @@ export interface LockOptions {
 const LONGEST_SOCKET_PATH = 100;
 const ANSWER_MS = 2000;
 const STOP_MS = 15_000;
+const VIGIL_MS = 2000;
 
 function socketOf(name: string): string {
   const path = homePath('run', `${name}.sock`);
@@ -91,7 +92,7 @@ function answer(socket: Socket, holder: RunningHolder, { onStop, onRequest }: Lo
   socket.setEncoding('utf8').once('data', (request: string) => {
     const reply = (content: unknown): Promise<void> =>
       new Promise((resolve) => socket.end(`${JSON.stringify(content)}\n`, resolve).once('close', resolve));
-    if (request !== 'stop') onRequest?.(request.trim(), reply);
+    if (request !== 'stop') onRequest ? onRequest(request.trim(), reply) : socket.end();
     else if (onStop) onStop();
     else process.emit('SIGTERM') || process.exit();
   });
@@ -128,11 +129,21 @@ export async function takeLock(
   if (identity() !== ours) return findHolder(name);
   const note = homePath('run', `${name}.json`);
   writePrivate(note, JSON.stringify({ ...self, ...about }));
+  // With the data folder gone, no command can find this process. It must write nothing to a new one.
+  const vigil = setInterval(() => {
+    if (existsSync(note) && identity() === ours) return;
+    // One link's lock may be lost while its process keeps the others.
+    if (options.onStop && existsSync(homePath('format'))) return options.onStop();
+    console.error(`sheaf: ${dirname(note)} was deleted or replaced, so this process ends.`);
+    process.removeAllListeners('exit').exit(1);
+  }, VIGIL_MS).unref();
   const release = (): void => {
+    clearInterval(vigil);
     process.off('exit', release);
+    // The files may be a later holder's by now.
+    if (identity() !== ours) return;
     rmSync(note, { force: true });
-    // Closing deletes the socket's file, which may be a later holder's by now.
-    if (identity() === ours) server.close();
+    server.close();
   };
   process.once('exit', release);
   if (options.signal?.aborted) release();

@@ -3,6 +3,8 @@ import { messageOf, SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import { setGitEnvironment } from '../checkout/git';
 import { DEBOUNCE_MS, Syncer } from '../checkout/sync';
+import { withDiskExplained } from '../home/disk';
+import { keepLogShort } from '../home/home';
 import { takeLock } from '../home/lock';
 import { refuseIfOff } from '../home/off';
 import { ParsePool } from '../parse/pool';
@@ -39,7 +41,7 @@ class LinkHost {
       this.#open(lock).catch((error: unknown): Startup => {
         this.#links.delete(lock);
         log(lock, messageOf(error));
-        return { error: messageOf(error) };
+        return { error: messageOf(withDiskExplained(error)) };
       });
     this.#links.set(lock, opening);
     await reply(await opening);
@@ -94,5 +96,6 @@ export async function runHost(): Promise<void> {
   );
   await reportStartup({ ready: true });
   if (other) process.exit();
+  keepLogShort(hostLockName());
   setTimeout(() => host.endIfEmpty(), UNASKED_MS);
 }

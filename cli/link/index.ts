@@ -8,10 +8,12 @@ import { type Checkout, findCheckout } from '../checkout/checkout';
 import type { Syncer, SyncReport } from '../checkout/sync';
 import { headersFor } from '../client/connection';
 import { ProjectClient } from '../client/project';
+import { withDiskExplained } from '../home/disk';
 import { homePath } from '../home/home';
 import { takeLock } from '../home/lock';
 import { identifyRepo } from '../home/places';
 import { findRunningServer } from '../servers/background';
+import { collectWhenQuiet } from '../system/garbage';
 import { placeCheckout } from '../workspace';
 import { linkLockOf } from '../workspace/linking';
 import { Follower } from './follower';
@@ -28,6 +30,9 @@ const PING_MS = 30_000;
 
 /** Trying again can't mend these: the token was revoked, or has lost its rights. */
 const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden']);
+
+/** Once after a pause, and again when the parsers and the text that was kept for searches have gone. */
+const noteWork = collectWhenQuiet(10_000, 65_000);
 
 export interface LinkOptions {
   debounceMs: number;
@@ -62,6 +67,7 @@ export class CheckoutLink {
       onError,
       onEnd: () => this.#close(),
       onSync: (report) => {
+        noteWork();
         this.#lastError = '';
         options.onSync(report);
         this.#historian.lookSoon();
@@ -231,6 +237,7 @@ export class CheckoutLink {
 
   async #answer(socket: WebSocket, { id, method, params }: LinkRequest): Promise<void> {
     const send = (reply: LinkReply): void => socket.send(JSON.stringify(reply));
+    noteWork();
     send({ id, working: true });
     const heartbeat = setInterval(() => send({ id, working: true }), LINK_SILENCE_MS / 4);
     try {
@@ -242,7 +249,8 @@ export class CheckoutLink {
       }
       send({ id, result: await HANDLERS[method](params as never, this.#context) });
     } catch (error) {
-      send({ id, error: messageOf(error), code: asSheafError(error)?.code });
+      const failure = withDiskExplained(error);
+      send({ id, error: messageOf(failure), code: asSheafError(failure)?.code });
     } finally {
       clearInterval(heartbeat);
     }

@@ -15,8 +15,14 @@ export function configuredPort(): number {
   );
 }
 
-/** Tries for half a second, since the workerd of a killed server needs a moment to exit too. */
-export async function checkPortIsFree(host: string, port: number, tries = 5): Promise<void> {
+/** Where this machine reaches a server that listens on `host`. */
+export function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://${LOOPBACK}:${port}`;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+/** Tries for a while, since a server that was killed, or whose data folder was deleted, takes a moment to go. */
+export async function checkPortIsFree(host: string, port: number, tries = 25): Promise<void> {
   const probe = createServer();
   try {
     await once(probe.listen(port, host), 'listening');

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
 import { currentSettings, homePath, openHome, readPrivateJson, writePrivate } from '../home/home';
-import { findHolder, listHeldLinks, type RunningHolder, stopHolder } from '../home/lock';
+import { findHolder, listHeldLinks, type RunningHolder, stopHolder, takeLock } from '../home/lock';
+import { tellWaiting } from '../system/terminal/waiting';
 import { reopenLink } from './link-host';
 import { isOutdated, spawnInBackground } from './spawn';
 
@@ -12,6 +13,7 @@ interface Start {
 }
 
 const STARTING_MS = 90_000;
+const SILENT_MS = 5000;
 
 async function waitForServer(): Promise<RunningHolder | undefined> {
   const deadline = Date.now() + STARTING_MS;
@@ -23,6 +25,8 @@ async function waitForServer(): Promise<RunningHolder | undefined> {
         `The local server (pid ${holder.pid}) does not answer. Run \`sheaf stop\`, and try again.`,
       );
     }
+    if (deadline - Date.now() < STARTING_MS - SILENT_MS)
+      tellWaiting(`the local server (pid ${holder.pid}) to start`);
     await sleep(50);
     holder = await findHolder('server');
   }
@@ -52,10 +56,32 @@ async function startServer(earlier: NodeJS.ProcessEnv): Promise<string> {
   );
 }
 
+function settingsOf({ url }: RunningHolder): NodeJS.ProcessEnv {
+  const start = readPrivateJson<Start>(homePath('run', 'server.start'));
+  return { ...start?.settings, ...(url && { SHEAF_PORT: new URL(url).port }) };
+}
+
+/** Does `work` while no server runs, and then starts one as the last was started. Links reconnect by themselves. */
+export async function restartServer(work: () => void): Promise<void> {
+  const old = await findHolder('server');
+  if (old && !old.isBackground) {
+    throw new SheafError('conflict', `\`sheaf serve\` is running (pid ${old.pid}). Stop it, and try again.`);
+  }
+  if (old) await stopHolder('server', old.pid);
+  // Held meanwhile, or a hook could start a server on files that are being moved.
+  const done = new AbortController();
+  if (await takeLock('server', { pid: process.pid }, { signal: done.signal })) return restartServer(work);
+  try {
+    work();
+  } finally {
+    done.abort();
+  }
+  await startServer(old ? settingsOf(old) : {});
+}
+
 /** The new server keeps the port and the settings of the old, and the links come back with it. */
 async function replaceServer(old: RunningHolder): Promise<string> {
-  const start = readPrivateJson<Start>(homePath('run', 'server.start'));
-  const settings = { ...start?.settings, SHEAF_PORT: new URL(old.url as string).port };
+  const settings = settingsOf(old);
   const links = (await listHeldLinks()).filter(isOutdated);
   await Promise.all(links.map(({ name, pid }) => stopHolder(name, pid)));
   await stopHolder('server', old.pid);

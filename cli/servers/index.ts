@@ -33,8 +33,12 @@ export async function findEnvironmentToken(url: string): Promise<string | undefi
   );
 }
 
+function localServerAt(url: string, settings = process.env): Server {
+  return { url, token: localToken(settings), comesBack: async () => (await findRunningServer()) === url };
+}
+
 export async function ensureLocalServer(): Promise<Server> {
-  return { url: await ensureServer(), token: localToken() };
+  return localServerAt(await ensureServer());
 }
 
 /** A server with the token from `login`: the one at `url`, or that of the latest login. */
@@ -77,7 +81,7 @@ export async function findServer(checkout?: { root: string }, settings = process
 export async function findServerIfUp(root: string, settings = process.env): Promise<Server | undefined> {
   if (usesRemote({ root }, settings)) return findServer({ root }, settings);
   const url = await findRunningServer();
-  return url ? { url, token: localToken(settings) } : undefined;
+  return url ? localServerAt(url, settings) : undefined;
 }
 
 /** The file that a server's token came from, if it did not come from SHEAF_TOKEN. */

@@ -8,6 +8,16 @@ import type { RunningHolder } from '../home/lock';
 /** What a command started in the background tells its starter, once. */
 export type Startup = { ready: true } | { error: string };
 
+/**
+ * By default glibc keeps what a thread has freed, which for one start of Postgres is 100 MB. It reads these
+ * only as a process starts.
+ */
+const THRIFTY_MALLOC = {
+  MALLOC_ARENA_MAX: '2',
+  MALLOC_MMAP_THRESHOLD_: '131072',
+  MALLOC_TRIM_THRESHOLD_: '1048576',
+};
+
 export function reportStartup(message: Startup): Promise<void> {
   return new Promise((resolve) =>
     process.send && process.connected ? process.send(message, () => resolve()) : resolve(),
@@ -21,7 +31,7 @@ export function spawnInBackground(name: string, args: string[], env: NodeJS.Proc
   const log = openSync(logPath, 'a', 0o600);
   const child = spawn(process.execPath, [THIS_BUILD.script, ...args], {
     cwd: homePath(),
-    env: { ...env, SHEAF_HOME: homePath() },
+    env: { ...THRIFTY_MALLOC, ...env, SHEAF_HOME: homePath() },
     detached: true,
     windowsHide: true,
     stdio: ['ignore', log, log, 'ipc'],

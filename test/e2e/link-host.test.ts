@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { isAlive, patiently } from '../support/faults';
-import { makeRepo, scratchFolder } from '../support/folders';
+import { git, makeRepo, scratchFolder, writeFiles } from '../support/folders';
 import { installation } from '../support/sheaf';
 import { overLink } from '../support/syncing';
 
@@ -92,4 +92,17 @@ test('a killed process is started by the next command, and ends with its last li
   const pid = hostPid();
   await sheaf.text(['off', root]);
   await expect.poll(() => isAlive(pid), patiently).toBe(false);
+});
+
+test('a repo with no .gitignore leaves out node_modules, but for what git tracks there', async () => {
+  const { root, find } = await linked('app');
+  writeFiles(
+    root,
+    '--- node_modules/loose/index.js\nfunction fromNpm() {}\n--- node_modules/kept/index.js\nfunction vendored() {}',
+  );
+  git(root, 'add', 'node_modules/kept');
+  expect(await find('fromNpm')).not.toContain('node_modules/loose');
+  expect(await find('vendored')).toContain('node_modules/kept');
+  appendFileSync(join(root, 'node_modules/kept/index.js'), '\nfunction patched() {}');
+  expect(await find('patched')).toContain('node_modules/kept');
 });

@@ -15,8 +15,13 @@ type Settings = Record<string, string | undefined>;
 type RunOptions = { cwd?: string; input?: string; env?: Settings };
 type FetchOptions = { body?: unknown; headers?: Record<string, string>; method?: string };
 
-/** The built product, or the build at `cli`, with a data folder and a port of its own. Call `stop` when done. */
-export function installation(settings: Settings = {}, cli = CLI) {
+/** The built product, or the build at `cli`, with a data folder and a port of its own. Call `stop` when done.
+ * `wrapper` gives a program to run each command through. */
+export function installation(
+  settings: Settings = {},
+  cli = CLI,
+  wrapper: (cwd: string) => string[] = () => [],
+) {
   const home = scratchFolder();
   const env: Settings & { HOME: string } = {
     PATH: process.env.PATH,
@@ -33,7 +38,8 @@ export function installation(settings: Settings = {}, cli = CLI) {
   const run = (args: string[], { cwd = env.HOME, input = '', env: extra = {} }: RunOptions = {}) =>
     new Promise<{ status: number | string; stdout: string; stderr: string }>((resolve) => {
       const options = { cwd, env: { ...env, ...extra }, maxBuffer: 1 << 28 };
-      const child = execFile(process.execPath, [cli, ...args], options, (error, stdout, stderr) =>
+      const [program = '', ...words] = [...wrapper(cwd), process.execPath, cli, ...args];
+      const child = execFile(program, words, options, (error, stdout, stderr) =>
         resolve({ status: error?.code ?? 0, stdout, stderr }),
       );
       child.stdin?.on('error', () => {}).end(input);

@@ -2,6 +2,7 @@ import { tooManyFiles } from '../core/crowding';
 import { SheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Difference, SnapshotChange } from '../core/sync';
+import { KEPT_UNUSED_MS } from '../platform/pruning';
 import { type FileChanges, SNAPSHOT_FILES_SCHEMA, SnapshotFiles } from './snapshot-files';
 
 export const CHECKOUTS_SCHEMA = `
@@ -99,6 +100,12 @@ export class Checkouts {
   confirm({ id, syncedAt }: Checkout, exactly = false): void {
     if (!exactly && Date.now() - syncedAt < AGE_STEP_MS) return;
     this.#sql.exec('UPDATE checkouts SET synced_at = ? WHERE id = ?', Date.now(), id);
+  }
+
+  /** Those that were last synced long before the latest was, as a CI job's or an old laptop's. */
+  abandoned(): Checkout[] {
+    const all = this.all();
+    return all.filter(({ syncedAt }) => syncedAt < (all[0]?.syncedAt ?? 0) - KEPT_UNUSED_MS);
   }
 
   remove(id: string): void {

@@ -163,6 +163,9 @@ export class Codebase extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const { storage } = this.ctx;
+    for (const { id, person } of this.#checkouts.abandoned()) {
+      if (!this.#links.of(id)) await this.removeCheckout(id, person);
+    }
     const next = storage.transactionSync(() =>
       sweepUnusedFacts(storage.sql, this.#facts, this.#checkouts.keysInUse()),
     );

@@ -16,6 +16,9 @@ export const STATUS = {
   unavailable: 503,
 } as const;
 
+/** The SQLSTATE of the local server's own errors about its database, which are fit to show as they are. */
+export const STORE_FAULT = 'SH503';
+
 export type ErrorCode = keyof typeof STATUS;
 
 /** An error fit to show: its message names the cause and then the next step. */

@@ -33,6 +33,12 @@ export const SETTINGS = {
     fallback: 'Yours, else the one that Sheaf is built with',
   },
   SHEAF_PORT: { readBy: 'local server', meaning: 'Its port, or 0 for any free one', fallback: '8317' },
+  SHEAF_IDLE_SECONDS: {
+    readBy: 'local server',
+    meaning:
+      'How long embedded Postgres and the embedding model stay in memory when unused. Woken again soon, they stay 15 times as long.',
+    fallback: '40',
+  },
   SHEAF_MODELS: {
     readBy: 'local server',
     meaning: 'The folder of embedding models',

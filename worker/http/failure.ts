@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import { secondsToNextWindow } from '../access/rate';
-import { asSheafError, SheafError, STATUS } from '../core/errors';
+import { asSheafError, messageOf, SheafError, STATUS } from '../core/errors';
+import type { Env } from '../platform/env';
 import { currentRequest, logFailure } from '../platform/log';
 import { challengeFor } from './oauth/addresses';
 import type { App } from './request';
@@ -8,12 +9,23 @@ import type { App } from './request';
 const LONGEST_DRAIN_MS = 10_000;
 const LONGEST_SILENCE_MS = 1000;
 
+/** How the runtime reports a failure of an object's storage. */
+const STORAGE_FAILURE = /internal error|SQLITE_|Durable Object|database (or )?disk/i;
+
+async function findStorageFault({ EXAMINER }: Env, error: unknown): Promise<string | undefined> {
+  if (!EXAMINER || !STORAGE_FAILURE.test(messageOf(error))) return undefined;
+  const asked = EXAMINER.fetch('http://examiner/').then((response) => response.json<{ fault?: string }>());
+  return (await asked.catch(() => undefined))?.fault;
+}
+
 /** An error as the caller may see it. An unexpected one goes to the log instead. */
-export function failureOf(error: unknown): SheafError {
+export async function failureOf(error: unknown, env: Env): Promise<SheafError> {
   const known = asSheafError(error);
   if (known?.code === 'unavailable') logFailure('unavailable', error);
   if (known) return known;
   logFailure('unexpected', error);
+  const fault = await findStorageFault(env, error);
+  if (fault) return new SheafError('unavailable', fault);
   return new SheafError(
     'internal',
     `Sheaf failed unexpectedly. Try again; the server's log has the cause under request ${currentRequest.getStore()}.`,
@@ -45,8 +57,8 @@ function endingAfter(body: ReadableStream, text: string): ReadableStream {
   });
 }
 
-export function failureResponse(error: unknown, context: Context<App>): Response {
-  const { code, message } = failureOf(error);
+export async function failureResponse(error: unknown, context: Context<App>): Promise<Response> {
+  const { code, message } = await failureOf(error, context.env);
   const request = context.req.raw;
   // The providers' SDKs show `error.message`, so one shape serves every route.
   const text = JSON.stringify({ type: 'error', error: { type: code, message } });

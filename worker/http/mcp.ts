@@ -28,7 +28,10 @@ function serverFor(context: Context<App>, { instructions, tools }: Offer): McpSe
       // Text only: given structuredContent, clients drop the text.
       return { content: [{ type: 'text', text: reply.text }] };
     } catch (error) {
-      return { content: [{ type: 'text', text: failureOf(error).message }], isError: true };
+      return {
+        content: [{ type: 'text', text: (await failureOf(error, context.env)).message }],
+        isError: true,
+      };
     }
   });
   return mcp;

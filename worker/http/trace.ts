@@ -1,6 +1,7 @@
 import type { Context, Next } from 'hono';
 import { matchedRoutes } from 'hono/route';
 import { VERSION } from '../core/version';
+import { collectIfDue, noteWork } from '../platform/garbage';
 import { currentRequest, logEvent } from '../platform/log';
 import type { App } from './request';
 
@@ -26,6 +27,8 @@ function stamp(context: Context<App>, requestId: string): void {
 export function trace(context: Context<App>, next: Next): Promise<void> {
   const requestId = crypto.randomUUID();
   const started = Date.now();
+  if (context.req.path === '/healthz') collectIfDue();
+  else noteWork();
   return currentRequest.run(requestId, async () => {
     await next();
     if (context.res.status !== 101) stamp(context, requestId);

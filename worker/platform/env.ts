@@ -18,4 +18,6 @@ export interface Env extends ServerSettings {
   DATABASE?: Fetcher;
   /** Takes a deleted project out of the backups, where the server keeps some. */
   BACKUPS?: Fetcher;
+  /** Says why the objects' storage fails, where it is a folder that can be looked at. */
+  EXAMINER?: Fetcher;
 }

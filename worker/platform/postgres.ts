@@ -1,5 +1,5 @@
 import { neon, neonConfig } from '@neondatabase/serverless';
-import { asSheafError, messageOf, SheafError } from '../core/errors';
+import { asSheafError, messageOf, SheafError, STORE_FAULT } from '../core/errors';
 import type { Identity } from '../core/identity';
 import type { MemoryKind } from '../core/memory';
 import type { Env } from './env';
@@ -75,7 +75,9 @@ export async function inProject<Row>(reach: Reach, ...statements: Statement[]): 
     ]);
     return results.at(-1) as Row[];
   } catch (error) {
-    if ((error as { code?: string }).code === REFUSED) throw new SheafError('conflict', messageOf(error));
+    const { code } = error as { code?: string };
+    if (code === REFUSED) throw new SheafError('conflict', messageOf(error));
+    if (code === STORE_FAULT) throw new SheafError('unavailable', messageOf(error));
     // The driver quotes a URL that it can't read, password and all, and any reader may see this error.
     const cause = messageOf(error).replaceAll(env.SHEAF_DB_URL, '[redacted]');
     throw (

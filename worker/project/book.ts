@@ -49,6 +49,17 @@ export class Book {
     }
   }
 
+  /** Forgets which sources were credited to sessions with no entry since `before`. The totals stay. */
+  prune(before: number): void {
+    this.#sql.exec(
+      `DELETE FROM credited
+       WHERE session != '' AND NOT EXISTS (
+         SELECT 1 FROM ledger WHERE person = credited.person AND session = credited.session AND day >= ?
+       )`,
+      new Date(before).toISOString().slice(0, 10),
+    );
+  }
+
   /** The totals of one session, or of the whole project, oldest day first. */
   totals(of?: InSession): DayTotals[] {
     return this.#sql

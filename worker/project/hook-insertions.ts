@@ -32,6 +32,17 @@ export class HookInsertions {
     );
   }
 
+  /** Drops those of the sessions that have had none since `before`. */
+  prune(before: number): void {
+    this.#sql.exec(
+      `DELETE FROM hook_insertions
+       WHERE (person, session) IN (
+         SELECT person, session FROM hook_insertions GROUP BY person, session HAVING max(at) < ?
+       )`,
+      before,
+    );
+  }
+
   /** The newest first. */
   of(identity: InSession, limit: number): HookInsertion[] {
     return this.#sql

@@ -14,6 +14,7 @@ import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
 import { eraseObject, migrateObject } from '../platform/object-schema';
 import { insertRow, type TableRow, tablesOf } from '../platform/object-tables';
 import { objectNamed } from '../platform/objects';
+import { pruneDaily } from '../platform/pruning';
 import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import {
@@ -108,6 +109,7 @@ export class Project extends DurableObject<Env> {
 
   addHookInsertion(identity: InSession, insertion: HookInsertion): void {
     this.#insertions.add(identity, insertion);
+    this.#prune();
   }
 
   hookInsertions(identity: InSession, limit: number): HookInsertion[] {
@@ -173,6 +175,14 @@ export class Project extends DurableObject<Env> {
 
   addToLedger(identity: Identity, entries: Entry[]): void {
     this.#book.add(identity, entries);
+    this.#prune();
+  }
+
+  #prune(): void {
+    pruneDaily(this.ctx.storage, (before) => {
+      this.#book.prune(before);
+      this.#insertions.prune(before);
+    });
   }
 
   ledgerTotals(identity?: InSession): DayTotals[] {

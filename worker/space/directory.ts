@@ -127,6 +127,18 @@ export class SessionDirectory {
     );
   }
 
+  /**
+   * Drops the sessions that have not been active since `before`, but for those that were made private or
+   * switched. An ended session has no time, so it is given the negative of the time at which it is first seen here.
+   */
+  prune(before: number): void {
+    this.#sql.exec('UPDATE bindings SET active_at = -? WHERE active_at = 0', Date.now());
+    this.#sql.exec(
+      'DELETE FROM bindings WHERE abs(active_at) < ? AND NOT is_private AND switched_to IS NULL',
+      before,
+    );
+  }
+
   removeProject(project: string): void {
     // A private session may still be running, and must stay private wherever its next request leads.
     this.#sql.exec(

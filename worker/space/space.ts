@@ -5,6 +5,7 @@ import { holderOf } from '../core/identity';
 import type { ProjectNames } from '../core/project-names';
 import type { Env } from '../platform/env';
 import { migrateObject } from '../platform/object-schema';
+import { pruneDaily } from '../platform/pruning';
 import { ALIASES_SCHEMA, Aliases } from './aliases';
 import {
   type BindingChange,
@@ -120,7 +121,9 @@ export class Space extends DurableObject<Env> {
       fallback: this.#aliases.resolve(enquiry.fallback),
     };
     const atCwd = cwd && !project ? this.projectAt(person, cwd) : undefined;
-    return { ...this.#directory.locate(resolved, atCwd), offFolders: this.#off.of(person) };
+    const located = this.#directory.locate(resolved, atCwd);
+    if (located.session) pruneDaily(this.ctx.storage, (before) => this.#directory.prune(before));
+    return { ...located, offFolders: this.#off.of(person) };
   }
 
   setOffFolders(person: string, machine: string, keys: string[]): void {

@@ -26,6 +26,21 @@ export function backupsToKeep(names: string[]): Set<string> {
   ]);
 }
 
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).filter((name) => NAME.test(name)) : [];
+}
+
+/** The newest first. A file's own time is that of the last forgetting, so the time is read from its name. */
+export function listBackups(folder: string): { path: string; time: Date }[] {
+  return namesIn(folder)
+    .sort()
+    .reverse()
+    .map((name) => ({
+      path: join(folder, name),
+      time: new Date(name.replace(/T(\d+)-(\d+)-(\d+)-(\d+)Z.*/, 'T$1:$2:$3.$4Z')),
+    }));
+}
+
 async function* terminated(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
 }
@@ -55,13 +70,14 @@ export class Backups {
     return this.#guarded;
   }
 
-  /** Makes a backup, unless nothing was written since the last. */
-  async saveIfChanged(): Promise<void> {
-    if (!this.#guarded) return;
-    await this.#inTurn(async () => {
+  /** Makes a backup, unless nothing was written since the last or there is no memory. Says whether it did. */
+  async saveIfChanged(): Promise<boolean> {
+    if (!this.#guarded) return false;
+    return this.#inTurn(async () => {
       const [now] = await column(this.#postgres, 'SELECT pg_snapshot_xmax(pg_current_snapshot())');
-      if (now !== this.#savedAt) await this.#save('');
+      const isSaved = now !== this.#savedAt && (await this.#save(''));
       this.#savedAt = now;
+      return isSaved;
     });
   }
 
@@ -69,7 +85,7 @@ export class Backups {
   remove(removal: BackupRemoval): Promise<void> {
     const { space, project, forgotten } = removal;
     return this.#inTurn(async () => {
-      const names = this.#names();
+      const names = namesIn(this.#folder);
       const tombstones =
         forgotten && names.length > 0 ? await readTombstones(this.#postgres, space, project) : [];
       for (const name of names) {
@@ -97,18 +113,15 @@ export class Backups {
     });
   }
 
-  async #save(suffix: string): Promise<void> {
+  async #save(suffix: string): Promise<boolean> {
     // An empty database may be a lost one, and must not push out the backups that would bring it back.
-    if (!(await this.#hasTables())) return;
-    if ((await column(this.#postgres, 'SELECT 1 FROM memories LIMIT 1')).length === 0) return;
+    if (!(await this.#hasTables())) return false;
+    if ((await column(this.#postgres, 'SELECT 1 FROM memories LIMIT 1')).length === 0) return false;
     const time = new Date().toISOString().replace(/[:.]/g, '-');
     await this.#write(`${time}${suffix}.jsonl.gz`, dumpLines(this.#postgres));
-    const kept = backupsToKeep(this.#names());
-    for (const name of this.#names()) if (!kept.has(name)) rmSync(join(this.#folder, name));
-  }
-
-  #names(): string[] {
-    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => NAME.test(name)) : [];
+    const kept = backupsToKeep(namesIn(this.#folder));
+    for (const name of namesIn(this.#folder)) if (!kept.has(name)) rmSync(join(this.#folder, name));
+    return true;
   }
 
   /** Writes a draft, flushes it to the disk and renames it, so that a crash leaves no partial backup. */

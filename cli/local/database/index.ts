@@ -1,54 +1,84 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../../worker/core/errors';
+import type { BackupRemoval } from '../../../worker/core/export-format';
+import { withDiskExplained } from '../../home/disk';
 import { homePath } from '../../home/home';
 import { packageFile } from '../../system/package-files';
+import { logFault } from '../log';
 import type { Service } from '../server/services';
 import { Backups } from './backups';
-import { embeddedPostgres } from './embedded';
+import { column } from './dump';
+import { EmbeddedPostgres, StoreFault } from './embedded';
 import { answerNeon, type Postgres } from './postgres';
 
-const FIRST_BACKUP_MS = 5 * 60_000;
+/** Sooner than Postgres goes to sleep, so a short visit does not wake it twice. */
+const FIRST_BACKUP_MS = 10_000;
 const BACKUP_MS = 60 * 60_000;
 /** `sheaf stop` must not hang on a large database. A backup that is cut short leaves the earlier ones. */
 const LAST_BACKUP_MS = 5000;
 
-/** The local server's Postgres with its backups, as the Worker's bindings. */
+/** The local server's Postgres with its backups. */
 export interface Database {
-  services: Record<string, Service>;
+  answer: Service;
+  removeFromBackups(removal: BackupRemoval): Promise<void>;
+  /** Reads every row of an embedded database, and says what is wrong if it is damaged. */
+  findDamage(): Promise<string | undefined>;
   close(): Promise<void>;
 }
 
-async function openPostgres(): Promise<Postgres> {
+/** Its driver is loaded only for a server that uses it. */
+function lazyExternalPostgres(url: string): Postgres {
+  const opened = import('./external').then(({ externalPostgres }) => externalPostgres(url));
+  return {
+    transaction: async (queries) => (await opened).transaction(queries),
+    close: async () => (await opened).close(),
+  };
+}
+
+async function readEveryRow(postgres: Postgres): Promise<void> {
+  const tables = `SELECT format('%I', tablename) FROM pg_tables WHERE schemaname = 'public'`;
+  for (const table of await column(postgres, tables)) {
+    await column(postgres, `SELECT sum(length(stored::text)) FROM ${table} AS stored`);
+  }
+}
+
+export function openDatabase(idleMs: number): Database {
   const url = process.env.SHEAF_DB_URL;
-  return url ? (await import('./external')).externalPostgres(url) : embeddedPostgres(homePath('postgres'));
-}
-
-function logFailedBackup(error: unknown): void {
-  const time = new Date().toISOString();
-  console.error(JSON.stringify({ time, level: 'error', event: 'backup', error: messageOf(error) }));
-}
-
-export async function openDatabase(): Promise<Database> {
-  const postgres = await openPostgres();
+  const postgres = url ? lazyExternalPostgres(url) : new EmbeddedPostgres(homePath('postgres'), idleMs);
   const migrations = readdirSync(packageFile('dist/worker')).filter((name) => name.endsWith('.sql')).length;
   const backups = new Backups(postgres, homePath('backups'), migrations);
-  const save = (): Promise<void> => backups.saveIfChanged().catch(logFailedBackup);
-  const timers = [setTimeout(save, FIRST_BACKUP_MS), setInterval(save, BACKUP_MS)];
-  const guarded: Postgres = {
-    ...postgres,
-    transaction: (queries) => backups.guardMigration().then(() => postgres.transaction(queries)),
+  /** Set from a use until its backup, so a database that nobody uses is not woken for one. */
+  let timer: NodeJS.Timeout | undefined;
+  let savedAt = 0;
+  const planBackup = (): void => {
+    timer ??= setTimeout(save, Math.max(FIRST_BACKUP_MS, savedAt + BACKUP_MS - Date.now()));
+  };
+  async function save(): Promise<void> {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = undefined;
+    try {
+      if (await backups.saveIfChanged()) savedAt = Date.now();
+    } catch (error) {
+      savedAt = Date.now();
+      planBackup();
+      logFault('backup', withDiskExplained(error));
+    }
+  }
+  const guarded: Pick<Postgres, 'transaction'> = {
+    async transaction(queries) {
+      await backups.guardMigration();
+      return postgres.transaction(queries).finally(planBackup);
+    },
   };
   return {
-    services: {
-      DATABASE: (body) => answerNeon(guarded, body),
-      async BACKUPS(body) {
-        await backups.remove(JSON.parse(body));
-        return { status: 200, json: {} };
-      },
+    answer: (body) => answerNeon(guarded, body),
+    removeFromBackups: (removal) => backups.remove(removal),
+    async findDamage() {
+      const error = url ? undefined : await readEveryRow(postgres).catch((error: unknown) => error);
+      return error instanceof StoreFault && error.isDamage ? error.message : undefined;
     },
     async close() {
-      for (const timer of timers) clearTimeout(timer);
       await Promise.race([save(), sleep(LAST_BACKUP_MS)]);
       await postgres.close();
     },

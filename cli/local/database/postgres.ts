@@ -20,7 +20,7 @@ export interface Postgres {
 
 /** Answers one request of `@neondatabase/serverless`. */
 export async function answerNeon(
-  postgres: Postgres,
+  postgres: Pick<Postgres, 'transaction'>,
   body: string,
 ): Promise<{ status: number; json: unknown }> {
   const request: Query | { queries: Query[] } = JSON.parse(body);

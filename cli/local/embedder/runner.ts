@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../../system/package-files';
+import { Sleeper } from '../idle';
 import type { Purpose } from './model';
 
 interface Job {
@@ -16,15 +17,18 @@ export class ModelRunner {
   readonly #waiting: Record<Purpose, Job[]> = { query: [], memory: [] };
   #thread: Worker | undefined;
   #isWorking = false;
+  readonly #sleeper: Sleeper;
 
-  constructor(folder: string) {
+  /** The thread ends after `idleMs` without work, which alone gives the model's memory back. */
+  constructor(folder: string, idleMs: number) {
+    this.#sleeper = new Sleeper(idleMs, () => this.close());
     this.#folder = folder;
   }
 
   embed(text: string, purpose: Purpose): Promise<Float32Array> {
     return new Promise((resolve, reject) => {
       this.#waiting[purpose].push({ text, purpose, resolve, reject });
-      if (!this.#isWorking) void this.#work();
+      if (!this.#isWorking) void this.#sleeper.stayAwakeFor(() => this.#work());
     });
   }
 
@@ -47,6 +51,8 @@ export class ModelRunner {
   }
 
   async close(): Promise<void> {
-    await this.#thread?.terminate();
+    const thread = this.#thread;
+    this.#thread = undefined;
+    await thread?.terminate();
   }
 }

@@ -18,9 +18,9 @@ class LocalModel {
   #state: LocalModelState = { ready: false };
   #triedAt = 0;
 
-  constructor(name: string) {
+  constructor(name: string, idleMs: number) {
     this.#name = name;
-    this.runner = new ModelRunner(modelFolder(name));
+    this.runner = new ModelRunner(modelFolder(name), idleMs);
   }
 
   /** Looks at the folder each time, because its files may be put there by hand. */
@@ -50,13 +50,13 @@ const failed = (status: number, message: string): Awaited<ReturnType<Service>> =
 });
 
 /** Answers the Worker's EMBEDDER binding as OpenAI's embeddings route does. Without `input`, it gives the model's state. */
-export function localEmbedder(): { answer: Service; close(): Promise<void> } {
+export function localEmbedder(idleMs: number): { answer: Service; close(): Promise<void> } {
   const models = new Map<string, LocalModel>();
   return {
     async answer(body) {
       const request: { model: string; input?: string[]; purpose: Purpose } = JSON.parse(body);
       try {
-        const model = models.get(request.model) ?? new LocalModel(request.model);
+        const model = models.get(request.model) ?? new LocalModel(request.model, idleMs);
         models.set(request.model, model);
         if (!request.input) return { status: 200, json: model.state };
         if (!model.state.ready) {

@@ -3,12 +3,16 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { collectWhenQuiet } from '../../system/garbage';
+
+const QUIET_MS = 10_000;
 
 /** The local stand-in for a Cloudflare or outside service. It takes a request's body, and answers in JSON. */
 export type Service = (body: string) => Promise<{ status: number; json: unknown }>;
 
 /** Where the Worker's bindings go, and the headers that each must add. */
 export interface ServiceDoor {
+  names: string[];
   address: string;
   headersFor(name: string): { name: string; value: string }[];
   close(): void;
@@ -21,7 +25,10 @@ export interface ServiceDoor {
 export async function openServices(services: Record<string, Service>): Promise<ServiceDoor> {
   const secret = randomBytes(24).toString('hex');
 
+  const noteWork = collectWhenQuiet(QUIET_MS);
+
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    noteWork();
     const given = Buffer.from(String(request.headers['x-sheaf-secret']));
     const isOurs = given.length === secret.length && timingSafeEqual(given, Buffer.from(secret));
     const service = isOurs ? services[String(request.headers['x-sheaf-service'])] : undefined;
@@ -35,6 +42,7 @@ export async function openServices(services: Record<string, Service>): Promise<S
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
+    names: Object.keys(services),
     address: `127.0.0.1:${(server.address() as AddressInfo).port}`,
     headersFor: (name) => [
       { name: 'x-sheaf-secret', value: secret },

@@ -57,7 +57,7 @@ test('a download with the wrong checksum is not kept, and files put there by han
   vi.stubEnv('SHEAF_MODELS', folder);
   vi.stubEnv('HF_ENDPOINT', HF_ENDPOINT);
   const model = 'Xenova/all-MiniLM-L6-v2';
-  const embedder = localEmbedder();
+  const embedder = localEmbedder(60_000);
   const embed = async () =>
     (await embedder.answer(JSON.stringify({ model, input: ['car'], purpose: 'query' }))).json;
   await expect

@@ -109,7 +109,7 @@ test('the log is JSON with request ids, and holds no token, key or prompt', asyn
   for (const secret of ['zebra', token, sheaf.token()]) expect(log()).not.toContain(secret);
 });
 
-test("miniflare's own routes and headers open nothing", async () => {
+test("the routes and headers of Cloudflare's development server open nothing", async () => {
   const attempts = [
     ...['explorer', 'handler/scheduled', 'handler/email', 'mf/scheduled', 'platform-proxy'].map((path) => [
       `/cdn-cgi/${path}`,
@@ -147,5 +147,5 @@ test.runIf(process.platform === 'linux')("the server's other ports answer nobody
       () => 'dropped',
     ),
   );
-  expect((await Promise.all(answers)).sort()).toEqual([403, 'dropped']);
+  expect((await Promise.all(answers)).sort()).toEqual([403]);
 });

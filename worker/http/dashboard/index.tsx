@@ -45,8 +45,8 @@ async function guard(context: Context<App>, next: Next): Promise<void> {
   await next();
 }
 
-function failurePage(error: unknown, context: Context<App>, visit?: Visit): Response | Promise<Response> {
-  const { code, message } = failureOf(error);
+async function failurePage(error: unknown, context: Context<App>, visit?: Visit): Promise<Response> {
+  const { code, message } = await failureOf(error, context.env);
   if (code === 'unauthorized') return context.html(<SignIn problem={message} />, STATUS[code]);
   const body = <Empty title={code === 'not_found' ? 'Nothing here' : 'That did not work'}>{message}</Empty>;
   const page = visit ? (

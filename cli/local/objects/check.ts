@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inTurn } from '../../../worker/core/in-turn';
+import { exchange } from '../../client/exchange';
+import { homePath } from '../../home/home';
+import { LOOPBACK } from '../port';
+import { configText } from '../workerd/config';
+import { launchWorkerd } from '../workerd/process';
+import { backupOf, copyDatabase, listObjectFiles, objectsFolder, stampOf } from './files';
+
+// Node 20 has no SQLite, so a workerd of its own opens a copy of each file as an object's.
+const CHECKER = `
+  import { DurableObject } from 'cloudflare:workers';
+  export class Copy extends DurableObject {
+    check() {
+      return this.ctx.storage.sql.exec('PRAGMA quick_check').toArray()[0].quick_check;
+    }
+  }
+  export default {
+    async fetch(request, { COPY }) {
+      const [, secret, step, name] = new URL(request.url).pathname.split('/');
+      if (secret !== SECRET) return new Response('', { status: 403 });
+      const id = COPY.idFromName(name);
+      return new Response(step === 'id' ? String(id) : await COPY.get(id).check().catch(String));
+    },
+  };`;
+const DAMAGE = /SQLITE_(CORRUPT|NOTADB)|malformed|not a database/;
+/** workerd keeps each file open for a while, and a process may open only so many. */
+const FILES_PER_CHECKER = 50;
+const MOST_NAMED = 3;
+
+/** Says whether the database at a path is whole. Nothing if it changed while it was read. */
+type Check = (path: string) => Promise<boolean | undefined>;
+
+function checkerConfig(folder: string, secret: string): string {
+  const worker = {
+    modules: [{ name: 'index.js', esModule: `const SECRET = '${secret}';${CHECKER}` }],
+    compatibilityDate: '2026-04-26',
+    bindings: [{ name: 'COPY', durableObjectNamespace: { className: 'Copy' } }],
+    durableObjectNamespaces: [{ className: 'Copy', uniqueKey: 'copies', enableSql: true }],
+    durableObjectStorage: { localDisk: 'folder' },
+  };
+  return configText('checker', [
+    { name: 'checker', worker },
+    { name: 'folder', disk: { path: folder, writable: true } },
+  ]);
+}
+
+async function withChecker(work: (check: Check) => Promise<void>): Promise<void> {
+  mkdirSync(homePath('run'), { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(homePath('run', 'check-'));
+  const config = join(folder, 'workerd.capnp');
+  const secret = crypto.randomUUID();
+  let output = '';
+  let next = 0;
+  try {
+    writeFileSync(config, checkerConfig(folder, secret));
+    const onOutput = (bytes: Buffer): void => {
+      output += bytes;
+    };
+    const workerd = await launchWorkerd({ config, host: LOOPBACK, port: 0, onOutput });
+    const ask = async (path: string): Promise<string> =>
+      (await exchange(`http://${LOOPBACK}:${workerd.port}/${secret}/${path}`, { method: 'GET', headers: {} }))
+        .body;
+    await work(async (path) => {
+      const name = next++;
+      if (!copyDatabase(path, join(folder, 'copies', `${await ask(`id/${name}`)}.sqlite`))) return undefined;
+      output = '';
+      const verdict = await ask(`check/${name}`);
+      if (!verdict.startsWith('Error')) return verdict === 'ok';
+      // The cause of an "internal error" is only in the log, which another request gives time to arrive.
+      await ask(`id/${name}`);
+      if (DAMAGE.test(verdict + output)) return false;
+      throw new Error(`${path} can't be checked (${verdict})`);
+    }).finally(workerd.kill);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Calls `visit` for each of `files`, with the means to check a database. */
+export async function visitWithChecker(
+  files: string[],
+  visit: (file: string, check: Check) => Promise<void>,
+): Promise<void> {
+  for (let start = 0; start < files.length; start += FILES_PER_CHECKER) {
+    await withChecker(async (check) => {
+      for (const file of files.slice(start, start + FILES_PER_CHECKER)) await visit(file, check);
+    });
+  }
+}
+
+/** SQLite takes an empty file for a new database. One that has a backup was not always empty. */
+export function wasEmptied(file: string): boolean {
+  const stats = statSync(join(objectsFolder(), file), { throwIfNoEntry: false });
+  return stats?.size === 0 && existsSync(backupOf(file));
+}
+
+const verdicts = new Map<string, { stamp: string; isWhole: boolean }>();
+const oneAtATime = inTurn();
+
+/** The objects' files that SQLite finds damaged. A process reads a file again only once it has changed. */
+export function findDamagedObjects(): Promise<string[]> {
+  return oneAtATime(async () => {
+    const files = listObjectFiles();
+    const pathOf = (file: string): string => join(objectsFolder(), file);
+    const changed = files.filter((file) => verdicts.get(file)?.stamp !== stampOf(pathOf(file)));
+    await visitWithChecker(changed, async (file, check) => {
+      const stamp = stampOf(pathOf(file));
+      const isWhole = !wasEmptied(file) && (await check(pathOf(file)));
+      if (isWhole !== undefined) verdicts.set(file, { stamp, isWhole });
+    });
+    return files.filter((file) => verdicts.get(file)?.isWhole === false);
+  });
+}
+
+/** The class of the object that a file belongs to. */
+export function kindOf(file: string): string {
+  return file.slice('sheaf-'.length, file.indexOf('/'));
+}
+
+export function describeDamage(files: string[]): string | undefined {
+  if (files.length === 0) return undefined;
+  const kinds = [...new Set(files.map(kindOf))].join(', ');
+  const paths = files.slice(0, MOST_NAMED).map((file) => join(objectsFolder(), file));
+  const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : '';
+  return `The store of ${kinds} objects is damaged (${paths.join(', ')}${rest}). Run \`sheaf restore\`, which keeps the damaged copy.`;
+}
