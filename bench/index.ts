@@ -5,6 +5,7 @@ import { changes, issues, questions } from './context';
 import { contextLatency } from './context/latency';
 import { tasks } from './context/tasks';
 import { cost } from './cost';
+import { footprint } from './footprint';
 import { promptHook } from './hook';
 import { idle } from './idle';
 import { codingRecall } from './memory/coding';
@@ -54,6 +55,7 @@ export const BENCHMARKS: Benchmark[] = [
   memoryLatency,
   summaries,
   idle,
+  footprint,
   capture,
   cost,
   tenfold,

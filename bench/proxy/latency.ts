@@ -1,5 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Miniflare } from 'miniflare';
+import { configText, type Value } from '../../cli/local/workerd/config';
+import { launchWorkerd, type Workerd } from '../../cli/local/workerd/process';
 import { type Dialogue, FORMATS } from '../../test/support/dialogue';
+import { scratchFolder } from '../../test/support/folders';
 import { type Benchmark, median, printTable } from '../benchmark';
 import { dialogueOf, type Rig, withRig } from './rig';
 
@@ -14,6 +19,22 @@ const TOOL_RESULT = 'Sheaf, a tool result';
 const BARE_WORKER = `export default {
   fetch: (request, env) => fetch(env.UPSTREAM + new URL(request.url).pathname, request),
 }`;
+
+/** In workerd alone, as Sheaf runs. Miniflare, in which 0.1.0 ran, puts a Worker before it and another behind. */
+function launchBare(upstream: string): Promise<Workerd> {
+  const worker = {
+    modules: [{ name: 'index.js', esModule: BARE_WORKER }],
+    compatibilityDate: '2026-04-26',
+    bindings: [{ name: 'UPSTREAM', text: upstream }],
+  };
+  const config = join(scratchFolder(), 'workerd.capnp');
+  const services: Value[] = [
+    { name: 'bare', worker },
+    { name: 'internet', network: { allow: ['local'] } },
+  ];
+  writeFileSync(config, configText('bare', services));
+  return launchWorkerd({ config, host: '127.0.0.1', port: 0 });
+}
 
 /** A word that no other number gives, and that no stemmer joins to another. */
 const wordOf = (number: number): string =>
@@ -46,7 +67,7 @@ async function firstByte(chat: Dialogue, expected: number | undefined): Promise<
   return elapsed;
 }
 
-async function timeFirstBytes(rig: Rig, bareUrl: string): Promise<void> {
+async function timeFirstBytes(rig: Rig, bareUrl: string, directUrl: string): Promise<void> {
   const chatIn = (project: string | undefined, url?: string): Dialogue => {
     const chat = dialogueOf(rig, 'anthropic', project, { body: { stream: true } });
     chat.options.url = url ?? chat.options.url;
@@ -56,7 +77,8 @@ async function timeFirstBytes(rig: Rig, bareUrl: string): Promise<void> {
     await rig.sheaf.tool('known', 'save_context', { text: `The ${wordOf(round)} is on shelf ${round}.` });
   }
   const cases: [name: string, chat: Dialogue, retrieves?: number][] = [
-    ['Bare pass-through Worker', chatIn(undefined, bareUrl)],
+    ['Bare pass-through Worker in miniflare', chatIn(undefined, bareUrl)],
+    ['The same in workerd alone', chatIn(undefined, directUrl)],
     [TOOL_RESULT, chatIn('tools'), 0],
     ['Sheaf, a new turn with nothing to retrieve', chatIn('unknown'), 0],
     ['Sheaf, a new turn with retrieval', chatIn('known'), 1],
@@ -131,7 +153,10 @@ export const proxyLatency: Benchmark = {
         compatibilityDate: '2026-04-26',
         bindings,
       });
-      await timeFirstBytes(rig, (await bare.ready).origin).finally(() => bare.dispose());
+      const direct = await launchBare(rig.provider.url);
+      await timeFirstBytes(rig, (await bare.ready).origin, `http://127.0.0.1:${direct.port}`).finally(() =>
+        Promise.all([bare.dispose(), direct.kill()]),
+      );
       await runStreams(rig);
     }),
 };

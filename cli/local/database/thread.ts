@@ -7,6 +7,7 @@ import { messageOf, STORE_FAULT } from '../../../worker/core/errors';
 import { inTurn } from '../../../worker/core/in-turn';
 import { collectWhenQuiet } from '../../system/garbage';
 import { packageFile } from '../../system/package-files';
+import { runPipeline } from './pipeline';
 import type { Query, QueryResult } from './postgres';
 import { LOG_LIMITS, startUpkeep } from './upkeep';
 
@@ -57,32 +58,13 @@ function die(error: unknown, stage: Failure['stage']): never {
 const database = await open(workerData).catch((error: unknown) => die(error, 'opening'));
 const tendSoon = await startUpkeep(database);
 const noteWork = collectWhenQuiet(QUIET_MS);
-// Neon's protocol carries text both ways, so nothing may be converted.
-const asText = Object.fromEntries(
-  [...Object.keys(database.parsers), ...Object.keys(database.serializers)].map((type) => [
-    type,
-    (text: string) => text,
-  ]),
-);
-
-function run(queries: Query[]): Promise<QueryResult[]> {
-  return database.transaction(async (transaction) => {
-    const results: QueryResult[] = [];
-    for (const { query, params } of queries) {
-      const options = { rowMode: 'array', parsers: asText, serializers: asText } as const;
-      const { fields, rows, affectedRows } = await transaction.query<unknown[]>(query, params, options);
-      results.push({ fields, rows, rowCount: affectedRows || rows.length });
-    }
-    return results;
-  });
-}
 
 async function answer(message: 'close' | { id: number; queries: Query[] }): Promise<void> {
   if (message === 'close') {
     await database.close();
     process.exit();
   }
-  const reply = await run(message.queries).then(
+  const reply = await runPipeline(database, message.queries).then(
     (results) => ({ results }),
     async (error) => {
       // After some errors, such as a full disk, PGlite answers nothing more until it starts again.

@@ -1,9 +1,8 @@
 import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
 import type { QueryVector } from '../../models/query-vector';
-import { embeddingModel } from '../../models/settings';
 import { inProject, type Reach } from '../../platform/postgres';
-import { type Candidate, type Corpus, readCorpus } from '../search/candidates';
+import { type Candidate, type Corpus, type CorpusReader, corpusReader } from '../search/candidates';
 import { closeness } from '../search/periods';
 import { type Query, queryOf } from '../search/query';
 import { MEMORY } from '../store/read';
@@ -134,12 +133,13 @@ export async function searchCommits(
   reach: Reach,
   text: string,
   embed?: () => Promise<QueryVector | undefined>,
+  readCorpus: CorpusReader = corpusReader(reach),
 ): Promise<FoundCommit[]> {
   const query = queryOf(text, Date.now());
   const hashes = (text.match(/\b[0-9a-f]{7,64}\b/g) ?? []).map((hash) => hash.slice(0, SHORT_HASH));
   for (const hash of hashes) query.terms.set(hash, 1);
   const marked = [...query.terms.keys()].flatMap(wordingsOf);
-  const corpus = await readCorpus(reach, marked, embeddingModel(reach.env), 'commits');
+  const corpus = await readCorpus(marked, 'commits');
   if (corpus.size === 0) return [];
 
   const vector = corpus.hasVectors ? await embed?.() : undefined;

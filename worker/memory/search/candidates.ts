@@ -1,4 +1,5 @@
 import type { Memory } from '../../core/memory';
+import { embeddingModel } from '../../models/settings';
 import { inProject, type Reach } from '../../platform/postgres';
 import { COMMIT_MARK } from '../commits/terms';
 import { MEMORY } from '../store/read';
@@ -70,21 +71,42 @@ const CORPUS = `
     (SELECT max(embedding_model) FROM memories WHERE space = $1 AND project = $2) AS last,
     (SELECT min(embedding_model) FROM memories WHERE space = $1 AND project = $2 AND embedding_model >= $4) AS next`;
 
+interface CorpusRow {
+  counts: [term: string, holders: number, length: number][] | null;
+  first: string;
+  last: string;
+  next: string;
+  speakers: string[];
+}
+
 /** Commits are searched apart from the rest, and so are counted apart. */
-export async function readCorpus(
-  reach: Reach,
-  terms: string[],
-  model = '',
-  part: 'commits' | 'rest' = 'rest',
-): Promise<Corpus> {
-  type Row = {
-    counts: [string, number, number][] | null;
-    first: string;
-    last: string;
-    next: string;
-    speakers: string[];
+export type CorpusReader = (terms: string[], part?: 'commits' | 'rest') => Promise<Corpus>;
+
+/** For one search. What is asked of it in one turn of the event loop costs one query. */
+export function corpusReader(reach: Reach): CorpusReader {
+  const model = embeddingModel(reach.env) ?? '';
+  let batch: { terms: string[]; rows: Promise<CorpusRow[]> } | undefined;
+  const startBatch = (terms = ['', COMMIT_MARK]): NonNullable<typeof batch> => ({
+    terms,
+    rows: Promise.resolve().then(() => {
+      batch = undefined;
+      return inProject<CorpusRow>(reach, [CORPUS, model, terms]);
+    }),
+  });
+  return async (terms, part = 'rest') => {
+    batch ??= startBatch();
+    batch.terms.push(...terms);
+    const [row] = await batch.rows;
+    return corpusOf(row, new Set(terms), model, part);
   };
-  const [row] = await inProject<Row>(reach, [CORPUS, model, ['', COMMIT_MARK, ...terms]]);
+}
+
+function corpusOf(
+  row: CorpusRow | undefined,
+  asked: Set<string>,
+  model: string,
+  part: 'commits' | 'rest',
+): Corpus {
   const counts = row?.counts ?? [];
   const [, all = 0, allLength = 0] = counts.find(([term]) => term === '') ?? [];
   const [, commits = 0, commitsLength = 0] = counts.find(([term]) => term === COMMIT_MARK) ?? [];
@@ -94,7 +116,9 @@ export async function readCorpus(
     size,
     usualLength: Math.max(1, totalLength / Math.max(1, size)),
     holders: new Map(
-      counts.filter(([term]) => term && term !== COMMIT_MARK).map(([term, holders]) => [term, holders]),
+      counts
+        .filter(([term]) => term && term !== COMMIT_MARK && asked.has(term))
+        .map(([term, holders]) => [term, holders]),
     ),
     speakers: row?.speakers ?? [],
     hasVectors: model !== '' && row?.next === model,

@@ -1,12 +1,11 @@
 import { redact } from '../../core/redact';
 import { embedderOf } from '../../models/embedder';
 import { embedQuery, type QueryVector } from '../../models/query-vector';
-import { embeddingModel } from '../../models/settings';
 import { logFailure } from '../../platform/log';
 import type { Reach } from '../../platform/postgres';
 import { type FoundCommit, searchCommits } from '../commits/search';
 import { embedLater } from '../vectors/vectors';
-import { type Among, findCandidates, readCorpus } from './candidates';
+import { type Among, type CorpusReader, corpusReader, findCandidates } from './candidates';
 import { type Evidence, evidenceOf, inverseFrequency } from './evidence';
 import { inFirstPerson, queryOf } from './query';
 
@@ -47,9 +46,10 @@ export async function searchMemories(
   request: SearchRequest,
   depth: number,
   embed: Embed = (query) => tryEmbedding(reach, { ...request, query }),
+  readCorpus: CorpusReader = corpusReader(reach),
 ): Promise<Found> {
   const query = queryOf(request.query, Date.now());
-  const corpus = await readCorpus(reach, [...query.terms.keys()], embeddingModel(reach.env));
+  const corpus = await readCorpus([...query.terms.keys()]);
   // This is how a project that nobody writes to learns that the model has changed.
   if (corpus.lacksVectors) await embedLater(reach);
   if (corpus.size === 0) return { evidence: [], degraded: false };
@@ -73,7 +73,7 @@ export async function searchMemories(
   };
 }
 
-/** Like `searchMemories`, with the commits that match. The two searches share the query's vector. */
+/** Like `searchMemories`, with the commits that match. The two searches share the query's vector and the count of its terms. */
 export async function searchWithCommits(reach: Reach, request: SearchRequest, depth: number): Promise<Found> {
   if (request.notesOnly || request.documents) return searchMemories(reach, request, depth);
   const vectors = new Map<string, ReturnType<Embed>>();
@@ -82,9 +82,10 @@ export async function searchWithCommits(reach: Reach, request: SearchRequest, de
     vectors.set(query, vector);
     return vector;
   };
+  const readCorpus = corpusReader(reach);
   const [found, commits] = await Promise.all([
-    searchMemories(reach, request, depth, embed),
-    searchCommits(reach, request.query, embed),
+    searchMemories(reach, request, depth, embed, readCorpus),
+    searchCommits(reach, request.query, embed, readCorpus),
   ]);
   return { ...found, commits };
 }
