@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { STORE_FAULT } from '../../../worker/core/errors';
 import { findDiskFault } from '../../home/disk';
 import { packageFile } from '../../system/package-files';
-import { Sleeper } from '../idle';
+import { configuredIdleMs, Sleeper } from '../idle';
 import type { Postgres, Query, QueryResult } from './postgres';
 import type { Failure, ThreadReply } from './thread';
 
@@ -66,7 +66,7 @@ class Run {
  * PGlite in `folder`. It starts on the first query, ends when idle, and starts again after a failure, as
  * Postgres does after a crash. The caller holds the server's lock.
  */
-export class EmbeddedPostgres implements Postgres {
+class EmbeddedPostgres implements Postgres {
   readonly #folder: string;
   readonly #sleeper: Sleeper;
   #run?: Run;
@@ -111,4 +111,8 @@ export class EmbeddedPostgres implements Postgres {
       true,
     );
   }
+}
+
+export function embeddedPostgres(folder: string, idleMs: number = configuredIdleMs()): Postgres {
+  return new EmbeddedPostgres(folder, idleMs);
 }

@@ -8,7 +8,7 @@ import { logFault } from '../log';
 import type { Service } from '../server/services';
 import { Backups } from './backups';
 import { column } from './dump';
-import { EmbeddedPostgres, StoreFault } from './embedded';
+import { embeddedPostgres, StoreFault } from './embedded';
 import { answerNeon, type Postgres } from './postgres';
 
 /** Sooner than Postgres goes to sleep, so a short visit does not wake it twice. */
@@ -44,7 +44,7 @@ async function readEveryRow(postgres: Postgres): Promise<void> {
 
 export function openDatabase(idleMs: number): Database {
   const url = process.env.SHEAF_DB_URL;
-  const postgres = url ? lazyExternalPostgres(url) : new EmbeddedPostgres(homePath('postgres'), idleMs);
+  const postgres = url ? lazyExternalPostgres(url) : embeddedPostgres(homePath('postgres'), idleMs);
   const migrations = readdirSync(packageFile('dist/worker')).filter((name) => name.endsWith('.sql')).length;
   const backups = new Backups(postgres, homePath('backups'), migrations);
   /** Set from a use until its backup, so a database that nobody uses is not woken for one. */

@@ -116,7 +116,7 @@ test("the routes and headers of Cloudflare's development server open nothing", a
       {},
     ]),
     ['/cdn-cgi/platform-proxy', { 'mf-op': 'GET', 'mf-op-target': '["Native",1,"Object",false]' }],
-    ['/healthz', { 'mf-original-url': `${sheaf.url}/api/projects` }],
+    ['/api/projects', { 'mf-original-url': `${sheaf.url}/healthz` }],
     ['/api/projects', { 'mf-route-override': 'sheaf' }],
     ['/api/projects', { 'mf-custom-fetch-service': '0/#DATABASE' }],
   ];
