@@ -279,7 +279,7 @@ describe('doctor', () => {
     const passed = new Set(well.checks.filter(({ status }) => status === 'ok').map(({ check }) => check));
     expect([well.status, [...passed].sort()]).toEqual([
       0,
-      ['database', 'hooks', 'hosts', 'link', 'models', 'server', 'token'],
+      ['database', 'hooks', 'hosts', 'link', 'models', 'server', 'storage', 'token'],
     ]);
 
     const cursor = join(sheaf.env.HOME, '.cursor/mcp.json');
