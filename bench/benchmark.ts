@@ -8,6 +8,8 @@ export interface Inputs {
   large(): string;
   /** The command of an earlier build, to compare with: `--earlier`. */
   earlier?: string;
+  /** Django 5.2's source distribution, given as `--django`. Throws when there is none. */
+  django(): string;
   /** A path in the data folder. Throws when no `--data` was given. */
   data(...segments: string[]): string;
   /** How long a benchmark of endurance runs: `--minutes`. */

@@ -22,6 +22,7 @@ import { routes } from './routes';
 import { applicationEdges } from './routes/edges';
 import { soak } from './soak';
 import { speed } from './speed';
+import { heavyQueries } from './speed/heavy-queries';
 import { scale } from './speed/scale';
 import { summaries } from './summaries';
 import { tenfold } from './tenfold';
@@ -35,6 +36,7 @@ export const BENCHMARKS: Benchmark[] = [
   applicationEdges,
   speed,
   scale,
+  heavyQueries,
   tasks,
   renames,
   changes,

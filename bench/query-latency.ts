@@ -10,6 +10,13 @@ const QUERIES: [label: string, tool: string, args: object, expected: string][] =
   ['search, a symbol', 'search', { query: 'getPathNoStrict' }, 'src/utils/url.ts'],
   ['read, a symbol', 'read', { paths: ['src/utils/url.ts#getPathNoStrict'] }, 'getPath(request)'],
   ['search, a text', 'search', { query: 'called multiple times', kind: 'text' }, 'src/compose.ts'],
+  ['search, a regex', 'search', { query: String.raw`getPath\w+\(`, kind: 'regex' }, 'src/utils/url.test.ts'],
+  [
+    'search, a regex with no literal',
+    'search',
+    { query: String.raw`\d{4}-\d\d-\d\d`, kind: 'regex' },
+    'matches',
+  ],
 ];
 
 export const queryLatency: Benchmark = {

@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER] [--earlier MAIN_JS] [--minutes N]
+// npm run bench -- [NAME…] [--repos FOLDER] [--data FOLDER] [--large FOLDER] [--earlier MAIN_JS] [--django FOLDER] [--minutes N]
 import { cpus, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -16,6 +16,7 @@ const { values, positionals } = parseArgs({
     data: { type: 'string' },
     large: { type: 'string' },
     earlier: { type: 'string' },
+    django: { type: 'string' },
     minutes: { type: 'string', default: '20' },
   },
 });
@@ -30,6 +31,13 @@ const inputs: Inputs = {
     if (!values.large)
       throw new Error('This benchmark needs --large FOLDER: a repo of 20,000 source files or more.');
     return resolve(values.large);
+  },
+  django() {
+    if (!values.django)
+      throw new Error(
+        "This benchmark needs --django FOLDER: Django 5.2's source distribution from PyPI, unpacked.",
+      );
+    return resolve(values.django);
   },
   data(...segments) {
     if (!values.data)

@@ -17,7 +17,10 @@ const SAVES = 5;
 type Server = ReturnType<typeof installation>;
 type Row = (string | number)[];
 
-async function measureSync(server: Server, folder: string): Promise<{ row: Row; sources: string[] }> {
+async function measureSync(
+  server: Server,
+  folder: string,
+): Promise<{ row: Row; sources: string[]; ms: number }> {
   const sheaf = sheafProgram(server.env);
   const cold = await sheaf(folder, 'sync', '--json');
   const { changed, skipped }: { changed: string[]; skipped: unknown[] } = JSON.parse(cold.stdout);
@@ -35,11 +38,18 @@ async function measureSync(server: Server, folder: string): Promise<{ row: Row; 
   return {
     row: [basename(folder), ...counts, ...sizes.map((size) => size.toFixed(1)), ...costs.map(Math.round)],
     sources,
+    ms: cold.ms,
   };
 }
 
 /** `file` is saved with a line more, and then put back. */
-async function measureQueries(server: Server, heap: HeapProbe, folder: string, file: string): Promise<Row[]> {
+async function measureQueries(
+  server: Server,
+  heap: HeapProbe,
+  folder: string,
+  file: string,
+  coldMs: number,
+): Promise<Row[]> {
   const link = await watching(server, folder);
   const original = readFileSync(file);
   const rows: Row[] = [];
@@ -56,7 +66,14 @@ async function measureQueries(server: Server, heap: HeapProbe, folder: string, f
       );
     }
     const megabytes = [await heap.megabytes(), await heap.liveMegabytes()];
-    rows.push([label, Math.round(median(durations)), countTokens(reply), ...megabytes.map(Math.round)]);
+    const ms = median(durations);
+    rows.push([
+      label,
+      Math.round(ms),
+      (ms / coldMs).toFixed(3),
+      countTokens(reply),
+      ...megabytes.map(Math.round),
+    ]);
   };
   const callers = (): Promise<string> => ask('graph', { relation: 'callers', target: COMMON_NAME });
   let saves = 0;
@@ -116,8 +133,15 @@ export const scale: Benchmark = {
       console.log(`Highest heap during the large sync, garbage included: ${Math.round(peak)} MB\n`);
       const saved = join(folder, large.sources[Math.floor(large.sources.length / 2)] ?? '');
       printTable(
-        [`Query, with a budget of ${BUDGET}`, 'ms', 'Tokens', 'Heap MB with garbage', 'Live heap MB'],
-        await measureQueries(server, heap, folder, saved),
+        [
+          `Query, with a budget of ${BUDGET}`,
+          'ms',
+          'Share of a cold sync',
+          'Tokens',
+          'Heap MB with garbage',
+          'Live heap MB',
+        ],
+        await measureQueries(server, heap, folder, saved, large.ms),
       );
       heap.close();
     } finally {

@@ -3,6 +3,9 @@ import type { Reach } from '../platform/postgres';
 import type { QUERIES, QueryName } from '../queries';
 import { codebaseObject } from './object';
 
+export const PARTIAL_NOTICE =
+  '(partial: the query stopped at its deadline. Ask again to go on from there, or narrow it.)';
+
 type Query<Name extends QueryName> = (typeof QUERIES)[Name];
 
 export type AskCodebase = <Name extends QueryName>(
@@ -22,6 +25,7 @@ export function codebaseOf(
   return async (name, args) => {
     const answer = await codebaseObject(env, space, project).ask({ space, person, project, cwd }, name, args);
     for (const notice of answer.notices) notices.add(notice);
+    if (answer.isPartial) notices.add(PARTIAL_NOTICE);
     onFiles?.(answer.files);
     return JSON.parse(answer.json);
   };

@@ -4,6 +4,7 @@ import type { Identity } from '../core/identity';
 import type { Source } from '../core/ledger';
 import { CHECKOUT_REMOVED, PROJECT_MOVED, TOKEN_ENDED } from '../core/link';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
+import { Pace } from '../graph/pace';
 import type { Env } from '../platform/env';
 import { eraseObject, migrateObject } from '../platform/object-schema';
 import { projectObject } from '../project/object';
@@ -20,6 +21,9 @@ import { Viewer } from './viewer';
 
 const SCHEMA = [`${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}; ${UNUSED_FACTS_SCHEMA}`];
 
+/** Recall and the proxy ask these, so they read the snapshot as last synced and wait for no link. */
+const AS_SYNCED = new Set<QueryName>(['whereabouts']);
+
 /** One project's code: its facts, its checkouts' snapshots and their links. Code queries run here. */
 export class Codebase extends DurableObject<Env> {
   readonly #facts = new FactsStore(this.ctx.storage.sql);
@@ -27,6 +31,7 @@ export class Codebase extends DurableObject<Env> {
   readonly #links = new Links(this.ctx);
   readonly #graphs = new Graphs(this.#checkouts, this.#facts);
   readonly #viewer = new Viewer(this.#checkouts, this.#links, this.#graphs);
+  #lastRest: Promise<unknown> = Promise.resolve();
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -113,13 +118,15 @@ export class Codebase extends DurableObject<Env> {
     asker: Identity,
     name: QueryName,
     args: unknown,
-  ): Promise<{ json: string; notices: string[]; files: Source[] }> {
-    const { view, notices } = await this.#viewer.open(asker);
+  ): Promise<{ json: string; notices: string[]; files: Source[]; isPartial: boolean }> {
+    const { view, notices } = await this.#viewer.open(asker, { asSynced: AS_SYNCED.has(name) });
+    const pace = new Pace(() => this.#rest());
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
     const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(asker, paths, anchors);
-    const result = await query({ ...view, tiesNear, person: asker.person }, args);
-    return { json: JSON.stringify(result), notices, files: filesNamedIn(result, view.graph.snapshot) };
+    const result = await query({ ...view, pace, tiesNear, person: asker.person }, args);
+    const files = filesNamedIn(result, view.graph.snapshot);
+    return { json: JSON.stringify(result), notices, files, isPartial: pace.isStopped };
   }
 
   /**
@@ -170,6 +177,12 @@ export class Codebase extends DurableObject<Env> {
       sweepUnusedFacts(storage.sql, this.#facts, this.#checkouts.keysInUse()),
     );
     if (next !== undefined) await storage.setAlarm(next);
+  }
+
+  /** Long queries take turns, so that other requests get in after each slice, however many are running. */
+  #rest(): Promise<unknown> {
+    this.#lastRest = this.#lastRest.then(() => scheduler.wait(1));
+    return this.#lastRest;
   }
 
   async #planSweep(): Promise<void> {

@@ -2,6 +2,7 @@ import { SheafError } from '../core/errors';
 import type { Facts } from '../core/facts';
 import { formatBytes, LIMITS } from '../core/limits';
 import { FactsKey, type Holdings } from '../core/sync';
+import { COST, spend } from '../graph/pace';
 import { indexedNames } from '../graph/snapshot';
 import { factsHolding, indexTerms, TERMS_SCHEMA } from './term-index';
 
@@ -111,6 +112,7 @@ export class FactsStore {
     if (!cached) {
       const json = this.#json(key);
       if (json === undefined) return undefined;
+      spend(COST.lookup + json.length);
       cached = { facts: JSON.parse(json), size: json.length };
     }
     if (this.#recentCharacters > CACHED_CHARACTERS) {
@@ -128,11 +130,15 @@ export class FactsStore {
   }
 
   keysWith(column: 'defined' | 'used', name: string): string[] {
+    // What release 0.1.0 stored is indexed by the name alone.
+    const forms = new Set([name, column === 'used' ? casedName(name) : name]);
     const rows = this.#sql.exec<{ key: string }>(
       'SELECT key FROM facts WHERE id IN (SELECT rowid FROM facts_names WHERE facts_names MATCH ?)',
-      `${column}: "${name.replace(/["\0]/g, ' ')}"`,
+      [...forms].map((form) => `${column}: "${form.replace(/["\0]/g, ' ')}"`).join(' OR '),
     );
-    return rows.toArray().map(({ key }) => key);
+    const keys = rows.toArray().map(({ key }) => key);
+    spend(COST.lookup + COST.row * keys.length);
+    return keys;
   }
 
   #json(key: string): string | undefined {
@@ -147,6 +153,17 @@ export class FactsStore {
       )
       .one().id;
   }
+}
+
+/** The index ignores case. With the places of its capitals, `get` does not lead to every file that has `GET`. */
+export function casedName(name: string): string {
+  if (!/^[A-Za-z_]\w*$/.test(name)) return name;
+  let capitals = 0;
+  for (let at = 0; at < name.length; at += 1) {
+    const code = name.charCodeAt(at);
+    if (code >= 65 && code <= 90) capitals ^= 1 << (at % 10);
+  }
+  return `${name}#${capitals}`;
 }
 
 function readUploadLine(line: string): UploadLine {
@@ -168,7 +185,7 @@ function readUploadLine(line: string): UploadLine {
       skipped: skipped || null,
       tokens: Number(facts.tokens) || 0,
       defined: defined.join(' '),
-      used: used.join(' '),
+      used: used.map(casedName).join(' '),
     };
   } catch {
     throw new SheafError(

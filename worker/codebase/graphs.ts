@@ -7,7 +7,7 @@ import { StoredSnapshot } from './stored-snapshot';
 
 // An object has 128 MB, and each graph has its map of files and a cache of edges.
 const MOST_GRAPHS = 3;
-const MOST_FILES = 50_000;
+const MOST_FILES = 100_000;
 
 interface Held {
   graph: Graph;
@@ -56,7 +56,7 @@ export class Graphs {
     let held = this.#held.get(id);
     if (!held || held.pending.size > 0) {
       // A copy, because a query that waits on the link may still hold the old graph.
-      const files = held ? withChanges(new Map(held.files), held.pending) : this.#checkouts.files(id);
+      const files = held ? withChanges(new Map(held.files), held.pending) : this.#load(id);
       const snapshot = new StoredSnapshot(files, this.#facts);
       const graph = held?.graph.next(snapshot, [...held.pending.keys()]) ?? new Graph(snapshot);
       held = { graph, files, pending: new Map() };
@@ -65,6 +65,16 @@ export class Graphs {
     this.#makeRoom(held.files.size);
     this.#held.set(id, held);
     return held;
+  }
+
+  /** Worktrees have most of their paths and keys in common, so it shares those strings with one that is held. */
+  #load(id: string): Map<string, string> {
+    const own = this.#checkouts.files(id);
+    const files = new Map<string, string>();
+    for (const [path, key] of [...this.#held.values()].at(-1)?.files ?? []) {
+      if (own.get(path) === key && own.delete(path)) files.set(path, key);
+    }
+    return files.size > 0 ? withChanges(files, own) : own;
   }
 
   #makeRoom(wanted: number): void {

@@ -26,10 +26,14 @@ export class Viewer {
     this.#graphs = graphs;
   }
 
-  /** `notices` are what the reply must say about its source. */
-  async open(asker: Identity): Promise<{ view: Omit<CodeView, 'person' | 'tiesNear'>; notices: string[] }> {
+  /** `notices` are what the reply must say about its source. With `asSynced` the link is left alone. */
+  async open(
+    asker: Identity,
+    { asSynced = false } = {},
+  ): Promise<{ view: Omit<CodeView, 'person' | 'tiesNear'>; notices: string[] }> {
     const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
-    const link = choice.checkout.person === asker.person ? await this.#catchUp(choice.checkout) : undefined;
+    const usesLink = choice.checkout.person === asker.person && !asSynced;
+    const link = usesLink ? await this.#catchUp(choice.checkout) : undefined;
     const checkout = this.#checkouts.get(choice.checkout.id);
     // The barrier may have found that the folder is gone.
     if (!checkout) return this.open(asker);

@@ -1,4 +1,5 @@
 import type { CodeSymbol, Graph } from './graph';
+import { Memo } from './memo';
 import { CALLABLE_KINDS } from './resolve/types';
 import { keyOf } from './resolve/values';
 
@@ -11,15 +12,18 @@ export interface CoveringTest {
 const FARTHEST = 3;
 /** A symbol at the heart of a large repo is reached from most of it. This many callers are followed further. */
 const MOST_FOLLOWED = 400;
+const MOST_PREPARED = 1000;
 
 /** The tests that a set-up block runs for: those beside it, at any depth, and in types derived from its own. */
 function testsBeside(graph: Graph, { path, parent }: CodeSymbol): CodeSymbol[] {
   const group = graph.symbol({ path, index: parent });
-  if (!group) return graph.symbolsIn(path).filter(({ kind }) => kind === 'test');
+  const testsIn = (file: string, start: number, end: number): CodeSymbol[] =>
+    (graph.snapshot.facts(file)?.definitions ?? []).flatMap(({ kind, line }, index) =>
+      kind === 'test' && line >= start && line <= end ? (graph.symbol({ path: file, index }) ?? []) : [],
+    );
+  if (!group) return testsIn(path, 0, Infinity);
   return [group, ...(group.kind === 'class' ? graph.implementations(group) : [])].flatMap((each) =>
-    graph
-      .symbolsIn(each.path)
-      .filter(({ kind, line }) => kind === 'test' && line >= each.start && line <= each.end),
+    testsIn(each.path, each.start, each.end),
   );
 }
 
@@ -43,22 +47,30 @@ function usersOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
   return [...callers, ...graph.references(symbol).flatMap(({ user }) => user ?? [])];
 }
 
-const MOST_REMEMBERED = 20_000;
-const remembered = new WeakMap<Graph, { lists: Map<string, CodeSymbol[]>; size: number }>();
+const MOST_REMEMBERED = 60_000;
+const remembered = new WeakMap<Graph, Memo<CodeSymbol>>();
 
 /** Cached, because the searches for neighbouring symbols soon meet the same callers. */
 function once(graph: Graph, find: typeof usersOf, symbol: CodeSymbol): CodeSymbol[] {
-  let memo = remembered.get(graph);
-  if (!memo || memo.size > MOST_REMEMBERED) memo = { lists: new Map(), size: 0 };
+  const memo = remembered.get(graph) ?? new Memo<CodeSymbol>(MOST_REMEMBERED);
   remembered.set(graph, memo);
-  const key = `${find === usersOf} ${keyOf(symbol)}`;
-  let list = memo.lists.get(key);
-  if (!list) {
-    list = [...new Map(find(graph, symbol).map((each) => [keyOf(each), each])).values()];
-    memo.lists.set(key, list);
-    memo.size += 1 + list.length;
+  return memo.get(`${find === usersOf} ${keyOf(symbol)}`, () => [
+    ...new Map(find(graph, symbol).map((each) => [keyOf(each), each])).values(),
+  ]);
+}
+
+/** Reads the files once for each distance, where `testsOf` would read them again for each of the symbols. */
+export function prepareTests(graph: Graph, symbols: CodeSymbol[]): void {
+  const seen = new Set(symbols.map(keyOf));
+  let frontier = symbols;
+  graph.prepare(frontier);
+  for (let distance = 1; distance < FARTHEST; distance++) {
+    frontier = frontier
+      .flatMap((callee) => once(graph, usersOf, callee))
+      .filter((user) => user.kind !== 'test' && !seen.has(keyOf(user)) && seen.add(keyOf(user)))
+      .slice(0, MOST_PREPARED);
+    graph.prepare(frontier);
   }
-  return list;
 }
 
 export function testsOf(graph: Graph, symbol: CodeSymbol): CoveringTest[] {
@@ -66,15 +78,20 @@ export function testsOf(graph: Graph, symbol: CodeSymbol): CoveringTest[] {
   const seen = new Set([keyOf(symbol)]);
   let frontier = [symbol];
   for (let distance = 1; distance <= FARTHEST; distance++) {
-    const pending = frontier.slice(0, MOST_FOLLOWED).flatMap((callee) => once(graph, usersOf, callee));
+    const followed = frontier.slice(0, MOST_FOLLOWED);
+    graph.prepare(followed);
+    const pending = followed.flatMap((callee) => once(graph, usersOf, callee));
     if (distance === 1 && symbol.role) pending.push(...runnersOf(graph, symbol));
     frontier = [];
     for (const reached of pending) {
       if (seen.has(keyOf(reached))) continue;
       seen.add(keyOf(reached));
-      if (reached.kind === 'test') found.push({ test: reached, distance });
-      else frontier.push(reached);
-      for (const runner of runnersOf(graph, reached)) pending.push(runner);
+      if (reached.kind === 'test') {
+        found.push({ test: reached, distance });
+        continue;
+      }
+      frontier.push(reached);
+      for (const runner of once(graph, runnersOf, reached)) pending.push(runner);
     }
   }
   return found;

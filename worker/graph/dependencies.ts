@@ -1,6 +1,7 @@
 import { NONE } from '../core/facts';
 import type { Graph } from './graph';
 import { moduleKeysOf } from './names';
+import { mayGoOn } from './pace';
 import { folderOf } from './paths';
 import { imported, locate } from './resolve/modules';
 import type { Resolver } from './resolve/resolver';
@@ -61,6 +62,7 @@ export function dependentsOf(graph: Graph, path: string): Dependent[] {
   const shared = graph
     .symbolsIn(path)
     .filter(({ kind }) => kind !== 'test' && kind !== 'suite' && kind !== 'key');
+  graph.prepare(shared);
   for (const symbol of shared) {
     for (const edge of graph.edgesTo(symbol)) note(edge.path, edge.line, symbol.qualifiedName);
   }
@@ -69,7 +71,8 @@ export function dependentsOf(graph: Graph, path: string): Dependent[] {
     ...shared.filter(({ parent }) => parent === NONE).map(({ name }) => name),
   ];
   for (const user of new Set(keys.flatMap((key) => snapshot.using(key)))) {
-    for (const { target, line, names } of importsOf(graph, user)) {
+    if (!graph.knowsImportsOf(user) && !mayGoOn()) break;
+    for (const { target, line, names } of graph.importsOf(user)) {
       if (target !== path) continue;
       const isUsed = found.get(user)?.symbols.size;
       note(user, line);

@@ -1,7 +1,9 @@
 import { type Expression, type ExpressionId, type Facts, NONE, type ReferenceKind } from '../core/facts';
 import { append } from './file-index';
 import { LANGUAGE_RULES } from './languages';
+import type { LanguageRules } from './languages/rules';
 import { aliasesIn, finalName, indexedNames } from './names';
+import { COST, spend } from './pace';
 import { Lookups, Reader, SharedAnswers } from './reader';
 import { callTarget, mentionTarget, type Target } from './resolve/calls';
 import { Resolver } from './resolve/resolver';
@@ -88,6 +90,26 @@ function sitesOf(facts: Facts): SiteTable {
   return table;
 }
 
+/** The little that is kept of every file that has been read, so that most questions need not read it again. */
+interface Gist {
+  rules?: LanguageRules;
+  /** The names that it derives a type from or passes on, each between line breaks. */
+  derives: string;
+}
+
+function gistOf(facts: Facts | undefined): Gist {
+  if (!facts) return { derives: '' };
+  const bases = [
+    ...facts.definitions.flatMap(({ bases = [] }) => bases),
+    ...(facts.conformances ?? []).map(([, , base]) => base),
+  ];
+  const names = new Set([
+    ...bases.map((id) => finalName(facts, id)),
+    ...aliasesIn(facts).map(([name]) => name),
+  ]);
+  return { rules: LANGUAGE_RULES[facts.language], derives: ['', ...names, ''].join('\n') };
+}
+
 function plain(target: Target): Target {
   return typeof target === 'object' ? { path: target.path, index: target.index } : target;
 }
@@ -161,6 +183,7 @@ export class Edges {
   readonly #snapshot: Snapshot;
   readonly #shared = new SharedAnswers();
   #files = new Map<string, FileEdges>();
+  #gists = new Map<string, Gist>();
   #weight = 0;
   /** A table takes as much memory as its file's facts, so only the last is kept. */
   #lastTable: { facts: Facts; table: SiteTable } | undefined;
@@ -176,6 +199,8 @@ export class Edges {
     this.#files = new Map();
     this.#weight = 0;
     const paths = new Set(changed);
+    [next.#gists, this.#gists] = [this.#gists, next.#gists];
+    for (const path of paths) next.#gists.delete(path);
     if (paths.size > MOST_COMPARED || files.size === 0) return next;
     // A name that a file has lost needs no check, since whoever found it there has read the file.
     const names = new Set<string>();
@@ -198,8 +223,18 @@ export class Edges {
 
   /** A resolver for questions asked from a file, if its language has rules. */
   resolver(path: string, reader = this.reader()): Resolver | undefined {
-    const rules = LANGUAGE_RULES[reader.facts(path)?.language ?? ''];
+    reader.lookups.paths.add(path);
+    const rules = this.rulesOf(path);
     return rules && new Resolver(reader, rules, path);
+  }
+
+  rulesOf(path: string): LanguageRules | undefined {
+    return this.#gist(path).rules;
+  }
+
+  /** False when no type in a file can have a base of this name, and the file does not pass the name on. */
+  mayDerive(path: string, name: string): boolean {
+    return this.#gist(path).derives.includes(`\n${name}\n`);
   }
 
   /** The edges of a file for which `isWanted` holds, in order of line. */
@@ -229,9 +264,16 @@ export class Edges {
     );
     const uses = { edges, aliases, family: resolver?.rules.family };
     this.resolvedSites += sites.length;
+    spend(COST.site * (1 + sites.length));
     file.byName.set(name, uses);
     this.#grow(file, WEIGHT_OF_ENTRY + 2 * edges.length + file.lookups.size - before);
     return uses;
+  }
+
+  #gist(path: string): Gist {
+    const gist = this.#gists.get(path) ?? gistOf(this.#snapshot.facts(path));
+    this.#gists.set(path, gist);
+    return gist;
   }
 
   #grow(file: FileEdges, weight: number): void {

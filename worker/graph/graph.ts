@@ -5,7 +5,9 @@ import { type Dependent, dependentsOf, type ImportEdge, importsOf } from './depe
 import { type Edge, Edges } from './edges';
 import { Hierarchy } from './hierarchy';
 import { Incoming } from './incoming';
+import { Memo } from './memo';
 import { receiverName } from './names';
+import { COST, spend } from './pace';
 import { keyOf, type SymbolId, sameSymbol } from './resolve/values';
 import type { Snapshot } from './snapshot';
 
@@ -45,6 +47,10 @@ export interface Reference {
   target: SymbolId;
 }
 
+/** Each takes about 300 bytes, far less than the facts of its file. */
+const MOST_KEPT_SYMBOLS = 30_000;
+const MOST_KEPT_DEPENDENTS = 30_000;
+
 function byPlace(left: { path: string; line: number }, right: { path: string; line: number }): number {
   if (left.path === right.path) return left.line - right.line;
   return left.path < right.path ? -1 : 1;
@@ -66,13 +72,20 @@ export class Graph {
   readonly addresses: Addresses;
   readonly #incoming: Incoming;
   readonly #hierarchy: Hierarchy;
+  readonly #dependents = new Memo<Dependent>(MOST_KEPT_DEPENDENTS);
+  readonly #imports = new Memo<ImportEdge>(MOST_KEPT_DEPENDENTS);
+  /** Paths and indexes of the symbols that were asked for. */
+  readonly #symbols = new Map<string, Map<number, CodeSymbol>>();
+  #keptSymbols = 0;
 
   constructor(snapshot: Snapshot, edges = new Edges(snapshot)) {
     this.snapshot = snapshot;
     this.edges = edges;
     this.addresses = new Addresses(snapshot, edges);
-    this.#incoming = new Incoming(snapshot, edges);
-    this.#hierarchy = new Hierarchy(this, this.#incoming);
+    this.#incoming = new Incoming(snapshot, edges, {
+      onEdge: ({ path, owner, target }) => target !== 'outside' && this.symbol({ path, index: owner }),
+    });
+    this.#hierarchy = new Hierarchy(this);
   }
 
   /** The graph of the next snapshot. `changed` has every path that was added, edited or removed. */
@@ -81,7 +94,24 @@ export class Graph {
   }
 
   symbol({ path, index }: SymbolId): CodeSymbol | undefined {
-    const facts = index === NONE ? undefined : this.snapshot.facts(path);
+    if (index === NONE) return undefined;
+    spend(COST.symbol);
+    const known = this.#symbols.get(path)?.get(index);
+    if (known) return known;
+    const symbol = this.#makeSymbol({ path, index });
+    if (!symbol) return undefined;
+    if (++this.#keptSymbols % MOST_KEPT_SYMBOLS === 0) this.#symbols.clear();
+    this.#symbols.set(path, (this.#symbols.get(path) ?? new Map()).set(index, symbol));
+    return symbol;
+  }
+
+  /** Finds the uses of many symbols in one pass over the files. */
+  prepare(symbols: CodeSymbol[]): void {
+    this.#incoming.prepare(symbols);
+  }
+
+  #makeSymbol({ path, index }: SymbolId): CodeSymbol | undefined {
+    const facts = this.snapshot.facts(path);
     const definition = facts?.definitions[index];
     if (!facts || !definition) return undefined;
     if (definition.role === 'route') {
@@ -186,11 +216,15 @@ export class Graph {
   }
 
   dependents(path: string): Dependent[] {
-    return dependentsOf(this, path);
+    return this.#dependents.get(path, () => dependentsOf(this, path));
   }
 
   importsOf(path: string): ImportEdge[] {
-    return importsOf(this, path);
+    return this.#imports.get(path, () => importsOf(this, path));
+  }
+
+  knowsImportsOf(path: string): boolean {
+    return this.#imports.has(path);
   }
 
   #edgesIn(path: string, isWanted: (site: Pick<Edge, 'kind' | 'line'>) => boolean): Edge[] {

@@ -1,7 +1,8 @@
 import { type Definition, NONE } from '../core/facts';
 import type { CodeSymbol, Graph } from './graph';
-import type { Incoming } from './incoming';
-import { CONSTRUCTOR } from './names';
+import { Incoming } from './incoming';
+import { Memo } from './memo';
+import { attachedKey, CONSTRUCTOR } from './names';
 import { memberOf, ownMembers } from './resolve/members';
 import { sameParameters } from './resolve/overloads';
 import type { Resolver } from './resolve/resolver';
@@ -16,6 +17,8 @@ import {
   type Value,
 } from './resolve/values';
 
+const MOST_KEPT_TYPES = 20_000;
+
 function plainInstance({ path, index }: SymbolId): Instance {
   return { kind: 'instance', type: { path, index }, args: [] };
 }
@@ -28,10 +31,14 @@ function instancesIn(values: Value[]): Instance[] {
 export class Hierarchy {
   readonly #graph: Graph;
   readonly #incoming: Incoming;
+  readonly #below = new Memo<CodeSymbol>(MOST_KEPT_TYPES);
 
-  constructor(graph: Graph, incoming: Incoming) {
+  constructor(graph: Graph) {
     this.#graph = graph;
-    this.#incoming = incoming;
+    this.#incoming = new Incoming(graph.snapshot, graph.edges, {
+      includes: (path, name) => graph.edges.mayDerive(path, name),
+      onEdge: ({ subtype }) => subtype && graph.symbol(subtype),
+    });
   }
 
   supertypes(type: CodeSymbol): CodeSymbol[] {
@@ -87,8 +94,17 @@ export class Hierarchy {
     const resolver = this.#graph.edges.resolver(symbol.path);
     const type = resolver && this.#typeOf(resolver, symbol);
     if (!resolver || !type) return [];
+    const definers = new Set(resolver.reader.defining(symbol.name));
+    // The index can't find an operator's name, and then does not know the symbol's own file either.
+    const mayHaveIt = ({ path, name, partial }: CodeSymbol): boolean =>
+      definers.has(path) ||
+      !definers.has(symbol.path) ||
+      partial === true ||
+      (resolver.rules.attachedMembers === true &&
+        resolver.reader.mayBeDefined(attachedKey(name, symbol.name)));
     const members = this.#symbols([type])
       .flatMap((base) => this.#descendants(base))
+      .filter(mayHaveIt)
       .flatMap((subtype) => ownMembers(resolver, plainInstance(subtype), symbol.name));
     return this.#symbols(members).filter((member) =>
       this.overridden(member).some((base) => sameSymbol(base, symbol)),
@@ -133,12 +149,17 @@ export class Hierarchy {
   }
 
   #descendants(type: CodeSymbol): CodeSymbol[] {
-    const found = new Map([[keyOf(type), type]]);
-    for (const base of found.values()) {
-      for (const subtype of this.subtypes(base))
-        if (!found.has(keyOf(subtype))) found.set(keyOf(subtype), subtype);
-    }
-    return [...found.values()].slice(1);
+    return this.#below.get(keyOf(type), () => {
+      const seen = new Set([keyOf(type)]);
+      let found: CodeSymbol[] = [];
+      for (let level = [type]; level.length > 0; found = found.concat(level)) {
+        this.#incoming.prepare(level);
+        level = level
+          .flatMap((base) => this.subtypes(base))
+          .filter((subtype) => !seen.has(keyOf(subtype)) && seen.add(keyOf(subtype)));
+      }
+      return found;
+    });
   }
 
   /** The type that a member belongs to. */

@@ -2,9 +2,9 @@ import type { Definition } from '../core/facts';
 import type { Edge, Edges } from './edges';
 import { append } from './file-index';
 import type { CodeSymbol } from './graph';
-import { LANGUAGE_RULES } from './languages';
 import { implicitNamesOf } from './languages/components';
 import { moduleKeysOf } from './names';
+import { Scan, widenSlice } from './pace';
 import { HOLDER_KINDS } from './resolve/types';
 import { keyOf, type SymbolId } from './resolve/values';
 import type { Snapshot } from './snapshot';
@@ -15,20 +15,38 @@ interface NameUses {
   aliases: Map<string, string[]>;
   /** By family of language. */
   unresolved: Map<string | undefined, Edge[]>;
+  /** What fills it. Names that were asked for together share one. */
+  scan: Scan<[path: string, names: string[]]>;
 }
 
-const MOST_KEPT_EDGES = 100_000;
+interface Scope {
+  /** Whether a file's uses of a name are wanted. */
+  includes?(path: string, name: string): boolean;
+  /** Told of each edge while its file is at hand. */
+  onEdge?(edge: Edge): void;
+}
+
+const MOST_KEPT_EDGES = 150_000;
 
 /** Finds the edges that lead to a symbol. It resolves only the uses of that name and of its aliases. */
 export class Incoming {
   readonly #snapshot: Snapshot;
   readonly #edges: Edges;
   readonly #byName = new Map<string, NameUses>();
+  readonly #scope: Scope;
   #kept = 0;
 
-  constructor(snapshot: Snapshot, edges: Edges) {
+  constructor(snapshot: Snapshot, edges: Edges, scope: Scope) {
     this.#snapshot = snapshot;
     this.#edges = edges;
+    this.#scope = scope;
+  }
+
+  /** Reads each file once for all of these symbols, where asking for them in turn would read it for each. */
+  prepare(symbols: CodeSymbol[]): void {
+    this.#plan(symbols.map(({ name }) => name));
+    const aliases = symbols.flatMap((symbol) => this.#uses(symbol.name).aliases.get(keyOf(symbol)) ?? []);
+    this.#plan(aliases);
   }
 
   to(symbol: CodeSymbol): Edge[] {
@@ -43,13 +61,13 @@ export class Incoming {
 
   /** Calls of the symbol's name, in its family of languages, that could not be followed. */
   unresolved({ name, path }: CodeSymbol): Edge[] {
-    const family = LANGUAGE_RULES[this.#snapshot.facts(path)?.language ?? '']?.family;
+    const family = this.#edges.rulesOf(path)?.family;
     return this.#uses(name).unresolved.get(family) ?? [];
   }
 
   /** For a call operator: its type and that type's subtypes, and the fields and constants that hold one. */
   #calledThrough({ name, path, parent }: CodeSymbol): string[] {
-    const rules = LANGUAGE_RULES[this.#snapshot.facts(path)?.language ?? ''];
+    const rules = this.#edges.rulesOf(path);
     if (!rules?.overloads || name !== rules.callMethod) return [];
     const definitionOf = (id: SymbolId): Definition | undefined =>
       this.#snapshot.facts(id.path)?.definitions[id.index];
@@ -68,28 +86,46 @@ export class Incoming {
   }
 
   #uses(name: string): NameUses {
-    const known = this.#byName.get(name);
-    if (known) return known;
+    if (!this.#byName.has(name)) this.#plan([name]);
+    const uses = this.#byName.get(name) as NameUses;
+    uses.scan.finish();
+    return uses;
+  }
+
+  #plan(names: string[]): void {
+    if (names.every((name) => this.#byName.has(name))) return;
     if (this.#kept > MOST_KEPT_EDGES) {
       this.#byName.clear();
       this.#kept = 0;
+      widenSlice();
     }
-    const uses: NameUses = { edges: new Map(), aliases: new Map(), unresolved: new Map() };
-    for (const path of this.#snapshot.using(name).toSorted()) {
-      const { edges, aliases, family } = this.#edges.uses(path, name);
-      for (const edge of edges) {
-        if (edge.through) append(uses.edges, keyOf(edge.through), edge);
-        if (typeof edge.target === 'object') append(uses.edges, keyOf(edge.target), edge);
-        else if (edge.target === undefined) append(uses.unresolved, family, edge);
-      }
-      for (const { alias, target } of aliases) {
-        for (const key of alias === 'default' ? [...moduleKeysOf(path), ...implicitNamesOf(path)] : [alias])
-          append(uses.aliases, keyOf(target), key);
-      }
-      this.#kept += edges.length + aliases.length;
+    const fresh = new Set(names.filter((name) => !this.#byName.has(name)));
+    const byPath = new Map<string, string[]>();
+    for (const name of fresh) for (const path of this.#snapshot.using(name)) append(byPath, path, name);
+    const planned = new Map<string, NameUses>();
+    const files = [...byPath].sort(([left], [right]) => (left < right ? -1 : 1));
+    const scan = new Scan(files, ([path, used]) => {
+      for (const name of used) this.#read(path, name, planned.get(name) as NameUses);
+    });
+    for (const name of fresh)
+      planned.set(name, { edges: new Map(), aliases: new Map(), unresolved: new Map(), scan });
+    for (const [name, uses] of planned) this.#byName.set(name, uses);
+    this.#kept += 10 * fresh.size;
+  }
+
+  #read(path: string, name: string, uses: NameUses): void {
+    if (this.#scope.includes?.(path, name) === false) return;
+    const { edges, aliases, family } = this.#edges.uses(path, name);
+    for (const edge of edges) {
+      if (edge.through) append(uses.edges, keyOf(edge.through), edge);
+      if (typeof edge.target === 'object') append(uses.edges, keyOf(edge.target), edge);
+      else if (edge.target === undefined) append(uses.unresolved, family, edge);
+      this.#scope.onEdge?.(edge);
     }
-    this.#kept += 10;
-    this.#byName.set(name, uses);
-    return uses;
+    for (const { alias, target } of aliases) {
+      for (const key of alias === 'default' ? [...moduleKeysOf(path), ...implicitNamesOf(path)] : [alias])
+        append(uses.aliases, keyOf(target), key);
+    }
+    this.#kept += edges.length + aliases.length;
   }
 }

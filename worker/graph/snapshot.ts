@@ -9,7 +9,7 @@ export interface Snapshot {
   facts(path: string): Facts | undefined;
   /** Files that may define `name`, in any letter case. */
   defining(name: string): string[];
-  /** Files that may call, mention or import `name`, in any letter case. */
+  /** Files that may call, mention or import `name`. */
   using(name: string): string[];
   /** Files whose identifiers or comments hold a search term, as `termsOf` gives it. */
   holding(term: string): TermHolder[];

@@ -1,4 +1,5 @@
 import type { CodeInView, Tie, Whereabouts } from '../core/ties';
+import { definersOf } from './definers';
 import type { CodeSymbol, Graph } from './graph';
 import { baseName, type Mention } from './mentions';
 import { likenessOf, renamedSymbol } from './renames';
@@ -18,9 +19,13 @@ function hashAt(graph: Graph, path: string, name: string | undefined): string | 
   );
 }
 
+function ownerIn(name: string | undefined): string | undefined {
+  return name?.split('.').at(-2);
+}
+
 /** The other files that hold a symbol of this name. For a file, those with its name or its first symbol. */
 function namesakesOf(graph: Graph, { path, name, anchor }: Pick<Tie, 'path' | 'name' | 'anchor'>): string[] {
-  const defining = anchor === undefined ? [] : graph.snapshot.defining(anchor);
+  const defining = anchor === undefined ? [] : definersOf(graph.snapshot, anchor, ownerIn(name));
   const holders =
     name === undefined
       ? [
@@ -59,9 +64,11 @@ export function tiesFor(graph: Graph, all: Mention[]): (Tie & { offset: number }
 }
 
 /** The symbol with the same name and body, in another file or another class. */
-function movedSymbol(graph: Graph, { hash, anchor = '', namesakes = [] }: Tie): CodeSymbol | undefined {
-  return graph.snapshot
-    .defining(anchor)
+function movedSymbol(
+  graph: Graph,
+  { hash, name: was, anchor = '', namesakes = [] }: Tie,
+): CodeSymbol | undefined {
+  return definersOf(graph.snapshot, anchor, ownerIn(was))
     .filter((path) => !namesakes.includes(path))
     .sort()
     .flatMap((path) => graph.symbolsIn(path))

@@ -12,7 +12,7 @@ import { outlineOf, sizeOf } from './outline';
 import { cleanPath, filesAt, filesUnder, requireFile } from './paths';
 import { chooseForms, type Forms } from './read-forms';
 import { findRoutes } from './routes';
-import { findSubjects, looksLikePath, meantSubject, noSuchSymbol, splitTarget } from './subjects';
+import { looksLikePath, lookUp, meantSubject, noSuchSymbol, splitTarget } from './subjects';
 import type { CodeView } from './view';
 
 /** Tokens set aside for the notices that are put before the reply after this query has run. */
@@ -61,7 +61,7 @@ function definitionParts(symbols: CodeSymbol[]): ReadTarget[] {
 
 function symbolParts(graph: Graph, wanted: string): ReadTarget[] {
   const { file, line } = splitTarget(graph, wanted);
-  const subjects = findSubjects(graph, wanted);
+  const { subjects, unread } = lookUp(graph, wanted, {});
   const meant = meantSubject(graph, wanted, subjects);
   if (meant) {
     const symbols = meant.subject.filter(
@@ -71,7 +71,7 @@ function symbolParts(graph: Graph, wanted: string): ReadTarget[] {
   }
   if (subjects.length > 0) {
     const places = subjects.map(([symbol]) => `${symbol.path}:${symbol.line} ${symbol.qualifiedName}`);
-    const heading = `${wanted} is ambiguous (${places.length}). Read one as file:line:`;
+    const heading = `${wanted} is ambiguous (${unread > 0 ? 'at least ' : ''}${places.length}). Read one as file:line:`;
     const choice = [heading, ...places.slice(0, 20)].join('\n');
     const candidates = subjects.flat().map(({ path, start, end }) => ({ path, start, end }));
     if (candidates.length > MOST_PARTS) throw new SheafError('invalid', choice);

@@ -12,6 +12,8 @@ import {
   splitByTest,
   useSection,
 } from './describe';
+import { unreadNote } from './namesakes';
+import { paced } from './paced';
 import { type Answer, type Place, placeOf } from './place';
 import { implementationsOf, isPrototype, type Subject } from './same-symbol';
 import { findUnseenUses, NOTHING_UNSEEN, unseenAnswer } from './unseen';
@@ -142,29 +144,36 @@ export async function describeSubjects(
   view: CodeView,
   subjects: Subject[],
   request: Manner & { expand: number; budget: number; glob?: string },
+  unread = 0,
 ): Promise<Answer> {
   const { graph } = view;
-  const ranked = rank(graph, subjects, request.near);
+  const ranked = await paced(view, () => rank(graph, subjects, request.near));
   const wanted = ranked.filter(({ subject }) => subject.some(({ path }) => request.isWanted(path)));
   // The implementations of the best have a section of their own.
-  const below = new Set(wanted[0]?.subject.flatMap((symbol) => graph.implementations(symbol)).map(keyOf));
+  const below = await paced(
+    view,
+    () => new Set(wanted[0]?.subject.flatMap((symbol) => graph.implementations(symbol)).map(keyOf)),
+  );
   const listed = wanted.filter(
     ({ subject }, at) => at < Math.max(request.expand, 1) || !below.has(keyOf(subject[0])),
   );
   const expanded = listed.slice(0, request.expand).map(({ subject }) => mainOf(subject));
   const detailed = (listed.length > 0 ? listed : ranked).slice(0, MOST_DETAILED);
-  const usages = detailed.flatMap(({ subject }) => {
+  const usagesOf = ({ subject }: Ranked): Answer => {
     const [{ qualifiedName, path }] = subject;
     const isUnique = ranked.filter((other) => other.subject[0].qualifiedName === qualifiedName).length === 1;
     const suffix = listed.length === 1 ? '' : ` of ${isUnique ? '' : `${path}#`}${qualifiedName}`;
     return usageSections(graph, subject, suffix, request);
-  });
-  const best = detailed[0]?.subject;
+  };
+  const usages = await paced(view, () => detailed.flatMap(usagesOf));
+  // The text of a name with so many definitions says nothing about one of them.
+  const best = unread > 0 ? undefined : detailed[0]?.subject;
   const unseen = best ? await findUnseenUses(view, best, { glob: request.glob }) : NOTHING_UNSEEN;
   const definitions = listed.slice(expanded.length).map((entry) => definitionOf(graph, entry, request));
   return [
     ...(await expandSymbols(view, expanded, request.budget)),
     { title: expanded.length > 0 ? 'other definitions' : 'definitions', places: definitions },
+    ...unreadNote(subjects[0]?.[0].name ?? '', unread),
     ...usages,
     ...unseenAnswer(graph, unseen),
     ...(listed.slice(MOST_DETAILED).some(({ uses }) => uses)

@@ -8,6 +8,7 @@ import { addSource } from './add-source';
 import type { Leads } from './context/rank';
 import { findDecisions } from './decisions';
 import { definitionPlace } from './describe';
+import { asFarAsKnown, paced } from './paced';
 import { filesAt, similarFiles } from './paths';
 import { type Answer, type Place, placesIn } from './place';
 import { fileRoutes, isRouteQuery, noteRoutes, routeHandlers } from './routes';
@@ -17,7 +18,7 @@ import { describeSubjects } from './search-symbols';
 import { searchText, type TextRequest, wordsAnswer } from './search-text';
 import { searchWords } from './search-words';
 import { similarSymbols } from './spelling';
-import { findSubjects } from './subjects';
+import { lookUp } from './subjects';
 import type { CodeView } from './view';
 
 const NAME =
@@ -112,15 +113,16 @@ async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
     const found = await searchPlainWords(view, search);
     if (view.reader || !isEmpty(found)) return found;
   }
-  const subjects: Subject[] =
-    isName || PLACE.test(query) ? ((await unlessMistaken(() => findSubjects(graph, query))) ?? []) : [];
+  const lookUpQuery = () => paced(view, () => lookUp(graph, query, search));
+  const named = isName || PLACE.test(query) ? await unlessMistaken(lookUpQuery) : undefined;
+  const { subjects = [], unread = 0 } = named ?? {};
   // `URLRequest` may be a type from outside the repo, and then the field `urlRequest` is not what is meant.
   const isInexact = subjects.every(([{ name }]) => !query.includes(name.replace('#', '')));
   if (isName && subjects.length > 0 && isInexact && view.reader && /\p{Lu}/u.test(query)) {
     const asWritten = await searchSource(view, search);
     if (!isEmpty(asWritten)) return expandMatches(view, asWritten, search);
   }
-  const symbols = subjects.length > 0 ? await describeSubjects(view, subjects, search) : [];
+  const symbols = subjects.length > 0 ? await describeSubjects(view, subjects, search, unread) : [];
   // A name that the graph sees no use of may still be named in strings, templates or settings.
   const isSettled =
     placesIn(symbols).length > subjects.length || (!isEmpty(symbols) && (!isName || !view.reader));
@@ -171,8 +173,8 @@ async function searchByKind(view: CodeView, search: Search): Promise<Answer> {
   if (kind === 'auto') return searchAnyKind(view, search);
   if (kind === 'files') return filesAnswer(view.graph, findFiles(view.graph, query, true), query, search);
   if (kind !== 'symbol') return expandMatches(view, await searchSource(view, search), search);
-  const subjects = findSubjects(view.graph, query);
-  return subjects.length > 0 ? describeSubjects(view, subjects, search) : similar(view, search);
+  const { subjects, unread } = await paced(view, () => lookUp(view.graph, query, search));
+  return subjects.length > 0 ? describeSubjects(view, subjects, search, unread) : similar(view, search);
 }
 
 async function findDecisionsOnBodies(view: CodeView, answer: Answer, budget: number): Promise<string[]> {
@@ -195,6 +197,7 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
   }
   const answer = await searchByKind(view, { ...request, near, expand, isWanted });
   noteRoutes(view.graph, placesIn(answer));
+  if (view.pace?.isStopped) return asFarAsKnown(view, answer);
   if (!isEmpty(answer)) return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
   const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
   const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';

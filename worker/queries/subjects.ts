@@ -1,13 +1,15 @@
 import { isCode, roleOf } from '../core/file-roles';
-import { foldedName, rankFiles } from '../core/nearness';
+import { foldedName } from '../core/nearness';
 import { refusalOf } from '../core/served-paths';
+import { COMMON_NAME_FILES, definersOf } from '../graph/definers';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { isInTest, listOf } from './describe';
+import { type Focus, findNamesakes, type Namesakes } from './namesakes';
 import { filesAt, requireFile } from './paths';
 import { isRouteQuery, routeHandlers } from './routes';
 import { isPrototype, type Subject, subjectsOf, wholeSubject } from './same-symbol';
 import { isColumnOfModel, isInSchema } from './schemas';
-import { isCodeSymbol, similarSymbols } from './spelling';
+import { similarSymbols } from './spelling';
 import { distinctSymbols, keyOf } from './uses';
 
 /** Of the types or variables that `Owner.name` may start with, this many are looked into. */
@@ -88,16 +90,29 @@ function isInModule({ path, name: own, qualifiedName }: CodeSymbol, name: string
   return path.split(/[/.]/).includes(module || '/');
 }
 
-function anywhere(graph: Graph, written: string): CodeSymbol[] {
+/** `Owner.name` is first looked for where the index has its owner, and only then among all of that name. */
+function anywhere(graph: Graph, written: string, focus: Focus): Namesakes {
   const name = dotted(written);
+  const [last = name, owner] = name.split('.').reverse();
+  const pathsOf = (within?: string): string[] => [
+    ...new Set([last, `#${last}`].flatMap((form) => (form ? definersOf(graph.snapshot, form, within) : []))),
+  ];
+  const fits = (symbol: CodeSymbol): boolean => endsIn(symbol, name) && symbol.kind !== 'test';
+  const all = pathsOf();
+  const narrowed = owner !== undefined && all.length > COMMON_NAME_FILES;
+  const { symbols, unread } = findNamesakes(graph, last, narrowed ? pathsOf(owner) : all, fits, focus);
+  const meant = meantAmong(graph, name, symbols, narrowed);
+  if (meant.length > 0 || !narrowed) return { symbols: meant, unread };
+  return {
+    symbols: meantAmong(graph, name, findNamesakes(graph, last, all, fits, focus).symbols),
+    unread: 0,
+  };
+}
+
+/** Those of `named` that `name` means. If they are only some of that name, it may be a member of none of them. */
+function meantAmong(graph: Graph, name: string, named: CodeSymbol[], areSome = false): CodeSymbol[] {
   const parts = name.split('.');
   const last = parts.at(-1) ?? name;
-  const named = rankFiles(
-    new Set([last, `#${last}`].flatMap((form) => (form ? graph.snapshot.defining(form) : []))),
-  )
-    .flatMap((path) => graph.symbolsIn(path))
-    .filter((symbol) => symbol.name.replace(/^#/, '').toLowerCase() === last.replace(/^#/, '').toLowerCase())
-    .filter(isCodeSymbol);
   const declared = firstMatching(named, [
     // A test is often titled after what it tests.
     (symbol) => endsIn(symbol, name) && symbol.kind !== 'test',
@@ -106,29 +121,37 @@ function anywhere(graph: Graph, written: string): CodeSymbol[] {
       `.${symbol.qualifiedName.replaceAll('#', '')}`.toLowerCase().endsWith(`.${name.toLowerCase()}`),
     (symbol) => isInNamespace(graph, symbol, name),
   ]);
-  if (declared.length > 0 || named.length === 0 || parts.length === 1) return declared;
+  if (declared.length > 0 || (named.length === 0 && !areSome) || parts.length === 1) return declared;
   // An inherited member, or a member of what a variable holds.
-  const owners = anywhere(graph, parts.slice(0, -1).join('.')).slice(0, MOST_OWNERS);
+  const owners = anywhere(graph, parts.slice(0, -1).join('.'), {}).symbols.slice(0, MOST_OWNERS);
   const reached = distinctSymbols(owners.flatMap((owner) => graph.members(owner, last)));
-  if (reached.length > 0) return reached;
+  if (reached.length > 0 || areSome) return reached;
   return named.filter((symbol) => isInModule(symbol, name) || isColumnOfModel(graph, symbol, name));
 }
 
 /** What `name`, `Class.name`, `file#name` or `file:line` can mean, source first. */
 export function findSubjects(graph: Graph, target: string): Subject[] {
+  return lookUp(graph, target, {}).subjects;
+}
+
+/** The same, with the number of files that were left unread because the name is common. */
+export function lookUp(graph: Graph, target: string, focus: Focus): { subjects: Subject[]; unread: number } {
   const handlers = routeHandlers(graph, target);
-  if (handlers.length > 0 || isRouteQuery(target)) return handlers.map((handler) => [handler]);
+  if (handlers.length > 0 || isRouteQuery(target))
+    return { subjects: handlers.map((handler) => [handler]), unread: 0 };
   const { file, name = '', line } = splitTarget(graph, target);
-  const found = !file ? anywhere(graph, name) : line ? atLine(graph, file, line) : inFile(graph, file, name);
-  const subjects = subjectsOf(graph, found);
+  const { symbols, unread } = file
+    ? { symbols: line ? atLine(graph, file, line) : inFile(graph, file, name), unread: 0 }
+    : anywhere(graph, name, focus);
+  const subjects = subjectsOf(graph, symbols);
   // A bare name has already found every definition.
-  if (!file && !dotted(name).includes('.')) return subjects;
+  if (!file && !dotted(name).includes('.')) return { subjects, unread };
   const whole = subjects.map((subject) =>
     subject[0].partial || subject.some((symbol) => isPrototype(graph, symbol))
       ? wholeSubject(graph, subject)
       : subject,
   );
-  return [...new Map(whole.map((subject) => [keyOf(subject[0]), subject])).values()];
+  return { subjects: [...new Map(whole.map((subject) => [keyOf(subject[0]), subject])).values()], unread };
 }
 
 /**

@@ -3,6 +3,7 @@ import { fileNameOf, foldedName } from '../core/nearness';
 import { escapeRegex, suffixOf, type WordMatch } from '../core/word-search';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { isTestFile, shownName, type Use } from './describe';
+import { paced } from './paced';
 import type { Answer, Place } from './place';
 import { otherNamesOf } from './schemas';
 import { isCodeSymbol } from './spelling';
@@ -69,7 +70,7 @@ export async function findUnseenUses(
     ...symbols.flatMap(otherNamesOf),
     ...all.map(wordOf).filter(isDistinctive),
   ];
-  const { uses, possible } = usesOf(graph, all);
+  const { uses, possible } = await paced(view, () => usesOf(graph, all));
   const known = new Set([...uses, ...possible].map(({ path, line }) => `${line} ${path}`));
   // A call on an untyped value is listed as possible, but a field that is read from one leaves no trace.
   const isField = symbols.some(({ kind, name }) => kind === 'field' && isDistinctive(name));
@@ -92,7 +93,8 @@ export async function findUnseenDependents(view: CodeView, path: string, glob?: 
     .filter((symbol) => symbol.parent === NONE && !symbol.hidden && isCodeSymbol(symbol))
     .map(wordOf)
     .filter((name) => isDistinctive(name) || /^\p{Lu}\p{Ll}/u.test(name));
-  const linked = new Set([path, ...graph.dependents(path).map((dependent) => dependent.path)]);
+  const dependents = await paced(view, () => graph.dependents(path));
+  const linked = new Set([path, ...dependents.map((dependent) => dependent.path)]);
   const words = [fileNameOf(path), stem, ...names];
   const { matches, gaps } = await castNet(view, { words, everywhere: linked.size === 1, glob });
   // A bare name stands for the file at the end of a path, or after a word that loads one.

@@ -1,4 +1,5 @@
 import type { CallSite, CodeSymbol, Graph } from '../graph/graph';
+import { stepwise } from '../graph/pace';
 import type { Use } from './describe';
 
 export function keyOf({ path, index }: { path: string; index: number }): string {
@@ -34,17 +35,19 @@ function withConstructors(graph: Graph, symbols: CodeSymbol[]): CodeSymbol[] {
 
 /** The calls of any of `symbols`. `possible` are matches by name alone. */
 export function callsOf(graph: Graph, symbols: CodeSymbol[]): { calls: Use[]; possible: Use[] } {
-  const found = distinctSymbols(withConstructors(graph, symbols)).map((symbol) => graph.callers(symbol));
-  return {
-    calls: found.flatMap(({ calls }) => calls.map(useOfCall)),
-    possible: found.flatMap(({ possible }) => possible.map(useOfCall)),
-  };
+  const callees = distinctSymbols(withConstructors(graph, symbols));
+  graph.prepare(callees);
+  const found = stepwise(callees, (symbol) => {
+    const { calls, possible } = graph.callers(symbol);
+    return [{ calls: calls.map(useOfCall), possible: possible.map(useOfCall) }];
+  });
+  return { calls: found.flatMap(({ calls }) => calls), possible: found.flatMap(({ possible }) => possible) };
 }
 
 /** The calls of `symbols`, and every other mention. */
 export function usesOf(graph: Graph, symbols: CodeSymbol[]): { uses: Use[]; possible: Use[] } {
   const { calls, possible } = callsOf(graph, symbols);
-  const mentions = symbols.flatMap((symbol) => graph.references(symbol));
+  const mentions = stepwise(symbols, (symbol) => graph.references(symbol));
   const uses = mentions.map(({ path, line, user, kind, address }) => ({
     path,
     line,

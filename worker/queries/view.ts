@@ -1,6 +1,7 @@
 import type { EditedFile, LineEdit } from '../core/source';
 import type { MemoryTie } from '../core/ties';
 import type { Graph } from '../graph/graph';
+import type { Pace } from '../graph/pace';
 import type { SourceReader } from './source-reader';
 
 /** The code as it was at a commit. */
@@ -17,6 +18,8 @@ export interface Baseline {
 /** All that a query can reach. */
 export interface CodeView {
   graph: Graph;
+  /** Runs work that may read many files, in slices and up to a deadline. Without it, work runs in one go. */
+  pace?: Pace;
   /** The id of the snapshot that `graph` is made from. */
   snapshotId: string;
   /** Absent when this person can't get the source, and the answer must come from the graph alone. */

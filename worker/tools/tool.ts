@@ -36,6 +36,8 @@ export interface ToolReply {
   text: string;
   /** The same answer for programs. */
   data: unknown;
+  /** Set when a query stopped at its deadline, so that what the answer lacks may still exist. */
+  partial?: true;
 }
 
 export function defineTool<Input extends z.ZodObject, Result, Name extends string>(

@@ -26,7 +26,7 @@ function loweredText(file: string): string {
 }
 
 /** Each file's text in lower case, as of the snapshot. Nothing for a checkout that is too large to keep. */
-function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lowered: string }> | undefined {
+export function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lowered: string }> | undefined {
   const { files } = syncer.state;
   let bytes = 0;
   for (const { size } of files.values()) bytes += size;

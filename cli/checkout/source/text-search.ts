@@ -93,7 +93,9 @@ export async function searchText(query: TextQuery, context: SourceContext): Prom
   const signal = AbortSignal.timeout(LIMITS.searchSeconds * 1000);
   const isWanted = globFilter(query.glob);
   const paths = [...context.syncer.paths()].filter(isWanted);
-  const literal = query.isRegex ? undefined : findLiteral(query.pattern, paths, context);
+  const literal = query.isRegex
+    ? (await import('./regex-search')).findRegex(query.pattern, paths, context)
+    : findLiteral(query.pattern, paths, context);
   const counts = new Map<string, string | number>(
     literal
       ? [...literal].map(([path, { length }]) => [path, length])

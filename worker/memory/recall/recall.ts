@@ -46,7 +46,6 @@ async function labelling(
 ): Promise<{ reader: Reader; remarks: Map<string, string> }> {
   const remarks = await checkDrift(own, memories);
   for (const memory of memories) if (memory.kind === 'commit') remarks.set(memory.id, changesOf(memory));
-  // Checking drift may sync the checkout, and the branch must be the one that the remarks are about.
   const branch = memories.some((memory) => memory.branch) ? await fetchBranch(own) : undefined;
   return { reader: { person: own.person, branch }, remarks };
 }

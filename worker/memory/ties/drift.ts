@@ -16,7 +16,7 @@ function describe(tie: Tie, { path, name, isChanged }: Whereabouts): string[] {
 }
 
 /**
- * What has become of the code that memories name, in the caller's checkout, by memory id: "send has changed
+ * What has become of the code that memories name, in the caller's checkout as last synced, by memory id: "send has changed
  * since; retry.ts is gone". Memories whose code is as it was are left out. It costs nothing when none has ties.
  */
 export async function checkDrift(

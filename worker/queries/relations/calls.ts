@@ -1,4 +1,5 @@
 import type { CallSite } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import { definitionPlace, listOf, splitByTest, type Use, useSection } from '../describe';
 import type { Answer, Section } from '../place';
 import { isAllSeen, unseenAnswer } from '../unseen';
@@ -14,8 +15,9 @@ export function callers(question: Question): Answer {
   let possible: Use[] = [];
   const { levels, notes } = walk(target.symbols, depth, (symbols, level) => {
     const namesCallee = level > 1 || target.isFile;
-    const calls = symbols.flatMap((callee) => {
-      const found = callsOf(graph, [callee]);
+    graph.prepare(symbols);
+    const byCallee = stepwise(symbols, (callee) => [{ callee, found: callsOf(graph, [callee]) }]);
+    const calls = byCallee.flatMap(({ callee, found }) => {
       if (!namesCallee) possible = possible.concat(found.possible);
       return found.calls.map((use) => (namesCallee ? { ...use, note: `→ ${callee.name}` } : use));
     });
@@ -62,7 +64,7 @@ export function callees({ graph, target, depth, detail, isWanted }: Question): A
         ? sites
             .flatMap((site) => (site.target && graph.symbol(site.target)) ?? [])
             .map((callee) => ({ callee, note: undefined }))
-        : symbols.flatMap((caller) =>
+        : stepwise(symbols, (caller) =>
             calleesOnCall(graph, caller).map(({ callee }) => ({ callee, note: `← ${caller.name}` })),
           );
     const fresh = calls.filter(({ callee }) => !listed.has(keyOf(callee)) && listed.add(keyOf(callee)));

@@ -1,8 +1,10 @@
 import type { Detail } from '../../core/detail';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { shortSignature } from '../describe';
+import { paced } from '../paced';
 import type { Answer, Place } from '../place';
 import { calleesOf, calleesOnCall, keyOf } from '../uses';
+import type { CodeView } from '../view';
 import type { Target } from './relation';
 
 const MOST_VISITED = 20_000;
@@ -14,20 +16,27 @@ interface Step {
   line?: number;
 }
 
+function stepsFrom(graph: Graph, step: Step): Step[] {
+  const overrides = step.symbol.kind === 'method' ? graph.implementations(step.symbol) : [];
+  const calls = step.from ? calleesOnCall(graph, step.symbol) : calleesOf(graph, step.symbol);
+  return [
+    ...calls.map(({ callee, line }) => ({ symbol: callee, from: step, line })),
+    ...overrides.map((symbol) => ({ symbol, from: step })),
+  ];
+}
+
 /** The end of the shortest chain, or whether the search gave up before it had seen all. */
-function shortestChain(graph: Graph, from: Target, to: Target): Step | 'none' | 'too far' {
+async function findShortestChain(
+  view: CodeView,
+  from: Target,
+  to: Target,
+): Promise<Step | 'none' | 'too far'> {
   const goals = new Set(to.symbols.map(keyOf));
   const visited = new Set(from.symbols.map(keyOf).filter((key) => !goals.has(key)));
   const queue: Step[] = from.symbols.map((symbol) => ({ symbol }));
   for (const step of queue) {
-    if (queue.length > MOST_VISITED) return 'too far';
-    const overrides = step.symbol.kind === 'method' ? graph.implementations(step.symbol) : [];
-    const calls = step.from ? calleesOnCall(graph, step.symbol) : calleesOf(graph, step.symbol);
-    const onward: Step[] = [
-      ...calls.map(({ callee, line }) => ({ symbol: callee, from: step, line })),
-      ...overrides.map((symbol) => ({ symbol, from: step })),
-    ];
-    for (const next of onward) {
+    if (queue.length > MOST_VISITED || view.pace?.isStopped) return 'too far';
+    for (const next of await paced(view, () => stepsFrom(view.graph, step))) {
       const key = keyOf(next.symbol);
       if (goals.has(key)) return next;
       if (!visited.has(key)) queue.push(next);
@@ -53,13 +62,13 @@ function placesOf(last: Step, detail: Detail): Place[] {
 }
 
 /** The shortest chain of calls from one target to another, else the one that runs the other way. */
-export function chain(graph: Graph, from: Target, to: Target, detail: Detail): Answer {
-  const forward = shortestChain(graph, from, to);
+export async function chain(view: CodeView, from: Target, to: Target, detail: Detail): Promise<Answer> {
+  const forward = await findShortestChain(view, from, to);
   if (typeof forward === 'object')
     return [{ title: 'shortest chain of calls', places: placesOf(forward, detail) }];
   const limit = forward === 'too far' ? ` within ${MOST_VISITED} symbols` : '';
   const nothing = `No static chain of calls from ${from.label} to ${to.label}${limit}.`;
-  const backward = shortestChain(graph, to, from);
+  const backward = await findShortestChain(view, to, from);
   if (typeof backward === 'object')
     return [nothing, { title: 'the other way', places: placesOf(backward, detail) }];
   return [`${nothing} callees shows where calls can't be followed.`];

@@ -1,4 +1,5 @@
 import type { Graph } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import { inFileOrder, isTestFile, listOf } from '../describe';
 import type { Answer, Place } from '../place';
 import { isAllSeen, unseenAnswer } from '../unseen';
@@ -12,9 +13,9 @@ function walkFiles(start: string, depth: number, step: (path: string, level: num
   const levels: Place[][] = [];
   let frontier = [start];
   for (let level = 1; level <= depth && frontier.length > 0 && visited.size < MOST_FILES; level++) {
-    const places = frontier
-      .flatMap((path) => step(path, level))
-      .filter(({ path }) => !visited.has(path) && visited.add(path));
+    const places = stepwise(frontier, (path) => step(path, level)).filter(
+      ({ path }) => !visited.has(path) && visited.add(path),
+    );
     levels.push(places);
     frontier = places.map(({ path }) => path).filter((path) => !isTestFile(path));
   }

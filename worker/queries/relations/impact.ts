@@ -1,4 +1,5 @@
 import type { CodeSymbol } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import {
   definitionPlace,
   inFileOrder,
@@ -22,9 +23,13 @@ interface Reached extends Use {
 
 function reachedFrom({ graph }: Question, symbols: CodeSymbol[]): Reached[] {
   const reached = new Map<string, Reached>();
-  for (const cause of symbols) {
+  graph.prepare(symbols);
+  const found = stepwise(symbols, (cause) => {
     const below = implementationsOf(graph, cause).map((user) => ({ path: user.path, line: user.line, user }));
-    for (const use of [...usesOf(graph, [cause]).uses, ...below]) {
+    return [{ cause, uses: [...usesOf(graph, [cause]).uses, ...below] }];
+  });
+  for (const { cause, uses } of found) {
+    for (const use of uses) {
       const key = use.user ? keyOf(use.user) : use.path;
       const entry = reached.get(key) ?? { ...use, causes: [] };
       entry.causes.push(cause.name);
@@ -74,13 +79,9 @@ export function impact(question: Question): Answer {
     return { found, next: code.flatMap(({ user }) => user ?? []) };
   });
   const tests = [...testFiles].filter(question.isWanted).map((path) => ({ path, line: 0, name: '' }));
-  const possible = start
-    .flatMap((callee) =>
-      callsOf(graph, [callee]).possible.map((use) =>
-        isSeveral ? { ...use, note: `→ ${callee.name}` } : use,
-      ),
-    )
-    .filter(({ path, user }) => !listed.has(user ? keyOf(user) : path));
+  const possible = stepwise(start, (callee) =>
+    callsOf(graph, [callee]).possible.map((use) => (isSeveral ? { ...use, note: `→ ${callee.name}` } : use)),
+  ).filter(({ path, user }) => !listed.has(user ? keyOf(user) : path));
   return orElse(`No static link leads from ${target.label} to other code.`, [
     ...levels,
     { title: 'test files', places: tests },

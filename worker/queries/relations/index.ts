@@ -5,10 +5,12 @@ import type { RelationName } from '../../core/relations';
 import type { Graph } from '../../graph/graph';
 import { addSource } from '../add-source';
 import { definitionPlace, isInTest } from '../describe';
+import { unreadNote } from '../namesakes';
+import { asFarAsKnown, paced } from '../paced';
 import { filesAt, filesUnder, requireFile } from '../paths';
 import { type Answer, placesIn } from '../place';
 import { findRoutes, noteRoutes, routeNote } from '../routes';
-import { findSubjects, looksLikePath, meantSubject, noSuchSymbol } from '../subjects';
+import { looksLikePath, lookUp, meantSubject, noSuchSymbol } from '../subjects';
 import { type Catch, castNet } from '../text-net';
 import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN, unseenAnswer } from '../unseen';
 import type { CodeView } from '../view';
@@ -17,6 +19,7 @@ import { chain } from './chain';
 import { dependents, imports } from './files';
 import { impact } from './impact';
 import { findPackageUsers } from './packages';
+import { reuseAnswer } from './recent-answers';
 import { references } from './references';
 import type { Relation, Target } from './relation';
 import { summary } from './summary';
@@ -55,12 +58,12 @@ function fileTarget(graph: Graph, written: string): Target {
 }
 
 /** The one thing that `written` names, or else the answer to give: its candidates, or a near miss. */
-function targetOf(graph: Graph, written: string, { glob, detail }: RelatedRequest): Target | Answer {
+function targetOf(graph: Graph, written: string, { glob, detail, budget }: RelatedRequest): Target | Answer {
   if (filesAt(graph, written).length > 0) return fileTarget(graph, written);
-  const all = findSubjects(graph, written);
+  const isWanted = globFilter(glob);
+  const { subjects: all, unread } = lookUp(graph, written, { isWanted, budget });
   const [page] = all.length === 0 ? findRoutes(graph, written) : [];
   if (page) return fileTarget(graph, page.path);
-  const isWanted = globFilter(glob);
   const wanted = all.filter(([{ path }]) => isWanted(path));
   const meant = meantSubject(graph, written, wanted.length === 1 ? wanted : all);
   if (meant) {
@@ -76,6 +79,7 @@ function targetOf(graph: Graph, written: string, { glob, detail }: RelatedReques
     return [
       `${written} is ambiguous. Call again with one of these as file:line.`,
       { title: 'candidates', places },
+      ...unreadNote(written, unread),
     ];
   }
   if (filesUnder(graph, written).length > 0) {
@@ -106,11 +110,13 @@ async function findAnswer(view: CodeView, target: Target, request: RelatedReques
   const { relation, to, glob, detail, depth = relation === 'impact' ? 2 : 1 } = request;
   if (to === undefined) {
     const unseen = await findUnseen(view, target, request);
-    return RELATIONS[relation]({ graph, target, depth, detail, unseen, isWanted: globFilter(glob) });
+    const question = { graph, target, depth, detail, unseen, isWanted: globFilter(glob) };
+    return paced(view, () => RELATIONS[relation](question));
   }
-  const other = targetOf(graph, to, request);
+  const other = await paced(view, () => targetOf(graph, to, request));
   if (Array.isArray(other)) return other;
-  return relation === 'callers' ? chain(graph, other, target, detail) : chain(graph, target, other, detail);
+  const [from, goal] = relation === 'callers' ? [other, target] : [target, other];
+  return chain(view, from, goal, detail);
 }
 
 /** A name that no symbol has may be defined in a language that Sheaf does not parse. */
@@ -122,8 +128,12 @@ async function findUnknownName(view: CodeView, { relation, target, glob }: Relat
 export async function related(view: CodeView, request: RelatedRequest): Promise<Answer> {
   const packageUsers = await findPackageUsers(view, request);
   if (packageUsers) return packageUsers;
-  const target = targetOf(view.graph, request.target, request);
-  const answer = Array.isArray(target) ? target : await findAnswer(view, target, request);
+  const target = await paced(view, () => targetOf(view.graph, request.target, request));
+  const key = JSON.stringify([{ ...request, budget: 0 }, Boolean(view.reader)]);
+  const found = Array.isArray(target)
+    ? target
+    : await reuseAnswer(view, key, () => findAnswer(view, target, request));
+  const answer = asFarAsKnown(view, found);
   noteRoutes(view.graph, placesIn(answer));
   if (Array.isArray(target))
     return placesIn(answer).length > 0 ? answer : [...answer, ...(await findUnknownName(view, request))];

@@ -1,4 +1,5 @@
 import type { ReferenceKind } from '../../core/facts';
+import { stepwise } from '../../graph/pace';
 import { type Use, useSection } from '../describe';
 import { type Answer, placesIn } from '../place';
 import { isAllSeen, unseenAnswer } from '../unseen';
@@ -9,7 +10,7 @@ import type { Question } from './relation';
 function importsOf({ graph, target }: Question): Use[] {
   const [symbol] = target.symbols;
   if (target.isFile || !symbol || symbol.qualifiedName !== symbol.name) return [];
-  return graph.dependents(target.path).flatMap(({ path, symbols }) =>
+  return stepwise(graph.dependents(target.path), ({ path, symbols }) =>
     graph
       .importsOf(path)
       .filter(
@@ -23,7 +24,8 @@ function importsOf({ graph, target }: Question): Use[] {
 export function references(question: Question): Answer {
   const { graph, target, unseen } = question;
   const isOutside = ({ path }: Use): boolean => !target.isFile || path !== target.path;
-  const mentions = target.symbols.flatMap((symbol) => graph.references(symbol)).filter(isOutside);
+  graph.prepare(target.symbols);
+  const mentions = stepwise(target.symbols, (symbol) => graph.references(symbol)).filter(isOutside);
   const ofKind = (wanted: ReferenceKind): Use[] =>
     mentions
       .filter(({ kind }) => kind === wanted)

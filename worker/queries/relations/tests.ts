@@ -1,6 +1,8 @@
 import { isCode } from '../../core/file-roles';
 import { fileNameOf, foldedName } from '../../core/nearness';
+import { prepareTests } from '../../graph/coverage';
 import type { CodeSymbol, CoveringTest, Graph } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import { definitionPlace, inFileOrder, isTestFile, splitByTest } from '../describe';
 import type { Answer, Place } from '../place';
 import { unseenAnswer } from '../unseen';
@@ -42,10 +44,13 @@ export function mirroredTests({ snapshot }: Graph, path: string): string[] {
 
 /** Each test that reaches one of `symbols`, at its least distance. */
 function coveringTests(graph: Graph, symbols: CodeSymbol[]): CoveringTest[] {
-  const all = symbols
-    .flatMap((symbol) => graph.tests(symbol))
-    .sort((left, right) => right.distance - left.distance);
-  return [...new Map(all.map((covering) => [keyOf(covering.test), covering])).values()];
+  const nearest = new Map<string, CoveringTest>();
+  prepareTests(graph, symbols);
+  for (const covering of stepwise(symbols, (symbol) => graph.tests(symbol))) {
+    const key = keyOf(covering.test);
+    if (covering.distance < (nearest.get(key)?.distance ?? Infinity)) nearest.set(key, covering);
+  }
+  return [...nearest.values()];
 }
 
 export function tests(question: Question): Answer {

@@ -1,4 +1,5 @@
 import type { CodeSymbol } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import { definitionPlace, inFileOrder, shortSignature } from '../describe';
 import type { Answer, Section } from '../place';
 import { implementationsOf } from '../same-symbol';
@@ -9,9 +10,9 @@ function hierarchy(question: Question, title: string, onward: (symbol: CodeSymbo
   const { target, depth, detail } = question;
   const listed = new Set<string>();
   const { levels, notes } = walk<Section>(target.symbols, depth, (symbols, level) => {
-    const found = symbols
-      .flatMap((from) => onward(from).map((symbol) => ({ ...symbol, from })))
-      .filter((symbol) => !listed.has(keyOf(symbol)) && listed.add(keyOf(symbol)));
+    const found = stepwise(symbols, (from) => onward(from).map((symbol) => ({ ...symbol, from }))).filter(
+      (symbol) => !listed.has(keyOf(symbol)) && listed.add(keyOf(symbol)),
+    );
     const places = inFileOrder(found, question).map((symbol) =>
       definitionPlace(symbol, detail, level > 1 || target.isFile ? `via ${symbol.from.name}` : undefined),
     );

@@ -1,4 +1,6 @@
+import { prepareTests } from '../../graph/coverage';
 import type { Graph } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
 import { isTestFile } from '../describe';
 import type { Place } from '../place';
 import { isPrototype } from '../same-symbol';
@@ -31,19 +33,26 @@ export function follow(changes: SymbolChange[], { old, current }: Comparison): C
   const reached = new Map<string, Place>();
   const gaps: Place[] = [];
   const [edited, untested] = [new Set<string>(), new Set<string>()];
-  for (const entry of changes) {
-    const symbol = subjectOf(entry);
+  prepareTests(
+    current,
+    changes.flatMap(({ after }) => after ?? []),
+  );
+  const followed = stepwise(changes, (entry) => {
     const holder = entry.after ? current : old;
     const covering = [
-      ...holder.tests(symbol).map(({ test, distance }) => ({ path: test.path, distance })),
+      ...holder.tests(subjectOf(entry)).map(({ test, distance }) => ({ path: test.path, distance })),
       ...requestingTestsOf(holder, entry).map((path) => ({ path, distance: 1 })),
     ].filter(({ path }) => current.snapshot.has(path));
+    return [{ entry, covering, calls: entry.after ? current.callers(entry.after).calls : [] }];
+  });
+  for (const { entry, covering, calls } of followed) {
+    const symbol = subjectOf(entry);
     for (const { path, distance } of covering)
       tests.set(path, Math.min(distance, tests.get(path) ?? distance));
     if (!entry.after) continue;
     const isGap = covering.length === 0 && isCallable(symbol) && !isPrototype(current, symbol);
     if (isGap) gaps.push({ path: symbol.path, line: symbol.line, name: symbol.qualifiedName });
-    for (const { path, line, caller } of current.callers(symbol).calls) {
+    for (const { path, line, caller } of calls) {
       const name = caller?.qualifiedName ?? '';
       if (own.has(`${path}#${name}`) || caller?.kind === 'test' || isTestFile(path)) continue;
       if (!reached.has(`${path}#${name}`)) reached.set(`${path}#${name}`, { path, line, name });

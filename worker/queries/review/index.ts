@@ -7,6 +7,7 @@ import { fileNameOf } from '../../core/nearness';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
+import { paced } from '../paced';
 import type { Place } from '../place';
 import type { Baseline, CodeView } from '../view';
 import { describeRoute, diffAddresses } from './addresses';
@@ -266,7 +267,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   const leftovers = await findLeftovers(
     { files: changed, symbols: breaking.slice(0, MOST_CHECKED), addresses, rename },
     comparison,
-    { reader, commit: end?.commit },
+    { reader, commit: end?.commit, pace: view.pace },
   );
   const guards = findGuardChanges(
     comparison,
@@ -275,7 +276,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
     successorsOf(all, graph, rename),
   );
   const routes = addresses.filter(({ before }) => roleOf(before.path) !== 'test').flatMap(describeRoute);
-  const consequences = follow(edits.slice(0, MOST_FOLLOWED), comparison);
+  const consequences = await paced(view, () => follow(edits.slice(0, MOST_FOLLOWED), comparison));
   // What is new has no earlier callers to fail.
   const unfollowed = [
     ...breaking.slice(MOST_CHECKED),
@@ -283,6 +284,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   ];
   const unassessed = findUnassessed(changed, comparison, unfollowed, leftovers);
 
+  const isPartial = view.pace?.isStopped;
   const changedTests = [
     ...new Set([
       ...code.filter((path) => roleOf(path) === 'test'),
@@ -308,7 +310,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
     commit: baseline.commit,
     end: end?.commit,
     files,
-    risk: riskOf({ leftovers, guards, routes, consequences, unassessed: unassessed.length }),
+    risk: riskOf({ leftovers, guards, routes, consequences, unassessed: unassessed.length, isPartial }),
     unassessed,
     // The working tree's source is not that of a range.
     symbols: await describeSymbols(changes, followers, comparison, {
@@ -327,7 +329,8 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
       consequences.tests,
       changedTests.filter((path) => graph.snapshot.has(path)),
     ),
-    gaps: consequences.gaps,
+    // A test may be among what was not read.
+    gaps: isPartial ? [] : consequences.gaps,
     diff:
       detail === 'full'
         ? describeDiff(

@@ -1,4 +1,6 @@
 import { fileNameOf } from '../../core/nearness';
+import { type Pace, stepwise } from '../../graph/pace';
+import { paced } from '../paced';
 import type { Place } from '../place';
 import type { SourceReader } from '../source-reader';
 import { isCodeSymbol } from '../spelling';
@@ -84,14 +86,19 @@ export async function findLeftovers(
     rename,
   }: { files: string[]; symbols: SymbolChange[]; addresses: AddressChange[]; rename: Rename },
   comparison: Comparison,
-  source: { reader?: SourceReader; commit?: string },
+  source: { reader?: SourceReader; commit?: string; pace?: Pace },
 ): Promise<Leftovers> {
   const { old, current } = comparison;
-  const { traces, notUpdated, doubtful, broken: orphans } = strandedBy(symbols, comparison, rename);
+  const {
+    traces,
+    notUpdated,
+    doubtful,
+    broken: orphans,
+  } = await paced(source, () => strandedBy(symbols, comparison, rename));
   const earlier = files.filter((path) => old.snapshot.has(path));
   const gone = earlier.filter((path) => !current.snapshot.has(path));
   const names = new Set(gone.length > 0 ? [...current.snapshot.paths()].map(fileNameOf) : []);
-  const imports = earlier.flatMap((path) => brokenImportsOf(path, comparison));
+  const imports = await paced(source, () => stepwise(earlier, (path) => brokenImportsOf(path, comparison)));
   const requests = addresses.flatMap((change) => usesLeftBy(change, comparison));
   const broken = distinct([...orphans, ...requests, ...imports]);
   const others = [

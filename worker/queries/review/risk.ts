@@ -16,6 +16,8 @@ export interface Findings {
   consequences: Consequences;
   /** How many changed files were not assessed. */
   unassessed: number;
+  /** The review stopped at its deadline. */
+  isPartial?: boolean;
 }
 
 const WIDE_REACH = 10;
@@ -25,7 +27,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-export function riskOf({ leftovers, guards, routes, consequences, unassessed }: Findings): Risk {
+export function riskOf({ leftovers, guards, routes, consequences, unassessed, isPartial }: Findings): Risk {
   const { broken, notUpdated, doubtful, text } = leftovers;
   const { gaps, editedReach, untestedReach } = consequences;
   const alarms = (level: string): number => text.filter(({ alarm }) => alarm === level).length;
@@ -53,11 +55,13 @@ export function riskOf({ leftovers, guards, routes, consequences, unassessed }: 
       (count) => `untested code is called from ${count} files`,
     ],
     ['medium', unassessed, (count) => `${counted(count, 'file')} not assessed`],
+    ['medium', isPartial ? 1 : 0, () => 'not every caller and test was read'],
   ];
   const found = factors.filter(([, count]) => count > 0);
   const reasons = found.map(([, count, reason]) => reason(count));
   const level = found[0]?.[0] ?? 'low';
-  const untested = gaps.length > 0 && `${counted(gaps.length, 'function')} with no static link to a test`;
+  const untested =
+    !isPartial && gaps.length > 0 && `${counted(gaps.length, 'function')} with no static link to a test`;
   if (level === 'low')
     return {
       level,

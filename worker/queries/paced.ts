@@ -1,0 +1,16 @@
+import type { Answer } from './place';
+import type { CodeView } from './view';
+
+/** Runs graph work that may read many files. It may be run several times, as `Pace.run` says. */
+export async function paced<Result>({ pace }: Pick<CodeView, 'pace'>, work: () => Result): Promise<Result> {
+  return pace ? pace.run(work) : work();
+}
+
+/** What a query found before its deadline. Its prose is left out, since that may say "none" or count all. */
+export function asFarAsKnown({ pace }: Pick<CodeView, 'pace'>, answer: Answer): Answer {
+  if (!pace?.isStopped) return answer;
+  return [
+    ...answer.filter((part) => typeof part !== 'string'),
+    'The search was cut short, so there may be more.',
+  ];
+}
