@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { makeRepo } from '../support/folders';
+import { git, makeRepo } from '../support/folders';
 import { installation } from '../support/sheaf';
 
 const sheaf = installation();
@@ -63,6 +64,26 @@ test('lines that the caller has are only named, and so is everything in minimal 
 test('search takes plain words', async () => {
   const reply = await sheaf.tool(project, 'search', { query: 'where is a failed upload retried?' });
   expect(reply.split('\n')[1]).toContain('src/upload.ts:3 retryUpload');
+});
+
+test('a task may have 64,000 characters, and no more', async () => {
+  const task = `${TASK}\n${'"the log goes on '.repeat(4000)}`.slice(0, 64_000);
+  expect(await context({ task })).toContain('export function retryUpload');
+  await expect(context({ task: `x${task}x` })).rejects.toThrow(/64,?000/);
+});
+
+test('sync --history returns once commits are stored, and their files are then likelier', async () => {
+  const root = makeRepo(`
+    --- a.ts
+    export const importerLimit = 1
+    --- b.ts
+    export const importerLimit = 2
+  `);
+  writeFileSync(`${root}/b.ts`, 'export const importerLimit = 3\n');
+  git(root, 'commit', '-am', 'Raise the limit for the nightly importer');
+  const synced = await sheaf.json(['sync', root, '--history']);
+  const task = 'lower the limit for the importer';
+  expect(await sheaf.tool(synced.project, 'get_project_context', { task })).toContain('Start from:\nb.ts');
 });
 
 test('changed files come first, and a glob leaves files out', async () => {

@@ -3,7 +3,9 @@ import { asSheafError } from '../core/errors';
 import { fitDecisions } from '../core/excerpts';
 import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
+import { isNamedAfter } from '../core/nearness';
 import { isPlainWords } from '../core/plain-words';
+import type { Graph } from '../graph/graph';
 import { addSource } from './add-source';
 import type { Leads } from './context/rank';
 import { findDecisions } from './decisions';
@@ -25,6 +27,7 @@ const NAME =
   /^[\p{L}_$#][\p{L}\p{N}_$#]*(([.:>-]{1,2}|\\(?=\p{Lu}\w))[\p{L}_$#][\p{L}\p{N}_$]*)*[?!]?(\(\))?$/u;
 const PLACE = /^\S+(#\S.*|:\d+)$/;
 const REGEX_SIGNS = /[\\|*+?^$[({]|^\/.+\/$/;
+const COMMENT = /^\s*(#(?!include|define|\[)|\/\/|\/?\*|""")/;
 const DEFAULT_EXPANSIONS = 2;
 const COMMON_NAME = 20;
 
@@ -94,10 +97,20 @@ async function expandMatches(view: CodeView, answer: Answer, { expand, budget }:
   return [...answer, { places: [...holders.values()].filter(({ source }) => source) }];
 }
 
-/** Words may be a quotation or a description. Where they stand as written in the source, those lines come first. */
+/** A name that nothing defines may be a module's. */
+function filesNamedAfter(graph: Graph, search: Search): Answer {
+  const named = [...graph.snapshot.paths()].filter(
+    (path) => isNamedAfter(path, search.query) && roleOf(path) === 'source',
+  );
+  return filesAnswer(graph, named, search.query, search);
+}
+
+/** Words may be a quotation or a description. Where they stand as written in code, those lines come first. */
 async function searchPlainWords(view: CodeView, search: Search): Promise<Answer> {
   const written = view.reader ? await searchSource(view, search) : [];
-  const isQuoted = placesIn(written).some(({ path }) => roleOf(path) === 'source');
+  const isQuoted = placesIn(written).some(
+    ({ path, note = '' }) => roleOf(path) === 'source' && !COMMENT.test(note),
+  );
   const ranked = await searchWords(view, { ...search, expand: isQuoted ? 0 : search.expand });
   if (isQuoted || isEmpty(ranked)) return [...(await expandMatches(view, written, search)), ...ranked];
   return [...ranked, ...written];
@@ -140,7 +153,7 @@ async function searchAnyKind(view: CodeView, search: Search): Promise<Answer> {
   if (!isEmpty(symbols)) return [...symbols, ...files, ...matches];
   const isGuess = isEmpty(matches) || !view.reader;
   const found = [
-    ...files,
+    ...(isEmpty(files) && isName && !isEmpty(matches) ? filesNamedAfter(graph, search) : files),
     ...(isGuess ? similar(view, search) : []),
     ...(await expandMatches(view, matches, search)),
   ];

@@ -132,7 +132,7 @@ function coverageOf(files: RankedFile[], { matches }: Clues): number {
       signals.defines,
       signals.quoted,
       signals.stem,
-      ...spans.map(({ held, isStray }) => (isStray ? 0 : held / whole)),
+      ...spans.map(({ held, isStray }) => (isStray && signals.path === 0 ? 0 : held / whole)),
     ]);
   return Math.min(1, topOf(shares, 0));
 }

@@ -56,7 +56,7 @@ const CAPITALISED = /(?<=\w,? )[A-Z]\w{2,}/g;
 const PATH =
   /(?<![\w./\\@-])([\w./\\@-]+\.[A-Za-z]\w{0,5})\b(?:(?:", line |:|#L|\()(\d+)(?:,? in [`']?(\w+))?)?/g;
 const MESSAGE =
-  /(?:Error|Exception|Warning|error|panic|fatal): (.+)|(?<![\w=])["“'‘]([^"“”'‘’]+ [^"“”'‘’]+)["”'’](?!\w)/g;
+  /(?:Error|Exception|Warning|error|panic|fatal): (.+)|(?<![\w=])["“'‘]([^"“”'‘’\n]{8,200})["”'’](?!\w)/g;
 const PLAIN_RUN = /\b[A-Za-z]+(?: [A-Za-z]+){1,5}\b/g;
 const REQUEST =
   /(?:\b(?:GET|POST|PUT|PATCH|DELETE) |(?<=^|[\s`"']))(?:https?:\/\/[^/\s]+)?\/[\w/:{}.-]*[\w}]/g;
@@ -146,9 +146,7 @@ function quotesIn(text: string): string[] {
 
 export function readTask(written: string): Task {
   // A blob or a minified line holds no words, and would slow every pattern.
-  const text = written.replace(/\S+/g, (run) =>
-    run.length > LONGEST_RUN && /^[!-~]+$/.test(run) ? ' ' : run,
-  );
+  const text = written.replace(/[!-~]+/g, (run) => (run.length > LONGEST_RUN ? ' ' : run));
   const prose = text.replace(NOISE, ' ').trim();
   const title = prose.slice(0, LONGEST_TITLE).split('\n', 1)[0] ?? '';
   const body = prose.slice(title.length);
