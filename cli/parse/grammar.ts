@@ -42,16 +42,21 @@ function holdingLock<Result>(work: () => Result): Result {
   }
 }
 
-/** A module keeps the tiering that was set when it was compiled. */
+/**
+ * From Node 24 a function gets the tiering that is set when it is compiled, by default on its first call.
+ * So a grammar that must not be optimised is compiled whole, while tiering is off.
+ */
 function compile(name: string): WebAssembly.Module {
   const bytes = readFileSync(packageFile('dist/grammars', `${name}.wasm`));
   return holdingLock(() => {
     if (bytes.length <= MOST_OPTIMISED_BYTES && !NEVER_OPTIMISED.has(name)) return new WasmModule(bytes);
     setFlagsFromString('--no-wasm-tier-up');
     setFlagsFromString('--no-wasm-dynamic-tiering');
+    setFlagsFromString('--no-wasm-lazy-compilation');
     try {
       return new WasmModule(bytes);
     } finally {
+      setFlagsFromString('--wasm-lazy-compilation');
       setFlagsFromString('--wasm-dynamic-tiering');
     }
   });
