@@ -8,9 +8,12 @@ export function upstream(env: Env): string {
   return env.SHEAF_OPENAI_URL || 'https://api.openai.com';
 }
 
-/** The cache needs no breakpoint. It is kept for five to ten idle minutes, unless a request asks for a day. */
+/**
+ * The cache needs no breakpoint. It is kept for up to a day, or for five to ten idle minutes in memory. Zero data
+ * retention shortens it unseen, but to take a warm cache for a cold one would break it and hide the loss.
+ */
 export function caching({ prompt_cache_retention }: Fields): Caching {
-  return { isOn: true, seconds: prompt_cache_retention === '24h' ? 86_400 : 600, writeRatio: 1 };
+  return { isOn: true, seconds: prompt_cache_retention === 'in_memory' ? 600 : 86_400, writeRatio: 1 };
 }
 
 /** A string stays a string, because some compatible servers take nothing else. */
