@@ -11,6 +11,7 @@ import { chat } from './formats/chat';
 import type { WireFormat } from './formats/format';
 import type { Decision } from './plan/planning';
 import { prepare } from './plan/prepare';
+import { detach } from './request/attachments';
 import { readConversation } from './request/conversation';
 import { endUserIn } from './request/end-user';
 import { rewritten } from './request/rewrite';
@@ -53,13 +54,14 @@ async function serveFormat(
   const base = format.upstream(scope.env);
   const sent = await bodyBytes(request, LIMITS.proxyBytes);
   const bytes = decompressed(sent, request.headers.get('content-encoding'), LIMITS.proxyBytes);
-  const conversation = readConversation(format, bytes, [scope.space, scope.person]);
+  const { rest, attach } = detach(bytes);
+  const conversation = readConversation(format, rest, [scope.space, scope.person]);
   if (!conversation) return relayed(await forward(request, base, bytes));
 
   const user = scope.user ?? endUserIn(request.headers, conversation);
   const [exchange, decision] = await prepare(request.headers, { ...scope, user }, conversation, isSidePath);
   const body = rewritten(conversation, decision.plan);
-  const upstream = await forward(request, base, body === conversation.text ? bytes : body);
+  const upstream = await forward(request, base, body === conversation.text ? bytes : attach(body));
   const isRecorded = upstream.ok && !isSidePath;
   const response = relayed(
     upstream,

@@ -44,7 +44,11 @@ function headersFor(request: Request): Headers {
  * Sends a request on to `base` with the caller's own key, and none of Sheaf's headers. A `body` given here is
  * plain, and takes the place of the request's own.
  */
-export async function forward(request: Request, base: string, body?: Uint8Array | string): Promise<Response> {
+export async function forward(
+  request: Request,
+  base: string,
+  body?: Uint8Array | Blob | string,
+): Promise<Response> {
   const { method, signal } = request;
   const headers = headersFor(request);
   if (body !== undefined) headers.delete('content-encoding');

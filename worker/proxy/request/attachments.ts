@@ -1,0 +1,60 @@
+import { Buffer } from 'node:buffer';
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const SMALLEST_BYTES = 16_384;
+/** How far from a string its key, and the type of its block, are looked for. */
+const NEARBY_BYTES = 100;
+
+const FILE_KEY = /"(file_)?data"\s*:\s*"$/;
+const URL_KEY = /"(image_)?url"\s*:\s*"$/;
+
+/** A JSON body whose images and other encoded files are set aside. */
+export interface Detached {
+  /** The body, with a short mark in place of each file. */
+  rest: Uint8Array;
+  /** An edited text of `rest`, with the files put back at the marks that it still has. */
+  attach(text: string): Blob | string;
+}
+
+function isAttachment(bytes: Buffer, start: number, end: number): boolean {
+  if (bytes[end - 1] === BACKSLASH) return false;
+  const before = bytes.toString('latin1', Math.max(start - NEARBY_BYTES, 0), start);
+  if (URL_KEY.test(before)) return bytes.toString('latin1', start, start + 5) === 'data:';
+  // Redacted thinking is under `data` too, and a thread is recognised by it.
+  const around = before + bytes.toString('latin1', end, end + NEARBY_BYTES);
+  return FILE_KEY.test(before) && !around.includes('"redacted_thinking"');
+}
+
+function* attachmentsIn(bytes: Buffer): Generator<[start: number, end: number]> {
+  for (let quote = bytes.indexOf(QUOTE); quote >= 0; ) {
+    const furthest = bytes.lastIndexOf(QUOTE, quote + SMALLEST_BYTES);
+    const next = furthest > quote ? furthest : bytes.indexOf(QUOTE, quote + 1);
+    if (furthest === quote && next >= 0 && isAttachment(bytes, quote + 1, next)) yield [quote + 1, next];
+    quote = next;
+  }
+}
+
+/**
+ * Files are nearly all of a large request, and Sheaf reads none of them. Decoded, parsed and rewritten with the
+ * words, each would be held several times over until the answer ends, in an isolate of 128 MB.
+ */
+export function detach(body: Uint8Array): Detached {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  const spans = [...attachmentsIn(bytes)];
+  if (spans.length === 0) return { rest: body, attach: (text) => text };
+
+  const mark = crypto.randomUUID();
+  const pieces = spans.flatMap(([start], index) => [
+    body.subarray(spans[index - 1]?.[1] ?? 0, start),
+    Buffer.from(`${mark}${index}${mark}`),
+  ]);
+  const files = spans.map(([start, end]) => body.subarray(start, end));
+  return {
+    rest: Buffer.concat([...pieces, body.subarray(spans.at(-1)?.[1])]),
+    attach: (text) =>
+      new Blob(
+        text.split(mark).map((part, at) => (at % 2 === 0 ? part : (files[Number(part)] as Uint8Array))),
+      ),
+  };
+}
