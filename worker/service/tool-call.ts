@@ -16,6 +16,9 @@ import { TOOLS } from '../tools';
 import type { ToolContext } from '../tools/context';
 import type { Tool, ToolReply } from '../tools/tool';
 
+// The first count builds the vocabulary. That fits an isolate's start-up, but not a request's 10 ms on the free plan.
+countTokens('Sheaf');
+
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
 const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
 
