@@ -13,6 +13,16 @@ const FIRST_PAUSE_MS = 500;
 /** A provider that asks for a longer pause is tried again by the caller's alarm. */
 const LONGEST_PAUSE_MS = 20_000;
 
+/** Workers AI throws with no status, but its message starts with a code for which Cloudflare documents one. */
+const WORKERS_AI_CODES: [status: number, codes: number[]][] = [
+  [400, [5004]],
+  [403, [3023, 3041, 5016, 5018]],
+  [404, [3042, 5007]],
+  [408, [3007, 3008]],
+  [413, [3006]],
+  [429, [3036, 3040]],
+];
+
 /** A failed call to a model. `status` is the provider's, or 0 when it gave none. */
 export class ModelError extends SheafError {
   readonly status: number;
@@ -50,6 +60,14 @@ async function readAnswer(setting: ModelSetting, response: Response): Promise<un
   throw new ModelError(setting, cause, response.status, retryAfterMs(response));
 }
 
+/** An unknown failure counts as the server's, so that the text behind it is set aside and tried again. */
+function workersAiError(setting: ModelSetting, thrown: unknown): ModelError {
+  const message = messageOf(thrown);
+  const code = Number(/\b(\d{4}):/.exec(message)?.[1]);
+  const status = WORKERS_AI_CODES.find(([, codes]) => codes.includes(code))?.[0] ?? 500;
+  return new ModelError(setting, redact(message).slice(0, 200), status);
+}
+
 async function send(
   env: Env,
   setting: ModelSetting,
@@ -59,7 +77,9 @@ async function send(
 ): Promise<unknown> {
   if (setting.api === 'workers-ai') {
     if (!env.AI) throw new ModelError(setting, 'this server has no Workers AI binding', 404);
-    return env.AI.run(setting.model, body, { signal });
+    return env.AI.run(setting.model, body, { signal }).catch((thrown: unknown) => {
+      throw workersAiError(setting, thrown);
+    });
   }
   const request = { method: 'POST', headers: headersOf(setting), body: JSON.stringify(body), signal };
   if (setting.api !== 'local') return readAnswer(setting, await fetch(setting.url + path, request));
