@@ -23,6 +23,16 @@ const APPLY = `
     END IF;
   END $$`;
 
+// Neon has refused a role with no password, even one that can't log in. The first file makes the role without
+// one unless it exists, so it is made here first, with a password that nobody learns.
+const MAKE_ROLE = `
+  DO $$
+  BEGIN
+    EXECUTE format('CREATE ROLE sheaf_worker NOLOGIN NOBYPASSRLS PASSWORD %L', 'Sheaf-' || gen_random_uuid());
+  EXCEPTION WHEN duplicate_object OR unique_violation THEN
+    NULL;
+  END $$`;
+
 async function schemaVersion(sql: NeonQueryFunction<false, false>): Promise<number> {
   const [table] = await sql.query(`SELECT to_regclass('sheaf_migrations') AS name`);
   if (!table?.name) return 0;
@@ -39,6 +49,7 @@ export async function migrate(sql: NeonQueryFunction<false, false>): Promise<voi
       'This database was written by a newer Sheaf. Upgrade the server to open it.',
     );
   }
+  if (version === 0) await sql.transaction([sql.query(MAKE_ROLE)]);
   for (const [offset, file] of MIGRATIONS.slice(version).entries()) {
     await sql.transaction([
       sql.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]),

@@ -117,3 +117,8 @@ test('a database URL that cannot be read is not quoted in the error', async () =
   expect(message).toContain('Check SHEAF_DB_URL');
   expect(message).not.toContain('hunter');
 });
+
+test('the role has a password, as Neon has required, and cannot log in with it', async () => {
+  const query = `SELECT rolname FROM pg_authid WHERE rolpassword IS NOT NULL AND NOT (rolcanlogin OR rolbypassrls)`;
+  expect(await column(postgres, query)).toEqual(['sheaf_worker']);
+});
