@@ -29,6 +29,7 @@ Next:
 export const deploy: CommandDefinition = (program) => {
   addCommand(program, 'deploy', 'deploy to your Cloudflare account with a Neon database, or upgrade it there')
     .option('--name <name>', "the Worker's name", workerName, 'sheaf')
+    .option('--account <account>', "a Cloudflare account's id or name; with several, it is asked for")
     .option('--db-url <url>', "Neon's connection string; else SHEAF_DB_URL, else it is asked for")
     .option('--url <url>', 'where the Worker is reached, if not at workers.dev')
     .option('--set <names...>', 'copy these SHEAF_ settings from the environment to the Worker')

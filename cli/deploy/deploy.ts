@@ -8,11 +8,14 @@ import { fetchHealth, fetchLiveness } from '../client/health';
 import { readLogins, saveLogin } from '../home/logins';
 import { findEnvironmentToken } from '../servers';
 import { askSecret } from '../system/terminal/secret-input';
+import { chooseAccount } from './account';
 import { stageWorker } from './staging';
 import { Wrangler } from './wrangler';
 
 export interface DeployOptions {
   name: string;
+  /** The id or name of a Cloudflare account. */
+  account?: string;
   dbUrl?: string;
   url?: string;
   /** Names of settings to copy from the environment. */
@@ -72,8 +75,11 @@ async function askForDatabase(): Promise<string> {
   );
 }
 
-async function signIn(wrangler: Wrangler): Promise<void> {
-  if ((await wrangler.run(['whoami', '--json'])).ok) return;
+/** Returns what wrangler says of the person. */
+async function signIn(wrangler: Wrangler): Promise<string> {
+  const whoami = ['whoami', '--json'];
+  const { ok, stdout } = await wrangler.run(whoami);
+  if (ok) return stdout;
   if (!process.stdin.isTTY) {
     throw new SheafError(
       'unauthorized',
@@ -81,6 +87,7 @@ async function signIn(wrangler: Wrangler): Promise<void> {
     );
   }
   await wrangler.require(['login'], { shown: true });
+  return (await wrangler.require(whoami)).stdout;
 }
 
 /** Any doubt must stop the deploy: taking a live Worker for a new one would replace its owner's token. */
@@ -131,7 +138,7 @@ async function deployWith(wrangler: Wrangler, options: DeployOptions): Promise<D
     await wrangler.require(['deploy', '--dry-run'], { shown: true });
     return undefined;
   }
-  await signIn(wrangler);
+  wrangler.account = await chooseAccount(await signIn(wrangler), options.account);
   const held = await listSecrets(wrangler);
   if (!held.includes('SHEAF_DB_URL')) secrets.SHEAF_DB_URL ??= await askForDatabase();
   const url = await upload(wrangler, options);

@@ -35,6 +35,8 @@ function commandLine(): string[] {
 
 /** Wrangler, run in one folder. Secrets reach it on stdin alone, never as arguments, variables or files. */
 export class Wrangler {
+  /** The id of the Cloudflare account to act in. */
+  account: string | undefined;
   readonly #folder: string;
   readonly #report: string;
 
@@ -53,6 +55,7 @@ export class Wrangler {
         WRANGLER_SEND_METRICS: 'false',
         WRANGLER_HIDE_BANNER: 'true',
         ...Object.fromEntries(inherited),
+        ...(this.account && { CLOUDFLARE_ACCOUNT_ID: this.account }),
         WRANGLER_OUTPUT_FILE_PATH: this.#report,
       },
       stdio: isLive ? ['inherit', 2, 2] : 'pipe',

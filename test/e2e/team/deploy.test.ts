@@ -67,6 +67,28 @@ test.each([
   expect(account().deployed).toBeUndefined();
 });
 
+test('with two accounts, nothing is deployed until one is named, and every step then acts in it', async () => {
+  const accounts = [
+    { id: 'a1', name: 'Own' },
+    { id: 'b2', name: 'The firm' },
+  ];
+  const { sheaf, account } = await cloudflare({ accounts });
+  const env = { SHEAF_DB_URL: NEON };
+  for (const flags of [[], ['--account', 'Nobody']]) {
+    expect((await sheaf.run(['deploy', ...flags], { env })).stderr).toMatch(
+      /--account ID.*a1 +Own.*b2 +The firm/s,
+    );
+  }
+  expect(account().deployed).toBeUndefined();
+
+  await sheaf.text(['deploy', '--account', 'The firm'], { env });
+  const steps = account().calls.filter(({ command }) => command !== 'whoami');
+  expect(steps.map((step) => step.env.CLOUDFLARE_ACCOUNT_ID)).toEqual(['b2', 'b2', 'b2']);
+  expect(await sheaf.json(['deploy'], { env: { CLOUDFLARE_ACCOUNT_ID: 'b2' } })).toMatchObject({
+    upgraded: true,
+  });
+});
+
 test('an unhealthy Worker is reported with its own words, and its token is not lost', async () => {
   const { sheaf, account, savedToken } = await cloudflare({ problem: 'The memory database failed.' });
   const { status, stderr } = await sheaf.run(['deploy', '--db-url', NEON, '--wait', '0']);
