@@ -98,6 +98,11 @@ export const SETTINGS = {
     meaning: 'Minutes without a turn before a session ends and is summarised',
     fallback: '30',
   },
+  SHEAF_ALLOWED_ORIGINS: {
+    readBy: 'server',
+    meaning: 'More hosts that a request to `/mcp` may name in `Origin`, with commas between them',
+    fallback: "Loopback, the server's own, Claude's and ChatGPT's",
+  },
   SHEAF_RATE_LIMIT: {
     readBy: 'server',
     meaning: 'Requests a minute for each person, or 0 for no limit',

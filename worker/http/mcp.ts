@@ -8,6 +8,7 @@ import { chooseOffer } from '../service/tool-offer';
 import { type Offer, offerOf } from '../tools/listing';
 import { failureOf } from './failure';
 import { withMeta } from './mcp-hints';
+import { allowedOriginHosts } from './mcp-origins';
 import { type App, bodyJson, hintsOf } from './request';
 
 const ToolCall = z.object({ method: z.literal('tools/call') });
@@ -43,5 +44,7 @@ export async function serveMcp(context: Context<App>): Promise<Response> {
   const offer = ToolCall.safeParse(parsedBody).success
     ? offerOf({ editing: false })
     : await chooseOffer(context.env, context.get('caller'), hintsOf(context));
-  return createMcpHandler(() => serverFor(context, offer)).fetch(context.req.raw, { parsedBody });
+  const allowedOriginHostnames = allowedOriginHosts(context.req.raw, context.env);
+  const handler = createMcpHandler(() => serverFor(context, offer), { allowedOriginHostnames });
+  return handler.fetch(context.req.raw, { parsedBody });
 }

@@ -5,21 +5,21 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../../support/folders';
 import { installation } from '../../support/sheaf';
 
-const sheaf = installation();
+const sheaf = installation({ SHEAF_ALLOWED_ORIGINS: 'https://chat.example.com/, Desk.example' });
 beforeAll(() => sheaf.up(scratchFolder()));
 afterAll(() => sheaf.stop());
 
 const CALLBACK = 'http://127.0.0.1:1/callback';
 
 /** A connector that has been given nothing but the URL, and has got as far as the consent page. */
-async function connector(name = 'Desk') {
+async function connector(name = 'Desk', callback = CALLBACK) {
   const kept = {};
   const keep = (key) => (value) => {
     kept[key] = value;
   };
   const authProvider = {
-    redirectUrl: CALLBACK,
-    clientMetadata: { client_name: name, redirect_uris: [CALLBACK], token_endpoint_auth_method: 'none' },
+    redirectUrl: callback,
+    clientMetadata: { client_name: name, redirect_uris: [callback], token_endpoint_auth_method: 'none' },
     clientInformation: () => kept.client,
     saveClientInformation: keep('client'),
     tokens: () => kept.tokens,
@@ -70,6 +70,29 @@ test('a connector signs in, acts as the person, refreshes, and ends with their t
 test('a connector that was let only read cannot write', async () => {
   const client = await (await connector()).allow({ token: sheaf.token(), readOnly: 'on' });
   expect(await remember(client, 'Anything.')).toMatchObject({ isError: true });
+});
+
+test('an app with a scheme of its own signs in, and the page names the scheme, not the host after it', async () => {
+  const { kept, allow } = await connector('Cursor', 'cursor://anysphere.cursor-mcp/oauth/callback');
+  expect(await (await fetch(kept.page)).text()).toContain('<strong>cursor:</strong> links');
+  expect((await (await allow({ token: sheaf.token() })).listTools()).tools).not.toEqual([]);
+});
+
+test.each([
+  ['https://claude.ai', 200],
+  ['https://chatgpt.com', 200],
+  ['http://localhost:6274', 200],
+  ['https://chat.example.com', 200],
+  ['https://desk.example', 200],
+  ['https://claude.ai.example.com', 403],
+])('a call to /mcp with the Origin %s gets %i', async (origin, status) => {
+  const headers = {
+    origin,
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+  };
+  const body = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
+  expect((await sheaf.fetch('/mcp', { headers, body })).status).toBe(status);
 });
 
 test('a code works once', async () => {

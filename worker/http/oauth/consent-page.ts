@@ -16,11 +16,23 @@ const HEADERS = {
   'referrer-policy': 'no-referrer',
 };
 
+/** An app's own scheme decides who gets the code, whatever host follows it. */
+function destinationOf({
+  redirectUri,
+  redirectHost,
+  redirectIsLoopback,
+}: ConsentDescription): [string, string] {
+  const { protocol } = new URL(redirectUri);
+  if (!/^https?:$/.test(protocol)) return [protocol, ' links, which an app on your computer opens'];
+  return [redirectHost, redirectIsLoopback ? ', an app on your computer' : ''];
+}
+
 /**
  * Asks for a Sheaf token. Anyone can register a client under any name, so the page says where access goes.
  * It needs no guard against forged posts: a browser holds nothing that would approve one.
  */
 export async function consentPage(client: ConsentDescription, problem?: string): Promise<Response> {
+  const [destination, remark] = destinationOf(client);
   const page = await html`<!doctype html>
     <html lang="en">
       <meta charset="utf-8">
@@ -31,7 +43,7 @@ export async function consentPage(client: ConsentDescription, problem?: string):
         <h1>Connect ${client.clientName} to Sheaf?</h1>
         <p>
           It will use Sheaf's tools as you, and see your memory and code. It chose its own name. Access goes to
-          <strong>${client.redirectHost}</strong>${client.redirectIsLoopback ? ', an app on your computer' : ''}.
+          <strong>${destination}</strong>${remark}.
           Go on only if you have just added this server there.
         </p>
         ${problem ? html`<p role="alert">${problem}</p>` : ''}

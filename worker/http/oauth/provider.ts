@@ -26,6 +26,8 @@ export async function loadProvider(request: Request, env: Env): Promise<Provider
     authorizeEndpoint: '/oauth/authorize',
     tokenEndpoint: '/oauth/token',
     clientRegistrationEndpoint: '/oauth/register',
+    // Some builds of Cursor register only a `cursor://` address.
+    allowPrivateUseRedirectUris: true,
     refreshTokenTTL: IDLE_SECONDS,
     refreshTokenIdleTTL: IDLE_SECONDS,
     onError: ({ code, status }) => logEvent('oauth.refused', { code, status }),

@@ -1,0 +1,13 @@
+import { localhostAllowedOrigins } from '@modelcontextprotocol/server';
+import type { Env } from '../platform/env';
+
+/** Chat products whose connectors call `/mcp`. A request from one still needs its token. */
+const CONNECTORS = ['claude.ai', 'claude.com', 'chatgpt.com'];
+
+/** The hosts that a request to `/mcp` may name in `Origin`. The setting may give each as a name or a URL. */
+export function allowedOriginHosts(request: Request, env: Env): string[] {
+  const given = (env.SHEAF_ALLOWED_ORIGINS ?? '')
+    .split(/[\s,]+/)
+    .flatMap((origin) => URL.parse(origin.includes('://') ? origin : `https://${origin}`)?.hostname || []);
+  return [...localhostAllowedOrigins(), new URL(request.url).hostname, ...CONNECTORS, ...given];
+}
