@@ -8,6 +8,7 @@ import type { SessionEvent } from '../../worker/core/sessions';
 import { homePath, openHome } from '../home/home';
 import { mayCapture } from '../home/off';
 import { MAIN_SCRIPT } from '../system/package-files';
+import { realPath } from '../system/paths';
 import { loadBookmark, saveBookmark, settleHome } from './bookmarks';
 import { readParts } from './reader';
 import { findDestination, listWaitingCaptures, sendWaiting, spool } from './spool';
@@ -76,7 +77,7 @@ export async function captureFromHook(
   given: HookCapture,
   limitMs = TIME_LIMIT_MS[given.event],
 ): Promise<string[]> {
-  const hook = { ...given, cwd: resolve(given.cwd), path: given.path && resolve(given.path) };
+  const hook = { ...given, cwd: realPath(given.cwd), path: given.path && resolve(given.path) };
   if (!mayCapture(hook.cwd)) return [];
   const signal = AbortSignal.timeout(limitMs);
   // A summary may take a model's time, but after a plain turn the next prompt should find it stored.

@@ -5,6 +5,7 @@ import { type ErrorCode, SheafError } from '../../worker/core/errors';
 import { findCheckout } from '../checkout/checkout';
 import { readDocument } from '../checkout/documents';
 import { MAIN_SCRIPT } from '../system/package-files';
+import { realPath } from '../system/paths';
 import type { Handle } from './handle';
 import type { Project, SyncReport, Watcher, WatchOptions } from './node-project';
 
@@ -49,7 +50,7 @@ async function sync(handle: Handle, folder = '.'): Promise<SyncReport> {
   const reports: SyncReport[] = [];
   const { ended } = await startSync(handle, folder, [], (report) => reports.push(report));
   await ended;
-  handle.cwd = resolve(folder);
+  handle.cwd = realPath(folder);
   return reports[0] as SyncReport;
 }
 
@@ -68,7 +69,7 @@ async function watch(
     child.on('message', (message) => 'ready' in Object(message) && succeed()),
   );
   await Promise.race([ready, ended]);
-  handle.cwd = resolve(folder);
+  handle.cwd = realPath(folder);
   return {
     async close() {
       child.kill();

@@ -79,10 +79,8 @@ export function serveOnStdio(options: StdioOptions): void {
   ): Promise<CallToolResult> => {
     try {
       const asksClient = !args.cwd && !options.folder && isHomeOrAbove(start);
-      const cwd = resolve(
-        start,
-        stringOf(args.cwd) ?? (asksClient ? await askClientRoot(mcp) : undefined) ?? '.',
-      );
+      const named = stringOf(args.cwd) ?? (asksClient ? await askClientRoot(mcp) : undefined);
+      const cwd = realPath(resolve(start, named ?? '.'));
       const located = { ...args, cwd, session: args.session ?? stringOf(_meta?.sessionId) ?? ownSession };
       return { content: [{ type: 'text', text: await forward(workspaces, name, located) }] };
     } catch (error) {

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import native, { basename, dirname, join, type PlatformPath, resolve } from 'node:path';
 
 /** `path` with its symlinks followed and its case as on disk, as far as it still exists. */
 export function realPath(path: string): string {
@@ -17,7 +17,11 @@ export function isFolder(path: string): boolean {
 }
 
 /** Whether `path` is `folder` or lies in it. Both are real paths. */
-export function isWithin(path: string, folder: string): boolean {
+export function isWithin(
+  path: string,
+  folder: string,
+  { relative, isAbsolute, sep }: PlatformPath = native,
+): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -126,6 +126,24 @@ describe('hooks', () => {
     expect(await calling('mcp__sheaf__edit', 'claude-code')).toEqual(updated);
     expect(await calling('mcp__sheaf__edit', 'codex')).toBeUndefined();
     expect(await calling('Bash', 'claude-code')).toBeUndefined();
+  });
+
+  test('a folder that a host names through a link is answered from its own worktree', async () => {
+    const repo = makeRepo(SHOP);
+    const [tree, alias] = [join(scratchFolder(), 'tree'), join(scratchFolder(), 'alias')];
+    git(repo, 'worktree', 'add', '-b', 'fix', tree);
+    writeFiles(tree, '--- only.ts\nexport function onlyInTheTree() {}');
+    symlinkSync(tree, alias, 'junction');
+    await sheaf.up(tree);
+    await sheaf.up(repo);
+    const { client } = await stdio(repo);
+    const { content } = await client.callTool({
+      name: 'read',
+      arguments: { paths: ['only.ts'], cwd: alias },
+    });
+    expect(content[0].text).toContain('onlyInTheTree');
+    expect(content[0].text).not.toContain('branch fix');
+    expect((await hook('PreToolUse', alias, { tool_name: 'mcp__sheaf__read' })).updatedInput.cwd).toBe(tree);
   });
 
   test('a home folder is indexed by no hook and no query', async () => {

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { parseJson, SheafError } from '../../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../../worker/core/limits';
 import { stringOf } from '../../../worker/core/transcripts/format';
+import { realPath } from '../../system/paths';
 import { decode } from '../../system/text';
 import { isRecord } from '../files/settings';
 
@@ -17,6 +18,7 @@ export interface HookFlags {
 
 export interface HookCall extends HookFlags {
   event: string;
+  /** As it is on disk, which is how the server knows a checkout. */
   cwd: string;
   session?: string;
   transcript?: string;
@@ -71,7 +73,7 @@ export async function readCall(flags: HookFlags): Promise<HookCall> {
   return {
     ...flags,
     event,
-    cwd: stringOf(input.cwd) ?? process.cwd(),
+    cwd: realPath(stringOf(input.cwd) ?? '.'),
     session: stringOf(input.session_id),
     transcript: stringOf(input.transcript_path),
     source: stringOf(input.source),

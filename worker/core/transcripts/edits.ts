@@ -1,3 +1,4 @@
+import { pathWithin } from '../folders';
 import { fieldsOf, stringOf } from './format';
 
 const EDITING_TOOL =
@@ -26,7 +27,5 @@ export function editedFiles(content: unknown): string[] {
 
 /** `path` from the folder `root`, or as it is when it lies elsewhere. */
 export function relativeTo(root: string | undefined, path: string): string {
-  const file = path.replaceAll('\\', '/');
-  const folder = root?.replaceAll('\\', '/').replace(/\/?$/, '/');
-  return folder && file.startsWith(folder) ? file.slice(folder.length) : file;
+  return (root && pathWithin(root, path)) || path.replaceAll('\\', '/');
 }
