@@ -23,9 +23,12 @@ export function installation(
   wrapper: (cwd: string) => string[] = () => [],
 ) {
   const home = scratchFolder();
+  const person = settings.HOME ?? scratchFolder();
   const env: Settings & { HOME: string } = {
     PATH: process.env.PATH,
-    HOME: scratchFolder(),
+    HOME: person,
+    // Windows ignores HOME, and a test must not reach the real profile.
+    ...(process.platform === 'win32' && { USERPROFILE: person }),
     SHEAF_HOME: home,
     SHEAF_PORT: '0',
     SHEAF_ANTHROPIC_URL: NOWHERE,
