@@ -69,6 +69,22 @@ describe.each(FORMATS)('%s', (format) => {
     expect(JSON.stringify(upstream.headers)).not.toMatch(/x-sheaf|sheaf_/);
   });
 
+  test('large images arrive whole beside an insertion', async () => {
+    await rig.remember(NOTE);
+    const imageOf = (data) =>
+      ({
+        anthropic: { type: 'image', source: { type: 'base64', media_type: 'image/png', data } },
+        chat: { type: 'image_url', image_url: { url: `data:image/png;base64,${data}` } },
+        responses: { type: 'input_image', image_url: `data:image/png;base64,${data}` },
+      })[format];
+    const images = ['QUJD', 'REVG'].map((digits) => imageOf(digits.repeat(50_000)));
+    const words = { type: format === 'responses' ? 'input_text' : 'text', text: QUESTION };
+    const { upstream, forwarded } = await rig.dialogue(format).say([...images, words]);
+    expect(upstream.body).toContain(NOTE);
+    expect(forwarded[0].content.slice(0, 2)).toEqual(images);
+    expect(upstream.headers['content-type']).toBe('application/json');
+  });
+
   test('a character that is split over two chunks is stored whole', async () => {
     rig.provider.script = {
       text: 'Zürich 🏔',
