@@ -7,6 +7,7 @@ import { deleteProject, listProjects } from '../client/transfer';
 import { placeCheckout } from '../workspace';
 import { addCommand, type CommandDefinition, print } from './command';
 import { addProjectMoves } from './project-moves';
+import { describePrices, type PriceChange, priceChanges, withPrices } from './project-prices';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function confirm(project: string, url: string): Promise<void> {
@@ -44,6 +45,7 @@ interface SettingsFlags extends ServerFlags {
   proxyMode?: ProjectSettings['proxyMode'] | 'default';
   co2?: number;
   priceModel?: string;
+  price?: PriceChange[];
 }
 
 async function runSettings({
@@ -52,6 +54,7 @@ async function runSettings({
   proxyMode,
   co2,
   priceModel,
+  price,
   ...flags
 }: SettingsFlags): Promise<void> {
   const checkout = await findCheckout('.', flags.project);
@@ -63,6 +66,7 @@ async function runSettings({
     proxyMode: proxyMode === 'default' ? null : proxyMode,
     co2GramsPer1000Tokens: co2,
     priceModel: priceModel === 'default' ? null : priceModel,
+    prices: price && withPrices((await client.settings()).prices, price),
   };
   const settings = await (Object.values(change).every((value) => value === undefined)
     ? client.settings()
@@ -71,6 +75,7 @@ async function runSettings({
 Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
 Summaries   ${sharedKinds(settings).includes('summary') ? 'shared with everyone in the project' : "each person's own"}
 Proxy mode  ${settings.proxyMode ?? 'default'}
+Prices      ${describePrices(settings.prices)}
 Priced as   ${settings.priceModel ?? 'default'}
 CO₂         ${settings.co2GramsPer1000Tokens} g per 1,000 tokens`;
   print(flags, { project: name, ...settings }, text);
@@ -88,6 +93,11 @@ export const project: CommandDefinition = (program) => {
     .option(
       '--price-model <model>',
       "the model at whose input price the ledger's estimates are valued, or default",
+    )
+    .option(
+      '--price <model=in,out>',
+      "a model's dollars for a million tokens, then any of a cache read, a write and an hour's write; or model=default",
+      priceChanges,
     )
     .option('--co2 <grams>', "the ledger's grams of CO₂ per 1,000 tokens", Number)
     .action(runSettings);

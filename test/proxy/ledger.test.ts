@@ -63,6 +63,30 @@ test('a stream with no usage is marked, is not asked for any, and an unknown mod
   expect(await stats()).not.toContain('$');
 });
 
+test('an unknown version is priced like its family and says so, until its own price is given', async () => {
+  rig.provider.script = { text: 'Hello.', usage: { input: 1000, cacheRead: 400, output: 10 } };
+  const paid = async (model) => {
+    const before = (await rig.api('/ledger')).proxy.paidUsd;
+    await rig.dialogue('anthropic', { body: { model } }).say('Hello.');
+    return ((await rig.api('/ledger')).proxy.paidUsd - before) * 1e6;
+  };
+  const settings = (...flags) => rig.sheaf.run(['project', 'settings', '--project', rig.project, ...flags]);
+  expect(await paid('claude-sonnet-4-9')).toBeCloseTo(600 * 3 + 400 * 0.3 + 10 * 15);
+  expect(await stats()).toMatch(
+    /paid about \$.*price estimated .* 1 call.*priced as claude-sonnet-4-6 input/s,
+  );
+
+  await settings('--price', 'claude-sonnet-4-9=10,50');
+  expect((await settings('--price', 'own=2,4,.5')).stdout).toContain('claude-sonnet-4-9=10,50 own=2,4,0.5');
+  expect(await paid('claude-sonnet-4-9')).toBeCloseTo(600 * 10 + 400 * 1 + 10 * 50);
+  expect(await paid('team/own')).toBeCloseTo(600 * 2 + 400 * 0.5 + 10 * 4);
+  expect((await rig.api('/ledger')).proxy).toMatchObject({ estimatedPrices: 1, unpricedRequests: 0 });
+
+  expect((await settings('--price', 'own=cheap')).stderr).toContain('MODEL=INPUT,OUTPUT');
+  await settings('--price', 'own=default');
+  expect(await paid('own')).toBe(0);
+});
+
 test("a fold's summariser is subtracted, in tokens and in money", async () => {
   const { response } = await longChat().say('Onward.');
   const saved = Number(response.headers.get('x-sheaf-tokens-saved'));

@@ -21,6 +21,7 @@ export const Counters = z.object({
   paidUsd: Amount.describe("The provider's bill for the proxied requests"),
   savedUsd: Amount.describe('What the same requests would have cost without Sheaf, less that bill'),
   summariserUsd: Amount,
+  estimatedPrices: Amount.describe('Model calls that were priced like another version of their model'),
 });
 export type Counters = z.output<typeof Counters>;
 

@@ -2,6 +2,19 @@ import * as z from 'zod';
 import type { MemoryKind } from './memory';
 import { Mode } from './proxy';
 
+const MOST_PRICES = 100;
+const Dollars = z.number().min(0).max(100_000);
+
+/** Dollars for a million tokens. */
+export const Price = z.strictObject({
+  input: Dollars,
+  output: Dollars,
+  cacheRead: Dollars.optional(),
+  cacheWrite: Dollars.optional(),
+  cacheWriteHour: Dollars.optional(),
+});
+export type Price = z.infer<typeof Price>;
+
 /** What can be set for a project. A request sends only the keys that it changes. */
 export const SettingsChange = z
   .strictObject({
@@ -15,6 +28,13 @@ export const SettingsChange = z
       .nullable()
       .describe(
         "The model at whose input price the ledger's estimates are valued. Null takes the one most used through the proxy.",
+      ),
+    prices: z
+      .record(z.string().min(1).max(200), Price)
+      .refine((prices) => Object.keys(prices).length <= MOST_PRICES, `Give at most ${MOST_PRICES} prices`)
+      .nullable()
+      .describe(
+        'Dollars for a million tokens, by model, in place of list prices. It replaces all that were given.',
       ),
     sharePassages: z.boolean().describe("Whether teammates can recall each other's verbatim passages"),
     shareSummaries: z
@@ -30,6 +50,7 @@ export const DEFAULT_SETTINGS: ProjectSettings = {
   proxyMode: null,
   co2GramsPer1000Tokens: 0.4,
   priceModel: null,
+  prices: null,
   sharePassages: false,
   shareSummaries: false,
 };

@@ -2,7 +2,7 @@ import { Counters, type LedgerReport, type Line, type LineReport, type Lines } f
 import type { Reach } from '../platform/postgres';
 import type { DayTotals } from '../project/book';
 import { projectObject } from '../project/object';
-import { lookUpRates } from './prices';
+import { findRates } from './prices';
 
 interface Factors {
   co2: number;
@@ -61,12 +61,12 @@ export async function ledgerReport(
     object.settings(),
   ]);
   const model = settings.priceModel ?? mainModelOf(rows);
-  const rate = model ? (await lookUpRates(model))?.input : undefined;
-  const factors = { co2: settings.co2GramsPer1000Tokens, rate };
+  const rates = model ? await findRates(settings.prices, model) : undefined;
+  const factors = { co2: settings.co2GramsPer1000Tokens, rate: rates?.input };
   return {
     ...linesOf(rows, factors),
     co2GramsPer1000Tokens: factors.co2,
-    pricedAs: model && rate !== undefined ? model : null,
+    pricedAs: model && rates ? (rates.like ?? model) : null,
     days: [...Map.groupBy(rows, ({ day }) => day)].map(([day, totals]) => ({
       day,
       ...linesOf(totals, factors),

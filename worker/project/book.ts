@@ -3,6 +3,7 @@ import { Counters, type LedgerRow, type Line, type Source } from '../core/ledger
 
 const COUNTERS = Object.keys(Counters.shape) as (keyof Counters)[];
 const eachCounter = (write: (name: string) => string): string => COUNTERS.map(write).join(', ');
+const FIRST_COUNTERS = COUNTERS.slice(0, COUNTERS.indexOf('estimatedPrices'));
 
 export const LEDGER_SCHEMA = `
   CREATE TABLE ledger (
@@ -11,7 +12,7 @@ export const LEDGER_SCHEMA = `
     day TEXT NOT NULL,
     line TEXT NOT NULL,
     model TEXT NOT NULL,
-    ${eachCounter((name) => `${name} REAL NOT NULL`)},
+    ${FIRST_COUNTERS.map((name) => `${name} REAL NOT NULL`).join(', ')},
     PRIMARY KEY (person, session, day, line, model)
   ) WITHOUT ROWID;
   CREATE TABLE credited (
@@ -21,6 +22,9 @@ export const LEDGER_SCHEMA = `
     source TEXT NOT NULL,
     PRIMARY KEY (person, session, line, source)
   ) WITHOUT ROWID`;
+
+export const ESTIMATED_PRICES_SCHEMA =
+  'ALTER TABLE ledger ADD COLUMN estimatedPrices REAL NOT NULL DEFAULT 0';
 
 export interface Entry extends Partial<Counters> {
   line: Line;

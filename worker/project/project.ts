@@ -15,7 +15,7 @@ import { eraseObject, migrateObject } from '../platform/object-schema';
 import { insertRow, type TableRow, tablesOf } from '../platform/object-tables';
 import { objectNamed } from '../platform/objects';
 import { pruneDaily } from '../platform/pruning';
-import { Book, type DayTotals, type Entry, LEDGER_SCHEMA } from './book';
+import { Book, type DayTotals, type Entry, ESTIMATED_PRICES_SCHEMA, LEDGER_SCHEMA } from './book';
 import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
 import {
   BACKLOG_SCHEMA,
@@ -37,6 +37,7 @@ const SCHEMA = [
     HOOK_INSERTIONS_SCHEMA,
   ].join(';'),
   BACKLOG_SCHEMA,
+  ESTIMATED_PRICES_SCHEMA,
 ];
 
 const ROWS_PER_CALL = 2000;

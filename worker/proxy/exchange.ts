@@ -1,5 +1,8 @@
 import type { SessionScope } from '../access/scope';
+import type { ProjectSettings } from '../core/project-settings';
 import type { Mode } from '../core/proxy';
+import { fetchPrices } from '../ledger/entries';
+import { findRates, type Rates } from '../ledger/prices';
 import type { Found } from '../memory/search/search';
 import type { Env } from '../platform/env';
 import { logFailure } from '../platform/log';
@@ -26,6 +29,8 @@ export interface Exchange extends Origin {
   previous?: Traffic;
   /** The search for the new turn, if it is already under way. */
   found?: Promise<Found>;
+  /** The prices that the project gave, once they have been read. */
+  prices?: ProjectSettings['prices'];
   degraded: Set<Degradable>;
 }
 
@@ -47,6 +52,16 @@ export async function attempt<Result>(
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** What a model costs in this request's project. */
+export async function fetchRates(
+  exchange: Exchange,
+  model: string,
+  inputTokens?: number,
+): Promise<Rates | undefined> {
+  if (exchange.prices === undefined) exchange.prices = await fetchPrices(exchange.scope);
+  return findRates(exchange.prices, model, inputTokens);
 }
 
 /** Whether the provider has had time to drop this thread from its cache. */

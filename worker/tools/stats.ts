@@ -13,14 +13,16 @@ function dollars(amount: number): string {
   return `$${size.toFixed(size >= 1 || size === 0 ? 2 : 4)}`;
 }
 
+const about = (estimatedPrices: number): string => (estimatedPrices > 0 ? 'about ' : '');
+
 /** Folding a conversation can save tokens yet cost money, so each gets its own "saved" or "lost". */
-function outcomeOf({ savedTokens, savedUsd, savedCo2Grams }: LineReport): string {
+function outcomeOf({ savedTokens, savedUsd, savedCo2Grams, estimatedPrices }: LineReport): string {
   const verb = (amount: number): string => (amount < 0 ? 'lost' : 'saved');
   const grams = Math.abs(savedCo2Grams).toLocaleString('en', { maximumFractionDigits: 2 });
   const tokens = `${verb(savedTokens)} ${counted(Math.abs(savedTokens), 'token')}, ${grams} g CO₂`;
   if (savedUsd === null) return tokens;
   const isAlike = savedUsd === 0 || verb(savedUsd) === verb(savedTokens);
-  return `${tokens}, ${isAlike ? '' : `but ${verb(savedUsd)} `}${dollars(savedUsd)}`;
+  return `${tokens}, ${isAlike ? '' : `but ${verb(savedUsd)} `}${about(estimatedPrices)}${dollars(savedUsd)}`;
 }
 
 const spendOf = ({ summariser }: LineReport): string =>
@@ -29,14 +31,16 @@ const isEmpty = ({ requests, summariser }: LineReport): boolean => requests + su
 
 function proxyLines(line: LineReport): string[] {
   if (isEmpty(line)) return ['Proxy (measured): no requests'];
-  const { requests, estimatedRequests, unpricedRequests } = line;
+  const { requests, estimatedRequests, unpricedRequests, estimatedPrices } = line;
   const estimated =
     estimatedRequests > 0 ? `, ${whole(estimatedRequests)} estimated (no usage reported)` : '';
   const facts = [
     requests > estimatedRequests &&
       `provider counted ${whole(line.input)} in (cache: ${whole(line.cacheRead)} read, ${whole(line.cacheWrite)} written), ${whole(line.output)} out`,
-    requests > unpricedRequests && `paid ${dollars(line.paidUsd)}`,
+    requests > unpricedRequests && `paid ${about(estimatedPrices)}${dollars(line.paidUsd)}`,
     unpricedRequests > 0 && `no known price for ${counted(unpricedRequests, 'request')}`,
+    estimatedPrices > 0 &&
+      `price estimated from another version of the model for ${counted(estimatedPrices, 'call')} (give it with \`sheaf project settings --price\`)`,
   ];
   return [
     `Proxy (measured): ${outcomeOf(line)}`,

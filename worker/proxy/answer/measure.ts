@@ -1,6 +1,6 @@
-import { costOf, lookUpRates, type Usage } from '../../ledger/prices';
+import { costOf, type Usage } from '../../ledger/prices';
 import type { Entry } from '../../project/book';
-import { type Exchange, hasLapsed } from '../exchange';
+import { type Exchange, fetchRates, hasLapsed } from '../exchange';
 import type { Answer } from '../formats/format';
 import type { Decision } from '../plan/planning';
 import { tokensIn } from '../request/conversation';
@@ -100,10 +100,10 @@ export async function measure(
   const forwarded = Math.max(change.sent - saved, 0);
   const usage = answer.usage ?? estimatedUsage(answer, forwarded, change);
   const model = (conversation.model || answer.model || '').slice(0, 200);
-  const rates = await lookUpRates(model, usage.input);
+  const rates = await fetchRates(exchange, model, usage.input);
   const paidUsd = rates ? costOf(usage, rates) : 0;
   const direct = directUsage(usage, saved, change, caching.isOn);
-  const directRates = await lookUpRates(model, direct.input);
+  const directRates = await fetchRates(exchange, model, direct.input);
   const isChanged = decision.plan.additions.length > 0 || change.brokePrefix;
   const entry: Entry = {
     line: 'proxy',
@@ -111,6 +111,7 @@ export async function measure(
     requests: 1,
     estimatedRequests: Number(answer.usage === undefined),
     unpricedRequests: Number(rates === undefined),
+    estimatedPrices: rates?.like ? 1 : 0,
     baseline: change.sent,
     actual: forwarded,
     ...answer.usage,

@@ -86,7 +86,7 @@ async function nextPlan(exchange: Exchange, plan: Plan): Promise<Plan | undefine
     dropForgotten(exchange, start, said),
   );
   const summary = await summarise(scope, kept ?? said, previous, SUMMARY_TOKENS, {
-    onSpend: async (spend) => enter(scope, [await spendEntry('proxy', spend)]),
+    onSpend: async (spend) => enter(scope, [await spendEntry(scope, 'proxy', spend)]),
   });
   const { history } = cut.kept;
   const text = OPENING + summary.text + CLOSING;

@@ -31,7 +31,7 @@ async function begin(
   named: Mode | undefined,
   turn: UserTurn | undefined,
   degraded: Set<Degradable>,
-): Promise<Pick<Exchange, 'mode' | 'found'>> {
+): Promise<Pick<Exchange, 'mode' | 'found' | 'prices'>> {
   if (named === 'off' || (named && !turn)) return { mode: named };
   const settings = await attempt(degraded, 'memory', THREADS_DEADLINE_MS, async () =>
     projectObject(scope.env, scope.space, scope.project).settings(),
@@ -39,8 +39,9 @@ async function begin(
   // A project that can't be asked may have the proxy off, so nothing is stored on a guess.
   if (!settings) return { mode: named ?? 'off' };
   const mode = named ?? settings.proxyMode ?? 'memory';
-  if (mode === 'off' || !turn) return { mode };
-  return { mode, found: searchAhead({ ...scope, shared: sharedKinds(settings) }, turn) };
+  const { prices } = settings;
+  if (mode === 'off' || !turn) return { mode, prices };
+  return { mode, prices, found: searchAhead({ ...scope, shared: sharedKinds(settings) }, turn) };
 }
 
 /** Finds a request's thread, and decides how it is sent. */
@@ -56,7 +57,7 @@ export async function prepare(
   const sighting = sightingOf(scope, conversation, Number(headers.get('x-stainless-retry-count')) > 0);
   const origin = originOf(headers, conversation);
   const isAside = origin.isAside || isSidePath;
-  const [{ mode, found }, thread] = await Promise.all([
+  const [{ mode, found, prices }, thread] = await Promise.all([
     begin(scope, named, isAside ? undefined : conversation.unanswered.at(-1), degraded),
     attempt(degraded, 'threads', THREADS_DEADLINE_MS, () => findThread(scope.env, scope, sighting)),
   ]);
@@ -70,6 +71,7 @@ export async function prepare(
     agent: origin.agent,
     isAside,
     found,
+    prices,
     scope: { ...scope, session: scope.session ?? sessionFor(scope, conversation, thread) },
     conversation,
     mode,

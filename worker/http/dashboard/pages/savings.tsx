@@ -10,9 +10,9 @@ const NAMES: Record<Line, string> = { proxy: 'Proxy', memory: 'Memory', code: 'C
 const MONEY = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', signDisplay: 'negative' });
 
 function Figure({ line, report }: { line: Line; report: LineReport }): View {
-  const { savedTokens, savedUsd, savedCo2Grams, requests } = report;
+  const { savedTokens, savedUsd, savedCo2Grams, requests, estimatedPrices } = report;
   const details = [
-    savedUsd !== null && MONEY.format(savedUsd),
+    savedUsd !== null && `${MONEY.format(savedUsd)}${estimatedPrices > 0 ? ' at estimated prices' : ''}`,
     `${compact(savedCo2Grams)} g CO₂`,
     counted(requests, 'request'),
   ];
