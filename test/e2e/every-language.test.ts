@@ -1,4 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { afterAll, expect, test } from 'vitest';
 import { FIXTURES } from '../languages/fixtures';
 import { filesOf, makeRepo } from '../support/folders';
@@ -26,22 +29,37 @@ const OUTLINED = filesOf(`
 const sheaf = installation();
 afterAll(() => sheaf.stop());
 
-// Only Linux holds a process to `ulimit -d`. CI runs this on the later versions of Node too.
+/** Ends the sync if its resident memory passes the cap. `ulimit` would count what V8 only reserves. */
+async function syncWithinCap(cwd) {
+  const stdio = ['ignore', 'pipe', 'inherit'];
+  const child = spawn(process.execPath, [CLI, 'sync', '--json'], { cwd, env: sheaf.env, stdio });
+  let peakKb = 0;
+  const watch = setInterval(() => {
+    peakKb = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1] ?? peakKb);
+    if (peakKb >= CAP_KB) child.kill('SIGKILL');
+  }, 50);
+  child.once('exit', () => clearInterval(watch));
+  const [stdout, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  return { status, stdout, peakKb };
+}
+
+// Only Linux has /proc. CI runs this on the later versions of Node too.
 test.runIf(process.platform === 'linux')('a sync of every language fits in 1 GB', async () => {
   const sources = [...FIXTURES, { language: 'outlined', files: OUTLINED }].flatMap(({ language, files }) =>
-    [...files].flatMap(([path, text]) =>
+    [...files].flatMap(([path, source]) =>
       Array.from(
         { length: REPEATS },
-        (_, copy) => `--- ${language}${copy}/${path}\n${'\n'.repeat(copy)}${text}`,
+        (_, copy) => `--- ${language}${copy}/${path}\n${'\n'.repeat(copy)}${source}`,
       ),
     ),
   );
   const cwd = makeRepo(sources.join(''));
   await sheaf.up();
 
-  const capped = ['-c', `ulimit -d ${CAP_KB} && exec "$@"`, 'sh', process.execPath, CLI, 'sync', '--json'];
-  const { status, stdout, stderr } = spawnSync('sh', capped, { cwd, env: sheaf.env, encoding: 'utf8' });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  const { status, stdout, peakKb } = await syncWithinCap(cwd);
+  expect(peakKb).toBeGreaterThan(0);
+  expect(peakKb).toBeLessThan(CAP_KB);
+  expect(status).toBe(0);
   const { parsed, skipped } = JSON.parse(stdout);
   expect(skipped).toEqual([]);
   expect(parsed).toBeGreaterThan(FIXTURES.length * REPEATS);
