@@ -8,6 +8,7 @@ const CONNECTORS = ['claude.ai', 'claude.com', 'chatgpt.com'];
 export function allowedOriginHosts(request: Request, env: Env): string[] {
   const given = (env.SHEAF_ALLOWED_ORIGINS ?? '')
     .split(/[\s,]+/)
-    .flatMap((origin) => URL.parse(origin.includes('://') ? origin : `https://${origin}`)?.hostname || []);
+    .map((origin) => origin.toLowerCase().replace(/^.*:\/\/|(:\d+)?(\/.*)?$/g, ''))
+    .filter(Boolean);
   return [...localhostAllowedOrigins(), new URL(request.url).hostname, ...CONNECTORS, ...given];
 }

@@ -17,16 +17,17 @@ export interface Detached {
   attach(text: string): Blob | string;
 }
 
-function isAttachment(bytes: Buffer, start: number, end: number): boolean {
+function isAttachment(bytes: Uint8Array, start: number, end: number): boolean {
   if (bytes[end - 1] === BACKSLASH) return false;
-  const before = bytes.toString('latin1', Math.max(start - NEARBY_BYTES, 0), start);
-  if (URL_KEY.test(before)) return bytes.toString('latin1', start, start + 5) === 'data:';
+  const textAt = (from: number, to: number): string => new TextDecoder().decode(bytes.subarray(from, to));
+  const before = textAt(Math.max(start - NEARBY_BYTES, 0), start);
+  if (URL_KEY.test(before)) return textAt(start, start + 5) === 'data:';
   // Redacted thinking is under `data` too, and a thread is recognised by it.
-  const around = before + bytes.toString('latin1', end, end + NEARBY_BYTES);
+  const around = before + textAt(end, end + NEARBY_BYTES);
   return FILE_KEY.test(before) && !around.includes('"redacted_thinking"');
 }
 
-function* attachmentsIn(bytes: Buffer): Generator<[start: number, end: number]> {
+function* attachmentsIn(bytes: Uint8Array): Generator<[start: number, end: number]> {
   for (let quote = bytes.indexOf(QUOTE); quote >= 0; ) {
     const furthest = bytes.lastIndexOf(QUOTE, quote + SMALLEST_BYTES);
     const next = furthest > quote ? furthest : bytes.indexOf(QUOTE, quote + 1);
@@ -40,18 +41,19 @@ function* attachmentsIn(bytes: Buffer): Generator<[start: number, end: number]> 
  * words, each would be held several times over until the answer ends, in an isolate of 128 MB.
  */
 export function detach(body: Uint8Array): Detached {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
-  const spans = [...attachmentsIn(bytes)];
+  const spans = [...attachmentsIn(body)];
   if (spans.length === 0) return { rest: body, attach: (text) => text };
 
   const mark = crypto.randomUUID();
   const pieces = spans.flatMap(([start], index) => [
     body.subarray(spans[index - 1]?.[1] ?? 0, start),
-    Buffer.from(`${mark}${index}${mark}`),
+    new TextEncoder().encode(`${mark}${index}${mark}`),
   ]);
+  pieces.push(body.subarray(spans.at(-1)?.[1]));
+  const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
   const files = spans.map(([start, end]) => body.subarray(start, end));
   return {
-    rest: Buffer.concat([...pieces, body.subarray(spans.at(-1)?.[1])]),
+    rest: Buffer.concat(pieces, size),
     attach: (text) =>
       new Blob(
         text.split(mark).map((part, at) => (at % 2 === 0 ? part : (files[Number(part)] as Uint8Array))),
