@@ -51,7 +51,7 @@ async function* actions(sheaf: Sheaf, project: string, root: string): AsyncGener
 export const soak: Benchmark = {
   name: 'soak',
   summary:
-    "Memory of a linked server on hono, under one edit, query, note or turn a second for `--minutes`. Reading the live heap takes a snapshot, and the first few add to workerd's resident size. No embedding model is loaded. Linux only.",
+    "Memory of a linked server on hono, under one edit, query, note or turn a second for `--minutes`. The live heap is read only at the end, since that takes a snapshot, which adds to workerd's resident size. No embedding model is loaded. Linux only.",
   isLong: true,
 
   async run({ repo, minutes }) {
@@ -71,20 +71,22 @@ export const soak: Benchmark = {
         for (; Date.now() < start + minute * 60_000; done += 1)
           await Promise.all([work.next(), sleep(ACTION_MS)]);
         const resident = processes.map(residentMegabytes);
-        const row = [minute, done, ...resident, Number((await heap.liveMegabytes()).toFixed(1))];
+        const row = [minute, done, ...resident, Number((await heap.megabytes()).toFixed(1))];
         rows.push(row);
         console.error(row.join(' '));
       }
+      const live = await heap.liveMegabytes();
       heap.close();
       printTable(
         [
           'Minute',
           'Actions',
           ...processes.map(({ role }) => `${role}, resident MB`),
-          "Worker's live heap MB",
+          "Worker's heap MB, with garbage",
         ],
         rows,
       );
+      printTable(["Worker's live heap MB"], [[live.toFixed(1)]]);
     } finally {
       await sheaf.stop();
     }
