@@ -11,6 +11,8 @@ RUN npm install --global /tmp/sheaf-*.tgz \
   && rm -rf /tmp/sheaf-*.tgz /root/.npm \
   && install -d -o node -g node /data
 USER node
+# Lets glibc give back what Postgres and the embedder free when they sleep.
+ENV MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=131072 MALLOC_TRIM_THRESHOLD_=1048576
 ENV SHEAF_HOME=/data
 VOLUME /data
 EXPOSE 8317

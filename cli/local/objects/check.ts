@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurn } from '../../../worker/core/in-turn';
 import { exchange } from '../../client/exchange';
@@ -27,6 +27,7 @@ const CHECKER = `
 const DAMAGE = /SQLITE_(CORRUPT|NOTADB)|malformed|not a database/;
 /** workerd keeps each file open for a while, and a process may open only so many. */
 const FILES_PER_CHECKER = 50;
+const LONGEST_CHECK_MS = 10 * 60_000;
 const MOST_NAMED = 3;
 
 /** Says whether the database at a path is whole. Nothing if it changed while it was read. */
@@ -46,8 +47,18 @@ function checkerConfig(folder: string, secret: string): string {
   ]);
 }
 
+/** A check that was killed leaves copies, which must not outlive what is forgotten. */
+function removeLeftovers(): void {
+  for (const name of readdirSync(homePath('run')).filter((entry) => entry.startsWith('check-'))) {
+    const madeAt = statSync(homePath('run', name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - madeAt > LONGEST_CHECK_MS)
+      rmSync(homePath('run', name), { recursive: true, force: true });
+  }
+}
+
 async function withChecker(work: (check: Check) => Promise<void>): Promise<void> {
   mkdirSync(homePath('run'), { recursive: true, mode: 0o700 });
+  removeLeftovers();
   const folder = mkdtempSync(homePath('run', 'check-'));
   const config = join(folder, 'workerd.capnp');
   const secret = crypto.randomUUID();
