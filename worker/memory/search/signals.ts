@@ -4,7 +4,10 @@ import { commandIn, isNarration } from './traits';
 
 /**
  * Each signal is from 0 to about 1. The first group is fitted on chat and on coding sessions together, so that
- * evidence falls within the budget. The second is set by hand. docs/memory.md describes them.
+ * evidence falls within the budget. The second is set by hand.
+ *
+ * The session counts because a subject runs through it. An answer and an opening turn count because facts are
+ * stated there.
  */
 export const WEIGHTS = {
   words: 5.8,
