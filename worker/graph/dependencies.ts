@@ -62,15 +62,16 @@ export function dependentsOf(graph: Graph, path: string): Dependent[] {
   const shared = graph
     .symbolsIn(path)
     .filter(({ kind }) => kind !== 'test' && kind !== 'suite' && kind !== 'key');
-  graph.prepare(shared);
-  for (const symbol of shared) {
-    for (const edge of graph.edgesTo(symbol)) note(edge.path, edge.line, symbol.qualifiedName);
-  }
   const keys = [
     ...moduleKeysOf(path),
     ...shared.filter(({ parent }) => parent === NONE).map(({ name }) => name),
   ];
-  for (const user of new Set(keys.flatMap((key) => snapshot.using(key)))) {
+  const importers = new Set(keys.flatMap((key) => snapshot.using(key)));
+  graph.prepare(shared, (user) => importers.has(user) && graph.importsOf(user));
+  for (const symbol of shared) {
+    for (const edge of graph.edgesTo(symbol)) note(edge.path, edge.line, symbol.qualifiedName);
+  }
+  for (const user of importers) {
     if (!graph.knowsImportsOf(user) && !mayGoOn()) break;
     for (const { target, line, names } of graph.importsOf(user)) {
       if (target !== path) continue;

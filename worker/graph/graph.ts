@@ -105,9 +105,9 @@ export class Graph {
     return symbol;
   }
 
-  /** Finds the uses of many symbols in one pass over the files. */
-  prepare(symbols: CodeSymbol[]): void {
-    this.#incoming.prepare(symbols);
+  /** Finds the uses of many symbols in one pass over the files. `onFile` may use each while it is at hand. */
+  prepare(symbols: CodeSymbol[], onFile?: (path: string) => void): void {
+    this.#incoming.prepare(symbols, onFile);
   }
 
   #makeSymbol({ path, index }: SymbolId): CodeSymbol | undefined {

@@ -43,8 +43,11 @@ export class Incoming {
   }
 
   /** Reads each file once for all of these symbols, where asking for them in turn would read it for each. */
-  prepare(symbols: CodeSymbol[]): void {
-    this.#plan(symbols.map(({ name }) => name));
+  prepare(symbols: CodeSymbol[], onFile?: (path: string) => void): void {
+    this.#plan(
+      symbols.map(({ name }) => name),
+      onFile,
+    );
     const aliases = symbols.flatMap((symbol) => this.#uses(symbol.name).aliases.get(keyOf(symbol)) ?? []);
     this.#plan(aliases);
   }
@@ -92,7 +95,7 @@ export class Incoming {
     return uses;
   }
 
-  #plan(names: string[]): void {
+  #plan(names: string[], onFile?: (path: string) => void): void {
     if (names.every((name) => this.#byName.has(name))) return;
     if (this.#kept > MOST_KEPT_EDGES) {
       this.#byName.clear();
@@ -106,6 +109,7 @@ export class Incoming {
     const files = [...byPath].sort(([left], [right]) => (left < right ? -1 : 1));
     const scan = new Scan(files, ([path, used]) => {
       for (const name of used) this.#read(path, name, planned.get(name) as NameUses);
+      onFile?.(path);
     });
     for (const name of fresh)
       planned.set(name, { edges: new Map(), aliases: new Map(), unresolved: new Map(), scan });

@@ -129,10 +129,10 @@ export class Scan<Item> {
     this.#visit = visit;
   }
 
-  /** Goes on to the end, or to the deadline. */
-  finish(): void {
+  /** Goes on to the end, or to the deadline unless a part would be of no use. */
+  finish({ whole = false } = {}): void {
     for (; this.#next < this.#items.length; this.#next += 1) {
-      if (!mayGoOn()) return;
+      if (!mayGoOn() && !whole) return;
       this.#visit(this.#items[this.#next] as Item);
     }
     this.#items = [];

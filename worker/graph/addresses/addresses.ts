@@ -4,6 +4,7 @@ import type { Edge, Edges } from '../edges';
 import { append } from '../file-index';
 import { CONVENTIONS } from '../frameworks';
 import { addressKey } from '../names';
+import { Scan } from '../pace';
 import { callTarget } from '../resolve/calls';
 import { imported } from '../resolve/modules';
 import { keyOf, type SymbolId, sameSymbol } from '../resolve/values';
@@ -17,6 +18,18 @@ import { wholeName, wholeText } from './texts';
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key) as Value;
+}
+
+/** What `read` gives for each file, in order. It is gathered in slices, by whichever queries ask for it. */
+function gathering<Item>(paths: Iterable<string>, read: (path: string) => Item[]): () => Item[] {
+  const items: Item[] = [];
+  const scan = new Scan([...new Set(paths)].sort(), (path) => {
+    for (const item of read(path)) items.push(item);
+  });
+  return () => {
+    scan.finish({ whole: true });
+    return items;
+  };
 }
 
 function edgeOf({ path, line, owner, isMention }: WholeUse, address: WholeAddress, target: SymbolId): Edge {
@@ -43,10 +56,11 @@ export class Addresses {
   readonly #snapshot: Snapshot;
   readonly #edges: Edges;
   readonly #declared = new Map<string, WholeAddress[]>();
-  readonly #ofKind = new Map<AddressKind, WholeAddress[]>();
+  readonly #ofKind = new Map<AddressKind, () => WholeAddress[]>();
   readonly #used = new Map<string, WholeUse[]>();
-  readonly #usesOfKind = new Map<AddressKind, WholeUse[]>();
+  readonly #usesOfKind = new Map<AddressKind, () => WholeUse[]>();
   readonly #meant = new Map<WholeUse, WholeAddress[]>();
+  readonly #raters = new Map<WholeUse, ReturnType<typeof raterOf>>();
   #bySymbol: Map<string, WholeAddress[]> | undefined;
   #routers: Routers | undefined;
 
@@ -68,18 +82,18 @@ export class Addresses {
       const placed = [...this.#snapshot.paths()].filter((path) =>
         conventions.some(({ files }) => files.test(path)),
       );
-      return [...new Set([...this.#snapshot.defining(addressKey(kind)), ...placed])]
-        .sort()
-        .flatMap((path) => this.in(path))
-        .filter((address) => address.kind === kind);
-    });
+      return gathering([...this.#snapshot.defining(addressKey(kind)), ...placed], (path) =>
+        this.in(path).filter((address) => address.kind === kind),
+      );
+    })();
   }
 
   /** The addresses that a definition declares or handles. With the index NONE, those of the file itself. */
   of(symbol: SymbolId): WholeAddress[] {
     if (!this.#bySymbol) {
+      const all = ADDRESS_KINDS.flatMap((kind) => this.all(kind));
       this.#bySymbol = new Map();
-      for (const address of ADDRESS_KINDS.flatMap((kind) => this.all(kind))) {
+      for (const address of all) {
         for (const key of new Set([keyOf(address.symbol), keyOf(address.handler)]))
           append(this.#bySymbol, key, address);
       }
@@ -126,14 +140,15 @@ export class Addresses {
   usesOf(address: WholeAddress): WholeUse[] {
     const { kind } = address;
     const uses = cached(this.#usesOfKind, kind, () =>
-      this.#snapshot
-        .using(addressKey(kind))
-        .toSorted()
-        .flatMap((path) => this.usesIn(path).filter((use) => use.kind === kind)),
-    );
+      gathering(this.#snapshot.using(addressKey(kind)), (path) =>
+        this.usesIn(path).filter((use) => use.kind === kind),
+      ),
+    )();
     return uses.filter(
       (use) =>
-        (kind !== 'route' || this.#meant.has(use) || raterOf(use)(address) !== undefined) &&
+        (kind !== 'route' ||
+          this.#meant.has(use) ||
+          cached(this.#raters, use, () => raterOf(use))(address) !== undefined) &&
         this.meantBy(use).includes(address),
     );
   }
