@@ -24,27 +24,36 @@ export interface Anatomy {
   doc?: string;
 }
 
+const EMPTY_HASH = 0x811c9dc5;
+
 /** FNV-1a, blind to the kind of line ending. */
-function hashOf(text: string, start: number, end: number): string {
-  let hash = 0x811c9dc5;
+function extendHash(earlier: number, text: string, start: number, end: number): number {
+  let hash = earlier | 0;
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at);
     if (code !== 13) hash = Math.imul(hash ^ code, 0x01000193);
   }
-  return (hash >>> 0).toString(36);
+  return hash;
+}
+
+function hashOf(text: string, start: number, end: number): string {
+  return (extendHash(EMPTY_HASH, text, start, end) >>> 0).toString(36);
 }
 
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
 
 /** A hash of a definition without its own name, wherever that stands as a word. */
 function shapeOf(text: string, name: string): string {
-  const pieces = text.split(name);
-  let nameless = pieces[0] ?? '';
-  for (let at = 1; at < pieces.length; at++) {
-    const isInWord = WORD_CHARACTER.test((pieces[at - 1]?.at(-1) ?? '') + (pieces[at]?.[0] ?? ''));
-    nameless += (isInWord ? name : '') + pieces[at];
+  let hash = EMPTY_HASH;
+  let from = 0;
+  for (let at = name ? text.indexOf(name) : -1; at >= 0; at = text.indexOf(name, from)) {
+    const after = at + name.length;
+    const neighbours =
+      (at > from ? text.charAt(at - 1) : '') + (text.startsWith(name, after) ? '' : text.charAt(after));
+    hash = extendHash(hash, text, from, WORD_CHARACTER.test(neighbours) ? after : at);
+    from = after;
   }
-  return hashOf(nameless, 0, nameless.length);
+  return (extendHash(hash, text, from, text.length) >>> 0).toString(36);
 }
 
 /** Where the comments directly above `offset` start. One that trails other code is not among them. */

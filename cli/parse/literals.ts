@@ -22,8 +22,12 @@ export function addLiterals(root: SyntaxNode, literals: Span[]): void {
 const literalTypes = new Map<string, boolean>();
 
 function isLiteralType(type: string): boolean {
-  if (!literalTypes.has(type)) literalTypes.set(type, LITERAL.test(type));
-  return literalTypes.get(type) === true;
+  let isLiteral = literalTypes.get(type);
+  if (isLiteral === undefined) {
+    isLiteral = LITERAL.test(type);
+    literalTypes.set(type, isLiteral);
+  }
+  return isLiteral;
 }
 
 /** A source with a space in place of each literal. */

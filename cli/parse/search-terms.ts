@@ -50,9 +50,12 @@ function searchableText(path: string, source: string, facts: Facts): string {
 
 /** A file's search terms as `term=count`, with spaces between. Files that are not code give only their outline. */
 export function searchTermsOf(path: string, source: string, facts: Facts, literals: Span[] = []): string {
+  const words = new Map<string, number>();
+  for (const word of searchableText(path, withoutLiterals(source, literals), facts).match(WORD) ?? [])
+    words.set(word, (words.get(word) ?? 0) + 1);
   const counts = new Map<string, number>();
-  for (const word of searchableText(path, withoutLiterals(source, literals), facts).match(WORD) ?? []) {
-    for (const term of termsOfWord(word)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  }
+  words.forEach((count, word) => {
+    for (const term of termsOfWord(word)) counts.set(term, (counts.get(term) ?? 0) + count);
+  });
   return Array.from(counts, ([term, count]) => `${term}=${count}`).join(' ');
 }

@@ -5,6 +5,9 @@ const LONGEST_TERM = 64;
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_])+`, 'gu');
 const WORD_BOUNDARY = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+// The same for ASCII, which is nearly all code. Unicode's classes are slow to compile and to match.
+const ASCII_RUN = /\w+/g;
+const ASCII_WORD_BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/;
 
 const STOP_WORDS = new Set(
   `a about an and any are as at be been but by can could did do does for from had has have he her him his how
@@ -17,7 +20,7 @@ const LATIN_ACCENTS = /(?<=[a-z])\p{M}+/giu;
 
 /** One spelling for full-width and ligature forms, and for Latin letters with and without accents. */
 function folded(text: string): string {
-  return NOT_ASCII.test(text) ? text.normalize('NFKD').replace(LATIN_ACCENTS, '').normalize('NFC') : text;
+  return text.normalize('NFKD').replace(LATIN_ACCENTS, '').normalize('NFC');
 }
 
 function pairsOf(run: string): string[] {
@@ -32,13 +35,15 @@ function pairsOf(run: string): string[] {
  */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, unspaced] of folded(text).matchAll(RUN)) {
+  const isAscii = !NOT_ASCII.test(text);
+  const runs = isAscii ? (text.match(ASCII_RUN) ?? []).map((run) => [run]) : folded(text).matchAll(RUN);
+  for (const [run = '', unspaced] of runs) {
     if (unspaced) {
       for (const pair of pairsOf(run)) terms.push(pair);
       continue;
     }
     if (run.length > LONGEST_TERM) continue;
-    const words = run.split(WORD_BOUNDARY).filter(Boolean);
+    const words = run.split(isAscii ? ASCII_WORD_BOUNDARY : WORD_BOUNDARY).filter(Boolean);
     if (words.length > 1) words.push(words.join(''));
     for (const word of words) {
       const lower = word.toLowerCase();
