@@ -2,6 +2,7 @@ import type { RecordKind } from '../core/graph-records';
 import type { Census } from '../core/sync';
 import type { Graph } from '../graph/graph';
 import { fileRecords } from '../graph/records';
+import { paced } from './paced';
 import type { CodeView } from './view';
 
 /** Edges are derived, so counting them resolves every file. Past this many, an even sample stands for all. */
@@ -18,7 +19,8 @@ function edgesFrom(graph: Graph, path: string): number {
   return edges;
 }
 
-function count(graph: Graph): Census {
+async function count(view: CodeView): Promise<Census> {
+  const { graph } = view;
   const { snapshot } = graph;
   const languages = new Map<string, number>();
   const linking: string[] = [];
@@ -26,7 +28,7 @@ function count(graph: Graph): Census {
   let definitions = 0;
   let tests = 0;
   for (const path of snapshot.paths()) {
-    const facts = snapshot.facts(path);
+    const facts = await paced(view, () => snapshot.facts(path));
     if (!facts) continue;
     const language = facts.nature === 'binary' ? 'binary' : facts.language;
     languages.set(language, (languages.get(language) ?? 0) + 1);
@@ -37,7 +39,8 @@ function count(graph: Graph): Census {
   }
   const stride = Math.max(Math.ceil(linking.length / MOST_RESOLVED), 1);
   const sample = linking.filter((_, at) => at % stride === 0);
-  const sampled = sample.reduce((sum, path) => sum + edgesFrom(graph, path), 0);
+  let sampled = 0;
+  for (const path of sample) sampled += await paced(view, () => edgesFrom(graph, path));
   return {
     files,
     nodes: files + definitions,
@@ -48,8 +51,9 @@ function count(graph: Graph): Census {
   };
 }
 
-export function census({ graph }: CodeView, _args: Record<string, never>): Census {
-  const result = counted.get(graph) ?? count(graph);
+export async function census(view: CodeView, _args: Record<string, never>): Promise<Census> {
+  const { graph } = view;
+  const result = counted.get(graph) ?? (await count(view));
   counted.set(graph, result);
   return result;
 }

@@ -2,9 +2,10 @@ import { globFilter } from '../core/glob';
 import type { GraphPage, GraphRecord, RecordKind } from '../core/graph-records';
 import type { Graph } from '../graph/graph';
 import { fileRecords, testRecords } from '../graph/records';
+import { paced } from './paced';
 import type { CodeView } from './view';
 
-/** A page ends after this many records or steps, so that no request holds the object for long. */
+/** A page ends after this many records or steps, so that no request takes long. */
 const MOST_RECORDS = 10_000;
 const MOST_STEPS = 500;
 
@@ -18,10 +19,11 @@ function stepsOf(graph: Graph, path: string, kinds: Set<RecordKind>): (() => Ite
 }
 
 /** A cursor is a step's number, a space and a path. */
-export function graphPage(
-  { graph, snapshotId }: CodeView,
+export async function graphPage(
+  view: CodeView,
   { cursor = '0 ', kinds, glob }: { cursor?: string; kinds: RecordKind[]; glob?: string },
-): GraphPage {
+): Promise<GraphPage> {
+  const { graph, snapshotId, pace } = view;
   const firstPath = cursor.slice(cursor.indexOf(' ') + 1);
   const wanted = new Set(kinds);
   const isChosen = globFilter(glob);
@@ -31,10 +33,11 @@ export function graphPage(
     if (!isChosen(path)) continue;
     for (const [step, read] of stepsOf(graph, path, wanted).entries()) {
       if (path === firstPath && step < Number.parseInt(cursor, 10)) continue;
-      if (records.length >= MOST_RECORDS || steps++ >= MOST_STEPS) {
-        return { records, cursor: `${step} ${path}`, snapshot: snapshotId };
-      }
-      for (const record of read()) if (wanted.has(record.kind)) records.push(record);
+      const isFull = records.length >= MOST_RECORDS || steps++ >= MOST_STEPS;
+      const found = isFull ? [] : await paced(view, () => [...read()]);
+      // A step that met the deadline is left to the next page, since an export must be whole.
+      if (isFull || pace?.isStopped) return { records, cursor: `${step} ${path}`, snapshot: snapshotId };
+      for (const record of found) if (wanted.has(record.kind)) records.push(record);
     }
   }
   return { records, snapshot: snapshotId };

@@ -7,6 +7,7 @@ import { suffixOf } from '../core/word-search';
 import type { CodeSymbol, Graph, SymbolId } from '../graph/graph';
 import { addSource } from './add-source';
 import { definitionPlace, formatTokens, listOf } from './describe';
+import { paced } from './paced';
 import type { Answer, Place } from './place';
 import { isCodeSymbol } from './spelling';
 import { isDistinctive, isResolved } from './text-net';
@@ -43,7 +44,20 @@ function usersByName(graph: Graph, path: string): [user: string, used: SymbolId]
     );
 }
 
-function countUsage(graph: Graph): Map<string, Usage> {
+/** What a file uses, and for one without edges who uses it. */
+function linksOf(graph: Graph, path: string): [user: string, used: SymbolId][] {
+  const used = [
+    ...[...graph.callsIn(path), ...graph.referencesIn(path)].flatMap(({ target }) => target ?? []),
+    ...graph.importsOf(path).flatMap(({ target }) => (target ? { path: target, index: NONE } : [])),
+  ];
+  return [
+    ...used.map((target): [string, SymbolId] => [path, target]),
+    ...(isResolved(graph, path) || path.endsWith('.sql') ? [] : usersByName(graph, path)),
+  ];
+}
+
+async function countUsage(view: CodeView): Promise<Map<string, Usage>> {
+  const { graph } = view;
   const counted = new Map<string, Usage>();
   const note = (user: string, { path, index }: SymbolId): void => {
     if (path === user) return;
@@ -55,11 +69,7 @@ function countUsage(graph: Graph): Map<string, Usage> {
   const sources = [...graph.snapshot.paths()].filter((path) => roleOf(path) === 'source').sort();
   const stride = Math.ceil(sources.length / MOST_SCANNED);
   for (const path of sources.filter((_, at) => at % stride === 0)) {
-    for (const { target } of [...graph.callsIn(path), ...graph.referencesIn(path)])
-      if (target) note(path, target);
-    for (const { target } of graph.importsOf(path)) if (target) note(path, { path: target, index: NONE });
-    if (isResolved(graph, path) || path.endsWith('.sql')) continue;
-    for (const [user, used] of usersByName(graph, path)) note(user, used);
+    for (const [user, used] of await paced(view, () => linksOf(graph, path))) note(user, used);
   }
   return counted;
 }
@@ -113,7 +123,7 @@ export async function map(
   const { graph } = view;
   const paths = [...graph.snapshot.paths()].filter(globFilter(glob));
   if (paths.length === 0) return [glob ? `No file matches the glob ${glob}.` : 'The checkout has no files.'];
-  const usage = usages.get(graph) ?? countUsage(graph);
+  const usage = usages.get(graph) ?? (await countUsage(view));
   usages.set(graph, usage);
   const sources = paths.filter((path) => roleOf(path) === 'source');
   const useOf = (path: string): number => usage.get(path)?.users.size ?? 0;

@@ -2,6 +2,7 @@ import type { Decision } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { findSymbols } from '../graph/targets';
 import { findDecisions } from './decisions';
+import { paced } from './paced';
 import type { Place } from './place';
 import type { CodeView } from './view';
 
@@ -52,7 +53,9 @@ export async function profile(
   if (!symbol || choices.total > 1 || graph.snapshot.has(target)) return { choices };
 
   const { path, qualifiedName: name, start, end, signature, doc, index } = symbol;
-  const callers = graph.callers(symbol).calls.filter(({ caller }) => caller?.kind !== 'test');
+  const { calls } = await paced(view, () => graph.callers(symbol));
+  const callers = calls.filter(({ caller }) => caller?.kind !== 'test');
+  const tests = await paced(view, () => graph.tests(symbol));
   const callees = graph.callees(symbol).flatMap((call) => (call.target && graph.symbol(call.target)) ?? []);
   return {
     choices,
@@ -70,7 +73,7 @@ export async function profile(
       ),
       callees: listing(callees.map(placeOf)),
       tests: listing(
-        graph.tests(symbol).map(({ test, distance }) => ({
+        tests.map(({ test, distance }) => ({
           ...placeOf(test),
           name: test.name,
           note: distance > 1 ? 'indirect' : undefined,

@@ -3,6 +3,7 @@ import { globFilter } from '../../core/glob';
 import { type LineRange, numberedLines } from '../../core/source';
 import type { Decision } from '../../core/ties';
 import { findDecisions } from '../decisions';
+import { paced } from '../paced';
 import type { CodeView } from '../view';
 import { type Choice, chooseSpans } from './choose-spans';
 import { type RankedFile, type Ranking, type RankRequest, rankCode } from './rank';
@@ -109,7 +110,7 @@ export async function findCode(view: CodeView, request: CodeRequest): Promise<Fo
   return {
     files,
     spans,
-    surroundings: best ? surroundingsOf(graph, best, isWanted) : [],
+    surroundings: best ? await paced(view, () => surroundingsOf(graph, best, isWanted)) : [],
     decisions,
     confidence: Number((coverage * leading).toFixed(2)),
     lacksSource: wantsSource && !view.reader,

@@ -2,7 +2,8 @@ import { roleOf } from '../../core/file-roles';
 import { groupBy } from '../../core/grouping';
 import type { Mention } from '../../core/link';
 import { termsOf } from '../../core/terms';
-import type { Graph } from '../../graph/graph';
+import { stepwise } from '../../graph/pace';
+import { paced } from '../paced';
 import type { CodeView } from '../view';
 import { matchTerms, weightOf } from './match-terms';
 import { findMentions } from './mentions';
@@ -70,7 +71,7 @@ async function readShortlist(
   clues: Clues,
 ): Promise<(Candidate & { mentions: Mention[] })[]> {
   const { weights } = clues.matches;
-  const { likely, markup } = shortlist(view.graph, request, clues);
+  const { likely, markup } = await paced(view, () => shortlist(view.graph, request, clues));
   const all = view.reader ? [...likely, ...markup] : likely;
   const found = await findMentions(
     view,
@@ -114,9 +115,9 @@ function weighSpans(files: (Candidate & { spans: ReadSpan[] })[]): Omit<RankedFi
 }
 
 /** What the likeliest files use is likelier too. */
-function creditNeighbours(graph: Graph, files: RankedFile[]): void {
+async function creditNeighbours(view: CodeView, files: RankedFile[]): Promise<void> {
   for (const leader of files.slice(0, LEADERS)) {
-    const used = new Set(filesUsedBy(graph, leader.path));
+    const used = new Set(await paced(view, () => filesUsedBy(view.graph, leader.path)));
     for (const { path, signals } of files) {
       if (path !== leader.path && used.has(path)) signals.neighbours += leader.chance;
     }
@@ -141,14 +142,17 @@ function coverageOf(files: RankedFile[], { matches }: Clues): number {
 export async function rankCode(view: CodeView, request: RankRequest): Promise<Ranking> {
   const { graph } = view;
   const clues = await gatherClues(view, request);
-  const read = (await readShortlist(view, request, clues)).flatMap(({ path, signals, mentions }) => {
-    const facts = graph.snapshot.facts(path);
-    if (!facts || facts.nature === 'binary') return [];
-    const spans = readSpans(facts, mentions, clues.pointers.get(path) ?? [], clues.matches.weights);
-    return { path, spans, signals: { ...signals, aside: asideOf(roleOf(path, facts), clues.task) } };
-  });
+  const listed = await readShortlist(view, request, clues);
+  const read = await paced(view, () =>
+    stepwise(listed, ({ path, signals, mentions }) => {
+      const facts = graph.snapshot.facts(path);
+      if (!facts || facts.nature === 'binary') return [];
+      const spans = readSpans(facts, mentions, clues.pointers.get(path) ?? [], clues.matches.weights);
+      return [{ path, spans, signals: { ...signals, aside: asideOf(roleOf(path, facts), clues.task) } }];
+    }),
+  );
   const weighed = weighSpans(read);
-  creditNeighbours(graph, ranked(weighed, FILE_WEIGHTS));
+  await creditNeighbours(view, ranked(weighed, FILE_WEIGHTS));
   const files = ranked(weighed, FILE_WEIGHTS);
   const coverage = coverageOf(files, clues);
   const least = clues.matches.known >= ENOUGH.known ? ENOUGH.coverageIfKnown : ENOUGH.coverage;
