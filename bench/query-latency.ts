@@ -12,7 +12,7 @@ const QUERIES: [label: string, tool: string, args: object, expected: string][] =
   ['search, a text', 'search', { query: 'called multiple times', kind: 'text' }, 'src/compose.ts'],
   ['search, a regex', 'search', { query: String.raw`getPath\w+\(`, kind: 'regex' }, 'src/utils/url.test.ts'],
   [
-    'search, a regex with no literal',
+    'search, a regex that needs ripgrep',
     'search',
     { query: String.raw`\d{4}-\d\d-\d\d`, kind: 'regex' },
     'matches',

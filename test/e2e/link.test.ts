@@ -101,6 +101,18 @@ test('while the link sleeps a query says that it is from the snapshot, and on wa
   expect(await checkouts()).toMatchObject([{ linked: true }]);
 });
 
+test('recall does not ask the link, and tells of the code as last synced', async () => {
+  const repo = makeRepo(LIB);
+  const { project, callers } = await linked(repo);
+  await sheaf.tool(project, 'save_context', { text: '`greet` in lib.ts must stay silent.' });
+  const remark = async () =>
+    (await (await sheaf.fetch(`/api/projects/${project}/memories`)).json()).memories[0].remark;
+  writeFileSync(join(repo, 'lib.ts'), 'export function greet() { return 1 }');
+  expect(await remark()).toBeUndefined();
+  await callers();
+  expect(await remark()).toBe('greet has changed since');
+});
+
 test('a write that another sync saw and that was then undone leaves no trace', async () => {
   const repo = makeRepo(LIB);
   const { callers } = await linked(repo);
