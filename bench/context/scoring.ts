@@ -29,7 +29,7 @@ export function readRows<Row>(path: string): Row[] {
 }
 
 export function trackedFiles(root: string): Set<string> {
-  return new Set(git(root, 'ls-files', '-z').split('\0'));
+  return new Set(git(root, 'ls-files', '-z').split('\0').filter(Boolean));
 }
 
 /** The files that a reply's text names, in order. */
