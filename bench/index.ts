@@ -24,6 +24,7 @@ import { soak } from './soak';
 import { speed } from './speed';
 import { heavyQueries } from './speed/heavy-queries';
 import { scale } from './speed/scale';
+import { storedSource } from './speed/stored-source';
 import { summaries } from './summaries';
 import { tenfold } from './tenfold';
 import { tokens } from './tokens';
@@ -37,6 +38,7 @@ export const BENCHMARKS: Benchmark[] = [
   speed,
   scale,
   heavyQueries,
+  storedSource,
   tasks,
   renames,
   changes,

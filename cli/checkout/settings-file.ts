@@ -32,9 +32,10 @@ function checkKeys(value: object, path: string): void {
   }
 }
 
-export function readSettings(path: string): RepoSettings {
+/** `bytes` is the file as a commit has it. */
+export function readSettings(path: string, bytes: Buffer = readFileSync(path)): RepoSettings {
   const errors: ParseError[] = [];
-  const text = decodeText(readFileSync(path)) ?? '';
+  const text = decodeText(bytes) ?? '';
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {

@@ -1,7 +1,8 @@
 import { tooManyFiles } from '../../worker/core/crowding';
 import { LIMITS } from '../../worker/core/limits';
 import type { Checkout } from './checkout';
-import { type Head, readHead } from './git';
+import { readHead } from './git';
+import { type PlacedHead, placeHead, readRemoteRefs } from './remote-refs';
 import { folderOf, type Skipped, scan, statEntry } from './scan';
 import { loadSettings } from './settings';
 import type { FileState } from './state';
@@ -9,7 +10,7 @@ import { decidesListing, listFiles } from './walk';
 
 /** How a working tree differs from what was last synced. */
 export interface Survey {
-  head: Head;
+  head: PlacedHead;
   /** Whether git was asked for `head` anew. */
   moved: boolean;
   /** The files that were read: they are new, or their stamp has changed. */
@@ -58,7 +59,11 @@ export class Surveyor {
   async #relist(known: Map<string, FileState>, mayHaveChanged: (path: string) => boolean): Promise<Survey> {
     const checkout = this.#checkout;
     checkout.settings = await loadSettings(checkout.root);
-    const [listing, head] = await Promise.all([listFiles(checkout), readHead(checkout)]);
+    const [listing, head, refs] = await Promise.all([
+      listFiles(checkout),
+      readHead(checkout),
+      readRemoteRefs(checkout),
+    ]);
     if (listing.files.size > LIMITS.filesPerCheckout) throw tooManyFiles(checkout.root);
 
     const doubtful = (path: string): boolean => !known.has(path) || mayHaveChanged(path);
@@ -67,7 +72,7 @@ export class Surveyor {
       !listing.files.has(path) || (doubtful(path) && !files.has(path));
     const removed = [...known.keys()].filter(isGone);
     for (const [path, file] of files) if (known.get(path) === file) files.delete(path);
-    this.#last = { head, left: [...listing.left, ...unreadable] };
+    this.#last = { head: placeHead(head, refs), left: [...listing.left, ...unreadable] };
     return { ...this.#last, moved: true, files, removed };
   }
 }

@@ -8,6 +8,7 @@ import { shortHash } from '../system/short-hash';
 import { type Checkout, checkoutId } from './checkout';
 import type { Skipped } from './scan';
 import { deleteState, type FileState, findSyncTime, loadState, type SyncState, saveState } from './state';
+import type { StoredReport } from './stored';
 import { type Survey, Surveyor } from './survey';
 import { type Progress, type Supply, supplyFacts } from './upload';
 
@@ -22,6 +23,8 @@ export interface SyncReport {
   skipped: Skipped[];
   /** Files whose facts the project lacked. */
   parsed: number;
+  /** Only where the project stores source. */
+  stored?: StoredReport;
 }
 
 export interface SyncOptions {
@@ -67,7 +70,9 @@ export class Syncer {
     const report = await this.update('everything', options);
     // A link writes its state a moment after it syncs, so what looks new here may have gone up already.
     const isOldNews = hadState && this.#receipt?.wasCurrent;
+    const storesSource = this.#receipt?.storesSource;
     await this.settle();
+    if (storesSource) report.stored = await this.storeSource(options);
     return isOldNews ? { ...report, changed: [], removed: [] } : report;
   }
 
@@ -128,6 +133,11 @@ export class Syncer {
   async range(ends: { from: string; to: string }): Promise<[Difference, Difference]> {
     const { compareWithRange } = await import('./baseline');
     return compareWithRange(this.#checkout, ends, this.#state, this.#supply({}));
+  }
+
+  /** It uses none of the snapshot, so it may run beside any other method. */
+  async storeSource({ rebuild }: SyncOptions = {}): Promise<StoredReport | undefined> {
+    return (await import('./stored')).storeSource(this.#checkout, this.#supply({ rebuild }));
   }
 
   #supply({ rebuild, onProgress }: SyncOptions): Supply {

@@ -2,11 +2,14 @@
 export interface Origin {
   session?: string;
   cwd?: string;
+  /** The checkout's id. On CI's machines many checkouts have the same folder. */
+  checkout?: string;
 }
 
 /** Headers carry only ASCII. */
-export function headersOf({ session, cwd }: Origin): Record<string, string> {
+export function headersOf({ session, cwd, checkout }: Origin): Record<string, string> {
   return {
+    ...(checkout && { 'x-sheaf-checkout': checkout }),
     ...(session && { 'x-sheaf-session': encodeURIComponent(session.toWellFormed()) }),
     ...(cwd && { 'x-sheaf-cwd': encodeURIComponent(cwd.toWellFormed()) }),
   };

@@ -1,11 +1,14 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { SheafError } from '../../worker/core/errors';
+import { formatBytes, LIMITS } from '../../worker/core/limits';
 import { type ProjectSettings, sharedKinds } from '../../worker/core/project-settings';
+import type { SourceStatus } from '../../worker/core/stored-source';
 import { findCheckout } from '../checkout/checkout';
+import { fetchSourceStatus } from '../client/source';
 import { deleteProject, listProjects } from '../client/transfer';
 import { placeCheckout } from '../workspace';
-import { addCommand, type CommandDefinition, print } from './command';
+import { addCommand, type CommandDefinition, counted, print } from './command';
 import { addProjectMoves } from './project-moves';
 import { describePrices, type PriceChange, priceChanges, withPrices } from './project-prices';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
@@ -42,15 +45,25 @@ async function runDelete(
 interface SettingsFlags extends ServerFlags {
   sharePassages?: boolean;
   shareSummaries?: boolean;
+  storeSource?: boolean;
+  defaultBranch?: string | false;
   proxyMode?: ProjectSettings['proxyMode'] | 'default';
   co2?: number;
   priceModel?: string;
   price?: PriceChange[];
 }
 
+function describeSource({ branches, texts, bytes }: SourceStatus): string {
+  if (branches.length === 0) return 'stored for everyone in the project, from the next sync';
+  const size = `${counted(texts, 'text')}, ${formatBytes(bytes)} of ${formatBytes(LIMITS.storedBytes)}`;
+  return `stored for everyone in the project: ${branches.map(({ name }) => name).join(', ')} (${size})`;
+}
+
 async function runSettings({
   sharePassages,
   shareSummaries,
+  storeSource,
+  defaultBranch,
   proxyMode,
   co2,
   priceModel,
@@ -63,6 +76,8 @@ async function runSettings({
   const change = {
     sharePassages,
     shareSummaries,
+    storeSource,
+    defaultBranch: defaultBranch === false ? null : defaultBranch,
     proxyMode: proxyMode === 'default' ? null : proxyMode,
     co2GramsPer1000Tokens: co2,
     priceModel: priceModel === 'default' ? null : priceModel,
@@ -74,6 +89,8 @@ async function runSettings({
   const text = `Project     ${name}
 Passages    ${settings.sharePassages ? 'shared with everyone in the project' : "each person's own"}
 Summaries   ${sharedKinds(settings).includes('summary') ? 'shared with everyone in the project' : "each person's own"}
+Source      ${settings.storeSource ? describeSource(await fetchSourceStatus(client)) : 'not stored'}
+Branch      ${settings.defaultBranch ?? "the remote's default"}
 Proxy mode  ${settings.proxyMode ?? 'default'}
 Prices      ${describePrices(settings.prices)}
 Priced as   ${settings.priceModel ?? 'default'}
@@ -89,6 +106,10 @@ export const project: CommandDefinition = (program) => {
     .option('--no-share-passages', "keep each person's passages their own")
     .option('--share-summaries', "let teammates recall the summaries of each other's sessions, past ones too")
     .option('--no-share-summaries', 'keep each summary as private as its passages')
+    .option('--store-source', 'upload committed text with each sync, for everyone in the project to read')
+    .option('--no-store-source', 'delete the stored text, and upload no more')
+    .option('--default-branch <name>', 'the branch that people with no checkout get')
+    .option('--no-default-branch', "go by the remote's default")
     .addOption(mode.choices(['memory', 'window', 'off', 'default']))
     .option(
       '--price-model <model>',

@@ -4,6 +4,7 @@ import { openAndFlush } from '../capture/flush';
 import { readHead } from '../checkout/git';
 import { syncCommits } from '../checkout/past/commits';
 import { findExtent } from '../checkout/past/log';
+import type { StoredReport } from '../checkout/stored';
 import { DEBOUNCE_MS, Syncer, type SyncReport } from '../checkout/sync';
 import { hasTeammates } from '../client/commits';
 import { mayIndex } from '../home/places';
@@ -36,7 +37,23 @@ function named(verb: string, paths: string[]): string[] {
   return paths.length > MOST_NAMED ? [] : paths.map((path) => `  ${verb} ${path}`);
 }
 
-export function describeSync({ project, files, changed, removed, skipped, parsed }: SyncReport): string {
+function describeStored({ branches, uploaded, refusal }: StoredReport): string {
+  if (refusal) return `Source was not stored. ${refusal}`;
+  if (branches.length === 0)
+    return 'No source was stored: this checkout has no pushed branch that is newer than the stored one.';
+  const places = branches.map(({ name, commit }) => `${name} at ${commit.slice(0, 8)}`);
+  return `Stored the source of ${places.join(' and ')}: ${counted(uploaded, 'new text')}.`;
+}
+
+export function describeSync({
+  project,
+  files,
+  changed,
+  removed,
+  skipped,
+  parsed,
+  stored,
+}: SyncReport): string {
   if (files + removed.length + skipped.length === 0) {
     return 'There are no files to index in this folder. Add some, or name the folder that holds your code: sheaf up DIR';
   }
@@ -45,6 +62,7 @@ export function describeSync({ project, files, changed, removed, skipped, parsed
     ...(changed.length < files ? named('changed', changed) : []),
     ...named('removed', removed),
     ...skipped.map(({ path, reason }) => `  skipped ${path}: ${reason}`),
+    ...(stored ? [describeStored(stored)] : []),
   ].join('\n');
 }
 
@@ -109,6 +127,7 @@ export const sync: CommandDefinition = (program) => {
       if (!flags.watch || flags.rebuild) {
         const report = await syncShowingProgress(syncer, flags.rebuild);
         print(flags, report, describeSync(report));
+        if (report.stored?.refusal) process.exitCode = 1;
       }
       if (flags.history) await storeHistory(workspace);
       if (flags.watch) await holdLink(workspace, syncer, flags);

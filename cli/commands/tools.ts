@@ -2,8 +2,10 @@ import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { messageOf, validate } from '../../worker/core/errors';
 import { TOOLS } from '../../worker/tools';
-import type { Tool } from '../../worker/tools/tool';
+import type { Tool, ToolReply } from '../../worker/tools/tool';
 import { openAndFlush } from '../capture/flush';
+import { headersOf } from '../client/origin';
+import type { Workspace } from '../workspace';
 import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { readJsonList, withPathsFromRoot } from './tool-arguments';
@@ -39,8 +41,22 @@ async function readArguments(
   return args;
 }
 
+async function callTool(tool: Tool, args: object, workspace: Workspace, syncs: boolean): Promise<ToolReply> {
+  if (syncs && tool.name === 'review') {
+    const reply = await (await import('../link/review')).reviewUnlinked(workspace, args);
+    if (reply) return reply;
+  }
+  if (syncs && tool.readsCode) await ensureLink(workspace);
+  return workspace.project.call(tool.name, args, headersOf({ checkout: workspace.checkout.id }));
+}
+
 async function runTool(tool: Tool, properties: Record<string, Property>, command: Command): Promise<void> {
-  const { json, project: chosenProject, sync } = command.opts<CommonFlags & { sync?: boolean }>();
+  const {
+    json,
+    project: chosenProject,
+    sync,
+    branch,
+  } = command.opts<CommonFlags & { sync?: boolean; branch?: string }>();
   const { words = [], paths = [], gate } = tool.command ?? {};
   let args: Record<string, unknown>;
   try {
@@ -49,10 +65,12 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   } catch (error) {
     command.error(`sheaf: ${messageOf(error)}`);
   }
+  // A review's task is not worth a download on a machine that is about to be thrown away.
+  if (tool.name === 'review' && process.env.CI) process.env.SHEAF_EMBEDDING_MODEL ||= 'none';
   const workspace = await openAndFlush('.', chosenProject);
-  if (sync && tool.readsCode) await ensureLink(workspace);
   for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
-  const reply = await workspace.project.call(tool.name, { ...args, cwd: process.cwd() });
+  const located = { ...args, cwd: process.cwd(), ...(branch && { branch }) };
+  const reply = await callTool(tool, located, workspace, Boolean(sync));
   print({ json }, reply, reply.text);
   const { failOn } = command.opts<{ failOn?: string }>();
   if (
@@ -88,6 +106,7 @@ export const tools: CommandDefinition = (program) => {
       }
     }
     if (gate) command.addOption(new Option('--fail-on <level>', gate.description).choices(gate.levels));
+    if (tool.readsCode && tool.readOnly) command.option('--branch <name>', 'answer from this branch');
     // Every query takes it, so that a script need not know which of them read code.
     command.addOption(new Option('--no-sync', 'answer from the last snapshot').hideHelp(!tool.readsCode));
     command.action(() => runTool(tool, properties as Record<string, Property>, command));

@@ -22,7 +22,7 @@ export class CookieJar {
 
   private constructor() {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    watch(this.#folder, (_, name) => this.#awaited.get(name ?? '')?.());
+    watch(this.#folder, (_, name) => this.#awaited.get(name ?? '')?.()).unref();
     process.once('exit', () => rmSync(this.#folder, { recursive: true, force: true }));
   }
 

@@ -7,11 +7,13 @@ import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
 import { findWords } from '../checkout/source/word-search';
 import type { Follower } from './follower';
+import type { Historian } from './historian';
 import { findMentions } from './mentions';
 
 /** What a handler can reach. */
 export interface LinkContext extends SourceContext {
   follower: Follower;
+  historian: Historian;
 }
 
 type Handlers = {
@@ -48,6 +50,10 @@ export const HANDLERS: Handlers = {
   markShown,
   searchText,
   findWords,
+  storeSource: (_, { historian }) => {
+    historian.doubt();
+    return null;
+  },
   // It brings in the parser, which most links never need.
   edit: async (params, context) => (await import('../checkout/source/edit')).applyEdits(params, context),
 };

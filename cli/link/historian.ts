@@ -9,6 +9,7 @@ import { followDocuments } from '../checkout/past/documents';
 import { findExtent } from '../checkout/past/log';
 import type { Syncer } from '../checkout/sync';
 import { hasTeammates } from '../client/commits';
+import { fetchSourceStatus } from '../client/source';
 
 /** Lets the first answer, or the rest of a rebase, go first. */
 const DELAY_MS = 1000;
@@ -16,7 +17,7 @@ const RETRY_MS = 30_000;
 /** Trying again can't mend these: the token may not write memory, or the server is too old to keep commits. */
 const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden', 'not_found']);
 
-/** Keeps memory in step with what a checkout has committed. No query waits for it. */
+/** Keeps memory and stored source in step with what a checkout has committed. No query waits for it. */
 export class Historian {
   readonly #checkout: Checkout;
   readonly #syncer: Syncer;
@@ -77,9 +78,22 @@ export class Historian {
     if (!commit || state === this.#followed) return;
     this.#followed = state;
     const { project } = this.#syncer;
+    await this.#storeSource();
     const extent = await findExtent(root, commit, this.#isRemote || (await hasTeammates(project)));
     await syncCommits(checkout, project, extent);
     if (extent.trunk) await followDocuments(checkout, project, extent.trunk, this.#settledDocuments);
+  }
+
+  /** Memory doesn't depend on it, so a failure here holds nothing up. */
+  async #storeSource(): Promise<void> {
+    try {
+      // Asked first, so that the usual link loads none of it.
+      if (!(await fetchSourceStatus(this.#syncer.project)).isOn) return;
+      const stored = await this.#syncer.storeSource();
+      if (stored?.refusal) this.#onError(new Error(stored.refusal));
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   /** A push, or the deletion of a branch, touches nothing that the checkout's own watcher sees. */

@@ -39,6 +39,8 @@ export interface LinkOptions {
   allowEdit: boolean;
   /** Whether the server is another than the local one, which may come back on another port. */
   isRemote: boolean;
+  /** Whether it is held for one call, and so leaves the repo's history alone. */
+  isBrief?: boolean;
   onSync(report: SyncReport): void;
   /** An error that comes again and again, as while the server is away, is told once. */
   onError(message: string): void;
@@ -62,10 +64,11 @@ export class CheckoutLink {
   constructor(checkout: Checkout, syncer: Syncer, options: LinkOptions) {
     const onError = (error: unknown): void => this.#report(error);
     this.#historian = new Historian(checkout, syncer, options.isRemote, onError);
+    if (options.isBrief) this.#historian.close();
     const follower = new Follower(checkout, syncer, {
       debounceMs: options.debounceMs,
       onError,
-      onEnd: () => this.#close(),
+      onEnd: () => this.close(),
       onSync: (report) => {
         noteWork();
         this.#lastError = '';
@@ -77,7 +80,7 @@ export class CheckoutLink {
     this.#syncer = syncer;
     this.#options = options;
     this.#follower = follower;
-    this.#context = { checkout, syncer, follower, allowEdit: options.allowEdit };
+    this.#context = { checkout, syncer, follower, historian: this.#historian, allowEdit: options.allowEdit };
   }
 
   /** Returns once linked. From then on it reconnects by itself. If it fails, nothing of it stays. */
@@ -87,7 +90,7 @@ export class CheckoutLink {
     // Each link listens for the exit, and each call in flight for the link's end.
     setMaxListeners(0, signal, process);
     const self = { pid: process.pid, root, editable: this.#options.allowEdit };
-    const other = await takeLock(linkLockOf(this.#checkout), self, { signal, onStop: () => this.#close() });
+    const other = await takeLock(linkLockOf(this.#checkout), self, { signal, onStop: () => this.close() });
     if (other) {
       throw new SheafError(
         'conflict',
@@ -101,7 +104,7 @@ export class CheckoutLink {
       await this.#connect();
     } catch (error) {
       const wasStopped = signal.aborted;
-      this.#close();
+      this.close();
       throw wasStopped
         ? new SheafError('unavailable', `The link of ${root} was stopped as it opened.`)
         : error;
@@ -111,7 +114,7 @@ export class CheckoutLink {
     this.#followRemote();
   }
 
-  #close(): void {
+  close(): void {
     if (this.#lifetime.signal.aborted) return;
     process.off('exit', this.#save);
     this.#save();
@@ -182,7 +185,10 @@ export class CheckoutLink {
     this.#keepAlive(socket);
     this.#historian.doubt();
     socket.on('error', (error) => this.#report(error));
-    socket.once('close', (code) => (code === CHECKOUT_REMOVED ? this.#close() : this.#reconnect()));
+    socket.once('close', (code) => {
+      if (code === CHECKOUT_REMOVED) this.close();
+      else if (!this.#lifetime.signal.aborted) this.#reconnect();
+    });
   }
 
   #keepAlive(socket: WebSocket): void {
@@ -211,7 +217,7 @@ export class CheckoutLink {
         return await this.#connect();
       } catch (error) {
         this.#report(error);
-        if (REFUSALS.has(asSheafError(error)?.code)) return this.#close();
+        if (REFUSALS.has(asSheafError(error)?.code)) return this.close();
       }
     }
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SheafError } from '../../worker/core/errors';
-import { currentSettings, homePath, openHome, readPrivateJson, writePrivate } from '../home/home';
+import { currentSettings, homePath, localToken, openHome, readPrivateJson, writePrivate } from '../home/home';
 import { findHolder, listHeldLinks, type RunningHolder, stopHolder, takeLock } from '../home/lock';
 import { tellWaiting } from '../system/terminal/waiting';
 import { reopenLink } from './link-host';
@@ -99,4 +99,12 @@ export async function replaceIfOlder(): Promise<string | undefined> {
 /** The URL of the local server, which is started if it does not run, and replaced if it is older than this. */
 export async function ensureServer(): Promise<string> {
   return (await replaceIfOlder()) ?? startServer({});
+}
+
+/** The same with its owner's token, for a command whose SHEAF_URL and SHEAF_TOKEN are another server's. */
+export async function ensureServerApart(): Promise<{ url: string; token: string }> {
+  const url = (await replaceIfOlder()) ?? (await startServer({ SHEAF_URL: '', SHEAF_TOKEN: '' }));
+  const isOurs = (await findHolder('server'))?.isBackground;
+  const start = isOurs ? readPrivateJson<Start>(homePath('run', 'server.start')) : undefined;
+  return { url, token: localToken(start?.settings ?? {}) };
 }

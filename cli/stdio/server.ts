@@ -9,6 +9,7 @@ import { stringOf } from '../../worker/core/transcripts/format';
 import { VERSION } from '../../worker/core/version';
 import { TOOLS } from '../../worker/tools';
 import { type Offer, offerOf } from '../../worker/tools/listing';
+import { headersOf } from '../client/origin';
 import { listHeldLinks } from '../home/lock';
 import { isOff } from '../home/off';
 import { findRepoTop, isHomeOrAbove } from '../home/places';
@@ -56,8 +57,11 @@ async function prepareOffer(folder: string, { allowEdit }: StdioOptions): Promis
 async function forward(workspaces: Workspaces, name: string, args: { cwd: string }): Promise<string> {
   const readsCode = TOOLS.some((tool) => tool.name === name && tool.readsCode);
   const attempt = async (): Promise<string> => {
-    const { project } = await (readsCode ? workspaces.openLinked(args.cwd) : workspaces.open(args.cwd));
-    return (await project.call(encodeURIComponent(name), args, { 'x-sheaf-via': 'mcp' })).text;
+    const workspace = await (readsCode ? workspaces.openLinked(args.cwd) : workspaces.open(args.cwd));
+    const reviewed =
+      name === 'review' && (await (await import('../link/review')).reviewUnlinked(workspace, args));
+    const headers = { 'x-sheaf-via': 'mcp', ...headersOf({ checkout: workspace.checkout.id }) };
+    return (reviewed || (await workspace.project.call(encodeURIComponent(name), args, headers))).text;
   };
   return attempt().catch((error: unknown) => {
     // The server may have died under a link that lives on. Opening the workspace again starts it.

@@ -45,7 +45,7 @@ export async function routesPage(): Promise<string> {
     );
   return page('Routes', 'worker/http/api', [
     table(['Route', 'For', 'Token'], OUTSIDE_THE_API),
-    '`X-Sheaf-Project`, `X-Sheaf-Session` and `X-Sheaf-Cwd` say [who is calling](../sessions.md#who-is-calling). An error is `{"type": "error", "error": {"type", "message"}}`.',
+    '`X-Sheaf-Project`, `X-Sheaf-Session` and `X-Sheaf-Cwd` say [who is calling](../sessions.md#who-is-calling), and `X-Sheaf-Branch` [which branch is meant](../teams.md#branches). An error is `{"type": "error", "error": {"type", "message"}}`.',
     '## Under /api',
     'These take `Authorization: Bearer`. `GET /api/openapi.json` has their parameters and bodies.',
     table(['Route', 'Does', 'Needs'], rows),

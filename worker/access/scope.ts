@@ -2,6 +2,7 @@ import { SheafError, validate } from '../core/errors';
 import type { InSession } from '../core/identity';
 import { Directory, ProjectName, SessionId, UserId } from '../core/names';
 import { idleMs } from '../core/sessions';
+import { BranchName } from '../core/sync';
 import type { Env } from '../platform/env';
 import type { Located } from '../space/directory';
 import { spaceObject } from '../space/object';
@@ -15,6 +16,9 @@ export interface Hints {
   user?: string;
   session?: string;
   cwd?: string;
+  /** The code that is meant, where the folder doesn't say: a branch, or the id of one of the caller's checkouts. */
+  branch?: string;
+  checkout?: string;
   /** Set for an MCP client, which can't rewrite its URL and may run no hooks. */
   overMcp?: boolean;
 }
@@ -67,6 +71,8 @@ async function resolve(env: Env, caller: Caller, hints: Hints, infersSession: bo
     user,
     isAdmin: may(caller, 'admin') && !user,
     cwd,
+    branch: validate(BranchName.optional(), hints.branch || undefined, 'branch'),
+    checkout: hints.checkout,
     overMcp: hints.overMcp,
     project: isSwitched ? switchedTo : located.home,
     session: located.session,

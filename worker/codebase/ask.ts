@@ -1,6 +1,7 @@
 import type { Source } from '../core/ledger';
 import type { Reach } from '../platform/postgres';
 import type { QUERIES, QueryName } from '../queries';
+import type { Asker } from './choice';
 import { codebaseObject } from './object';
 
 export const PARTIAL_NOTICE =
@@ -18,12 +19,13 @@ export type AskCodebase = <Name extends QueryName>(
  * `onFiles` is given the files that each answer names.
  */
 export function codebaseOf(
-  { env, space, project, person, cwd }: Reach,
+  { env, space, project, person, cwd, branch, checkout }: Reach & Asker,
   notices: Set<string>,
   onFiles?: (files: Source[]) => void,
 ): AskCodebase {
   return async (name, args) => {
-    const answer = await codebaseObject(env, space, project).ask({ space, person, project, cwd }, name, args);
+    const asker = { space, person, project, cwd, branch, checkout };
+    const answer = await codebaseObject(env, space, project).ask(asker, name, args);
     for (const notice of answer.notices) notices.add(notice);
     if (answer.isPartial) notices.add(PARTIAL_NOTICE);
     onFiles?.(answer.files);

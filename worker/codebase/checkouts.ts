@@ -24,7 +24,10 @@ export const CHECKOUTS_SCHEMA = `
   );
   ${SNAPSHOT_FILES_SCHEMA}`;
 
-const COLUMNS = 'id, person, root, branch, head, snapshot, files, synced_at AS syncedAt';
+export const DETACHED_SCHEMA = 'ALTER TABLE checkouts ADD COLUMN stands_for TEXT';
+
+const COLUMNS =
+  'id, person, root, branch, stands_for AS standsFor, head, snapshot, files, synced_at AS syncedAt';
 
 /** Replies give a snapshot's age in minutes, so a finer time is not worth a write. */
 const AGE_STEP_MS = 60_000;
@@ -34,12 +37,18 @@ export type Checkout = {
   person: string;
   root: string;
   branch: string | null;
+  /** The remote's branch that a detached HEAD is at. */
+  standsFor: string | null;
   head: string | null;
   snapshot: string;
   files: number;
   /** When the snapshot was last known to match the working tree. */
   syncedAt: number;
 };
+
+export function branchOf({ branch, standsFor }: Checkout): string | null {
+  return branch ?? standsFor;
+}
 
 /** A project's checkouts, each with its latest whole snapshot. Call what writes inside a transaction. */
 export class Checkouts {
@@ -72,10 +81,12 @@ export class Checkouts {
   }
 
   apply(id: string, person: string, change: SnapshotChange): FileChanges {
-    const { root, branch, commit, base, snapshot, set, remove } = change;
+    const { root, branch, standsFor = null, commit, base, snapshot, set, remove } = change;
     const current = this.own(id, person);
     // Equal changes give equal snapshot ids, so of two syncs at once the later has nothing left to do.
-    if (current?.snapshot === snapshot && current.branch === branch && current.head === commit) {
+    const isInPlace =
+      current?.branch === branch && current.standsFor === standsFor && current.head === commit;
+    if (isInPlace && current.snapshot === snapshot) {
       this.confirm(current, this.all()[0]?.id !== id);
       return new Map();
     }
@@ -89,9 +100,10 @@ export class Checkouts {
     const files = (current?.files ?? 0) + growth;
     if (files > LIMITS.filesPerCheckout) throw tooManyFiles(root);
     this.#sql.exec(
-      `INSERT INTO checkouts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-       ON CONFLICT DO UPDATE SET root = ?3, branch = ?4, head = ?5, snapshot = ?6, files = ?7, synced_at = ?8`,
-      ...[id, person, root, branch, commit, snapshot, files, Date.now()],
+      `INSERT INTO checkouts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+       ON CONFLICT DO UPDATE
+       SET root = ?3, branch = ?4, head = ?5, snapshot = ?6, files = ?7, synced_at = ?8, stands_for = ?9`,
+      ...[id, person, root, branch, commit, snapshot, files, Date.now(), standsFor],
     );
     return changes;
   }

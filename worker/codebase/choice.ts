@@ -1,7 +1,14 @@
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
 import type { Identity } from '../core/identity';
-import type { Checkout } from './checkouts';
+import { branchOf, type Checkout } from './checkouts';
+
+/** Who asks about code, and which code they mean if their folder doesn't say. */
+export interface Asker extends Identity {
+  branch?: string;
+  /** The id of the checkout that a command runs in. On CI's machines many have the same folder. */
+  checkout?: string;
+}
 
 /** Which checkout answers an asker. */
 export interface Choice {
@@ -12,7 +19,8 @@ export interface Choice {
   candidates: Checkout[];
 }
 
-export function describeCheckout({ branch, head, root }: Checkout): string {
+export function describeCheckout(checkout: Checkout): string {
+  const [branch, { head, root }] = [branchOf(checkout), checkout];
   const place = branch ? `branch ${branch}` : head && `commit ${head.slice(0, 8)}`;
   return place ? `${place} in ${root}` : root;
 }
@@ -23,12 +31,13 @@ export function describeCheckout({ branch, head, root }: Checkout): string {
  */
 export function chooseCheckout(
   all: Checkout[],
-  { person, project, cwd }: Identity,
+  { person, project, cwd, checkout: named }: Asker,
   isLinked: (checkout: Checkout) => boolean,
 ): Choice {
   const own = all.filter((checkout) => checkout.person === person);
   const linked = own.filter(isLinked);
-  const here = cwd ? innermostAt([...linked, ...own], cwd) : undefined;
+  const here =
+    own.find(({ id }) => id === named) ?? (cwd ? innermostAt([...linked, ...own], cwd) : undefined);
   if (here) return { checkout: here, picked: false, candidates: [] };
 
   const checkout = linked[0] ?? own[0] ?? all[0];

@@ -2,24 +2,48 @@ import { DurableObject } from 'cloudflare:workers';
 import { SheafError } from '../core/errors';
 import type { Identity } from '../core/identity';
 import type { Source } from '../core/ledger';
+import { LIMITS } from '../core/limits';
 import { CHECKOUT_REMOVED, PROJECT_MOVED, TOKEN_ENDED } from '../core/link';
+import type { BranchMove, CommitUpload, SourceStatus, TextSizes, Texts } from '../core/stored-source';
 import type { CheckoutStatus, Difference, Holdings, SnapshotChange, SnapshotReceipt } from '../core/sync';
 import { Pace } from '../graph/pace';
 import type { Env } from '../platform/env';
-import { eraseObject, migrateObject } from '../platform/object-schema';
+import { eraseObject, measureObject, migrateObject } from '../platform/object-schema';
 import { projectObject } from '../project/object';
 import { QUERIES, type QueryName } from '../queries';
 import type { CodeView } from '../queries/view';
-import { CHECKOUTS_SCHEMA, Checkouts } from './checkouts';
-import { chooseCheckout } from './choice';
+import { CHECKOUTS_SCHEMA, type Checkout, Checkouts, DETACHED_SCHEMA } from './checkouts';
+import { type Asker, chooseCheckout } from './choice';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
 import { Graphs } from './graphs';
 import { Links } from './links';
 import { filesNamedIn } from './named-files';
+import { commitOf, snapshotOf } from './stored/commits';
+import { StoredReaders } from './stored/reader';
+import { type SourceSettings, SourceStore, STORED_SCHEMA } from './stored/store';
+import { StoredViewer } from './stored/viewer';
 import { DAY_MS, sweepUnusedFacts, UNUSED_FACTS_SCHEMA } from './unused-facts';
-import { Viewer } from './viewer';
+import { type StandIn, Viewer } from './viewer';
 
-const SCHEMA = [`${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}; ${UNUSED_FACTS_SCHEMA}`];
+const SCHEMA = [
+  `${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}; ${UNUSED_FACTS_SCHEMA}`,
+  `${DETACHED_SCHEMA}; ${STORED_SCHEMA}`,
+];
+
+/** These show no source, and are about the asker's own files. */
+const OF_OWN_FILES: QueryName[] = [
+  'census',
+  'graphPage',
+  'edit',
+  'findFormerNames',
+  'tiesOfText',
+  'whereabouts',
+];
+
+function standInFor(name: QueryName, args: unknown): StandIn {
+  if (name === 'review') return (args as { base?: string }).base ? 'same commit' : 'none';
+  return OF_OWN_FILES.includes(name) ? 'none' : 'any';
+}
 
 /** Recall and the proxy ask these, so they read the snapshot as last synced and wait for no link. */
 const AS_SYNCED = new Set<QueryName>(['whereabouts']);
@@ -29,8 +53,19 @@ export class Codebase extends DurableObject<Env> {
   readonly #facts = new FactsStore(this.ctx.storage.sql);
   readonly #checkouts = new Checkouts(this.ctx.storage.sql);
   readonly #links = new Links(this.ctx);
-  readonly #graphs = new Graphs(this.#checkouts, this.#facts);
-  readonly #viewer = new Viewer(this.#checkouts, this.#links, this.#graphs);
+  readonly #store = new SourceStore(this.ctx.storage, this.#checkouts);
+  readonly #readers = new StoredReaders(this.#store, this.#facts);
+  readonly #graphs = new Graphs((id) => {
+    const commit = commitOf(id);
+    return commit ? this.#store.commits.files(commit, 'facts') : this.#checkouts.files(id);
+  }, this.#facts);
+  readonly #viewer = new Viewer(
+    this.#checkouts,
+    this.#links,
+    this.#graphs,
+    this.#store,
+    new StoredViewer(this.#store, this.#graphs, this.#readers),
+  );
   #lastRest: Promise<unknown> = Promise.resolve();
 
   constructor(state: DurableObjectState, env: Env) {
@@ -47,16 +82,27 @@ export class Codebase extends DurableObject<Env> {
     await this.#planSweep();
   }
 
-  async changeSnapshot(id: string, person: string, change: SnapshotChange): Promise<SnapshotReceipt> {
+  /** `isFromCi` says that the person's checkouts are on machines that will never come back to remove them. */
+  async changeSnapshot(
+    id: string,
+    person: string,
+    change: SnapshotChange,
+    isFromCi = false,
+  ): Promise<SnapshotReceipt> {
     this.#requireFacts(change.set);
-    const changes = this.ctx.storage.transactionSync(() => this.#checkouts.apply(id, person, change));
+    const changes = this.ctx.storage.transactionSync(() => {
+      this.#store.noteChange(this.#checkouts.own(id, person), change);
+      return this.#checkouts.apply(id, person, change);
+    });
     this.#graphs.note(id, changes);
     if (changes.size > 0) await this.#planSweep();
     const others = this.#checkouts.all().filter((other) => other.person === person && other.id !== id);
+    for (const old of isFromCi ? others.splice(LIMITS.ciCheckouts - 1) : []) this.#forget(old);
     return {
       others: others.map((other) => ({ id: other.id, root: other.root })),
       wantsDifference: !this.#checkouts.difference(id),
       wasCurrent: changes.size === 0,
+      storesSource: this.#store.isOn,
     };
   }
 
@@ -71,11 +117,57 @@ export class Codebase extends DurableObject<Env> {
   async removeCheckout(id: string, person: string): Promise<string | undefined> {
     const checkout = this.#checkouts.own(id, person);
     if (!checkout) return undefined;
-    this.ctx.storage.transactionSync(() => this.#checkouts.remove(id));
-    this.#graphs.drop(id);
-    this.#links.close(id, CHECKOUT_REMOVED, 'The checkout was removed.');
+    this.#forget(checkout);
     await this.#planSweep();
     return checkout.root;
+  }
+
+  /** Takes the project's settings. Turning `storeSource` off deletes the text. */
+  configure(settings: SourceSettings): void {
+    const wasOn = this.#store.isOn;
+    this.ctx.storage.transactionSync(() => this.#store.configure(settings));
+    if (wasOn === settings.storeSource) return;
+    this.#readers.dropAll();
+    this.#graphs.dropAll();
+    for (const { id } of wasOn ? [] : this.#checkouts.all()) {
+      // A link that misses this learns it when it connects again.
+      this.#links
+        .of(id)
+        ?.call('storeSource', {})
+        .catch(() => {});
+    }
+  }
+
+  source(): SourceStatus {
+    return this.#store.status();
+  }
+
+  /** It reads every row, which Cloudflare bills. */
+  size(): { rows: number; bytes: number } {
+    return measureObject(this.ctx.storage);
+  }
+
+  missingTexts(sizes: TextSizes): string[] {
+    return this.ctx.storage.transactionSync(() => this.#store.missingTexts(sizes));
+  }
+
+  async addTexts(texts: Texts): Promise<void> {
+    this.ctx.storage.transactionSync(() => this.#store.addTexts(texts));
+    await this.#planSweep();
+  }
+
+  async addCommit(commit: CommitUpload): Promise<void> {
+    this.#requireFacts(commit.files.map(([path, key]) => [path, key]));
+    this.ctx.storage.transactionSync(() => this.#store.addCommit(commit));
+    this.#graphs.drop(snapshotOf(commit.hash));
+    this.#readers.dropAll();
+    await this.#planSweep();
+  }
+
+  async moveBranch(move: BranchMove): Promise<{ moved: boolean }> {
+    const moved = this.ctx.storage.transactionSync(() => this.#store.moveBranch(move));
+    await this.#planSweep();
+    return { moved };
   }
 
   /** Forgets everything. The links are told to end, or they would upload it again. */
@@ -84,6 +176,7 @@ export class Codebase extends DurableObject<Env> {
       this.#links.close(id, CHECKOUT_REMOVED, 'The project was deleted.');
     await eraseObject(this.ctx.storage, SCHEMA);
     this.#graphs.dropAll();
+    this.#readers.dropAll();
   }
 
   /** Who has a checkout where. */
@@ -113,13 +206,16 @@ export class Codebase extends DurableObject<Env> {
     }));
   }
 
-  /** Runs a query on the asker's checkout. `notices` are what the reply must say about its source. */
+  /** Runs a query on the code that the asker means. `notices` are what the reply must say about its source. */
   async ask(
-    asker: Identity,
+    asker: Asker,
     name: QueryName,
     args: unknown,
   ): Promise<{ json: string; notices: string[]; files: Source[]; isPartial: boolean }> {
-    const { view, notices } = await this.#viewer.open(asker, { asSynced: AS_SYNCED.has(name) });
+    const { view, notices } = await this.#viewer.open(asker, {
+      standIn: standInFor(name, args),
+      asSynced: AS_SYNCED.has(name),
+    });
     const pace = new Pace(() => this.#rest());
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
@@ -173,10 +269,21 @@ export class Codebase extends DurableObject<Env> {
     for (const { id, person } of this.#checkouts.abandoned()) {
       if (!this.#links.of(id)) await this.removeCheckout(id, person);
     }
-    const next = storage.transactionSync(() =>
-      sweepUnusedFacts(storage.sql, this.#facts, this.#checkouts.keysInUse()),
-    );
+    const next = storage.transactionSync(() => {
+      const tomorrow = this.#store.sweep() ? Date.now() + DAY_MS : undefined;
+      const inUse = this.#store.commits.keysInUse('facts', this.#checkouts.keysInUse());
+      return sweepUnusedFacts(storage.sql, this.#facts, inUse) ?? tomorrow;
+    });
     if (next !== undefined) await storage.setAlarm(next);
+  }
+
+  #forget(checkout: Checkout): void {
+    this.ctx.storage.transactionSync(() => {
+      this.#store.noteLeaving(checkout);
+      this.#checkouts.remove(checkout.id);
+    });
+    this.#graphs.drop(checkout.id);
+    this.#links.close(checkout.id, CHECKOUT_REMOVED, 'The checkout was removed.');
   }
 
   /** Long queries take turns, so that other requests get in after each slice, however many are running. */

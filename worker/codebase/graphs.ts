@@ -1,6 +1,5 @@
 import type { Difference } from '../core/sync';
 import { Graph } from '../graph/graph';
-import type { Checkouts } from './checkouts';
 import type { FactsStore } from './facts-store';
 import { type FileChanges, withChanges } from './snapshot-files';
 import { StoredSnapshot } from './stored-snapshot';
@@ -16,15 +15,15 @@ interface Held {
   pending: FileChanges;
 }
 
-/** The graphs of recently queried checkouts. After a sync, a graph keeps the edges that are still valid. */
+/** The graphs of recently queried checkouts and commits. After a sync, a graph keeps the edges that are still valid. */
 export class Graphs {
-  readonly #checkouts: Checkouts;
+  readonly #filesOf: (id: string) => Map<string, string>;
   readonly #facts: FactsStore;
   /** The least recently used first. */
   readonly #held = new Map<string, Held>();
 
-  constructor(checkouts: Checkouts, facts: FactsStore) {
-    this.#checkouts = checkouts;
+  constructor(filesOf: (id: string) => Map<string, string>, facts: FactsStore) {
+    this.#filesOf = filesOf;
     this.#facts = facts;
   }
 
@@ -69,7 +68,7 @@ export class Graphs {
 
   /** Worktrees have most of their paths and keys in common, so it shares those strings with one that is held. */
   #load(id: string): Map<string, string> {
-    const own = this.#checkouts.files(id);
+    const own = this.#filesOf(id);
     const files = new Map<string, string>();
     for (const [path, key] of [...this.#held.values()].at(-1)?.files ?? []) {
       if (own.get(path) === key && own.delete(path)) files.set(path, key);

@@ -1,12 +1,14 @@
 import { SheafError } from '../core/errors';
-import type { Identity } from '../core/identity';
 import type { LineEdit } from '../core/source';
 import type { Baseline, CodeView } from '../queries/view';
-import type { Checkout, Checkouts } from './checkouts';
-import { chooseCheckout, describeCheckout, requireOneCheckout } from './choice';
+import { branchOf, type Checkout, type Checkouts } from './checkouts';
+import { type Asker, type Choice, chooseCheckout, describeCheckout, requireOneCheckout } from './choice';
 import type { Graphs } from './graphs';
 import { editOverLink, linkReader } from './link-source';
 import type { Link, Links } from './links';
+import { endsOfRange, plainBranch } from './stored/revisions';
+import type { SourceStore } from './stored/store';
+import type { Found, StoredViewer } from './stored/viewer';
 
 function ageOf(time: number): string {
   const minutes = Math.round((Date.now() - time) / 60_000);
@@ -14,31 +16,94 @@ function ageOf(time: number): string {
   return minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} days`;
 }
 
-/** Gives each query the checkout that its asker means, as fresh as its link allows. */
+export interface Opened {
+  view: Omit<CodeView, 'person' | 'tiesNear'>;
+  /** What the reply must say about its source. */
+  notices: string[];
+}
+
+/**
+ * Whether stored source may answer for an asker's own checkout that has no link: whatever is stored, only the
+ * commit that the checkout is at, or never.
+ */
+export type StandIn = 'any' | 'same commit' | 'none';
+
+/** Gives each query the code that its asker means: their own, as fresh as its link allows, else a branch. */
 export class Viewer {
   readonly #checkouts: Checkouts;
   readonly #links: Links;
   readonly #graphs: Graphs;
+  readonly #store: SourceStore;
+  readonly #stored: StoredViewer;
 
-  constructor(checkouts: Checkouts, links: Links, graphs: Graphs) {
+  constructor(checkouts: Checkouts, links: Links, graphs: Graphs, store: SourceStore, stored: StoredViewer) {
     this.#checkouts = checkouts;
     this.#links = links;
     this.#graphs = graphs;
+    this.#store = store;
+    this.#stored = stored;
   }
 
-  /** `notices` are what the reply must say about its source. With `asSynced` the link is left alone. */
-  async open(
-    asker: Identity,
-    { asSynced = false } = {},
-  ): Promise<{ view: Omit<CodeView, 'person' | 'tiesNear'>; notices: string[] }> {
-    const choice = chooseCheckout(this.#checkouts.all(), asker, ({ id }) => this.#links.isLive(id));
-    const usesLink = choice.checkout.person === asker.person && !asSynced;
-    const link = usesLink ? await this.#catchUp(choice.checkout) : undefined;
-    const checkout = this.#checkouts.get(choice.checkout.id);
-    // The barrier may have found that the folder is gone.
-    if (!checkout) return this.open(asker);
-    if (link) this.#checkouts.confirm(checkout);
+  /** With `asSynced` the link is left alone. */
+  async open(asker: Asker, manner: { standIn: StandIn; asSynced: boolean }): Promise<Opened> {
+    const branch = asker.branch && plainBranch(asker.branch, this.#store.branchNames());
+    const isMeant = (checkout: Checkout): boolean =>
+      checkout.person === asker.person && (!branch || branchOf(checkout) === branch);
+    const own = this.#checkouts.all().filter(isMeant);
+    if (own.length === 0) return this.#openShared(asker, branch);
 
+    const choice = chooseCheckout(own, asker, ({ id }) => this.#links.isLive(id));
+    const link = manner.asSynced ? undefined : await this.#catchUp(choice.checkout);
+    const checkout = this.#checkouts.get(choice.checkout.id);
+    // The barrier may have found that the folder is gone, or on another branch.
+    if (!checkout || !isMeant(checkout)) return this.open(asker, manner);
+    if (link) this.#checkouts.confirm(checkout);
+    const stored = link ? undefined : this.#findStandIn(checkout, manner.standIn, branch);
+    return stored
+      ? this.#stored.open(stored, asker, 'No link: from')
+      : this.#openCheckout({ ...choice, checkout }, link);
+  }
+
+  #findStandIn(checkout: Checkout, standIn: StandIn, branch?: string): Found | undefined {
+    if (standIn === 'none' || !this.#store.isOn) return undefined;
+    if (standIn === 'same commit') return this.#stored.findCommit(checkout.head);
+    const ofBranch = this.#stored.findBranch(branchOf(checkout));
+    if (branch) return ofBranch;
+    return (
+      ofBranch ??
+      this.#stored.findCommit(checkout.head) ??
+      this.#stored.findBranch(this.#store.defaultBranch())
+    );
+  }
+
+  /** For someone with no checkout of the branch. What has source comes first, and then what is newest. */
+  #openShared(asker: Asker, named?: string): Opened {
+    const branch = named || this.#store.defaultBranch();
+    const stored = this.#stored.findBranch(branch);
+    if (stored) return this.#stored.open(stored, asker);
+
+    const all = this.#checkouts.all();
+    const checkout = all.find((one) => branchOf(one) === branch);
+    const kept = this.#store.commitAt(branch);
+    if (kept && !checkout) return this.#stored.open({ commit: kept, branch }, asker);
+    if (checkout) return this.#openCheckout({ checkout, picked: all.length > 1, candidates: [] });
+
+    const names = this.#store.branchNames();
+    if (named && names.length > 0) {
+      throw new SheafError(
+        'not_found',
+        `Branch "${named}" has not been synced. Run \`sheaf sync\` on it, or ask for one of: ${names.join(', ')}.`,
+      );
+    }
+    const other = this.#stored.findBranch(names[0]);
+    if (other) return this.#stored.open(other, asker);
+    const choice = chooseCheckout(all, asker, () => false);
+    // The reply must not pass for the default branch.
+    return this.#openCheckout({ ...choice, picked: choice.picked || branch !== undefined });
+  }
+
+  #openCheckout(choice: Choice, link?: Link): Opened {
+    const { checkout } = choice;
     const notices = link ? [] : [`(No link: from a snapshot ${ageOf(checkout.syncedAt)} old.)`];
     if (choice.picked) notices.push(`(From ${describeCheckout(checkout)}.)`);
     const view = {
@@ -67,8 +132,8 @@ export class Viewer {
   }
 
   async #loadBaseline({ id }: Checkout, link: Link | undefined, base = 'HEAD'): Promise<Baseline> {
-    const [, from, to] = /^(.*?)\.{2,3}(.*)$/.exec(base) ?? [];
-    if (link && from !== undefined) return this.#loadRange(id, link, from || 'HEAD', to || 'HEAD');
+    const range = endsOfRange(base);
+    if (link && range) return this.#loadRange(id, link, ...range);
     const stored = base === 'HEAD' && !link ? this.#checkouts.difference(id) : undefined;
     const difference = stored ?? (await link?.call('baseline', { base }));
     if (!difference) {

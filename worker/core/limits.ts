@@ -46,6 +46,17 @@ export const LIMITS = {
   /** A file that the link reads, searches or edits. */
   servedBytes: 24 * MB,
   searchSeconds: 10,
+  /** The text that a project stores, and that of one file. A Durable Object's row holds 2 MB. */
+  storedBytes: 256 * MB,
+  storedFileBytes: 1900 * KB,
+  /** The branches that a project stores. The one that moved least recently makes room. */
+  storedBranches: 50,
+  /** How far back a stored commit knows its ancestors. */
+  storedAncestors: 1000,
+  /** The compiled size of a regex that searches stored source. */
+  regexInstructions: 20_000,
+  /** The checkouts of a token that only syncs. Each run of CI makes one, and the oldest makes room. */
+  ciCheckouts: 20,
   /** A project's name or a session's id. */
   nameCharacters: 200,
   pathCharacters: 4096,

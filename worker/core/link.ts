@@ -26,6 +26,8 @@ export interface LinkMethods {
   markShown(params: { ranges: LineRange[]; session?: string }): null;
   searchText(params: TextQuery): TextMatches;
   findWords(params: WordQuery): WordMatches;
+  /** Says that the project has begun to store source. */
+  storeSource(params: object): null;
   edit(params: { edits: LineEdit[] }): EditedFile[];
 }
 

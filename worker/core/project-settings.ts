@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { MemoryKind } from './memory';
 import { Mode } from './proxy';
+import { BranchName } from './sync';
 
 const MOST_PRICES = 100;
 const Dollars = z.number().min(0).max(100_000);
@@ -40,6 +41,10 @@ export const SettingsChange = z
     shareSummaries: z
       .boolean()
       .describe("Whether teammates can recall the summaries of each other's sessions"),
+    storeSource: z.boolean().describe('Whether a sync uploads committed text, for people with no link'),
+    defaultBranch: BranchName.nullable().describe(
+      "What people with no checkout get. Null is the remote's default.",
+    ),
   })
   .partial();
 
@@ -53,6 +58,8 @@ export const DEFAULT_SETTINGS: ProjectSettings = {
   prices: null,
   sharePassages: false,
   shareSummaries: false,
+  storeSource: false,
+  defaultBranch: null,
 };
 
 /** The kinds of teammates' words that a project shares. A summary is as private as the passages that it is made from. */

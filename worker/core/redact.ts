@@ -100,13 +100,14 @@ function masking(pattern: RegExp): (text: string) => string {
   return (text) => text.replace(pattern, `$1${MARK}`);
 }
 
-const RULES: ((text: string) => string)[] = [
-  withoutPrivate,
+/** Secrets that run over lines. Each has what stays as its first group. */
+const KEY_BLOCKS = [
   // A key that was cut short has no last line.
-  masking(
-    /()-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,50}-----|(?:(?:[\s"'+>]|\\[nr]){0,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info): \S+)){1,400})/g,
-  ),
-  masking(/(Private-Lines: \d{1,3}\s{1,2})(?:[A-Za-z\d+/=]{4,100}\s{1,2}(?!\[redacted)){1,200}/g),
+  /()-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,50}-----|(?:(?:[\s"'+>]|\\[nr]){0,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info): \S+)){1,400})/g,
+  /(Private-Lines: \d{1,3}\s{1,2})(?:[A-Za-z\d+/=]{4,100}\s{1,2}(?!\[redacted)){1,200}/g,
+];
+
+const LINE_RULES: ((text: string) => string)[] = [
   // `host:8080/@scope` is a port and a path.
   masking(
     /(:\/\/[^\s:/]{0,128}:)(?!\d{1,5}[/?#]|\$\{|\[redacted\]@)(?:[^\s/"'`]{1,256}|[^\s@"'`]{1,256})(?=@[\w[$])/g,
@@ -124,6 +125,8 @@ const RULES: ((text: string) => string)[] = [
   ),
   withoutAssigned,
 ];
+
+const RULES = [withoutPrivate, ...KEY_BLOCKS.map(masking), ...LINE_RULES];
 
 /** Each rule needs one of these. Most signatures have none, and cost only this search and that for a key. */
 const ANY_HINT =
@@ -147,4 +150,23 @@ export function redact(text: string): string {
   const safe = withoutSecrets(joined);
   if (safe !== joined || /(?:[^\0]\0){4}/.test(plain)) return safe;
   return withoutSecrets(plain.replace(/(?<=[^\s\0])\0+(?=[^\s\0])/g, ' ').replaceAll('\0', ''));
+}
+
+/** In code `<Private>` is a component or a type, and a tag that is never closed is only being talked about. */
+const PRIVATE_BLOCK = /()<private>(?:(?!<\/?private>)[\s\S])*<\/private>/g;
+
+function lineWithoutSecrets(line: string): string {
+  return ANY_HINT.test(line) ? LINE_RULES.reduce((result, rule) => rule(result), line) : line;
+}
+
+/** Takes the secrets out of a file, and leaves every line at its number. */
+export function redactSource(text: string): string {
+  const hide = (block: string, kept: string): string =>
+    kept + MARK + '\n'.repeat(block.slice(kept.length).split('\n').length - 1);
+  return [PRIVATE_BLOCK, ...KEY_BLOCKS]
+    .reduce((result, pattern) => result.replace(pattern, hide), text.toWellFormed())
+    .replace(ISSUED_KEY, MARK)
+    .split('\n')
+    .map(lineWithoutSecrets)
+    .join('\n');
 }

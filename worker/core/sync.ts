@@ -5,7 +5,8 @@ import { LIMITS } from './limits';
 export const FactsKey = z.string().regex(/^[0-9a-f]{24}$/);
 export const CheckoutId = z.string().regex(/^[0-9a-f]{16}$/);
 
-const Path = z.string().min(1).max(4096);
+export const Path = z.string().min(1).max(4096);
+export const BranchName = z.string().min(1).max(1024);
 const SnapshotId = z.string().max(64);
 const Commit = z.string().max(64).nullable();
 
@@ -23,6 +24,10 @@ export const SnapshotChange = z.object({
   root: Path,
   branch: z.string().max(1024).nullable(),
   commit: Commit,
+  /** The remote's branch that a detached HEAD is at. */
+  standsFor: BranchName.optional(),
+  /** The remote's default branch, if the clone knows it. `isFresh` if that comes from the git host just now. */
+  trunk: z.object({ name: BranchName, isFresh: z.boolean() }).optional(),
   /** The snapshot that this change applies to, or null to replace whatever is there. */
   base: SnapshotId.nullable(),
   snapshot: SnapshotId,
@@ -38,6 +43,8 @@ export interface SnapshotReceipt {
   wantsDifference: boolean;
   /** Whether the server already had every file as it was sent. A 0.1.0 server doesn't say. */
   wasCurrent?: boolean;
+  /** Whether the project stores committed source. */
+  storesSource?: boolean;
 }
 
 /** A commit, as the files in which it differs from a snapshot. A null key is a file that the commit lacks. */

@@ -26,6 +26,8 @@ export function hintsOf({ req }: Context<App>): Hints {
     user: header('user'),
     session: header('session'),
     cwd: header('cwd'),
+    branch: header('branch') ?? req.query('branch'),
+    checkout: header('checkout'),
     // `sheaf mcp` relays its client's calls through the API.
     overMcp: header('via') === 'mcp',
   };

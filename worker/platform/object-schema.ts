@@ -23,3 +23,14 @@ export async function eraseObject(storage: DurableObjectStorage, steps: string[]
   await storage.deleteAll();
   migrateObject(storage, steps);
 }
+
+/** What a Durable Object's SQLite holds. A full-text index counts by the tables that it is kept in. */
+export function measureObject({ sql }: DurableObjectStorage): { rows: number; bytes: number } {
+  const tables = sql.exec<{ name: string }>(
+    "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB '_cf_*'",
+  );
+  const counts = tables
+    .toArray()
+    .map(({ name }) => sql.exec<{ rows: number }>(`SELECT count(*) AS rows FROM "${name}"`).one().rows);
+  return { rows: counts.reduce((sum, count) => sum + count, 0), bytes: sql.databaseSize };
+}

@@ -141,7 +141,7 @@ function sourceExcerpt(range: LineRange, source: SourceLines, { skipSeen }: Read
 
 function withoutSource(graph: Graph, path: string, range?: LineRange): Excerpt {
   const outline = outlineOf(graph, path, 'standard', range);
-  const reason = 'Its source needs a link: run `sheaf up` in the checkout.';
+  const reason = 'Its source needs a link: run `sheaf up` in the checkout, or ask an admin to store source.';
   if (outline?.form !== 'outline') return note(`${path} (${sizeOf(graph, path)}). ${reason}`);
   return { ...outline, heading: `${outline.heading}. ${reason}` };
 }

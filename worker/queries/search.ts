@@ -73,7 +73,8 @@ async function searchSource(view: CodeView, search: Search): Promise<Answer> {
   const { graph, reader } = view;
   const { query, kind } = search;
   if (!reader) {
-    const reason = 'Text search needs a link: run `sheaf up` in the checkout.';
+    const reason =
+      'Text search needs a link: run `sheaf up` in the checkout, or ask an admin to store source.';
     return [reason, ...wordsAnswer(graph, 'files whose names and comments hold these words', search)];
   }
   if (kind === 'regex') return searchText(graph, reader, true, search);

@@ -12,6 +12,7 @@ import { moveThreads } from '../proxy/threads/shards';
 import { sessionObject } from '../session/object';
 import { spaceObject } from '../space/object';
 import { SESSIONS_PER_REQUEST } from './deletion';
+import { changeSettings } from './settings';
 
 /** Every switch lets something be shared or stored, so it stays on only if both projects had it on. */
 function joinSettings(moving: ProjectSettings, kept: ProjectSettings): ProjectSettings {
@@ -88,7 +89,8 @@ export async function moveProject(reach: Reach, name: string, way: 'rename' | 'm
   await holdsMemory(reach);
   const target = projectObject(env, space, into);
   const moving = await projectObject(env, space, from).settings();
-  await target.changeSettings(way === 'rename' ? moving : joinSettings(moving, await target.settings()));
+  const joined = way === 'rename' ? moving : joinSettings(moving, await target.settings());
+  await changeSettings({ env, space, project: into }, joined);
   await forward(reach, into);
   return { done: await moveStores(reach, into), project: into };
 }

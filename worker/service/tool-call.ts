@@ -20,7 +20,11 @@ import type { Tool, ToolReply } from '../tools/tool';
 countTokens('Sheaf');
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
-const Unlisted = z.object({ cwd: z.string().max(4096).optional(), session: z.string().optional() });
+const Unlisted = z.object({
+  cwd: z.string().max(4096).optional(),
+  session: z.string().optional(),
+  branch: z.string().optional(),
+});
 
 function budgetIn({ budget }: Record<string, unknown>): number {
   return typeof budget === 'number' ? budget : LIMITS.budgetTokens;

@@ -11,6 +11,7 @@ import { projectObject } from '../project/object';
 import { readPins, restorePins } from '../proxy/threads/shards';
 import { spaceObject } from '../space/object';
 import { forgetAsIn } from './forgetting';
+import { changeSettings } from './settings';
 
 const ROWS_PER_PAGE = 2000;
 const PINS_PER_SHARD = 200;
@@ -120,7 +121,7 @@ async function restoreSettings({ env, space, project }: Reach, given: SettingsCh
   const open = Object.entries(given).filter(
     ([name]) => name in DEFAULT_SETTINGS && isDefault(name, current[name as keyof ProjectSettings]),
   );
-  await object.changeSettings(Object.fromEntries(open));
+  await changeSettings({ env, space, project }, Object.fromEntries(open));
 }
 
 /**
@@ -162,7 +163,7 @@ export async function restoreProject(reach: Reach, records: ExportRecord[]): Pro
   const { env, space, project } = reach;
   const opening = records.find((record) => record.type === 'project');
   if (opening && (await spaceObject(env, space).adopt(project, opening.aliases))) {
-    await projectObject(env, space, project).changeSettings(opening.settings);
+    await changeSettings(reach, opening.settings);
   }
   return importProject({ ...reach, everyone: true }, records);
 }

@@ -33,6 +33,11 @@ export function hidePrivateKeys(text: string): string {
   );
 }
 
+/** Whether a file is itself a private key, under whatever name. `shown` is its text with such keys hidden. */
+export function isKeyFile(path: string, text: string, shown = hidePrivateKeys(text)): boolean {
+  return shown !== text && !isCode(path) && /^\s*(-----BEGIN|\{)/.test(text);
+}
+
 /** The one way to a checkout's source: reading, searching and editing all pass these checks. */
 export function openServedFile(path: string, { checkout, syncer }: SourceContext): ServedFile {
   const refusal = refusalOf(path);
@@ -54,7 +59,7 @@ export function openServedFile(path: string, { checkout, syncer }: SourceContext
   const text = decodeText(bytes);
   if (text === undefined) throw new Error(`${path} is a binary file. Open it with another tool.`);
   const shown = hidePrivateKeys(text);
-  if (shown !== text && !isCode(path) && /^\s*(-----BEGIN|\{)/.test(text)) {
+  if (isKeyFile(path, text, shown)) {
     throw new Error(`${path} is refused: it holds a private key. Open it yourself.`);
   }
   return { absolutePath, bytes, lines: splitLines(shown) };

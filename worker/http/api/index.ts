@@ -14,6 +14,7 @@ import type { Route } from './route';
 import { serverRoutes } from './server';
 import { sessionRoutes } from './sessions';
 import { settingsRoutes } from './settings';
+import { sourceRoutes } from './source';
 import { syncRoutes } from './sync';
 import { threadRoutes } from './threads';
 import { tokenRoutes } from './tokens';
@@ -30,6 +31,7 @@ export const ROUTES: Route[] = [
   ...projectRoutes,
   ...nameRoutes,
   ...syncRoutes,
+  ...sourceRoutes,
   ...graphRoutes,
   ...ledgerRoutes,
   ...threadRoutes,

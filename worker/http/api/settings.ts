@@ -1,6 +1,7 @@
 import { resolveScope } from '../../access/scope';
 import { SettingsChange } from '../../core/project-settings';
 import { projectObject } from '../../project/object';
+import { changeSettings } from '../../service/settings';
 import { spaceObject } from '../../space/object';
 import { defineRoute, type Route } from './route';
 
@@ -25,7 +26,7 @@ export const settingsRoutes: Route[] = [
     async handle({ env, req, var: { caller } }, change) {
       const { space, project } = await resolveScope(env, caller, { project: req.param('project') });
       await spaceObject(env, space).addProject(project);
-      return projectObject(env, space, project).changeSettings(change);
+      return changeSettings({ env, space, project }, change);
     },
   }),
 ];

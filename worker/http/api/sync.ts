@@ -12,7 +12,7 @@ import { spaceObject } from '../../space/object';
 import { type App, placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
-async function findCodebase(context: Context<App>): Promise<DurableObjectStub<Codebase>> {
+export async function findCodebase(context: Context<App>): Promise<DurableObjectStub<Codebase>> {
   const { env, space, project } = await placeRequest(context);
   return codebaseObject(env, space, project);
 }
@@ -65,6 +65,7 @@ export const syncRoutes: Route[] = [
         checkoutOf(context),
         person,
         change,
+        context.get('caller').grant.role === 'sync',
       );
       if (change.base === null) {
         await spaceObject(env, space).addRoot(person, change.root, project);

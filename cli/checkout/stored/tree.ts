@@ -1,0 +1,46 @@
+import { SheafError } from '../../../worker/core/errors';
+import { SETTINGS_FILE } from '../../home/places';
+import { shortHash } from '../../system/short-hash';
+import type { Checkout } from '../checkout';
+import { git, gitBytes } from '../git';
+import { readSettings } from '../settings-file';
+import { servesCommitted } from '../source/committed';
+
+export type Blob = [path: string, oid: string];
+
+/** What decides which files of a commit are stored. */
+export interface Rules {
+  /** Two clones that would store the same files of a commit have the same id. */
+  id: string;
+  admits(path: string): boolean;
+}
+
+/** The checkout's own `exclude`, and that of the commit, which may be newer than what is checked out. */
+export async function readRules(checkout: Checkout, commit: string): Promise<Rules> {
+  const name = `${commit}:${SETTINGS_FILE}`;
+  const bytes = await gitBytes(checkout.root, ['cat-file', 'blob', name]);
+  const committed = bytes ? readSettings(name, bytes).exclude : [];
+  const lists = [checkout.settings.exclude, committed];
+  const tests = lists.map((exclude) =>
+    servesCommitted({ ...checkout, settings: { ...checkout.settings, exclude } }),
+  );
+  return {
+    id: shortHash(JSON.stringify([...new Set(lists.flat())].sort())),
+    admits: (path) => tests.every((test) => test(path)),
+  };
+}
+
+/** A commit's regular files. Symbolic links and submodules have no text of their own. */
+export async function listBlobs(root: string, commit: string): Promise<Blob[]> {
+  const tree = await git(root, 'ls-tree', '-r', '-z', commit);
+  if (tree === undefined) {
+    throw new SheafError(
+      'unavailable',
+      `git can't read ${commit}. Run \`git fsck\` in the checkout to see why.`,
+    );
+  }
+  return Array.from(tree.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g), ([, oid = '', path = '']) => [
+    path,
+    oid,
+  ]);
+}

@@ -1,0 +1,245 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { LIMITS } from '../../../worker/core/limits';
+import { git, makeRepo, scratchFolder, writeFiles } from '../../support/folders';
+import { actor, tokenFor } from '../../support/people';
+import { installation } from '../../support/sheaf';
+
+const SHOP = `
+  --- src/cart.ts
+  export function totalOf(prices: number[]): number {
+    // Free shipping starts at fifty.
+    return prices.reduce((sum, price) => sum + price, 0);
+  }
+  --- src/checkout.ts
+  import { totalOf } from './cart';
+  export function checkOut(prices: number[]) {
+    return { total: totalOf(prices), note: 'Thank you, Zoë' };
+  }
+  --- views/cart.liquid
+  <p>{{ totalOf }}</p>
+  --- README.md
+  # Shop
+  FREE SHIPPING on "large" orders. 送料無料です
+`;
+
+const sheaf = installation();
+let token: string;
+beforeAll(async () => {
+  await sheaf.up();
+  token = await tokenFor(sheaf, { person: 'ada', role: 'reader' });
+});
+afterAll(() => sheaf.stop());
+
+function commit(root: string, fixture: string): string {
+  git(writeFiles(root, fixture), 'add', '.');
+  git(root, 'commit', '-m', 'Change it');
+  return git(root, 'rev-parse', 'HEAD');
+}
+
+function cloneOf(remote: string): string {
+  // Clones of a remote on this machine are one project if their folders have one name.
+  const root = join(scratchFolder(), 'shop');
+  git(remote, 'clone', remote, root);
+  return root;
+}
+
+/** A clone of a new remote, and a teammate who has only a token. */
+async function shop({ stores = true, fixture = SHOP } = {}) {
+  const remote = scratchFolder();
+  git(remote, 'clone', '--bare', makeRepo(fixture), '.');
+  const cwd = cloneOf(remote);
+  const run = (...args: string[]) => sheaf.text(args, { cwd });
+  const { project } = await sheaf.json(['project', 'settings', ...(stores ? ['--store-source'] : [])], {
+    cwd,
+  });
+  const { api } = actor(sheaf, () => project, token);
+  const ask = async (tool: string, args: object) => (await api(`/tools/${tool}`, args)).text;
+  const find = (query: string, more = {}) => ask('search', { query, kind: 'text', ...more });
+  return { remote, cwd, project, run, api, ask, find, head: git(cwd, 'rev-parse', 'HEAD') };
+}
+
+describe('a teammate with only a token gets the answer of a link, and the commit', () => {
+  let team: Awaited<ReturnType<typeof shop>>;
+  beforeAll(async () => {
+    team = await shop();
+    git(team.cwd, 'checkout', '-b', 'tax');
+    commit(
+      team.cwd,
+      '--- src/cart.ts\nexport function totalOf(prices: number[], tax: number): number {\n  // Free shipping starts at fifty.\n  return prices.length * tax;\n}',
+    );
+    git(team.cwd, 'push', 'origin', 'tax');
+    await sheaf.up(team.cwd);
+  });
+
+  test.each([
+    ['read', { paths: ['src/checkout.ts'] }, 'Thank you'],
+    ['read', { paths: ['src/cart.ts#totalOf', 'README.md:2-9'] }, 'prices.length * tax'],
+    ['search', { query: 'free shipping', kind: 'text' }, 'README.md'],
+    ['search', { query: 'Free shipping', kind: 'text' }, 'starts at fifty'],
+    ['search', { query: '"large"', kind: 'text' }, 'README.md'],
+    ['search', { query: 'zoë', kind: 'text' }, 'Zoë'],
+    ['search', { query: '料無料', kind: 'text' }, 'README.md'],
+    ['search', { query: '*', kind: 'text', glob: 'src/**' }, 'src/cart.ts'],
+    ['search', { query: 'fifty.\n  return', kind: 'text' }, 'src/cart.ts'],
+    ['search', { query: '^export \\w+ (total|check)o', kind: 'regex' }, 'src/checkout.ts'],
+    ['search', { query: '\\p{Lu}{4}', kind: 'regex' }, 'README.md'],
+    ['search', { query: 'tax;\\n\\}', kind: 'regex' }, 'src/cart.ts'],
+    ['graph', { relation: 'callers', target: 'totalOf' }, 'views/cart.liquid'],
+    ['get_project_context', { task: 'when does free shipping start', detail: 'full' }, 'starts at fifty'],
+    ['review', { base: 'main', detail: 'full' }, 'src/checkout.ts'],
+    ['review', { base: 'main..tax' }, 'signature changed'],
+    ['review', { base: 'HEAD~1' }, 'signature changed'],
+  ])('%s %j', async (tool, args, expected) => {
+    const [notice, ...stored] = (await team.ask(tool, { ...args, branch: 'tax' })).split('\n');
+    const tip = git(team.cwd, 'rev-parse', 'HEAD').slice(0, 8);
+    expect(notice).toBe(`(From stored source, branch tax at ${tip}.)`);
+    expect(stored.join('\n')).toContain(expected);
+    expect(stored.join('\n')).toBe(await sheaf.tool(team.project, tool, args));
+  });
+
+  test('the default branch unless another is named, also over MCP and in a command', async () => {
+    expect(await team.find('prices.reduce')).toMatch(
+      /branch main at \w{8}\. For another, give `branch`[\s\S]*cart\.ts/,
+    );
+    const url = `${sheaf.url}/mcp?project=${team.project}&branch=tax`;
+    const { ask, client } = await sheaf.mcp(url, { authorization: `Bearer ${token}` });
+    expect(await ask('read', { paths: ['src/cart.ts'] })).toContain('length * tax');
+    await client.close();
+    const { run } = actor(sheaf, () => team.project, token);
+    expect(await run('read', 'src/cart.ts', '--branch', 'origin/tax')).toContain('length * tax');
+    await expect(team.find('tax', { branch: 'nope' })).rejects.toThrow(/"nope" has not been synced.*main/);
+  });
+
+  test('bad input is refused with its cause', async () => {
+    await expect(team.ask('search', { query: '(a', kind: 'regex' })).rejects.toThrow(
+      'The regex is not valid',
+    );
+    await expect(team.ask('review', { base: 'v1' })).rejects.toThrow(/"v1" is not stored.*main/);
+  });
+
+  test("the asker's own link comes first, and follows a push without a sync", async () => {
+    writeFiles(team.cwd, '--- src/draft.ts\nexport const draft = "half done";');
+    expect(await sheaf.tool(team.project, 'read', { paths: ['src/draft.ts'] })).toMatch(
+      /^[^(][\s\S]*half done/,
+    );
+    commit(team.cwd, '');
+    git(team.cwd, 'push', 'origin', 'tax');
+    await expect
+      .poll(() => team.find('half done', { branch: 'tax' }), { timeout: 20_000 })
+      .toContain('src/draft.ts');
+  });
+});
+
+test('only what is pushed goes up, without its secrets', async () => {
+  const key = `ghp_${'a1B2'.repeat(9)}`;
+  const pem = `-----BEGIN PRIVATE KEY-----\n${'Ab1/'.repeat(16)}\n${'Cd2+'.repeat(16)}\n-----END PRIVATE KEY-----`;
+  const { cwd, run, ask, find, api } = await shop({
+    fixture: [
+      `--- keys.py\nTOKEN = "${key}"\nPEM = """${pem}"""\ndef after_the_keys(): pass`,
+      `--- deploy-key\n${pem}`,
+      '--- .env\nCANARY=env',
+      '--- .gitignore\nbuild/',
+      '--- .sheaf.json\n{ "exclude": ["contracts/"] }',
+      '--- contracts/acme.txt\ncanary excluded',
+    ].join('\n'),
+  });
+  commit(cwd, '--- unpushed.txt\ncanary unpushed');
+  writeFiles(
+    cwd,
+    '--- keys.py\n# canary edited\n--- new.txt\ncanary untracked\n--- build/out.txt\ncanary ignored',
+  );
+  expect(await run('sync')).toMatch(/Stored the source of main at \w{8}: 3 new texts/);
+  expect(await api('/source')).toMatchObject({ texts: 3 });
+  expect(await find('canary')).not.toMatch(/\.txt|\.py|\.env/);
+  const keys = await ask('read', { paths: ['keys.py'] });
+  expect(keys).toMatch(/\[redacted\][\s\S]*6\tdef after_the_keys/);
+  expect(keys).not.toMatch(/ghp_|Ab1|Cd2/);
+});
+
+test('it is off by default, an open link hears it go on, and turning it off deletes the text', async () => {
+  const { cwd, run, find, api, project, ask } = await shop({ stores: false });
+  await sheaf.up(cwd);
+  expect(await find('fifty')).toContain('needs a link');
+  const upload = { body: { texts: [['a'.repeat(40), 'text']] } };
+  expect((await sheaf.fetch(`/api/projects/${project}/source/texts`, upload)).status).toBe(403);
+
+  await run('project', 'settings', '--store-source');
+  await expect.poll(() => find('fifty'), { timeout: 20_000 }).toContain('From stored source');
+  expect(await run('project', 'settings')).toContain('main (4 texts');
+
+  await run('project', 'settings', '--no-store-source');
+  expect(await api('/source')).toMatchObject({ texts: 0, bytes: 0, commits: [] });
+  expect(await ask('read', { paths: ['src/cart.ts'] })).not.toContain('fifty');
+
+  await run('project', 'settings', '--store-source');
+  await run('sync');
+  expect(await api('/source')).toMatchObject({ texts: 4 });
+  await run('project', 'delete', project);
+  expect(await api('/source')).toMatchObject({ isOn: false, texts: 0 });
+});
+
+test('a text is stored once, and only a clone that knows better moves a branch back', async () => {
+  const { cwd, remote, run, find, api, head } = await shop();
+  const behind = cloneOf(remote);
+  await run('sync');
+  commit(cwd, '--- copy.md\n# Shop\nFREE SHIPPING on "large" orders. 送料無料です\n--- new.txt\nbrand new');
+  git(cwd, 'push');
+  expect(await run('sync')).toContain('1 new text.');
+  await sheaf.text(['sync'], { cwd: behind });
+  expect(await find('brand new')).toContain('new.txt');
+  expect(await api('/source')).toMatchObject({ texts: 5 });
+
+  git(cwd, 'reset', '--hard', head);
+  git(cwd, 'push', '--force');
+  await run('sync');
+  expect(await find('brand new')).not.toContain('new.txt');
+});
+
+test('a repo with no remote stores its commits, which answer their owner too while there is no link', async () => {
+  const cwd = makeRepo(SHOP);
+  writeFileSync(join(cwd, 'logo.png'), Buffer.alloc(64));
+  writeFileSync(join(cwd, 'dump.sql'), 'select 1;\n'.repeat(LIMITS.sourceBytes / 8));
+  commit(cwd, `--- long.txt\n${'a'.repeat(50_000)}!`);
+  const { project } = await sheaf.json(['project', 'settings', '--store-source'], { cwd });
+  await sheaf.text(['sync'], { cwd });
+  const read = (path: string) => sheaf.tool(project, 'read', { paths: [path] }).catch(String);
+  expect(await read('src/cart.ts')).toMatch(/^\(No link: from stored source, branch main[\s\S]*fifty/);
+  expect(await read('dump.sql:1-2')).not.toContain('select');
+  // A backtracking engine would never finish.
+  expect(await sheaf.tool(project, 'search', { query: '^(a+)+$', kind: 'regex' })).not.toContain('long.txt');
+});
+
+test('source past the limit is refused before any is sent', async () => {
+  const { project } = await shop();
+  const count = Math.ceil(LIMITS.storedBytes / LIMITS.storedFileBytes);
+  const texts = Array.from({ length: count }, (_, at) => [
+    String(at).padStart(40, '0'),
+    LIMITS.storedFileBytes,
+  ]);
+  const reply = await sheaf.fetch(`/api/projects/${project}/source/missing`, { body: { texts } });
+  expect(reply.status).toBe(413);
+  expect((await reply.json()).error.message).toMatch(/limit of 256 MB.*exclude/);
+});
+
+test('without stored source too, people with no checkout get the default branch', async () => {
+  const { cwd, remote, run, ask } = await shop({ stores: false });
+  const outline = (more = {}) => ask('map', more);
+  await run('sync');
+  const other = cloneOf(remote);
+  git(other, 'checkout', '-b', 'coupons');
+  commit(other, '--- src/coupon.ts\nexport function redeem() {}');
+  await sheaf.text(['sync'], { cwd: other });
+  expect(await outline()).not.toContain('coupon');
+  expect(await outline({ branch: 'coupons' })).toContain('coupon.ts');
+
+  git(cwd, 'checkout', '-b', 'gifts');
+  commit(cwd, '--- src/gift.ts\nexport function wrap() {}');
+  await run('sync');
+  expect(await outline()).toMatch(/branch main at[\s\S]*cart\.ts/);
+  expect(await outline()).not.toMatch(/gift|coupon/);
+
+  await run('project', 'settings', '--default-branch', 'gifts');
+  expect(await outline()).toContain('gift.ts');
+});

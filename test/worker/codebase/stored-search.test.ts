@@ -1,0 +1,78 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { patternOf } from '../../../worker/codebase/stored/pattern';
+import { redactSource } from '../../../worker/core/redact';
+
+const RUNS = { seed: 19, numRuns: 500 };
+const joined = (pieces: string[], minLength = 0) =>
+  fc.array(fc.constantFrom(...pieces), { minLength, maxLength: 12 }).map((parts) => parts.join(''));
+
+/** Whether a text meets a query of the index, which ignores case. */
+function meets(text: string, query: string | undefined): boolean {
+  const holds = (_: string, trigram: string) => String(text.toLowerCase().includes(trigram.toLowerCase()));
+  let left = query?.replace(/"([^"]+)"/g, holds) ?? 'true';
+  while (left.includes('(')) {
+    left = left.replace(/\(([^()]+)\)/, (_, inner) =>
+      String(inner.includes('OR') ? inner.includes('true') : !inner.includes('false')),
+    );
+  }
+  return left === 'true';
+}
+
+test('a regex finds the lines that JavaScript finds, and the index rules out no text that has one', () => {
+  const pieces = [
+    'abc',
+    'cab',
+    'Abc',
+    'b',
+    '(abc)?',
+    '(abc|bca)',
+    '(cab|b)+',
+    '[ab]',
+    '.*',
+    '\\b',
+    '(bca){2}',
+  ];
+  fc.assert(
+    fc.property(joined(pieces, 1), joined(['abc', 'Abc', 'bca', 'cab', 'b', ' ', '\n']), (all, text) => {
+      const regex = all.replace(/^((?:\([^)]*\)(?:[?+]|\{2\})?|\[ab\]|\.\*|\\b|\w{1,3}){1,3}).*/, '$1');
+      const pattern = patternOf({ pattern: regex, isRegex: true, most: 10 });
+      const lines = text.split('\n');
+      const found = [...pattern.steps(text, lines, true)].flatMap((step) =>
+        Array.isArray(step) ? step : [],
+      );
+      const oracle = new RegExp(regex, regex.includes('A') ? '' : 'i');
+      expect(found).toEqual(
+        lines.flatMap((line, at) => (oracle.test(line) ? [[at + 1, line.search(oracle)]] : [])),
+      );
+      if (found.length > 0) expect(meets(text, pattern.trigrams)).toBe(true);
+    }),
+    RUNS,
+  );
+});
+
+test('the index is asked for the literals of a regex', () => {
+  const { trigrams } = patternOf({ pattern: '(?i)def (save|load)_\\w+', isRegex: true, most: 10 });
+  expect([meets('def load_all', trigrams), meets('def drop_all', trigrams)]).toEqual([true, false]);
+});
+
+test('redacting a file leaves every line at its number, and no secret', () => {
+  const secret = 'Zx9Qw8Er7Ty6Ui5Op4As3Df2';
+  const pieces = [
+    `-----BEGIN PRIVATE KEY-----\n${secret}\n${secret}\n-----END PRIVATE KEY-----\n`,
+    `Private-Lines: 1\n${secret}\nPrivate-MAC: 0\n`,
+    `<private>\n${secret}\n</private>\n`,
+    `password = "${secret}"\n`,
+    `url = "postgres://app:${secret}@db/app"\n`,
+    '<Private>\n',
+    '\n',
+  ];
+  fc.assert(
+    fc.property(joined(pieces), (text) => {
+      const lines = redactSource(`${text}return total;`).split('\n');
+      expect(lines.join()).not.toContain(secret);
+      expect(lines.indexOf('return total;')).toBe(text.split('\n').length - 1);
+    }),
+    RUNS,
+  );
+});

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { LIMITS } from './limits';
+import { BranchName, FactsKey, Path } from './sync';
+
+/** Git's name for a commit or a file's content. A text is stored under the latter. */
+export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+
+export const TextSizes = z.object({
+  texts: z
+    .array(z.tuple([ObjectId, z.int().min(0).max(LIMITS.storedFileBytes)]))
+    .max(LIMITS.filesPerCheckout),
+});
+export type TextSizes = z.infer<typeof TextSizes>['texts'];
+
+export const Texts = z.object({
+  texts: z.array(z.tuple([ObjectId, z.string()])).max(LIMITS.filesPerCheckout),
+});
+export type Texts = z.infer<typeof Texts>['texts'];
+
+export const CommitUpload = z.object({
+  hash: ObjectId,
+  /** In seconds since 1970. */
+  committedAt: z.int(),
+  /** A hash of the rules that left files out. */
+  rules: z.string().max(64),
+  /** The newest first. */
+  ancestors: z.array(ObjectId).max(LIMITS.storedAncestors),
+  firstParents: z.array(ObjectId).max(LIMITS.storedAncestors),
+  /** A file that is binary or too large has facts and no text. */
+  files: z.array(z.tuple([Path, FactsKey, ObjectId.nullable()])).max(LIMITS.filesPerCheckout),
+});
+export type CommitUpload = z.infer<typeof CommitUpload>;
+
+export const BranchMove = z.object({
+  name: BranchName,
+  commit: ObjectId,
+  /** Where it left the default branch, which is kept for reviews. */
+  fork: ObjectId.nullable(),
+  /** The commit that the branch is stored at, if the sender has it too, and so knows that the branch has left it. */
+  knows: ObjectId.nullable(),
+});
+export type BranchMove = z.infer<typeof BranchMove>;
+
+/** What a project stores of its source. */
+export interface SourceStatus {
+  isOn: boolean;
+  defaultBranch: string | null;
+  branches: { name: string; commit: string }[];
+  commits: { hash: string; committedAt: number; rules: string }[];
+  texts: number;
+  bytes: number;
+}
