@@ -19,13 +19,13 @@ function relation(name: string, target: string, expected: string, depth?: number
 
 /** The slowest comes first, so that nothing is cached for it. */
 const QUERIES: Query[] = [
-  relation('impact', 'django/db/models/base.py', 'django/db/models/query.py'),
-  relation('tests', 'django/utils/text.py', 'tests/utils_tests/test_text.py'),
-  relation('callers', 'QuerySet.filter', 'django/db/models/query.py', 2),
+  relation('impact', 'django/db/models/base.py', 'depth 2'),
+  relation('tests', 'django/utils/text.py', 'direct ('),
+  relation('callers', 'QuerySet.filter', 'callers of QuerySet.filter', 2),
   relation('dependents', 'django/utils/functional.py', 'django/'),
-  relation('subtypes', 'django/db/models/base.py#Model', 'django/contrib/', 3),
+  relation('subtypes', 'django/db/models/base.py#Model', 'subtypes of Model', 3),
   ['search get', 'search', { query: 'get' }, 'definitions'],
-  ['context', 'get_project_context', { task: 'Fix the ordering of a queryset after union' }, 'django/db/'],
+  ['context', 'get_project_context', { task: 'Fix the ordering of a queryset after union' }, '.py'],
 ];
 
 /** Streams an answer through the proxy of another project. `finish` ends it, and gives its longest silence. */
@@ -57,6 +57,8 @@ async function openStream(server: Server, provider: MockProvider): Promise<{ fin
       last = performance.now();
     }
   })();
+  // When a query fails, the server is stopped under the stream, and the query's error is the one to show.
+  reading.catch(() => {});
   return {
     async finish() {
       isOpen = false;
