@@ -67,6 +67,83 @@ test("in the library, an end user's summary, notes and documents are theirs, und
   expect(() => sheaf.project('shop', { user: '' })).toThrow('not blank');
 });
 
+test("an export for an end user has their words, and none of the app's own or of another's", async () => {
+  await as().talk('own', 'The parcel of the office must go to the Harbour depot.');
+  await as('ann').talk('hers', PARCEL);
+  await as('bo').talk('his', 'My parcel must go to Medlar Road.');
+  const records = await as('ann').exported();
+  expect(JSON.stringify(records)).toContain('Quince');
+  expect(JSON.stringify(records)).not.toMatch(/Harbour|Medlar/);
+  expect(records.filter(({ type }) => type === 'session').map(({ id }) => id)).toEqual(['hers']);
+
+  rig.project += '-moved';
+  await expect(as('ann').api('/import', { records })).rejects.toThrow('Leave out X-Sheaf-User');
+  await as().api('/import', { records });
+  expect([await as('ann').texts('kind=passage'), await as().texts()]).toEqual([[PARCEL], []]);
+});
+
+test('a token for the proxy alone gets no commit inserted', async () => {
+  const commit = {
+    hash: 'a'.repeat(40),
+    author: 'Test',
+    authoredAt: 1_700_000_000,
+    committedAt: 1_700_000_000,
+  };
+  const message = 'Drop the price cache\n\nIt served stale prices after the nightly import.';
+  await rig.sheaf.fetch(`/api/projects/${rig.project}/commits`, {
+    body: { commits: [{ ...commit, message, files: [], changed: 0 }] },
+  });
+  const sentWith = async (terms) =>
+    sentFor(
+      'chat',
+      { headers: { 'x-sheaf-token': await tokenFor(rig.sheaf, terms) } },
+      'Why did we drop the price cache?',
+    );
+  expect(await sentWith({ person: 'ben' })).toContain('nightly import');
+  expect(await sentWith({ person: 'shop', role: 'proxy' })).not.toContain('nightly import');
+});
+
+test("a removed document leaves every thread, in every version, and an end user's leaves only theirs", async () => {
+  const remove = (headers = {}) =>
+    rig.sheaf.fetch(`/api/projects/${rig.project}/documents/label.md`, { method: 'DELETE', headers });
+  await as().api('/documents', { name: 'label.md', text: PARCEL });
+  await as('ann').api('/documents', { name: 'label.md', text: 'Say Medlar.' });
+  await rig.api('/pins', { body: { name: 'label.md', session: 'pinned' } });
+  const chats = ['pinned', 'recalled'].map((id) =>
+    rig.dialogue('anthropic', { headers: { 'x-sheaf-session': id } }),
+  );
+  expect((await chats[0].say('Hello.')).upstream.body).toContain('Quince');
+  expect((await chats[1].say(WHERE)).upstream.body).toContain('Quince');
+  await as().api('/documents', { name: 'label.md', text: 'Ask at the desk.' });
+
+  expect((await remove({ 'x-sheaf-user': 'ann' })).ok).toBe(true);
+  for (const chat of chats) expect((await chat.say('Thanks.')).upstream.body).toContain('Quince');
+  expect((await remove()).ok).toBe(true);
+  for (const chat of chats) expect((await chat.say('Goodbye.')).upstream.body).not.toContain('Quince');
+  expect((await remove()).status).toBe(404);
+});
+
+test('a note that one project forgot leaves the threads of the project that it is merged into', async () => {
+  const [into, from] = [rig.project, `${rig.project}-split`];
+  await rig.remember(NOTE);
+  const chat = rig.dialogue('chat');
+  expect((await chat.say(QUESTION)).upstream.body).toContain('half to even');
+  const other = actor(rig.sheaf, () => from, rig.sheaf.token());
+  await other.forget({ ids: [(await other.save(NOTE)).id] });
+  expect(await other.api('/merge', { to: into })).toMatchObject({ done: true });
+  expect((await chat.say('Thanks.')).upstream.body).not.toContain('half to even');
+});
+
+test('what was said after the last summary leaves a thread that asked where the work was left', async () => {
+  await as().talk('work', 'Pick a queue.', 'We decided to use Kafka for the queue.');
+  const later = { role: 'user', content: 'Move the depot to Quince Lane.' };
+  await as().api('/transcripts', JSON.stringify(later), { 'x-sheaf-session': 'work' });
+  const chat = rig.dialogue('chat');
+  expect((await chat.say('Where did we leave off?')).upstream.body).toContain('Kafka');
+  await as().forget({ ids: [(await as().list()).find(({ text }) => text === later.content).id] });
+  expect((await chat.say('Thanks.')).upstream.body).not.toContain('Quince');
+});
+
 test("one token's end users are spread over the Threads objects", () => {
   const env = { THREADS: { getByName: (name) => name } };
   const objects = Array.from({ length: 10_000 }, (_, id) =>

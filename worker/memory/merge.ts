@@ -3,6 +3,7 @@ import { shortId } from '../core/memory';
 import { mergedSummaryId } from '../core/summary-ids';
 import { changeProject, inProject, type Reach, type Statement } from '../platform/postgres';
 import { addDocument, listOwnDocuments, readDocuments } from './documents/documents';
+import { TRACE, type Trace } from './forgetting/choice';
 import { dropTies } from './ties/tie';
 import { embedLater } from './vectors/vectors';
 
@@ -33,8 +34,8 @@ function changeBoth<Row>(reach: Reach, into: string, ...statements: Statement[])
 }
 
 /** What one project has forgotten must not come back from the other, unless it was saved there afterwards. */
-async function dropForgotten(reach: Reach, into: string): Promise<void> {
-  const dropped = await changeBoth<{ id: string }>(
+async function dropForgotten(reach: Reach, into: string): Promise<Trace[]> {
+  const dropped = await changeBoth<Trace>(
     reach,
     into,
     [
@@ -58,7 +59,7 @@ async function dropForgotten(reach: Reach, into: string): Promise<void> {
        (project, id) IN (SELECT project, id FROM forgotten)
        OR (project, document, shelf_of(author, end_user)) IN (SELECT project, document, shelf FROM forgotten)
      )
-     RETURNING id`,
+     RETURNING ${TRACE}`,
       into,
     ],
   );
@@ -66,6 +67,7 @@ async function dropForgotten(reach: Reach, into: string): Promise<void> {
     { ...reach, project: into },
     dropped.map(({ id }) => id),
   );
+  return dropped;
 }
 
 /** A text that both have is kept once. Of two texts under one name, the one that moves takes another. */
@@ -147,10 +149,18 @@ function batchOf({ name, columns }: { name: string; columns: string }): string {
     SELECT count(*)::integer AS count FROM moved`;
 }
 
-/** Moves everybody's memory to another project, with its vectors. Says whether that is done or needs another call. */
-export async function moveMemory(own: Reach, into: string): Promise<boolean> {
+/**
+ * Moves everybody's memory to another project, with its vectors. Says whether that is done or needs another call.
+ * `onDropped` is given what went from one project because the other had forgotten it.
+ */
+export async function moveMemory(
+  own: Reach,
+  into: string,
+  onDropped?: (traces: Trace[]) => Promise<void>,
+): Promise<boolean> {
   const reach = { ...own, everyone: true };
-  await dropForgotten(reach, into);
+  const dropped = await dropForgotten(reach, into);
+  if (dropped.length > 0) await onDropped?.(dropped);
   await reconcileDocuments(reach, into);
   await reconcileMemories(reach, into);
   let fullBatches = 0;

@@ -1,7 +1,9 @@
 import { SheafError } from '../core/errors';
+import type { BackupRemoval } from '../core/export-format';
 import { type HeldWords, type HolderFilter, holderOf, partsOfHolder } from '../core/identity';
 import type { Forgetting, Forgotten } from '../core/memory';
 import type { MemoryRecord } from '../core/transfer';
+import { findChunkIds, removeDocument } from '../memory/documents/documents';
 import { checkForgetting, chooseBuried, chooseForgotten, type Trace } from '../memory/forgetting/choice';
 import { type Erasure, erase, previewErasure } from '../memory/forgetting/erase';
 import { reportForgetting } from '../memory/forgetting/report';
@@ -49,35 +51,47 @@ function whoseOf({ author, endUser, session }: Trace): Whose {
   return { person: holderOf({ person: author, user: endUser }), id: session ?? '' };
 }
 
-function scrubbingOf({ traces }: Erasure, words?: HeldWords): Scrubbing {
+/** The documents that some of `traces` are chunks of. */
+function documentsOf(traces: Trace[]): { name: string; author: string; endUser: Trace['endUser'] }[] {
+  const chunks = traces.flatMap(({ document, author, endUser }) =>
+    document ? { name: document, author, endUser } : [],
+  );
+  return [...new Map(chunks.map((chunk) => [JSON.stringify(chunk), chunk])).values()];
+}
+
+function backedUpOf(traces: Trace[], words?: HeldWords): BackupRemoval['forgotten'] {
+  return { words, memories: traces.map(({ id }) => id), documents: documentsOf(traces) };
+}
+
+function scrubbingOf(traces: Trace[], words?: HeldWords): Scrubbing {
   const passages = traces.filter(({ kind }) => kind === 'passage');
   return {
     memories: traces.map(({ id }) => id),
-    documents: [...new Set(traces.flatMap(({ document }) => document ?? []))],
+    documents: documentsOf(traces).map(({ name, author, endUser }) => ({
+      name,
+      holder: endUser ? holderOf({ person: author, user: endUser }) : undefined,
+    })),
     sessions: [...new Map(passages.map(whoseOf).map((whose) => [JSON.stringify(whose), whose])).values()],
     words,
   };
 }
 
-/** Removes memories from every store. The proxy's copies go first, so that a failure can be mended by asking again. */
+/**
+ * Removes memories from every store, and by `remove` from Postgres. The proxy's copies go first, so that a failure
+ * can be mended by asking again.
+ */
 async function eraseEverywhere(
   reach: Reach,
-  ids: string[],
   foreseen: Erasure,
+  remove: () => Promise<Erasure>,
   words?: HeldWords,
 ): Promise<Erasure> {
   const { env, space, project } = reach;
-  await scrubThreads(env, space, project, scrubbingOf(foreseen, words));
-  const erasure = await erase(reach, ids);
+  await scrubThreads(env, space, project, scrubbingOf(foreseen.traces, words));
+  const erasure = await remove();
   // Again, for a turn that recalled them meanwhile.
-  if (ids.length > 0) await scrubThreads(env, space, project, scrubbingOf(erasure, words));
-  await dropFromBackups(reach, {
-    words,
-    memories: erasure.traces.map(({ id }) => id),
-    documents: erasure.traces.flatMap(({ document, author, endUser }) =>
-      document ? { name: document, author, endUser } : [],
-    ),
-  });
+  if (erasure.traces.length > 0) await scrubThreads(env, space, project, scrubbingOf(erasure.traces, words));
+  await dropFromBackups(reach, backedUpOf(erasure.traces, words));
   return erasure;
 }
 
@@ -107,7 +121,7 @@ export async function forget(reach: Reach, which: Forgetting): Promise<Forgotten
   if (which.dryRun) return report;
   const holders = holdersOf(reach, which);
   const words = which.ids || which.session ? undefined : { ...holders, text: which.match ?? '' };
-  const erasure = await eraseEverywhere(reach, ids, foreseen, words);
+  const erasure = await eraseEverywhere(reach, foreseen, () => erase(reach, ids), words);
   if (isWholesale(which))
     await projectObject(reach.env, reach.space, reach.project).removeSessionsOf(holders);
   else await summariseAgain(reach, erasure);
@@ -118,5 +132,21 @@ export async function forget(reach: Reach, which: Forgetting): Promise<Forgotten
 export async function forgetAsIn(reach: Reach, records: MemoryRecord[]): Promise<void> {
   const tombstones = records.filter((record) => record.type === 'tombstone');
   const ids = tombstones.length > 0 ? await chooseBuried(reach, tombstones) : [];
-  if (ids.length > 0) await eraseEverywhere(reach, ids, await previewErasure(reach, ids));
+  if (ids.length > 0) await eraseEverywhere(reach, await previewErasure(reach, ids), () => erase(reach, ids));
+}
+
+/** Takes what a merge has dropped out of both projects' threads, and out of the backups. */
+export async function forgetCopies(reach: Reach, into: string, traces: Trace[]): Promise<void> {
+  for (const project of [reach.project, into])
+    await scrubThreads(reach.env, reach.space, project, scrubbingOf(traces));
+  await dropFromBackups({ ...reach, project: into }, backedUpOf(traces));
+}
+
+/** Removes a document from the store, the proxy and the backups. It leaves no tombstone, so an export can bring it back. */
+export async function withdrawDocument(reach: Reach, name: string): Promise<void> {
+  const foreseen = await previewErasure(reach, await findChunkIds(reach, name));
+  await eraseEverywhere(reach, foreseen, async () => {
+    await removeDocument(reach, name);
+    return foreseen;
+  });
 }

@@ -12,6 +12,7 @@ import { moveThreads } from '../proxy/threads/shards';
 import { sessionObject } from '../session/object';
 import { spaceObject } from '../space/object';
 import { SESSIONS_PER_REQUEST } from './deletion';
+import { forgetCopies } from './forgetting';
 import { changeSettings } from './settings';
 
 /** Every switch lets something be shared or stored, so it stays on only if both projects had it on. */
@@ -38,14 +39,15 @@ async function moveStores(reach: Reach, into: string): Promise<boolean> {
   const { env, space, project: from } = reach;
   const [source, target] = [projectObject(env, space, from), projectObject(env, space, into)];
   await target.absorb(space, from);
+  const move = (): Promise<boolean> => moveMemory(reach, into, (traces) => forgetCopies(reach, into, traces));
   // Memory goes before the sessions, whose summaries are made from it, and again for what they stored meanwhile.
-  if (!(await moveMemory(reach, into))) return false;
+  if (!(await move())) return false;
   const sessions = await source.sessionPage(undefined, 0, SESSIONS_PER_REQUEST);
   await Promise.all(
     sessions.map(({ person, id }) => sessionObject(env, space, person, id).moveProject(from, into)),
   );
   await source.removeSessions(sessions);
-  if (sessions.length === SESSIONS_PER_REQUEST || !(await moveMemory(reach, into))) return false;
+  if (sessions.length === SESSIONS_PER_REQUEST || !(await move())) return false;
 
   await moveThreads(env, space, from, into);
   await target.awaitCode();

@@ -45,7 +45,9 @@ const STAGES: Stage[] = [
       offset,
     );
   },
-  async ({ env, space, project, person, everyone }, position) => {
+  async ({ env, space, project, person, user, everyone }, position) => {
+    // The ledger is the app's, and covers all of its end users.
+    if (user) return { records: [] };
     const offset = offsetOf(position);
     const rows = await projectObject(env, space, project).ledgerRows(
       everyone ? undefined : person,

@@ -5,9 +5,8 @@ import type { Briefing } from '../core/sessions';
 import type { Turn } from '../core/transcripts/format';
 import type { Credits } from '../ledger/credits';
 import { writeBriefing } from '../memory/recall/briefing';
-import { memoriesById } from '../memory/store/read';
+import { currentSummaries } from '../memory/store/read';
 import { CLOSING_NOTES } from '../memory/summaries/layout';
-import { summaryId } from '../memory/summaries/session-summary';
 import { logFailure } from '../platform/log';
 import { spaceObject } from '../space/object';
 import { sessionObject } from './object';
@@ -48,8 +47,8 @@ async function end(scope: SessionScope, notes: string | undefined): Promise<Ende
   if ((await Promise.race([written, scheduler.wait(PATIENCE_MS).then(() => null)])) === null) {
     return { session, pending: true };
   }
-  const [summary] = await memoriesById(scope, [await summaryId(scope, session)]);
-  if (!summary || summary.supersededBy) return { session };
+  const [summary] = await currentSummaries(scope, [session]);
+  if (!summary) return { session };
   return { session, summary: { id: shortId(summary.id), text: summary.text } };
 }
 

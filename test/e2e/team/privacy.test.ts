@@ -109,6 +109,17 @@ describe('replacing', () => {
     expect(await ben.texts('kind=summary')).toEqual([summary.text]);
   });
 
+  test('a mended summary stands for its session in the briefing and in the list of sessions', async () => {
+    await ben.talk('older', 'Pick a queue.', 'We decided to use Kafka for the queue.');
+    await ben.talk('s', REMARK, 'We decided to hand the biling service to Cleo.');
+    const [summary] = await ben.list('kind=summary&session=s');
+    const mended = summary.text.replace('biling', 'billing');
+    await ben.save(mended, { replaces: [summary.id] });
+    expect((await ben.api('/briefing')).text).toContain('billing service');
+    expect((await ben.api('/sessions?id=s')).sessions[0].summary.text).toBe(mended);
+    expect((await ben.api('/tools/end_session', { session: 's' })).data.summary.text).toBe(mended);
+  });
+
   test('a second correction of one note is refused and names the first, and history says who did what', async () => {
     const first = await ana.save('The queue is Kafka.');
     const second = await ben.save('The queue is RabbitMQ.', { replaces: [first.id] });
@@ -203,15 +214,26 @@ describe('forgetting', () => {
         .join();
     await ben.talk('s', 'The vault word is pomegranate.');
     await ben.api('/documents', { name: 'vault.md', text: 'Say pomegranate.' });
+    await ben.api('/documents', { name: 'safe.md', text: 'The safe opens to tamarind.' });
     await ben.save('Prices are in cents.');
     await sheaf.stop();
     await sheaf.up();
     await ben.api('/documents', { name: 'vault.md', text: 'Ask Ben.' });
+    expect(backups()).toContain('tamarind');
+    await ben.run('doc', 'remove', 'safe.md');
+    expect(backups()).not.toContain('tamarind');
     expect(backups()).toContain('Say pomegranate');
     await ben.forget({ match: 'pomegranate' });
     expect(backups()).not.toContain('pomegranate');
     await sheaf.text(['import', join(folder, readdirSync(folder)[0])]);
     expect(await ben.texts('history=true')).toEqual(['Ask Ben.', 'Prices are in cents.']);
+  });
+
+  test("a document outlasts the teammate whose clone sent its file's next text", async () => {
+    await ana.api('/documents', { name: 'fees.md', text: 'Fees are due in May.', fileHash: 'one' });
+    await ben.api('/documents', { name: 'fees.md', text: 'Fees are due in June.', fileHash: 'two' });
+    await ana.forget({ author: 'ben' });
+    expect(await ana.texts()).toEqual(['Fees are due in June.']);
   });
 
   test('turns that were only just acknowledged are reached', async () => {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
-import { addDocument, listDocuments, removeDocument } from '../../memory/documents/documents';
+import { addDocument, listDocuments } from '../../memory/documents/documents';
 import { tieDocument } from '../../memory/ties/documents';
+import { withdrawDocument } from '../../service/forgetting';
 import { spaceObject } from '../../space/object';
 import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
@@ -20,7 +21,7 @@ export const documentRoutes: Route[] = [
     async handle(context, { fileHash, ...document }) {
       const scope = await placeRequest(context);
       await spaceObject(scope.env, scope.space).addProject(scope.project);
-      const added = await addDocument(scope, document);
+      const added = await addDocument(scope, { ...document, isFile: Boolean(fileHash) });
       const isNewText = added.outcome === 'added' || added.outcome === 'replaced';
       if (isNewText || (fileHash && added.outcome === 'unchanged'))
         await tieDocument(scope, added.name, fileHash);
@@ -37,6 +38,6 @@ export const documentRoutes: Route[] = [
     method: 'DELETE',
     path: '/projects/:project/documents/:name',
     summary: 'Remove a document and its chunks. Its name is percent-encoded.',
-    handle: async (context) => removeDocument(await placeRequest(context), context.req.param('name') ?? ''),
+    handle: async (context) => withdrawDocument(await placeRequest(context), context.req.param('name') ?? ''),
   }),
 ];

@@ -13,8 +13,7 @@ import { type Ingested, readTranscript, requireKnownFormat } from '../../core/tr
 import type { ReadingState, Turn } from '../../core/transcripts/format';
 import { Credits } from '../../ledger/credits';
 import { writeBriefing } from '../../memory/recall/briefing';
-import { memoriesById } from '../../memory/store/read';
-import { summaryId } from '../../memory/summaries/session-summary';
+import { currentSummaries } from '../../memory/store/read';
 import { bodyText } from '../../platform/body';
 import { logFailure } from '../../platform/log';
 import { projectObject } from '../../project/object';
@@ -94,14 +93,14 @@ async function listSessions(context: Context<App>): Promise<object> {
     holderOf(scope),
     validate(ListQuery, context.req.query(), 'query'),
   );
-  const ids = await Promise.all(entries.map(({ id }) => summaryId(scope, id)));
-  const summaries = await memoriesById(scope, ids).catch((error: unknown) => {
+  const ids = entries.map(({ id }) => id);
+  const summaries = await currentSummaries(scope, ids).catch((error: unknown) => {
     logFailure('sessions.summaries', error);
     return [];
   });
   return {
     sessions: entries.map((entry) => {
-      const found = summaries.find(({ session, supersededBy }) => session === entry.id && !supersededBy);
+      const found = summaries.find(({ session }) => session === entry.id);
       return { ...entry, summary: found ? { id: shortId(found.id), text: found.text } : null };
     }),
   };

@@ -2,15 +2,15 @@ import type { Context } from 'hono';
 import * as z from 'zod';
 import { keyringObject } from '../../access/object';
 import { may } from '../../access/permissions';
-import { validate } from '../../core/errors';
+import { SheafError, validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { ProjectName, SpaceName } from '../../core/names';
+import { ProjectName, SpaceName, UserId } from '../../core/names';
 import { ExportPage, ExportRecord } from '../../core/transfer';
 import type { Reach } from '../../platform/postgres';
 import { deleteProject } from '../../service/deletion';
 import { exportProject, importProject, restoreProject } from '../../service/transfer';
 import { spaceObject } from '../../space/object';
-import type { App } from '../request';
+import { type App, hintsOf } from '../request';
 import { defineRoute, type Route } from './route';
 
 const ExportQuery = z.object({
@@ -46,8 +46,11 @@ export const transferRoutes: Route[] = [
       "A page of a project's notes, documents and summaries, and of your own passages, sessions and ledger.",
     query: ExportQuery,
     returns: ExportPage,
-    handle: async (context) =>
-      exportProject(await findReach(context), validate(ExportQuery, context.req.query(), 'query').cursor),
+    async handle(context) {
+      const { cursor } = validate(ExportQuery, context.req.query(), 'query');
+      const user = validate(UserId.optional(), hintsOf(context).user, 'end user');
+      return exportProject({ ...(await findReach(context)), user }, cursor);
+    },
   }),
   defineRoute({
     method: 'POST',
@@ -57,6 +60,12 @@ export const transferRoutes: Route[] = [
     limit: LIMITS.uploadBytes,
     returns: Imported,
     async handle(context, { records }) {
+      if (hintsOf(context).user) {
+        throw new SheafError(
+          'invalid',
+          'An import is not made for an end user: each record names its own. Leave out X-Sheaf-User.',
+        );
+      }
       const everyone = may(context.get('caller'), 'admin');
       return { stored: await importProject({ ...(await findReach(context)), everyone }, records) };
     },

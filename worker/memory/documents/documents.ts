@@ -20,6 +20,8 @@ export interface NewDocument {
   text: string;
   author?: string;
   addedAt?: string;
+  /** Whether it is a file of the repo. Any clone may send its next text, so it keeps its author. */
+  isFile?: boolean;
 }
 
 function removal(name: string): Statement[] {
@@ -94,7 +96,8 @@ export async function addDocument(reach: Reach, document: NewDocument): Promise<
     return { ...twin, outcome: twin.name === name ? 'unchanged' : 'duplicate' };
   }
 
-  const { author = reach.person, addedAt = new Date().toISOString() } = document;
+  const keptAuthor = document.isFile ? known[0]?.author : undefined;
+  const { author = keptAuthor ?? reach.person, addedAt = new Date().toISOString() } = document;
   const entry = { name, hash, author, tokens: countTokens(text), addedAt };
   await changeProject(
     reach,
@@ -146,6 +149,15 @@ export function readDocuments(reach: Reach, names: string[]): Promise<(DocumentE
      WHERE space = $1 AND project = $2 AND name = ANY ($4) ${OWN_FIRST}`,
     names,
   ]);
+}
+
+/** The chunks of the end user's document of this name, or with no end user of the project's. */
+export async function findChunkIds(reach: Reach, name: string): Promise<string[]> {
+  const rows = await inProject<{ id: string }>(reach, [
+    `SELECT id FROM memories WHERE space = $1 AND project = $2 AND document = $4 AND end_user = ${END_USER}`,
+    redact(name),
+  ]);
+  return rows.map(({ id }) => id);
 }
 
 export async function removeDocument(reach: Reach, name: string): Promise<void> {

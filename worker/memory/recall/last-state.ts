@@ -13,14 +13,21 @@ function placed(memory: Memory): Ranked {
 /**
  * The answer to a question on how things stand, which seldom shares a word with it: the end of the last real
  * work, after the best of the `matches`. When that match is from other work, the question is about that.
+ * An answer that `isKept` in a thread holds only words that forgetting can find there by their ids.
  */
-export async function withLastState(reach: Reach, matches: Ranked[], budget: number): Promise<Ranked[]> {
+export async function withLastState(
+  reach: Reach,
+  matches: Ranked[],
+  budget: number,
+  isKept: boolean,
+): Promise<Ranked[]> {
   const work = await findLeftWork(reach, await recentSessions(reach));
   const [best] = matches;
   if (!work || (best?.memory.session && best.memory.session !== work.record.session)) return matches;
-  // Only a stored summary has an id by which forgetting can find it again.
+  // Only a stored summary has an id, and what was said after it is not among its sources.
+  const told = isKept ? { ...work, later: [] } : work;
   const summary = work.record.text
-    ? [{ ...work.record, text: accountOf(work, Math.floor(budget * SUMMARY_SHARE)) }]
+    ? [{ ...work.record, text: accountOf(told, Math.floor(budget * SUMMARY_SHARE)) }]
     : [];
   const [last, ...before] = await fetchLastWords(reach, work);
   const state = [...(last ? [last] : []), ...summary, ...before].map(placed);

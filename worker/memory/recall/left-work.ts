@@ -5,7 +5,7 @@ import type { Reach } from '../../platform/postgres';
 import { projectObject } from '../../project/object';
 import { widenForReading } from '../reading';
 import { commandIn, isNarration } from '../search/traits';
-import { latestHandover, memoriesById, sessionPassages } from '../store/read';
+import { currentSummaries, latestHandover, memoriesById, sessionPassages } from '../store/read';
 import { latestPassages } from '../store/turns';
 import * as cues from '../summaries/cues';
 import { extractSummary } from '../summaries/extractive';
@@ -68,7 +68,7 @@ export async function findLeftWork(
   const firstLong = sessions.findIndex(({ turns }) => turns > THROWAWAY.turns);
   const doubtful = sessions.slice(0, firstLong < 0 ? undefined : firstLong).map(({ id }) => id);
   const passages = await latestPassages(reach, doubtful, RECENT_SESSIONS * THROWAWAY.turns);
-  const summaries = await memoriesById(reach, await Promise.all(doubtful.map((id) => summaryId(reach, id))));
+  const summaries = await currentSummaries(reach, doubtful);
   const isThrowaway = ({ id }: { id: string }): boolean =>
     doubtful.includes(id) &&
     !isWork(
@@ -78,10 +78,12 @@ export async function findLeftWork(
     );
   const realFirst = [...sessions.filter((session) => !isThrowaway(session)), ...sessions.filter(isThrowaway)];
   for (const { id } of realFirst.slice(0, MOST_TRIED)) {
-    const [stored] = await memoriesById(reach, [await summaryId(reach, id)]);
+    const [current] = await currentSummaries(reach, [id]);
+    // One that a note has replaced still says how much of the session is told.
+    const [stored] = current ? [current] : await memoriesById(reach, [await summaryId(reach, id)]);
     // A session that was killed, or cleared a moment ago, has not been summarised yet.
     const later = await sessionPassages(reach, id, { after: coveredBy(stored), limit: 500 });
-    if (stored && !stored.supersededBy) return { record: stored, later };
+    if (current) return { record: current, later };
     const last = later.at(-1);
     if (last) return { record: { ...last, kind: 'summary', text: '' }, later };
   }

@@ -77,9 +77,9 @@ export async function recall(own: Reach, request: RecallRequest, found?: Promise
   const ranked = rank(evidence).filter(isUnseen);
   // Words such as "leave" and "time" match memories that have nothing to do with the question.
   const matches = isResuming(query) ? [] : relevantOf(ranked, strict).slice(0, depth * 2);
-  const asksState = strict ? isResuming(query) : intentOf(query).state;
+  const asksState = !request.documents && (strict ? isResuming(query) : intentOf(query).state);
   const notes = withNewerNotes(
-    asksState ? (await withLastState(own, matches, budget)).filter(isUnseen) : matches,
+    asksState ? (await withLastState(own, matches, budget, strict === true)).filter(isUnseen) : matches,
     ranked,
   );
   const relevant = withCommits(notes.ordered, chooseCommits(commits, query, strict).filter(isUnseen));

@@ -84,6 +84,23 @@ export function sessionPassages(
   ]);
 }
 
+/** The caller's current summary of each of these sessions. One that was mended has an id of its own. */
+export async function currentSummaries(reach: Reach, sessions: string[]): Promise<Memory[]> {
+  if (sessions.length === 0) return [];
+  return inProject<Memory>(reach, [
+    `SELECT ${MEMORY}
+     FROM memories
+     WHERE serial IN (
+       SELECT DISTINCT ON (session) serial
+       FROM memories
+       WHERE space = $1 AND project = $2 AND kind <> 'passage' AND kind = 'summary' AND session = ANY ($4)
+         AND author = $3 AND end_user = ${END_USER} AND superseded_by IS NULL
+       ORDER BY session, said_at DESC, serial DESC
+     )`,
+    sessions,
+  ]);
+}
+
 export interface MemoryFilter {
   kind?: MemoryKind;
   session?: string;

@@ -112,6 +112,7 @@ export async function recollect(
       text,
       tokens: countTokens(text),
       memories: memories.map(({ id }) => id),
+      documents: [...new Set(memories.flatMap(({ document }) => document ?? []))],
     }),
   );
   const spent = affordable > 0 && memory?.text ? countTokens(memory.text) : 0;

@@ -5,7 +5,8 @@ import type { Addition, Plan } from './step';
 /** What to take out of a project's threads. */
 export interface Scrubbing {
   memories: string[];
-  documents: string[];
+  /** In every version. One with a holder is an end user's, and only in their threads. */
+  documents: { name: string; holder?: string }[];
   /** Sessions that lost a passage. A fold is not written word for word, so all of theirs go, and their forks'. */
   sessions: Whose[];
   /** Also whatever holds this text, in the threads of these holders. */
@@ -47,12 +48,18 @@ export function scrub(sql: SqlStorage, project: string, scrubbing: Scrubbing): v
       .one();
     return text.toLowerCase().includes(words.text.toLowerCase());
   };
-  const isForgotten = (row: Row, { kind, text, memories: shown = [], pin, forgottenAt }: Addition): boolean =>
-    !forgottenAt &&
-    (shown.some((id) => memories.has(id)) ||
-      (pin !== undefined && row.project === project && scrubbing.documents.includes(pin.name)) ||
-      (kind === 'summary' && descended.has(row.id)) ||
-      holdsWords(row, text));
+  const showsDocument = (row: Row, { pin, documents = [] }: Addition): boolean =>
+    row.project === project &&
+    scrubbing.documents.some(
+      ({ name, holder = row.person }) =>
+        holder === row.person && (name === pin?.name || documents.includes(name)),
+    );
+  const isForgotten = (row: Row, addition: Addition): boolean =>
+    !addition.forgottenAt &&
+    (addition.memories?.some((id) => memories.has(id)) ||
+      showsDocument(row, addition) ||
+      (addition.kind === 'summary' && descended.has(row.id)) ||
+      holdsWords(row, addition.text));
 
   const forgottenAt = Date.now();
   const emptied = new Set<string>();

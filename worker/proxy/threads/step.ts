@@ -9,6 +9,8 @@ export interface Addition {
   tokens: number;
   /** The ids of the memories that it shows. */
   memories?: string[];
+  /** The documents that it shows chunks of. A chunk's id does not outlast a change to its document. */
+  documents?: string[];
   pin?: Pin;
   /** When its text was taken out for good. */
   forgottenAt?: number;
