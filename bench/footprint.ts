@@ -25,11 +25,13 @@ export const footprint: Benchmark = {
       expectText(await sheaf.text(['context', `Change ${symbol}`], { cwd }), symbol);
     };
     const rows: (string | number)[][] = [];
+    /** Returns what holds checkouts. The server holds none, and is larger on the run that makes its database. */
     const measure = (label: string): number => {
-      const sizes = processesOf(sheaf.home).map(residentMegabytes);
+      const processes = processesOf(sheaf.home);
+      const sizes = processes.map(residentMegabytes);
       const total = sizes.reduce((sum, size) => sum + size);
       rows.push([label, ...sizes, total]);
-      return total;
+      return total - (sizes[processes.findIndex(({ role }) => role.startsWith('server'))] ?? 0);
     };
     try {
       await use('express', 'render');
