@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { expect, test } from 'vitest';
 import { findDesktopSettings } from '../../cli/hosts/agents/claude-desktop';
@@ -6,6 +7,7 @@ import { isWithin } from '../../cli/system/paths';
 import { innermostAt, pathWithin } from '../../worker/core/folders';
 import { relativeTo } from '../../worker/core/transcripts/edits';
 import { scratchFolder, writeFiles } from '../support/folders';
+import { ROOT } from '../support/sheaf';
 
 test.each([
   ['C:\\Code\\shop', 'c:\\code\\SHOP\\src\\Cart.ts', 'src/Cart.ts'],
@@ -46,6 +48,14 @@ test("a hook's command has the form that cmd, PowerShell and Git Bash all take",
   const line = shellLine(['C:\\Program Files\\nodejs\\node.exe', 'C:\\My tools\\main.js', 'hook'], true);
   expect(line).toBe('node "C:/My tools/main.js" hook');
   expect(wordsOf(line)).toEqual(['node', 'C:/My tools/main.js', 'hook']);
+});
+
+test('only the commands that a person watches start a program that may open a console window', () => {
+  const shown = readdirSync(join(ROOT, 'cli'), { recursive: true }).filter((path) => {
+    const source = path.endsWith('.ts') ? readFileSync(join(ROOT, 'cli', path), 'utf8') : '';
+    return source.includes('node:child_process') && !source.includes('windowsHide: true');
+  });
+  expect(shown.sort()).toEqual([join('commands', 'open.ts'), join('deploy', 'wrangler.ts')]);
 });
 
 const USUAL = 'Roaming/Claude/claude_desktop_config.json';

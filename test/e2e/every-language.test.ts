@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, test } from 'vitest';
 import { FIXTURES } from '../languages/fixtures';
-import { filesOf, makeRepo } from '../support/folders';
+import { filesOf, scratchFolder, writeFiles } from '../support/folders';
 import { CLI, installation } from '../support/sheaf';
 
 const CAP_KB = 1024 * 1024;
@@ -53,7 +53,7 @@ test.runIf(process.platform === 'linux')('a sync of every language fits in 1 GB'
       ),
     ),
   );
-  const cwd = makeRepo(sources.join(''));
+  const cwd = writeFiles(scratchFolder(), sources.join(''));
   await sheaf.up();
 
   const { status, stdout, peakKb } = await syncWithinCap(cwd);
