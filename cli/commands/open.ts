@@ -23,9 +23,10 @@ export const open: CommandDefinition = (program) => {
   addCommand(program, 'open', 'open the dashboard, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (flags: CommonFlags & { browser: boolean }) => {
-      const { server, name } = (await openAndFlush('.', flags.project)).project;
+      const { project, checkout } = await openAndFlush('.', flags.project);
+      const { server, name } = project;
       const ticket = await createTicket(server);
-      const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name })}`;
+      const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name, checkout: checkout.root })}`;
       if (flags.browser && !flags.json) openInBrowser(url);
       print(flags, { url }, `${url}\nThis link signs one browser in, within two minutes.`);
     });

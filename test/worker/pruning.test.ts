@@ -64,7 +64,7 @@ test("what a project notes about a session goes 90 days after its last use, and 
     const identity = { person: 'ann', session };
     await on(day, 'addToLedger', identity, [{ line: 'read', sources: [{ key: 'a.ts', tokens: 10 }] }]);
     const at = Date.UTC(2100, 0) + day * 86_400_000;
-    await on(day, 'addHookInsertion', identity, { at, kind: 'memory', tokens: 1, memories: [] });
+    await on(day, 'addHookInsertion', identity, { at, kind: 'memory', tokens: 1, memories: [], parts: {} });
   };
   const sessionsIn = async (table) => (await on(0, 'rowsOf', table, 0)).map(({ session }) => session).sort();
   await use(0, 'old');

@@ -1,4 +1,4 @@
-import type { Role } from '../core/access';
+import type { Role, TokenRecord } from '../core/access';
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import { headerSafe } from '../core/header-safe';
@@ -55,7 +55,10 @@ async function lookUp(env: Env, token: string): Promise<Caller | undefined> {
   const hash = await digest(headerSafe(token));
   if (hash === (await digest(headerSafe(ownerToken(env))))) return OWNER;
   const record = await keyringObject(env).find(hash);
-  if (!record) return undefined;
+  return record && callerOf(env, record);
+}
+
+export async function callerOf(env: Env, record: TokenRecord): Promise<Caller> {
   const { id, space, person, role, expiresAt } = record;
   // A token follows its projects through a rename or a merge.
   const projects = record.projects && [...new Set(await spaceObject(env, space).resolve(record.projects))];

@@ -194,8 +194,9 @@ export class Codebase extends DurableObject<Env> {
   }
 
   checkouts(): CheckoutStatus[] {
-    return this.#checkouts.all().map(({ id, root, branch, head, files, syncedAt }) => ({
+    return this.#checkouts.all().map(({ id, person, root, branch, head, files, syncedAt }) => ({
       id,
+      person,
       root,
       branch,
       commit: head,

@@ -58,3 +58,9 @@ export const LedgerReport = Lines.extend({
   days: z.array(Lines.extend({ day: z.iso.date() })).describe('By UTC day, oldest first'),
 });
 export type LedgerReport = z.output<typeof LedgerReport>;
+
+/** The size of an amount, without its sign. A small one keeps its fractions of a cent. */
+export function dollars(amount: number): string {
+  const size = Math.abs(amount);
+  return `$${size.toFixed(size >= 1 || size === 0 ? 2 : 4)}`;
+}

@@ -142,6 +142,15 @@ export interface AddedDocument extends DocumentEntry {
   outcome: 'added' | 'replaced' | 'unchanged' | 'duplicate';
 }
 
+/** What one reader can list. */
+export interface MemoryCounts {
+  kinds: Record<MemoryKind, number>;
+  /** Of the passages, the commands that were run. */
+  commands: number;
+  /** Of the notes, those whose code has changed in the reader's checkout. */
+  changed: number;
+}
+
 export interface MemoryStatus {
   memories: number;
   /** How many still lack a vector of the current model. */

@@ -30,6 +30,15 @@ export type SessionEntry = {
   turns: number;
 };
 
+/** A session as the API lists it. */
+export interface ListedSession extends SessionEntry {
+  /** The start of the first thing that was asked in it. */
+  title: string | null;
+  summary: { id: string; text: string } | null;
+}
+
+export type EndUserEntry = { id: string; sessions: number; activeAt: number };
+
 export interface Briefing {
   /** Empty when there is nothing to tell. */
   text: string;

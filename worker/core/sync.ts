@@ -57,6 +57,8 @@ export type Difference = z.infer<typeof Difference>;
 
 export interface CheckoutStatus {
   id: string;
+  /** Whose it is. Its link answers only them. A 0.1.0 server does not give it. */
+  person?: string;
   root: string;
   branch: string | null;
   /** A 0.1.0 server does not give it. */

@@ -50,17 +50,19 @@ function mainModelOf(rows: DayTotals[]): string | undefined {
   return [...byModel].sort(([, left], [, right]) => sumOf(right).actual - sumOf(left).actual)[0]?.[0];
 }
 
-/** The ledger of one of the caller's sessions, or of the whole project. */
+/** The ledger of one of the caller's sessions, or of the whole project. `since` is its first day. */
 export async function ledgerReport(
   { env, space, project, person }: Reach,
   session?: string,
+  since = '',
 ): Promise<LedgerReport> {
   const object = projectObject(env, space, project);
-  const [rows, settings] = await Promise.all([
+  const [allRows, settings] = await Promise.all([
     object.ledgerTotals(session === undefined ? undefined : { space, project, person, session }),
     object.settings(),
   ]);
-  const model = settings.priceModel ?? mainModelOf(rows);
+  const rows = allRows.filter(({ day }) => day >= since);
+  const model = settings.priceModel ?? mainModelOf(allRows);
   const rates = model ? await findRates(settings.prices, model) : undefined;
   const factors = { co2: settings.co2GramsPer1000Tokens, rate: rates?.input };
   return {

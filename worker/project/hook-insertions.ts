@@ -1,5 +1,5 @@
 import { holderOf, type InSession } from '../core/identity';
-import type { Inserted } from '../core/proxy';
+import type { Inserted, InsertionPage, SentPart } from '../core/proxy';
 
 export const HOOK_INSERTIONS_SCHEMA = `
   -- Ids only. The words stay in Postgres, where they can be forgotten.
@@ -13,9 +13,14 @@ export const HOOK_INSERTIONS_SCHEMA = `
   );
   CREATE INDEX hook_insertions_by_session ON hook_insertions (person, session)`;
 
-export type HookInsertion = Pick<Inserted, 'at' | 'kind' | 'tokens' | 'memories'>;
+export const SENT_PARTS_SCHEMA = `ALTER TABLE hook_insertions ADD parts TEXT NOT NULL DEFAULT 'null'`;
 
-type Row = Omit<HookInsertion, 'memories'> & { memories: string };
+export interface HookInsertion extends Pick<Inserted, 'at' | 'kind' | 'tokens' | 'memories'> {
+  /** By the memory's id. Null for what 0.1.0 noted. */
+  parts: Record<string, SentPart> | null;
+}
+
+type Row = Pick<HookInsertion, 'at' | 'kind' | 'tokens'> & { memories: string; parts: string };
 
 /** What hooks were given to put into sessions. The proxy keeps its own, because it must replay them. */
 export class HookInsertions {
@@ -25,10 +30,18 @@ export class HookInsertions {
     this.#sql = sql;
   }
 
-  add(identity: InSession, { at, kind, tokens, memories }: HookInsertion): void {
+  add(identity: InSession, { at, kind, tokens, memories, parts }: HookInsertion): void {
     this.#sql.exec(
-      'INSERT INTO hook_insertions VALUES (?, ?, ?, ?, ?, ?)',
-      ...[holderOf(identity), identity.session, at, kind, tokens, JSON.stringify(memories)],
+      'INSERT INTO hook_insertions VALUES (?, ?, ?, ?, ?, ?, ?)',
+      ...[
+        holderOf(identity),
+        identity.session,
+        at,
+        kind,
+        tokens,
+        JSON.stringify(memories),
+        JSON.stringify(parts),
+      ],
     );
   }
 
@@ -44,17 +57,17 @@ export class HookInsertions {
   }
 
   /** The newest first. */
-  of(identity: InSession, limit: number): HookInsertion[] {
+  of(identity: InSession, { before, limit }: InsertionPage): HookInsertion[] {
     return this.#sql
       .exec<Row>(
-        `SELECT at, kind, tokens, memories
+        `SELECT at, kind, tokens, memories, parts
          FROM hook_insertions
-         WHERE person = ? AND session = ?
+         WHERE person = ? AND session = ? AND at < ?
          ORDER BY rowid DESC
          LIMIT ?`,
-        ...[holderOf(identity), identity.session, limit],
+        ...[holderOf(identity), identity.session, before, limit],
       )
       .toArray()
-      .map((row) => ({ ...row, memories: JSON.parse(row.memories) }));
+      .map((row) => ({ ...row, memories: JSON.parse(row.memories), parts: JSON.parse(row.parts) }));
   }
 }

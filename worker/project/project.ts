@@ -7,7 +7,8 @@ import {
   type SettingsChange,
   sharedKinds,
 } from '../core/project-settings';
-import type { SessionEntry } from '../core/sessions';
+import type { InsertionPage } from '../core/proxy';
+import type { EndUserEntry, SessionEntry } from '../core/sessions';
 import type { MemoryTie } from '../core/ties';
 import type { Env } from '../platform/env';
 import { JOBS_SCHEMA, Jobs } from '../platform/jobs';
@@ -16,7 +17,12 @@ import { insertRow, type TableRow, tablesOf } from '../platform/object-tables';
 import { objectNamed } from '../platform/objects';
 import { pruneDaily } from '../platform/pruning';
 import { Book, type DayTotals, type Entry, ESTIMATED_PRICES_SCHEMA, LEDGER_SCHEMA } from './book';
-import { HOOK_INSERTIONS_SCHEMA, type HookInsertion, HookInsertions } from './hook-insertions';
+import {
+  HOOK_INSERTIONS_SCHEMA,
+  type HookInsertion,
+  HookInsertions,
+  SENT_PARTS_SCHEMA,
+} from './hook-insertions';
 import {
   BACKLOG_SCHEMA,
   type PersonsSession,
@@ -38,6 +44,7 @@ const SCHEMA = [
   ].join(';'),
   BACKLOG_SCHEMA,
   ESTIMATED_PRICES_SCHEMA,
+  SENT_PARTS_SCHEMA,
 ];
 
 const ROWS_PER_CALL = 2000;
@@ -81,6 +88,10 @@ export class Project extends DurableObject<Env> {
     return this.#sessions.of(person, filter);
   }
 
+  endUsers(person: string, offset: number, limit: number): EndUserEntry[] {
+    return this.#sessions.endUsersOf(person, offset, limit);
+  }
+
   sessionPage(person: string | undefined, offset: number, limit: number): PersonsSession[] {
     return this.#sessions.page(person, offset, limit);
   }
@@ -113,8 +124,8 @@ export class Project extends DurableObject<Env> {
     this.#prune();
   }
 
-  hookInsertions(identity: InSession, limit: number): HookInsertion[] {
-    return this.#insertions.of(identity, limit);
+  hookInsertions(identity: InSession, page: InsertionPage): HookInsertion[] {
+    return this.#insertions.of(identity, page);
   }
 
   rowsOf(table: string, offset: number): TableRow[] {

@@ -1,5 +1,5 @@
-import { type HolderFilter, isHeldBy } from '../core/identity';
-import type { SessionEntry } from '../core/sessions';
+import { HOLDER_SEPARATOR, type HolderFilter, isHeldBy } from '../core/identity';
+import type { EndUserEntry, SessionEntry } from '../core/sessions';
 
 export const SESSION_INDEX_SCHEMA = `
   CREATE TABLE sessions (
@@ -92,6 +92,21 @@ export class SessionIndex {
          ORDER BY person, id
          LIMIT ?2 OFFSET ?3`,
         ...[person ?? null, limit, offset],
+      )
+      .toArray();
+  }
+
+  /** Those who have talked through a person's apps, the most recently active first. */
+  endUsersOf(person: string, offset: number, limit: number): EndUserEntry[] {
+    return this.#sql
+      .exec<EndUserEntry>(
+        `SELECT substr(person, length(?1) + 1) AS id, count(*) AS sessions, max(active_at) AS activeAt
+         FROM sessions
+         WHERE instr(person, ?1) = 1
+         GROUP BY person
+         ORDER BY activeAt DESC
+         LIMIT ?2 OFFSET ?3`,
+        ...[person + HOLDER_SEPARATOR, limit, offset],
       )
       .toArray();
   }

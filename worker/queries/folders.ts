@@ -1,5 +1,6 @@
 import { roleOf } from '../core/file-roles';
 import type { Graph } from '../graph/graph';
+import { folderOf } from '../graph/paths';
 import type { CodeView } from './view';
 
 /** A folder, whose path ends in a slash, or a file. */
@@ -12,7 +13,7 @@ export interface FolderMap {
   folder: string;
   /** The largest first. */
   parts: FolderEntry[];
-  /** `uses` counts the pairs of files in which one imports or calls the other. */
+  /** `uses` counts the pairs of files in which one imports, calls or mentions the other. */
   dependencies: { from: string; to: string; uses: number }[];
   /** Whether `uses` comes from a sample of the files. */
   isSampled: boolean;
@@ -21,9 +22,15 @@ export interface FolderMap {
 /** Past this many files a sample is used, since other queries wait while each file's calls are resolved. */
 const MOST_RESOLVED = 1000;
 
-function filesUsedBy(graph: Graph, path: string): Set<string> {
-  const imported = graph.importsOf(path).flatMap(({ target }) => target ?? []);
-  return new Set([...imported, ...graph.callsIn(path).flatMap(({ target }) => target?.path ?? [])]);
+/** A package that is imported whole counts as its folder, unless it is known which of its files are used. */
+function filesUsedBy(graph: Graph, path: string): string[] {
+  const targets = new Set([
+    ...graph.importsOf(path).flatMap(({ target }) => target ?? []),
+    ...[...graph.callsIn(path), ...graph.referencesIn(path)].flatMap(({ target }) => target?.path ?? []),
+  ]);
+  const files = [...targets].filter((target) => graph.snapshot.has(target));
+  const known = new Set([...files, ...files.map(folderOf)]);
+  return [...files, ...[...targets].filter((target) => !known.has(target)).map((folder) => `${folder}/`)];
 }
 
 /** What a folder holds of source, and how those parts depend on each other. A lone subfolder is looked into. */
@@ -40,9 +47,7 @@ export function folders(view: CodeView, { folder }: { folder: string }): FolderM
   const stride = Math.ceil(paths.length / MOST_RESOLVED);
   const pairs = paths
     .filter((_, at) => at % stride === 0)
-    .flatMap((path) =>
-      [...filesUsedBy(graph, path)].map((used) => ({ from: partOf(path), to: partOf(used) })),
-    )
+    .flatMap((path) => filesUsedBy(graph, path).map((used) => ({ from: partOf(path), to: partOf(used) })))
     .filter(({ from, to }) => from !== to && members.has(to));
   const dependencies = [...Map.groupBy(pairs, ({ from, to }) => `${from}\0${to}`).values()]
     .flatMap((same) => (same[0] ? { ...same[0], uses: same.length } : []))

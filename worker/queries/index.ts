@@ -5,7 +5,7 @@ import { edit } from './edit';
 import { folders } from './folders';
 import { graphPage } from './graph-page';
 import { map } from './map';
-import { profile } from './profile';
+import { profile, routeList } from './profile';
 import { read } from './read';
 import { related } from './relations';
 import { review } from './review';
@@ -14,10 +14,13 @@ import { findFormerNames, tiesOfText, whereabouts } from './ties';
 
 /** Each takes a view of one checkout and plain arguments, and returns plain JSON. */
 export const QUERIES = {
+  // It answers nothing. Asking it waits for the link, and gives the notices.
+  freshness: () => ({}),
   census,
   graphPage,
   folders,
   profile,
+  routeList,
   edit,
   map,
   read,

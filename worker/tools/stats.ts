@@ -1,17 +1,12 @@
 import * as z from 'zod';
 import { fitLines } from '../core/budget';
-import type { LineReport } from '../core/ledger';
+import { dollars, type LineReport } from '../core/ledger';
 import type { Stats } from '../ledger/stats';
 import { budgetOf, defineTool } from './tool';
 
 const whole = (count: number): string => Math.round(count).toLocaleString('en');
 const counted = (count: number, one: string, many = `${one}s`): string =>
   `${whole(count)} ${count === 1 ? one : many}`;
-
-function dollars(amount: number): string {
-  const size = Math.abs(amount);
-  return `$${size.toFixed(size >= 1 || size === 0 ? 2 : 4)}`;
-}
 
 const about = (estimatedPrices: number): string => (estimatedPrices > 0 ? 'about ' : '');
 

@@ -8,6 +8,7 @@ import { defineRoute, type Route } from './route';
 
 const Query = z.object({
   session: SessionId.optional().describe('One of your sessions, in place of the whole project'),
+  since: z.iso.date().optional().describe('The first UTC day to count'),
 });
 
 export const ledgerRoutes: Route[] = [
@@ -17,7 +18,9 @@ export const ledgerRoutes: Route[] = [
     summary: "Show the ledger's three lines, in all and by day.",
     query: Query,
     returns: LedgerReport,
-    handle: async (context) =>
-      ledgerReport(await placeRequest(context), validate(Query, context.req.query(), 'query').session),
+    async handle(context) {
+      const { session, since } = validate(Query, context.req.query(), 'query');
+      return ledgerReport(await placeRequest(context), session, since);
+    },
   }),
 ];

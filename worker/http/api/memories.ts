@@ -4,47 +4,34 @@ import { validate } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { Forgetting, type Memory, MemoryKind, type ShownMemory, shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
-import { relevantCommits } from '../../memory/commits/choice';
 import { readHistory } from '../../memory/history';
+import { countMemories, findMemories } from '../../memory/listing';
 import { widenForReading } from '../../memory/reading';
 import { restore } from '../../memory/replacing';
-import { rank } from '../../memory/search/ranking';
-import { relevantOf } from '../../memory/search/relevance';
-import { searchWithCommits } from '../../memory/search/search';
-import { listMemories } from '../../memory/store/read';
 import { checkDrift } from '../../memory/ties/drift';
 import { memoryStatus, waitUntilEmbedded } from '../../memory/vectors/status';
 import { forget } from '../../service/forgetting';
 import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
-const MOST_SEARCHED = 200;
-
 const Listing = z.object({
-  query: z.string().trim().max(LIMITS.queryCharacters).optional().describe('Search, and list the best first'),
+  query: z
+    .string()
+    .trim()
+    .max(LIMITS.queryCharacters)
+    .optional()
+    .describe('Search by words or by id, and list the best first'),
+  close: z.stringbool().optional().describe('With `query`, leave out weak matches'),
   kind: MemoryKind.optional(),
   session: SessionId.optional(),
   pinned: z.stringbool().optional(),
+  changed: z.stringbool().optional().describe('Only the notes whose code has changed'),
+  commands: z.stringbool().optional().describe('Only the commands that were run'),
+  file: z.string().max(LIMITS.pathCharacters).optional().describe('Only what changed this file'),
   history: z.stringbool().optional().describe('List superseded memories too. Not with `query`'),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   offset: z.coerce.number().int().min(0).default(0),
 });
-
-async function found(scope: Scope, listing: z.output<typeof Listing>): Promise<Memory[]> {
-  const { query, kind, session, pinned, limit, offset } = listing;
-  const reach = await widenForReading(scope);
-  if (!query) return listMemories(reach, listing);
-  const { evidence, commits = [] } = await searchWithCommits(
-    reach,
-    { query, notesOnly: kind === 'note' },
-    MOST_SEARCHED,
-  );
-  return [...relevantOf(rank(evidence)), ...relevantCommits(commits)]
-    .map(({ memory }) => memory)
-    .filter((memory) => (kind ?? memory.kind) === memory.kind && (pinned ?? memory.pinned) === memory.pinned)
-    .filter((memory) => !session || memory.session === session)
-    .slice(offset, offset + limit);
-}
 
 async function shown(scope: Scope, memories: Memory[]): Promise<ShownMemory[]> {
   const remarks = await checkDrift(scope, memories);
@@ -64,7 +51,7 @@ export const memoriesRoutes: Route[] = [
     async handle(context) {
       const listing = validate(Listing, context.req.query(), 'query');
       const scope = await placeRequest(context);
-      return { memories: await shown(scope, await found(scope, listing)) };
+      return { memories: await shown(scope, await findMemories(await widenForReading(scope), listing)) };
     },
   }),
   defineRoute({
@@ -90,6 +77,12 @@ export const memoriesRoutes: Route[] = [
     path: '/projects/:project/memories/:id/restore',
     summary: 'Undo a replacement, given the id of what was replaced or of its correction.',
     handle: async (context) => restore(await placeRequest(context), context.req.param('id') ?? ''),
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/memory/counts',
+    summary: 'Count the memories that you can list, by kind, and the notes whose code has changed.',
+    handle: async (context) => countMemories(await widenForReading(await placeRequest(context))),
   }),
   defineRoute({
     method: 'GET',

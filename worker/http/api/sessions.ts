@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
 import { resolveSessionScope } from '../../access/scope';
+import { clip } from '../../core/budget';
 import { SheafError, validate } from '../../core/errors';
 import { digest } from '../../core/hash';
 import { holderOf, identityOf } from '../../core/identity';
@@ -8,12 +9,12 @@ import { LIMITS } from '../../core/limits';
 import { shortId } from '../../core/memory';
 import { SessionId } from '../../core/names';
 import { redact } from '../../core/redact';
-import { type Briefing, SessionEvent } from '../../core/sessions';
+import { type Briefing, type ListedSession, SessionEvent } from '../../core/sessions';
 import { type Ingested, readTranscript, requireKnownFormat } from '../../core/transcripts';
 import type { ReadingState, Turn } from '../../core/transcripts/format';
 import { Credits } from '../../ledger/credits';
 import { writeBriefing } from '../../memory/recall/briefing';
-import { currentSummaries } from '../../memory/store/read';
+import { currentSummaries, firstPrompts, sessionPassages } from '../../memory/store/read';
 import { bodyText } from '../../platform/body';
 import { logFailure } from '../../platform/log';
 import { projectObject } from '../../project/object';
@@ -24,6 +25,7 @@ import { type App, hintsOf, placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
 const TURNS_PER_CALL = 2000;
+const TITLE_TOKENS = 24;
 
 const CaptureQuery = z.object({
   event: SessionEvent.default('stop').describe('`compact` summarises the session, and `end` closes it too'),
@@ -38,6 +40,17 @@ const ListQuery = z.object({
   before: z.coerce.number().optional().describe('For the next page, the last `activeAt` of this one'),
   limit: z.coerce.number().int().min(1).max(200).default(200),
 });
+
+const PageSize = z.coerce.number().int().min(1).max(1000).default(200);
+const PassageQuery = z.object({
+  after: z.coerce
+    .number()
+    .pipe(z.int32())
+    .default(0)
+    .describe('For the next page, the last `position` of this one'),
+  limit: PageSize,
+});
+const EndUserQuery = z.object({ offset: z.coerce.number().int().min(0).default(0), limit: PageSize });
 
 /** Turns by session: the one sent, else the one that each names, else one made from how they begin. */
 async function bySession(turns: Turn[], sent: string | undefined): Promise<Map<string, Turn[]>> {
@@ -86,7 +99,7 @@ async function capture(context: Context<App>): Promise<Ingested> {
   return result;
 }
 
-async function listSessions(context: Context<App>): Promise<object> {
+async function listSessions(context: Context<App>): Promise<{ sessions: ListedSession[] }> {
   const scope = await placeRequest(context);
   const { env, space, project } = scope;
   const entries = await projectObject(env, space, project).sessions(
@@ -94,14 +107,18 @@ async function listSessions(context: Context<App>): Promise<object> {
     validate(ListQuery, context.req.query(), 'query'),
   );
   const ids = entries.map(({ id }) => id);
-  const summaries = await currentSummaries(scope, ids).catch((error: unknown) => {
-    logFailure('sessions.summaries', error);
-    return [];
-  });
+  const reading = Promise.all([currentSummaries(scope, ids), firstPrompts(scope, ids)]);
+  const [summaries, prompts] =
+    (await reading.catch((error) => logFailure('sessions.summaries', error))) ?? [];
   return {
     sessions: entries.map((entry) => {
-      const found = summaries.find(({ session }) => session === entry.id);
-      return { ...entry, summary: found ? { id: shortId(found.id), text: found.text } : null };
+      const found = summaries?.find(({ session }) => session === entry.id);
+      const prompt = prompts?.get(entry.id)?.replace(/\s+/g, ' ');
+      return {
+        ...entry,
+        title: prompt ? clip(prompt, TITLE_TOKENS) : null,
+        summary: found ? { id: shortId(found.id), text: found.text } : null,
+      };
     }),
   };
 }
@@ -122,6 +139,28 @@ export const sessionRoutes: Route[] = [
     summary: 'List your sessions in a project with their summaries, the most recently active first.',
     query: ListQuery,
     handle: listSessions,
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/sessions/:session/passages',
+    summary: 'What was said in one of your sessions, in order.',
+    query: PassageQuery,
+    async handle(context) {
+      const session = validate(SessionId, context.req.param('session'), 'session id');
+      const page = validate(PassageQuery, context.req.query(), 'query');
+      return { passages: await sessionPassages(await placeRequest(context), session, page) };
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/projects/:project/end-users',
+    summary: 'List the end users of your own apps, the most recently active first.',
+    query: EndUserQuery,
+    async handle(context) {
+      const { offset, limit } = validate(EndUserQuery, context.req.query(), 'query');
+      const { env, space, project, person, user } = await placeRequest(context);
+      return { users: user ? [] : await projectObject(env, space, project).endUsers(person, offset, limit) };
+    },
   }),
   defineRoute({
     method: 'GET',

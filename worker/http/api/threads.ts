@@ -9,16 +9,22 @@ import { LISTED_INSERTIONS, listInsertions } from '../../service/insertions';
 import { placeRequest } from '../request';
 import { defineRoute, type Route } from './route';
 
+const InsertionQuery = z.object({
+  before: z.coerce.number().optional().describe('For the next page, the last `at` of this one'),
+});
+
 export const threadRoutes: Route[] = [
   defineRoute({
     method: 'GET',
     path: '/projects/:project/sessions/:session/insertions',
     summary: `List the last ${LISTED_INSERTIONS} things that hooks and the proxy put into one of your sessions, newest first.`,
+    query: InsertionQuery,
     returns: z.object({ insertions: z.array(Inserted) }),
     async handle(context) {
       const scope = await placeRequest(context);
       const session = validate(SessionId, context.req.param('session'), 'session id');
-      return { insertions: await listInsertions(scope, session) };
+      const { before = Number.MAX_SAFE_INTEGER } = validate(InsertionQuery, context.req.query(), 'query');
+      return { insertions: await listInsertions(scope, session, before) };
     },
   }),
   defineRoute({

@@ -1,7 +1,9 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import chartStyle from './charts/charts.css';
+import { ReadFrom } from './checkout';
 import type { View } from './parts';
+import readingStyle from './reading.css';
 import pageStyle from './style.css';
 import { pathOf, type Visit } from './visit';
 
@@ -10,15 +12,24 @@ export interface Page {
   /** The entry of the menu that it belongs to. */
   section?: string;
   lead?: Child;
+  /** Set when it depends on the checkout, to what the code's answer said of its own age. */
+  notices?: string[];
   body: Child;
 }
 
 const MENU = { '': 'Savings', memory: 'Memory', sessions: 'Sessions', code: 'Code', setup: 'Set-up' };
 
-const STYLE = pageStyle + chartStyle;
+const STYLE = pageStyle + readingStyle + chartStyle;
 
-/** The only script. Every page works without it. */
-const SCRIPT = `for (const button of document.querySelectorAll('button.copy')) {
+/** The only script. Only copying, and changing tokens, need it. */
+const SCRIPT = `if (location.hash.startsWith('#key=')) {
+  localStorage.setItem('key', location.hash.slice(5));
+  history.replaceState(null, '', location.pathname + location.search);
+}
+for (const field of document.querySelectorAll('input[name=key]')) {
+  field.form.onsubmit = () => { field.value = localStorage.getItem('key'); };
+}
+for (const button of document.querySelectorAll('button.copy')) {
   button.hidden = !navigator.clipboard;
   button.onclick = async () => {
     await navigator.clipboard.writeText(button.closest('figure').querySelector('pre').textContent);
@@ -73,7 +84,7 @@ export function Document({ title, children }: { title: string; children: Child }
 }
 
 export function Layout({ visit, page }: { visit: Visit; page: Page }): View {
-  const { project, projects, href } = visit;
+  const { project, projects, href, me, user } = visit;
   return (
     <Document title={page.title}>
       <a class="skip" href="#main">
@@ -88,21 +99,35 @@ export function Layout({ visit, page }: { visit: Visit; page: Page }): View {
             </a>
           ))}
         </nav>
-        <details class="projects">
-          <summary aria-label={`Project: ${project}`}>{project}</summary>
-          <div>
+        <button type="button" class="account" popovertarget="menu">
+          <span>{project}</span> <span class="quiet">{me.person}</span>
+        </button>
+        <div id="menu" popover="auto">
+          <p>
+            Signed in as <strong>{me.person}</strong>, with the role {me.role}, in the space {me.space}.
+          </p>
+          <nav aria-label="Projects" class="stack">
             {projects.map((name) => (
-              <a href={href(page.section ?? '', { project: name })}>{name}</a>
+              <a href={href(page.section ?? '', { project: name, checkout: undefined, user: undefined })}>
+                {name}
+              </a>
             ))}
-            <form method="post" action={pathOf('leave')}>
-              <button type="submit">Sign out</button>
-            </form>
-          </div>
-        </details>
+          </nav>
+          <form method="post" action={pathOf('leave')}>
+            <button type="submit">Sign out</button>
+          </form>
+        </div>
       </header>
       <main id="main">
         <h1>{page.title}</h1>
         {page.lead && <p class="lead">{page.lead}</p>}
+        {user && (
+          <p role="note">
+            This is what your app sees for its end user <strong>{user}</strong>.{' '}
+            <a href={href(page.section ?? '', { user: undefined })}>Back to your own</a>
+          </p>
+        )}
+        {page.notices && <ReadFrom visit={visit} notices={page.notices} />}
         {page.body}
       </main>
     </Document>

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
-import { pathOf, type Visit } from './visit';
+import type { Visit } from './visit';
 
 export type View = JSX.Element;
 
@@ -64,7 +64,7 @@ export function Empty({ title, children }: { title: string; children: Child }): 
   );
 }
 
-export function Table({ head, rows }: { head: string[]; rows: Child[][] }): View {
+export function Table({ head, rows }: { head: Child[]; rows: Child[][] }): View {
   return (
     <div class="scroll" tabindex={0}>
       <table>
@@ -89,30 +89,88 @@ export function Table({ head, rows }: { head: string[]; rows: Child[][] }): View
   );
 }
 
-export function Search(props: {
-  visit: Visit;
-  page: string;
-  name: string;
-  label: string;
-  children?: Child;
-}): View {
-  const { visit, page, name, label, children } = props;
+export function Snippet({ title, text }: { title: string; text: string }): View {
+  return (
+    <figure>
+      <figcaption>
+        {title}
+        <button type="button" class="copy" hidden aria-live="polite">
+          Copy
+        </button>
+      </figcaption>
+      <pre>{text}</pre>
+    </figure>
+  );
+}
+
+/** A form that adds `query` to the address `action`. */
+export function Search(props: { action: string; value?: string; label: string; children?: Child }): View {
+  const { action, value, label, children } = props;
+  const [path, kept] = action.split('?');
   return (
     <search>
-      <form action={pathOf(page)} class="row">
-        <input type="hidden" name="project" value={visit.project} />
-        <input
-          type="search"
-          name={name}
-          value={visit.context.req.query(name)}
-          placeholder={label}
-          aria-label={label}
-        />
+      <form action={path} class="row">
+        {[...new URLSearchParams(kept)].map(([name, held]) => (
+          <input type="hidden" name={name} value={held} />
+        ))}
+        <input type="search" name="query" value={value} placeholder={label} aria-label={label} />
         {children}
         <button type="submit" class="primary">
           Search
         </button>
       </form>
     </search>
+  );
+}
+
+export function Tabs({
+  label,
+  tabs,
+}: {
+  label: string;
+  tabs: { name: string; href: string; isCurrent: boolean }[];
+}): View {
+  return (
+    <nav class="tabs" aria-label={label}>
+      {tabs.map(({ name, href, isCurrent }) => (
+        <a href={href} aria-current={isCurrent ? 'true' : undefined}>
+          {name}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+/** The way on and the way back, in a list that starts at the visit's offset. */
+export function Pager({
+  visit: { offset, here },
+  size,
+  hasMore,
+}: {
+  visit: Visit;
+  size: number;
+  hasMore: boolean;
+}): View | null {
+  if (offset === 0 && !hasMore) return null;
+  return (
+    <nav class="row" aria-label="More of this list">
+      {offset > 0 && <a href={here({ offset: Math.max(0, offset - size) })}>Previous</a>}
+      {hasMore && <a href={here({ offset: offset + size })}>Next</a>}
+    </nav>
+  );
+}
+
+/** A step that can't be undone. It takes a second press, beside the warning in `children`. */
+export function Confirm({ name, action, children }: { name: string; action: string; children: Child }): View {
+  return (
+    <details class="confirm">
+      <summary>{name}</summary>
+      <form method="post" action={action} class="stack">
+        <span>{children}</span>
+        <button type="submit" class="danger">
+          {name} it
+        </button>
+      </form>
+    </details>
   );
 }

@@ -30,9 +30,9 @@ function relevanceOf({ coverage, meaning, isNamed }: FoundCommit): number {
   return Math.max(coverage / ENOUGH.coverage, ((meaning ?? 0) + coverage / 3) / ENOUGH.meaning);
 }
 
-/** Every commit that may be about the query, whole, for a listing. */
-export function relevantCommits(found: FoundCommit[]): FoundCommit[] {
-  return found.filter((commit) => relevanceOf(commit) >= QUOTAS.past.best);
+/** Every commit that may be about the query, whole, for a listing. `close` keeps only those that surely are. */
+export function relevantCommits(found: FoundCommit[], close = false): FoundCommit[] {
+  return found.filter((commit) => relevanceOf(commit) >= QUOTAS[close ? 'task' : 'past'].best);
 }
 
 /** The subject, and the part of the body that bears most on the query. */

@@ -101,11 +101,33 @@ export async function currentSummaries(reach: Reach, sessions: string[]): Promis
   ]);
 }
 
+/** The first thing that was asked in each of the caller's sessions, of those that are still stored. */
+export async function firstPrompts(reach: Reach, sessions: string[]): Promise<Map<string, string>> {
+  const rows = await inProject<{ id: string; text: string }>(reach, [
+    `SELECT asked.id, first.text
+     FROM unnest($4::text[]) AS asked (id), LATERAL (
+       SELECT text
+       FROM memories
+       WHERE space = $1 AND project = $2 AND kind = 'passage' AND session = asked.id AND author = $3
+         AND end_user = ${END_USER} AND superseded_by IS NULL AND coalesce(details ->> 'role', speaker) = 'user'
+       ORDER BY position
+       LIMIT 1
+     ) AS first`,
+    sessions,
+  ]);
+  return new Map(rows.map(({ id, text }) => [id, text]));
+}
+
 export interface MemoryFilter {
   kind?: MemoryKind;
   session?: string;
   author?: string;
   pinned?: boolean;
+  /** Only the commands that were run. */
+  commands?: boolean;
+  /** A file that it changed. */
+  file?: string;
+  ids?: string[];
   /** Includes superseded memories. */
   history?: boolean;
   limit?: number;
@@ -114,7 +136,18 @@ export interface MemoryFilter {
 
 /** Memories, the newest first. Commits are listed only when their kind is asked for. */
 export function listMemories(reach: Reach, filter: MemoryFilter = {}): Promise<Memory[]> {
-  const { kind, session, author, pinned, history = false, limit = 50, offset = 0 } = filter;
+  const {
+    kind,
+    session,
+    author,
+    pinned,
+    commands = false,
+    file,
+    ids,
+    history = false,
+    limit = 50,
+    offset = 0,
+  } = filter;
   return inProject<Memory>(reach, [
     `SELECT ${MEMORY}
      FROM memories
@@ -124,6 +157,9 @@ export function listMemories(reach: Reach, filter: MemoryFilter = {}): Promise<M
        AND ($6::text IS NULL OR author = $6)
        AND ($7::boolean IS NULL OR (pinned = $7 AND (kind <> 'passage' OR NOT $7)))
        AND ($8 OR superseded_by IS NULL)
+       AND (NOT $11 OR details ->> 'act' = 'command')
+       AND ($12::text IS NULL OR $12 = ANY (files))
+       AND ($13::text[] IS NULL OR id = ANY ($13))
      ORDER BY said_at DESC, serial DESC
      LIMIT $9 OFFSET $10`,
     kind ?? null,
@@ -133,6 +169,9 @@ export function listMemories(reach: Reach, filter: MemoryFilter = {}): Promise<M
     history,
     limit,
     offset,
+    commands,
+    file ?? null,
+    ids ?? null,
   ]);
 }
 

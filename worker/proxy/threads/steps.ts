@@ -1,4 +1,4 @@
-import type { Inserted } from '../../core/proxy';
+import type { Inserted, InsertionPage } from '../../core/proxy';
 import { hashOf } from '../request/conversation';
 import type { Addition, Step, Traffic, VoidThinking } from './step';
 
@@ -177,22 +177,26 @@ export class Steps {
     );
   }
 
-  /** What was put into a session's threads, newest first. */
-  inserted(person: string, project: string, session: string, limit: number): Inserted[] {
+  /** What was put into a session's threads, newest first. The text of a block of memories is as it was sent. */
+  inserted(person: string, project: string, session: string, { before, limit }: InsertionPage): Inserted[] {
     const rows = this.#sql.exec<Row>(
       `SELECT * FROM steps
-       WHERE project = ? AND person = ? AND session = ? AND json_array_length(details, '$.plan.additions') > 0
+       WHERE project = ? AND person = ? AND session = ? AND at < ?
+         AND json_array_length(details, '$.plan.additions') > 0
        ORDER BY at DESC
        LIMIT ?`,
-      ...[project, person, session, limit],
+      ...[project, person, session, before, limit],
     );
     return rows.toArray().flatMap((row) => {
       const { turn, agent, plan }: Details = JSON.parse(row.details);
       const isNew = ({ kind, history }: Addition): boolean => history === row.history || kind === 'summary';
-      return plan.additions.filter(isNew).map(({ kind, tokens, memories = [], pin, forgottenAt }) => {
-        const text = forgottenAt ? 'It is forgotten.' : (pin?.name ?? '');
-        return { at: row.at, turn, agent, kind, tokens, memories, text };
-      });
+      return plan.additions
+        .filter(isNew)
+        .map(({ kind, tokens, memories = [], pin, forgottenAt, text: hash }) => {
+          const sent = kind === 'memory' && !forgottenAt ? this.#textOf(project, hash) : (pin?.name ?? '');
+          const text = forgottenAt ? 'It is forgotten.' : sent;
+          return { at: row.at, turn, agent, kind, tokens, memories, text };
+        });
     });
   }
 
@@ -205,8 +209,12 @@ export class Steps {
   #additionsOf({ project, details }: Row): Addition[] {
     return (JSON.parse(details) as Details).plan.additions.map((addition) => {
       if (addition.forgottenAt) return addition;
-      const query = 'SELECT text FROM texts WHERE project = ? AND hash = ?';
-      return { ...addition, ...this.#sql.exec<{ text: string }>(query, project, addition.text).one() };
+      return { ...addition, text: this.#textOf(project, addition.text) };
     });
+  }
+
+  #textOf(project: string, hash: string): string {
+    const query = 'SELECT text FROM texts WHERE project = ? AND hash = ?';
+    return this.#sql.exec<{ text: string }>(query, project, hash).one().text;
   }
 }

@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Inserted } from '../../core/proxy';
+import type { Inserted, InsertionPage } from '../../core/proxy';
 import type { PinRow } from '../../core/transfer';
 import type { Env } from '../../platform/env';
 import { migrateObject } from '../../platform/object-schema';
@@ -94,8 +94,8 @@ export class Threads extends DurableObject<Env> {
     this.#pins.add(person, project, session, pin);
   }
 
-  inserted(person: string, project: string, session: string, limit: number): Inserted[] {
-    return this.#steps.inserted(person, project, session, limit);
+  inserted(person: string, project: string, session: string, page: InsertionPage): Inserted[] {
+    return this.#steps.inserted(person, project, session, page);
   }
 
   pinPage(project: string, offset: number, limit: number): PinRow[] {

@@ -56,7 +56,7 @@ export function DayChart({ title, days, series }: { title: string; days: string[
             class={value < 0 ? 'loss' : tone}
             x={MARGIN.left + (at + 0.12) * slot + lane * bar}
             y={y(Math.max(value, 0))}
-            width={bar - 1}
+            width={bar * 0.92}
             height={Math.abs(y(value) - y(0))}
             rx="2"
           >

@@ -1,33 +1,55 @@
+import { Graph, layout, type Point } from '@dagrejs/dagre';
 import type { FolderEntry, FolderMap } from '../../../queries/folders';
 import { counted, type View } from '../parts';
 
 type Dependency = FolderMap['dependencies'][number];
 
-const MOST_BOXES = 24;
-const ARROWS_PER_BOX = 3;
-const PER_ROW = 6;
-const BOX = { width: 148, height: 46 };
-const CELL = { width: 172, height: 96 };
-const LONGEST_LABEL = 18;
+const MOST_BOXES = 28;
+const MOST_ARROWS = 60;
+const LONGEST_LABEL = 24;
+const BOX = { height: 40, character: 7.9, padding: 22, narrowest: 72 };
+const SPACING = { nodesep: 14, edgesep: 9, ranksep: 64, marginx: 4, marginy: 4 };
 
-/** Rows in which a part stands above those that it uses. In a cycle, the heavier direction points down. */
-function rowsOf(parts: FolderEntry[], dependencies: Dependency[]): FolderEntry[][] {
-  const weight = (side: 'from' | 'to', path: string): number =>
-    dependencies.reduce((sum, dependency) => sum + (dependency[side] === path ? dependency.uses : 0), 0);
-  const usedShare = ({ path }: FolderEntry): number =>
-    weight('to', path) / (weight('to', path) + weight('from', path) || 1);
-  const depths = new Map<string, number>();
-  const ordered = parts.toSorted((left, right) => usedShare(left) - usedShare(right));
-  for (const { path } of ordered) {
-    const above = dependencies.filter(({ to }) => to === path).map(({ from }) => depths.get(from) ?? -1);
-    depths.set(path, Math.max(-1, ...above) + 1);
-  }
-  return [...Map.groupBy(ordered, ({ path }) => depths.get(path) ?? 0)]
-    .sort(([left], [right]) => left - right)
-    .flatMap(([, layer]) => [...Map.groupBy(layer, (_, at) => Math.floor(at / PER_ROW)).values()]);
+/** What the chart has room for: the parts with the most uses, the heaviest arrow into and out of each, then others. */
+function chooseDrawn({ parts, dependencies }: FolderMap): Pick<FolderMap, 'parts' | 'dependencies'> {
+  const usesOf = (path: string): number =>
+    dependencies.reduce((sum, { from, to, uses }) => sum + (from === path || to === path ? uses : 0), 0);
+  const busiest = parts
+    .map((part) => ({ part, uses: usesOf(part.path) }))
+    .sort((left, right) => right.uses - left.uses)
+    .slice(0, MOST_BOXES)
+    .map(({ part }) => part);
+  const paths = new Set(busiest.map(({ path }) => path));
+  const among = dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to));
+  const heaviest = (side: 'from' | 'to'): Dependency[] =>
+    busiest.flatMap(({ path }) => among.find((each) => each[side] === path) ?? []);
+  const ofFolders = among.filter(({ to }) => to.endsWith('/'));
+  const arrows = [...new Set([...heaviest('to'), ...heaviest('from'), ...ofFolders, ...among])].slice(
+    0,
+    MOST_ARROWS,
+  );
+  return {
+    parts: busiest.filter(({ path }) => arrows.some(({ from, to }) => from === path || to === path)),
+    dependencies: arrows,
+  };
 }
 
-/** Folders and files as boxes, with an arrow to what each uses most. */
+/**
+ * The layout keeps a lane free in each row of boxes that an arrow passes. The arrow runs straight down that
+ * lane and bends only between rows, so it can't touch a box on its way.
+ */
+function pathThrough([start, ...lanes]: [Point, ...Point[]], end: Point): string {
+  const half = (Math.sign(end.y - start.y) * BOX.height) / 2;
+  const stops = [start, ...lanes, end];
+  const bends = [...lanes, end].map(({ x, y }, at) => {
+    const from = stops[at] ?? start;
+    const middle = (from.y + y) / 2;
+    return `C${from.x} ${middle} ${x} ${middle} ${x} ${y - half}${at < lanes.length ? `V${y + half}` : ''}`;
+  });
+  return `M${start.x} ${start.y + half}${bends.join('')}`;
+}
+
+/** Folders and files as boxes, with arrows to what they use. */
 export function DependencyChart({
   map,
   href,
@@ -35,74 +57,91 @@ export function DependencyChart({
   map: FolderMap;
   href: (part: FolderEntry) => string;
 }): View {
-  const connections = ({ path }: FolderEntry): number =>
-    map.dependencies.filter(({ from, to }) => from === path || to === path).length;
-  const parts = map.parts
-    .toSorted((left, right) => connections(right) - connections(left))
-    .slice(0, MOST_BOXES);
-  const isShown = (path: string): boolean => parts.some((part) => part.path === path);
-  const arrows = parts.flatMap(({ path }) =>
-    map.dependencies.filter(({ from, to }) => from === path && isShown(to)).slice(0, ARROWS_PER_BOX),
-  );
-  const rows = rowsOf(parts, arrows);
-  const width = PER_ROW * CELL.width;
-  const boxes = rows.flatMap((row, level) =>
-    row.map((part, at) => ({ part, x: ((at + 0.5) * width) / row.length, y: level * CELL.height + 8 })),
-  );
-  const heaviest = Math.max(1, ...arrows.map(({ uses }) => uses));
+  const { parts, dependencies } = chooseDrawn(map);
+  const labelOf = (path: string): string => {
+    const name = path.slice(map.folder.length);
+    return name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1).toWellFormed()}…` : name;
+  };
+  // A file may be called `__proto__`, so boxes go by number.
+  const idOf = (path: string): string => String(parts.findIndex((part) => part.path === path));
+  const graph = new Graph().setGraph({ ...SPACING });
+  for (const { path } of parts) {
+    const width = Math.max(BOX.narrowest, Math.round(labelOf(path).length * BOX.character) + BOX.padding);
+    graph.setNode(idOf(path), { width, height: BOX.height });
+  }
+  for (const { from, to } of dependencies) graph.setEdge(idOf(from), idOf(to), {});
+  layout(graph);
+  const boxOf = (path: string): Point & { width: number } => graph.node(idOf(path));
+  const rows = new Set(parts.map(({ path }) => boxOf(path).y));
+  const heaviest = Math.max(...dependencies.map(({ uses }) => uses));
 
-  const arrow = ({ from, to, uses }: Dependency): View | null => {
-    const [start, end] = [from, to].map((path) => boxes.find(({ part }) => part.path === path));
-    if (!start || !end) return null;
-    const isDown = end.y > start.y;
-    const startY = start.y + (end.y < start.y ? 0 : BOX.height);
-    const endY = end.y + (isDown ? -3 : BOX.height + 3);
-    const endX = end.x + ((start.x - end.x) / width) * BOX.width * 0.9;
-    const bend = end.y === start.y ? startY + 36 : (startY + endY) / 2;
+  const arrow = ({ from, to, uses }: Dependency): View => {
+    const points: Point[] = graph.edge(idOf(from), idOf(to)).points;
+    // Arrows meet a box on the side that they come from, so that they don't all end in one point.
+    const foot = (path: string, toward: Point | undefined): Point => {
+      const { x, y, width } = boxOf(path);
+      return { x: Math.round(x + Math.tanh(((toward?.x ?? x) - x) / width) * width * 0.4), y };
+    };
+    const lanes = points.slice(1, -1).filter(({ y }) => rows.has(y));
+    const [start, end] = [foot(from, points[1]), foot(to, points.at(-2))];
     return (
       <path
-        class={isDown ? 'uses' : 'uses back'}
-        d={`M${start.x} ${startY}C${start.x} ${bend} ${endX} ${bend} ${endX} ${endY}`}
-        stroke-width={1 + 2.5 * Math.sqrt(uses / heaviest)}
+        class={end.y > start.y ? 'uses' : 'uses back'}
+        d={pathThrough([start, ...lanes], end)}
+        stroke-width={1 + 1.5 * Math.sqrt(uses / heaviest)}
         marker-end="url(#tip)"
-      />
+      >
+        <title>{`${from} uses ${to}`}</title>
+      </path>
     );
   };
+  const { width, height } = graph.graph();
   return (
-    <svg
-      class="dependencies"
-      viewBox={`0 0 ${width} ${rows.length * CELL.height - 10}`}
-      aria-label="Parts of the code and what they use"
-    >
-      <marker
-        id="tip"
-        viewBox="0 0 8 8"
-        refX="6"
-        refY="4"
-        markerWidth="8"
-        markerHeight="8"
-        markerUnits="userSpaceOnUse"
-        orient="auto"
-      >
-        <path d="M0 0 8 4 0 8z" />
-      </marker>
-      {arrows.map(arrow)}
-      {boxes.map(({ part, x, y }) => {
-        const name = part.path.slice(map.folder.length);
-        const isFolder = name.endsWith('/');
-        return (
-          <a href={href(part)} class={isFolder ? 'folder' : 'file'}>
-            <title>{part.path}</title>
-            <rect x={x - BOX.width / 2} y={y} width={BOX.width} height={BOX.height} rx="9" />
-            <text x={x} y={y + (isFolder ? 20 : 28)}>
-              {name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name}
-            </text>
-            <text x={x} y={y + 36} class="size">
-              {isFolder ? counted(part.files, 'file') : ''}
-            </text>
-          </a>
-        );
-      })}
-    </svg>
+    <>
+      <div class="scroll" tabindex={0}>
+        <svg
+          class="dependencies"
+          width={width}
+          viewBox={`0 0 ${width} ${height}`}
+          aria-label="Parts of the code and what they use"
+        >
+          <marker
+            id="tip"
+            viewBox="0 0 8 8"
+            refX="8"
+            refY="4"
+            markerWidth="8"
+            markerHeight="8"
+            markerUnits="userSpaceOnUse"
+            orient="auto"
+          >
+            <path d="M0 0 8 4 0 8z" />
+          </marker>
+          {dependencies.map(arrow)}
+          {parts.map((part) => {
+            const { x, y, width: across } = boxOf(part.path);
+            const isFolder = part.path.endsWith('/');
+            return (
+              <a href={href(part)} class={isFolder ? 'folder' : 'file'}>
+                <title>{part.path}</title>
+                <rect x={x - across / 2} y={y - BOX.height / 2} width={across} height={BOX.height} rx="7" />
+                <text x={x} y={y + (isFolder ? -2 : 4)}>
+                  {labelOf(part.path)}
+                </text>
+                <text x={x} y={y + 13} class="size">
+                  {isFolder ? counted(part.files, 'file') : ''}
+                </text>
+              </a>
+            );
+          })}
+        </svg>
+      </div>
+      <p class="quiet">
+        An arrow leads from a part to one that it imports or uses. A dashed one points back up. Tests are left
+        out.
+        {dependencies.length < map.dependencies.length &&
+          ` These are ${dependencies.length} of ${map.dependencies.length} arrows, and the table has them all.`}
+      </p>
+    </>
   );
 }

@@ -1,157 +1,189 @@
+import * as z from 'zod';
+import { LIMITS } from '../../../core/limits';
+import { unlessNoCode } from '../../../memory/ties/tie';
 import type { FolderEntry, FolderMap } from '../../../queries/folders';
-import type { Listing, Profile } from '../../../queries/profile';
+import type { Answer, Section } from '../../../queries/place';
+import { LISTING_SIZE, type Listing } from '../../../queries/profile';
 import { DependencyChart } from '../charts/dependencies';
 import type { Page } from '../layout';
-import { Card, counted, Empty, Search, Table, Tag, type View } from '../parts';
-import type { Visit } from '../visit';
+import { Card, counted, Empty, Pager, Search, Table, Tabs, Tag, type View } from '../parts';
+import { Message } from '../prose';
+import { checked, type Visit } from '../visit';
+import { PlaceList, Trail, targetHref } from './places';
 
-const MOST_ROWS = 300;
+/** What the API adds to an answer about code. */
+export type Noticed<Result> = Result & { notices: string[] };
+
 const MOST_NAMED = 6;
+/** A search shows this many places of each kind, and leads to the rest. */
+const FIRST_FOUND = 10;
 
-function SymbolSearch({ visit }: { visit: Visit }): View {
-  return <Search visit={visit} page="symbol" name="target" label="A symbol's name, or a file's path" />;
+const NO_CODE: Page = {
+  title: 'Code',
+  section: 'code',
+  body: (
+    <Empty title="No code is synced">
+      Run <code>sheaf up</code> in the folder that holds the code.
+    </Empty>
+  ),
+};
+
+/** Says how to get code, in a project that has none. Stored source can answer where there is no checkout. */
+export function needingCode(page: (visit: Visit) => Promise<Page | string>): typeof page {
+  return (visit) => (visit.checkouts.length > 0 ? page(visit) : unlessNoCode(page(visit), NO_CODE));
 }
 
-/** A path in which each folder is a link. */
-function Trail({ path, visit }: { path: string; visit: Visit }): View {
-  const names = path.split('/');
+function CodeSearch({ visit, current }: { visit: Visit; current: string }): View {
+  const { href, query } = visit;
+  const views = { Folders: 'code', Routes: 'routes' };
   return (
-    <span class="trail">
-      <a href={visit.href('code')}>{visit.project}</a>/
-      {names.slice(0, -1).map((name, at) => (
-        <>
-          <a href={visit.href('code', { folder: `${names.slice(0, at + 1).join('/')}/` })}>{name}</a>/
-        </>
-      ))}
-      {names.at(-1)}
-    </span>
+    <>
+      <Search action={href('search')} value={query.query} label="A symbol, a file, a route or some text">
+        {current === 'search' && (
+          <input
+            name="glob"
+            value={query.glob}
+            placeholder="In files, as src/**"
+            aria-label="In files"
+            maxlength={LIMITS.globCharacters}
+          />
+        )}
+      </Search>
+      <Tabs
+        label="Views"
+        tabs={Object.entries(views).map(([name, page]) => ({
+          name,
+          href: href(page),
+          isCurrent: page === current,
+        }))}
+      />
+    </>
   );
 }
 
-export async function codePage(visit: Visit): Promise<Page> {
-  const map = await visit.ask<FolderMap>('/folders', { folder: visit.context.req.query('folder') });
-  const href = ({ path }: FolderEntry): string =>
-    path.endsWith('/') ? visit.href('code', { folder: path }) : visit.href('symbol', { target: path });
-  const shortName = (path: string): string => path.slice(map.folder.length);
-  const rows = map.parts.slice(0, MOST_ROWS).map((part) => {
-    const used = map.dependencies.filter(({ from }) => from === part.path).slice(0, MOST_NAMED);
-    return [
-      <a href={href(part)}>{shortName(part.path)}</a>,
-      part.files,
-      used.map(({ to, uses }) => `${shortName(to)} (${uses})`).join(', '),
-    ];
-  });
-  const body =
-    rows.length === 0 ? (
-      <Empty title="No source files here">
-        Run <code>sheaf up</code> in the folder that holds the code.
-      </Empty>
-    ) : (
-      <>
-        <SymbolSearch visit={visit} />
-        <Card title="What uses what" aside={map.isSampled && <Tag>from a sample of the files</Tag>}>
-          <div class="scroll">
-            <DependencyChart map={map} href={href} />
-          </div>
-          <p class="quiet">
-            Arrows lead to the three parts that each imports or calls most. Dashed ones point back up. Tests
-            are left out.
-          </p>
-        </Card>
-        <Card title={counted(map.parts.length, 'part')}>
-          <Table head={['Part', 'Files', 'Uses']} rows={rows} />
-        </Card>
-      </>
-    );
-  return { title: 'Code', section: 'code', lead: <Trail path={map.folder} visit={visit} />, body };
+function Uses({ map, part, visit }: { map: FolderMap; part: FolderEntry; visit: Visit }): View {
+  const links = map.dependencies
+    .filter(({ from }) => from === part.path)
+    .map(({ to }) => <a href={targetHref(visit, to)}>{to.slice(map.folder.length)}</a>);
+  return (
+    <div class="meta">
+      {links.slice(0, MOST_NAMED)}
+      {links.length > MOST_NAMED && (
+        <details>
+          <summary>{links.length - MOST_NAMED} more</summary>
+          <div class="meta">{links.slice(MOST_NAMED)}</div>
+        </details>
+      )}
+    </div>
+  );
 }
 
-function Places({
-  title,
-  listing,
-  none,
-  visit,
-}: {
-  title: string;
-  listing: Listing;
-  none: string;
-  visit: Visit;
-}): View {
-  const { places, total } = listing;
+export async function codePage(visit: Visit): Promise<Page | string> {
+  const { offset, query } = visit;
+  const folder = query.folder?.replace(/^\.?\//, '').replace(/[^/]$/, '$&/');
+  const map = await visit.ask<Noticed<FolderMap>>('/folders', { folder });
+  // The folder may hold only tests or documents, which a search lists.
+  if (folder && map.parts.length === 0) return visit.href('search', { query: folder });
+  const href = ({ path }: FolderEntry): string => targetHref(visit, path);
+  const rows = map.parts
+    .slice(offset, offset + LISTING_SIZE)
+    .map((part) => [
+      <a href={href(part)}>{part.path.slice(map.folder.length)}</a>,
+      part.files,
+      <Uses map={map} part={part} visit={visit} />,
+    ]);
+  const body = (
+    <>
+      <CodeSearch visit={visit} current="code" />
+      {map.dependencies.length > 0 && (
+        <Card title="What uses what" aside={map.isSampled && <Tag>from a sample of the files</Tag>}>
+          <DependencyChart map={map} href={href} />
+        </Card>
+      )}
+      <Card title={counted(map.parts.length, 'part')}>
+        <Table head={['Part', 'Source files', 'Uses, the most first']} rows={rows} />
+        <Pager visit={visit} size={LISTING_SIZE} hasMore={offset + LISTING_SIZE < map.parts.length} />
+      </Card>
+    </>
+  );
+  return {
+    title: 'Code',
+    section: 'code',
+    lead: <Trail path={map.folder} visit={visit} />,
+    notices: map.notices,
+    body,
+  };
+}
+
+export async function routesPage(visit: Visit): Promise<Page> {
+  const { offset } = visit;
+  const { places, total, notices } = await visit.ask<Noticed<Listing>>('/routes', { offset });
+  const rows = places.map(({ name, note, path, line, target }) => [
+    <a href={targetHref(visit, target)}>{name}</a>,
+    note ?? '',
+    <code>{line > 0 ? `${path}:${line}` : path}</code>,
+  ]);
+  const body = (
+    <>
+      <CodeSearch visit={visit} current="routes" />
+      <Card title={counted(total, 'route')}>
+        {total > 0 ? (
+          <Table head={['Route', 'Handler', 'Declared at']} rows={rows} />
+        ) : (
+          <p class="quiet">This code declares no route in a web framework that Sheaf knows.</p>
+        )}
+        <Pager visit={visit} size={LISTING_SIZE} hasMore={offset + LISTING_SIZE < total} />
+      </Card>
+    </>
+  );
+  return { title: 'Routes', section: 'code', notices, body };
+}
+
+/** One kind of match. `list` is its number, by which the address asks for all of it. */
+function Found({ section, list, visit }: { section: Section; list: string; visit: Visit }): View {
+  const { title = 'matches', places, total = places.length } = section;
+  const isWhole = visit.query.list === list;
+  const [start, size] = isWhole ? [visit.offset, LISTING_SIZE] : [0, FIRST_FOUND];
+  const hasMore = start + size < places.length;
+  const linked = places
+    .slice(start, start + size)
+    .map((place) => ({ ...place, target: place.line > 0 ? `${place.path}:${place.line}` : place.path }));
   return (
-    <Card title={title} aside={<Tag>{places.length < total ? `${places.length} of ${total}` : total}</Tag>}>
-      {total === 0 && <p class="quiet">{none}</p>}
-      <ul class="places">
-        {places.map(({ name, path, line, note }) => (
-          <li>
-            <a href={visit.href('symbol', { target: name ? `${path}:${line}` : path })}>
-              {name || 'top level'}
-            </a>{' '}
-            {note && <Tag>{note}</Tag>}
-            <code class="quiet">{`${path}:${line}`}</code>
-          </li>
-        ))}
-      </ul>
+    <Card title={title.replace(/^./, (letter) => letter.toUpperCase())} aside={<Tag>{total}</Tag>}>
+      <PlaceList places={linked} visit={visit} />
+      {isWhole ? (
+        <Pager visit={visit} size={size} hasMore={hasMore} />
+      ) : (
+        hasMore && <a href={visit.here({ list })}>Show all</a>
+      )}
+      {!hasMore && places.length < total && (
+        <p class="quiet">For the other {total - places.length}, narrow the search with “In files”.</p>
+      )}
     </Card>
   );
 }
 
-function SymbolProfile({ profile, visit }: { profile: Profile; visit: Visit }): View {
-  const { kind, signature, doc, decisions, callers, callees, tests, members } = profile;
-  return (
-    <>
-      <section class="card stack">
-        <code class="text">
-          <Tag>{kind}</Tag> {signature}
-        </code>
-        {doc && <p>{doc}</p>}
-      </section>
-      <Card title="Decisions" aside={<Tag>{decisions.length}</Tag>}>
-        {decisions.length === 0 && <p class="quiet">No note or summary names this symbol.</p>}
-        <ul class="places">
-          {decisions.map(({ id, line, isChanged }) => (
-            <li>
-              <a href={visit.href('record', { id })}>{line.replace(/^\[.*?\] /, '')}</a>{' '}
-              {isChanged && <Tag tone="warn">the code has changed since</Tag>}
-            </li>
-          ))}
-        </ul>
-      </Card>
-      <div class="columns">
-        <Places title="Callers" listing={callers} none="No call outside tests was found." visit={visit} />
-        <Places title="Callees" listing={callees} none="It calls nothing else in the repo." visit={visit} />
-        <Places title="Tests" listing={tests} none="No static link found." visit={visit} />
-        {members.total > 0 && <Places title="Members" listing={members} none="" visit={visit} />}
-      </div>
-    </>
-  );
-}
-
-export async function symbolPage(visit: Visit): Promise<Page> {
-  const target = visit.context.req.query('target')?.trim();
-  if (!target) return codePage(visit);
-  const { profile, choices } = await visit.ask<{ profile?: Profile; choices: Listing }>('/symbol', {
-    target,
+export async function searchPage(visit: Visit): Promise<Page | string> {
+  const { query, glob, list } = visit.query;
+  if (!query?.trim()) return visit.href('code');
+  checked(z.string().max(LIMITS.queryCharacters), query, 'That search is too long. Use fewer words.');
+  const { answer, notices } = await visit.ask<Noticed<{ answer: Answer }>>('/search', { query, glob });
+  const parts = answer.map((part, at) => {
+    if (list && list !== String(at + 1)) return null;
+    if (typeof part !== 'string') {
+      return part.places.length > 0 && <Found section={part} list={String(at + 1)} visit={visit} />;
+    }
+    return (
+      <p class="text">
+        <Message text={part} />
+      </p>
+    );
   });
-  if (profile) {
-    const lead = <Trail path={`${profile.path}:${profile.line}`} visit={visit} />;
-    return {
-      title: profile.name,
-      section: 'code',
-      lead,
-      body: <SymbolProfile profile={profile} visit={visit} />,
-    };
-  }
   const body = (
     <>
-      <SymbolSearch visit={visit} />
-      <Places
-        title="Symbols"
-        listing={choices}
-        none="None. Give a whole name, as name or Class.name."
-        visit={visit}
-      />
+      <CodeSearch visit={visit} current="search" />
+      {parts}
     </>
   );
-  return { title: target, section: 'code', body };
+  return { title: 'Search the code', section: 'code', notices, body };
 }
