@@ -278,6 +278,11 @@ describe.runIf(CHROMIUM || process.env.CI)('in Chromium', () => {
       }),
     );
     expect(crossings).toEqual(Array(22).fill(0));
+    const [drawn, frame] = await page.$eval('svg.dependencies', (svg) =>
+      [svg.getBBox(), svg.viewBox.baseVal].map(({ x, width }) => ({ left: x, right: x + width })),
+    );
+    expect(drawn.left).toBeGreaterThanOrEqual(frame.left);
+    expect(drawn.right).toBeLessThanOrEqual(frame.right);
     await page.goto(await link());
   });
 

@@ -8,7 +8,7 @@ const MOST_BOXES = 28;
 const MOST_ARROWS = 60;
 const LONGEST_LABEL = 24;
 const BOX = { height: 40, character: 7.9, padding: 22, narrowest: 72 };
-const SPACING = { nodesep: 14, edgesep: 9, ranksep: 64, marginx: 4, marginy: 4 };
+const SPACING = { nodesep: 14, edgesep: 9, ranksep: 52, marginx: 4, marginy: 4 };
 
 /** What the chart has room for: the parts with the most uses, the heaviest arrow into and out of each, then others. */
 function chooseDrawn({ parts, dependencies }: FolderMap): Pick<FolderMap, 'parts' | 'dependencies'> {
@@ -64,12 +64,13 @@ export function DependencyChart({
   };
   // A file may be called `__proto__`, so boxes go by number.
   const idOf = (path: string): string => String(parts.findIndex((part) => part.path === path));
-  const graph = new Graph().setGraph({ ...SPACING });
+  // In a cycle, the lighter arrows are the ones that point back up.
+  const graph = new Graph().setGraph({ ...SPACING, acyclicer: 'greedy' });
   for (const { path } of parts) {
     const width = Math.max(BOX.narrowest, Math.round(labelOf(path).length * BOX.character) + BOX.padding);
     graph.setNode(idOf(path), { width, height: BOX.height });
   }
-  for (const { from, to } of dependencies) graph.setEdge(idOf(from), idOf(to), {});
+  for (const { from, to, uses } of dependencies) graph.setEdge(idOf(from), idOf(to), { weight: uses });
   layout(graph);
   const boxOf = (path: string): Point & { width: number } => graph.node(idOf(path));
   const rows = new Set(parts.map(({ path }) => boxOf(path).y));
@@ -95,14 +96,18 @@ export function DependencyChart({
       </path>
     );
   };
-  const { width, height } = graph.graph();
+  // The layout's own width covers only the boxes, and a lane may lie outside them.
+  const { width: ofBoxes = 0, height } = graph.graph();
+  const lanes = graph.edges().flatMap((edge) => (graph.edge(edge).points as Point[]).map(({ x }) => x));
+  const left = Math.min(0, ...lanes.map((x) => x - SPACING.marginx));
+  const width = Math.max(ofBoxes, ...lanes.map((x) => x + SPACING.marginx)) - left;
   return (
     <>
       <div class="scroll" tabindex={0}>
         <svg
           class="dependencies"
           width={width}
-          viewBox={`0 0 ${width} ${height}`}
+          viewBox={`${left} 0 ${width} ${height}`}
           aria-label="Parts of the code and what they use"
         >
           <marker

@@ -19,7 +19,7 @@ export function Trail({ path, line, visit }: { path: string; line?: number; visi
           <a href={targetHref(visit, `${names.slice(0, at + 1).join('/')}/`)}>{name}</a>/
         </>
       ))}
-      {line ? [<a href={targetHref(visit, path)}>{file}</a>, `line ${line}`] : <span>{file}</span>}
+      {line ? [<a href={targetHref(visit, path)}>{file}</a>, ` line ${line}`] : <span>{file}</span>}
     </span>
   );
 }
