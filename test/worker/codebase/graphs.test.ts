@@ -7,7 +7,7 @@ test('two worktrees of 30,000 files keep their graphs, each with its own files',
     main: [...shared, ['main.ts', 'main'], ['both.ts', 'before']],
     branch: [...shared, ['branch.ts', 'branch'], ['both.ts', 'after']],
   };
-  const graphs = new Graphs({ files: (id) => new Map(files[id]) }, { get: (key) => ({ hash: key }) });
+  const graphs = new Graphs((id) => new Map(files[id]), { get: (key) => ({ hash: key }) });
   const [main, branch] = [graphs.of('main'), graphs.of('branch')];
   expect(graphs.of('main') === main && graphs.of('branch') === branch).toBe(true);
   const keys = ['src/7.ts', 'both.ts', 'main.ts', 'branch.ts'].map(

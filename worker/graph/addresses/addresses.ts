@@ -5,7 +5,7 @@ import { append } from '../file-index';
 import { CONVENTIONS } from '../frameworks';
 import { addressKey } from '../names';
 import { Scan } from '../pace';
-import { callTarget } from '../resolve/calls';
+import { handlerTarget } from '../resolve/calls';
 import { imported } from '../resolve/modules';
 import { keyOf, type SymbolId, sameSymbol } from '../resolve/values';
 import type { Snapshot } from '../snapshot';
@@ -183,7 +183,7 @@ export class Addresses {
     const inOrder = (addresses ?? []).toSorted((left, right) => left.line - right.line);
     return inOrder.flatMap(({ kind, name, line, definition, handler, method, router, alias }) => {
       const symbol = { path, index: definition };
-      const target = resolver && handler !== undefined ? callTarget(resolver, path, handler) : undefined;
+      const target = resolver && handler !== undefined ? handlerTarget(resolver, path, handler) : undefined;
       const runs = typeof target === 'object' ? { path: target.path, index: target.index } : symbol;
       const address = { kind, method, alias, path, line, symbol, handler: runs };
       if (kind !== 'route') return { ...address, name: wholeName(resolver, path, name) };
@@ -202,7 +202,7 @@ export class Addresses {
       (addressesOf?.(path, this.#snapshot) ?? []).map(({ exported, index = NONE, ...address }) => {
         const resolver = exported === undefined ? undefined : this.#edges.resolver(path);
         const value = resolver?.index(path)?.exports.get(exported ?? '');
-        const target = resolver && value !== undefined ? callTarget(resolver, path, value) : undefined;
+        const target = resolver && value !== undefined ? handlerTarget(resolver, path, value) : undefined;
         const handler =
           typeof target === 'object' ? { path: target.path, index: target.index } : { path, index };
         const symbol = handler.path === path ? handler : { path, index };

@@ -196,6 +196,13 @@ export function callTarget(resolver: Resolver, path: string, id: ExpressionId): 
   );
 }
 
+/** What runs when a value is handed over to be called later, with arguments that are not written there. */
+export function handlerTarget(resolver: Resolver, path: string, id: ExpressionId): Target {
+  const value = resolver.evaluate(path, id);
+  const [only, ...others] = value?.kind === 'symbols' ? ofKinds(resolver, value.symbols, CALLABLE_KINDS) : [];
+  return only && others.length === 0 && resolver.rules.overloads ? only : callTarget(resolver, path, id);
+}
+
 /** The definition that a mention names. */
 export function mentionTarget(resolver: Resolver, value: Value, wantsType: boolean): Target {
   if (value?.kind === 'either')
