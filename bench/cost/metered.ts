@@ -19,7 +19,7 @@ export const TOTALS = [
   'databaseBytes',
   'embeddedTokens',
 ] as const;
-export const PEAKS = ['subrequests', 'statementBytes', 'parameters', 'valueBytes', 'queryBytes'] as const;
+const PEAKS = ['subrequests', 'statementBytes', 'parameters', 'valueBytes', 'queryBytes'] as const;
 
 export type Usage = Record<(typeof TOTALS)[number], number>;
 export type Reading = Usage & Record<(typeof PEAKS)[number], number>;

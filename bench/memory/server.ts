@@ -5,7 +5,7 @@ import type { MemoryStatus } from '../../worker/core/memory';
 export type Sheaf = ReturnType<typeof installation>;
 
 /** Settings for the default local embedder, whose model is fetched once for all runs. */
-export const DEFAULT_EMBEDDER = {
+const DEFAULT_EMBEDDER = {
   SHEAF_EMBEDDING_MODEL: undefined,
   SHEAF_MODELS: process.env.SHEAF_MODELS ?? join(ROOT, 'node_modules/.cache/sheaf/models'),
   HF_ENDPOINT: process.env.HF_ENDPOINT,

@@ -19,7 +19,7 @@ export type Encoding = keyof typeof ENCODERS;
 const SNIFFED_BYTES = 8000;
 
 /** Nothing is guessed, since statistical detectors misread some valid UTF-8 and some short Latin-1. */
-export function encodingOf(bytes: Uint8Array): Encoding {
+function encodingOf(bytes: Uint8Array): Encoding {
   return getBOMEncoding(bytes) ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 }
 

@@ -156,7 +156,7 @@ export class FactsStore {
 }
 
 /** The index ignores case. With the places of its capitals, `get` does not lead to every file that has `GET`. */
-export function casedName(name: string): string {
+function casedName(name: string): string {
   if (!/^[A-Za-z_]\w*$/.test(name)) return name;
   let capitals = 0;
   for (let at = 0; at < name.length; at += 1) {

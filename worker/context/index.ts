@@ -85,7 +85,7 @@ function tokensOf(parts: string[]): number {
 }
 
 /** Memory and code for a task, in one budget. A question that memory answers leaves the code only its places. */
-export async function gatherContext(
+async function gatherContext(
   sources: Sources,
   request: TaskRequest,
   briefing: Briefing,

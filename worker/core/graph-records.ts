@@ -1,6 +1,6 @@
 import type { DefinitionKind, ReferenceKind } from './facts';
 
-export const NODE_KINDS = [
+const NODE_KINDS = [
   'File',
   'Module',
   'Class',

@@ -3,7 +3,7 @@ import { LIMITS } from './limits';
 import { BranchName, FactsKey, Path } from './sync';
 
 /** Git's name for a commit or a file's content. A text is stored under the latter. */
-export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 
 export const TextSizes = z.object({
   texts: z

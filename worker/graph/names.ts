@@ -42,7 +42,7 @@ export function packageKey(name: string): string {
 }
 
 /** For the importers of a module, by the last part of the specifier or the path. */
-export function moduleKey(specifier: string): string {
+function moduleKey(specifier: string): string {
   const parts = specifier
     .replace(/(\.(vue|svelte|astro|html))?(\.([cm]?[jt]sx?|d\.ts|h|hpp|hh|rb|php))?$/, '')
     .split(/[/.:\\]/);

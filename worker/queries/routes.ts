@@ -82,7 +82,7 @@ export function fileRoutes(graph: Graph, target: string, manner: Manner): Answer
 }
 
 /** The requests and links that lead to a route, in any language. */
-export function usesOfRoute(graph: Graph, route: WholeAddress): Use[] {
+function usesOfRoute(graph: Graph, route: WholeAddress): Use[] {
   return graph.addresses
     .usesOf(route)
     .map(({ path, line, owner }) => ({ path, line, user: graph.symbol({ path, index: owner }) }));

@@ -28,7 +28,7 @@ import { urls } from './urls';
 import { vue } from './vue';
 
 /** Where two hook the same node, the earlier sees it first. */
-export const FRAMEWORKS: Framework[] = [
+const FRAMEWORKS: Framework[] = [
   activeJob,
   angular,
   bullmq,

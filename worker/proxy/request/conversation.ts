@@ -63,7 +63,7 @@ export function tokensIn(value: unknown): number {
 }
 
 /** What was said in a message, without what the host or Sheaf put there. */
-export function spokenIn({ texts }: Pick<Content, 'texts'>): string {
+function spokenIn({ texts }: Pick<Content, 'texts'>): string {
   return spokenText(texts.map((text) => ({ type: 'text', text })));
 }
 

@@ -43,7 +43,7 @@ export function valueOfPath(node: SyntaxNode, file: Extraction, isType: boolean)
 }
 
 /** The one name in the brackets of a macro, as in `LOCAL(flush)`. */
-export function wrappedName(list: SyntaxNode | undefined): SyntaxNode | undefined {
+function wrappedName(list: SyntaxNode | undefined): SyntaxNode | undefined {
   const only = list?.children.length === 1 ? list.first : undefined;
   return only && /^[A-Za-z_]\w*$/.test(only.text) ? only : undefined;
 }

@@ -10,7 +10,7 @@ import { lastName, typeOf } from './types';
 const LEAVES = /^(return|raise|continue|break)_statement$/;
 
 /** Gives each name in the target of an assignment, a `for` or a `with` its part of `value`. */
-export function assignTo(target: SyntaxNode | undefined, value: Draft, file: Extraction): void {
+function assignTo(target: SyntaxNode | undefined, value: Draft, file: Extraction): void {
   if (target?.type === 'identifier') file.assign(target.text, value, true);
   else if (target?.type === 'as_pattern_target') assignTo(target.first, value, file);
   else if (target && /pattern|tuple|list/.test(target.type)) {

@@ -25,7 +25,7 @@ function nestingOf(node: SyntaxNode | undefined): string {
 }
 
 /** A constant is found by its lexical nesting, and as a member of the module that holds it. */
-export function defineConstant(holder: string, parts: DefinitionParts, file: Extraction): Declared {
+function defineConstant(holder: string, parts: DefinitionParts, file: Extraction): Declared {
   const declared = file.define({ ...parts, unbound: true, receiver: holder ? namespace(holder) : undefined });
   declared.definition.namespace = holder;
   return declared;

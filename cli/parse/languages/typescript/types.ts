@@ -26,7 +26,7 @@ export const signature: Rule = (node, file) => {
 };
 
 /** The type of an index signature's values. */
-export function indexedType(node: SyntaxNode, file: Extraction): Draft {
+function indexedType(node: SyntaxNode, file: Extraction): Draft {
   return file.scoped(() => {
     file.declare(node.child('mapped_type_clause')?.field('name')?.text, undefined);
     return file.visit(node.field('type'));
