@@ -3,11 +3,17 @@ import { EXAMPLES } from '../../cli/commands/examples';
 import { loadProgram } from '../../cli/commands/program';
 import { page, table } from './markdown';
 
-const COMMON = ['--json', '--project'];
+const COMMON = ['--json', '--project', '--verbose'];
+
+/** The commands that the help lists, without `help` itself. */
+function listedIn(parent: Command): Command[] {
+  const visible = parent.createHelp().visibleCommands(parent);
+  return parent.commands.filter((command) => visible.includes(command));
+}
 
 function sectionsOf(command: Command, parents: string[]): string[] {
   const path = [...parents, command.name()];
-  if (command.commands.length > 0) return command.commands.flatMap((inner) => sectionsOf(inner, path));
+  if (command.commands.length > 0) return listedIn(command).flatMap((inner) => sectionsOf(inner, path));
   const help = command.createHelp();
   const flags = command.options.filter(({ long = '', hidden }) => !hidden && !COMMON.includes(long));
   const rows = flags.map((flag) => [`\`${flag.flags}\``, help.optionDescription(flag)]);
@@ -23,7 +29,7 @@ function sectionsOf(command: Command, parents: string[]): string[] {
 export async function commandsPage(): Promise<string> {
   const program = await loadProgram();
   return page('Commands', 'cli/commands', [
-    'Every command takes `--json`, `--project NAME` and `--verbose`. The exit status is 0 for an answer, an empty one too, 1 for a failure and 2 for wrong usage.',
-    ...program.commands.flatMap((command) => sectionsOf(command, [])),
+    'Every command takes `--json`, `--project NAME` and `--verbose`, which shows where an error came from. The exit status is 0 for an answer, an empty one too, 1 for a failure and 2 for wrong usage.',
+    ...listedIn(program).flatMap((command) => sectionsOf(command, [])),
   ]);
 }
