@@ -31,6 +31,7 @@ interface Position {
   last: string;
 }
 
+/** As many spaces as the text is long, with its line breaks kept. */
 export function blanked(text: string): string {
   return text.replace(/[^\n]/g, ' ');
 }

@@ -1,4 +1,5 @@
 import { isCode as isCodeFile, roleOf } from '../core/file-roles';
+import { fileNameOf } from '../core/nearness';
 import type { Untied } from '../core/ties';
 import type { CodeSymbol, Graph } from './graph';
 
@@ -44,10 +45,6 @@ function wordsOf(text: string): Word[] {
   }));
 }
 
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
 export function leafOf(qualifiedName: string): string {
   const dot = qualifiedName.lastIndexOf('.');
   return qualifiedName.slice(dot + 1);
@@ -59,8 +56,8 @@ function fileFinder({ snapshot }: Graph): (written: string) => string[] {
   return (written) => {
     if (!/[./]|file$/.test(written)) return [];
     if (snapshot.has(written)) return [written];
-    byName ??= Map.groupBy(snapshot.paths(), baseName);
-    const named = byName.get(baseName(written)) ?? [];
+    byName ??= Map.groupBy(snapshot.paths(), fileNameOf);
+    const named = byName.get(fileNameOf(written)) ?? [];
     const within = named.filter((path) => written.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
     return within.length > 0 ? within.slice(0, 1) : named.filter((path) => path.endsWith(`/${written}`));
   };

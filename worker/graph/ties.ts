@@ -1,7 +1,8 @@
+import { fileNameOf } from '../core/nearness';
 import type { CodeInView, Tie, Whereabouts } from '../core/ties';
 import { definersOf } from './definers';
 import type { CodeSymbol, Graph } from './graph';
-import { baseName, type Mention } from './mentions';
+import type { Mention } from './mentions';
 import { likenessOf, renamedSymbol } from './renames';
 
 const MOST_TIES = 40;
@@ -29,7 +30,7 @@ function namesakesOf(graph: Graph, { path, name, anchor }: Pick<Tie, 'path' | 'n
   const holders =
     name === undefined
       ? [
-          ...[...graph.snapshot.paths()].filter((other) => baseName(other) === baseName(path)),
+          ...[...graph.snapshot.paths()].filter((other) => fileNameOf(other) === fileNameOf(path)),
           ...defining.filter((other) => graph.symbolsIn(other)[0]?.name === anchor),
         ]
       : defining.filter((other) => hashAt(graph, other, name));

@@ -1,7 +1,8 @@
 import { shortId } from '../core/memory';
+import { fileNameOf } from '../core/nearness';
 import type { CodeInView, Decision, MemoryTie, Whereabouts } from '../core/ties';
 import type { Graph } from '../graph/graph';
-import { baseName, leafOf } from '../graph/mentions';
+import { leafOf } from '../graph/mentions';
 import { namesInView, whereaboutsOf } from '../graph/ties';
 import type { CodeView } from './view';
 
@@ -10,7 +11,7 @@ function decisionOf(tie: MemoryTie, now: Whereabouts, person: string): Decision 
   const author = tie.author === person ? '' : ` by ${tie.author}`;
   const renamed = name === tie.name ? '' : `; ${tie.name} is now ${name}`;
   const state = isChanged
-    ? `; ${name ?? baseName(path)} ${now.path ? 'has changed since' : 'is gone'}`
+    ? `; ${name ?? fileNameOf(path)} ${now.path ? 'has changed since' : 'is gone'}`
     : renamed;
   const line = `[${shortId(tie.memory)} ${tie.saidAt.slice(0, 10)} ${tie.kind}${author}${state}] ${tie.decision}`;
   return { id: tie.memory, path, name, isChanged, line };

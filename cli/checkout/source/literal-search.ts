@@ -42,17 +42,21 @@ export function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lo
   return texts;
 }
 
-function findHits(path: string, text: string, context: SourceContext): Hit[] {
-  const ignoresCase = text === text.toLowerCase();
+export function readLines(path: string, context: SourceContext): string[] {
   try {
-    return openServedFile(path, context).lines.flatMap((line, index): Hit[] => {
-      const at = (ignoresCase ? line.toLowerCase() : line).indexOf(text);
-      return at < 0 ? [] : [[index + 1, Buffer.byteLength(line.slice(0, at)) + 1]];
-    });
+    return openServedFile(path, context).lines;
   } catch {
     // A file that the link may not serve is no part of a search.
     return [];
   }
+}
+
+function findHits(path: string, text: string, context: SourceContext): Hit[] {
+  const ignoresCase = text === text.toLowerCase();
+  return readLines(path, context).flatMap((line, index): Hit[] => {
+    const at = (ignoresCase ? line.toLowerCase() : line).indexOf(text);
+    return at < 0 ? [] : [[index + 1, Buffer.byteLength(line.slice(0, at)) + 1]];
+  });
 }
 
 /** The lines that hold a text of one line, in any case unless it has a capital. Nothing if ripgrep is needed. */

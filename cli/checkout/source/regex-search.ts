@@ -2,8 +2,7 @@
 // lines that hold its literals, wherever RE2 and ripgrep are sure to agree.
 import { RE2JS } from 're2js';
 import type { SourceContext } from './context';
-import { type Hit, loadTexts } from './literal-search';
-import { openServedFile } from './served-file';
+import { type Hit, loadTexts, readLines } from './literal-search';
 
 const ESCAPE = String.raw`\\[wWdDsS.*+?()[\]{}|^$\\/"'-]`;
 const CLASS = String.raw`\[\^?(?:${ESCAPE}|[a-zA-Z0-9]-[a-zA-Z0-9]|[\w ./:,;'"=<>()*+?@$#!|{}])+-?\]`;
@@ -48,15 +47,6 @@ function compile(pattern: string): { regex: RE2JS; required: Required } | undefi
   }
 }
 
-function linesOf(path: string, context: SourceContext): string[] {
-  try {
-    return openServedFile(path, context).lines;
-  } catch {
-    // A file that the link may not serve is no part of a search.
-    return [];
-  }
-}
-
 /** The lines that match a regex, in any case unless it has a capital. Nothing if ripgrep is needed. */
 export function findRegex(
   pattern: string,
@@ -73,7 +63,7 @@ export function findRegex(
   let characters = 0;
   for (const path of holders) {
     const hits: Hit[] = [];
-    for (const [index, line] of linesOf(path, context).entries()) {
+    for (const [index, line] of readLines(path, context).entries()) {
       if (!mayHold(line.toLowerCase(), required)) continue;
       characters += line.length;
       if (characters > MOST_CHARACTERS || /[^\t -~]/.test(line)) return undefined;

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { CLASS_OF, ELEMENT } from '../../../worker/core/facts';
+import { blanked } from '../conditionals';
 import { type Draft, instance, member } from '../drafts';
 import { useAddress } from '../frameworks/reading/addresses';
 import { typescript } from '../languages/typescript';
 import type { EmbeddedFormat } from './format';
 import { type Attribute, type Code, type Markup, markupIn } from './markup';
-import { blanked, type Regions, type Span } from './regions';
+import type { Regions, Span } from './regions';
 import { expression } from './script';
 
 /** The export through which a template finds its component's class. */

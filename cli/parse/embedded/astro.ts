@@ -1,7 +1,8 @@
+import { blanked } from '../conditionals';
 import { tsx } from '../languages/typescript';
 import type { EmbeddedFormat } from './format';
 import { attributeOf, type Element, type Markup, markupIn } from './markup';
-import { blanked, type Regions, type Span } from './regions';
+import type { Regions, Span } from './regions';
 import { componentName, expression, parseScript, useComponent } from './script';
 
 const FRONT_MATTER = /^\s*---([\s\S]*?)^---/dm;

@@ -55,8 +55,3 @@ function firstError(root: SyntaxNode): SyntaxNode | undefined {
   }
   return undefined;
 }
-
-/** As many spaces as the text is long, with its line breaks kept. */
-export function blanked(text: string): string {
-  return text.replace(/[^\n]/g, ' ');
-}

@@ -1,5 +1,6 @@
 import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
+import { sum } from '../../core/sum';
 import type { QueryVector } from '../../models/query-vector';
 import { inProject, type Reach } from '../../platform/postgres';
 import { type Candidate, type Corpus, type CorpusReader, corpusReader } from '../search/candidates';
@@ -79,8 +80,6 @@ const CANDIDATES = `
   WHERE superseded_by IS NULL`;
 
 type Row = Memory & Pick<Candidate, 'length' | 'counts' | 'similarity'>;
-
-const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 
 /** One thing that a query asks for, with the marked terms that say it. */
 interface Sought {

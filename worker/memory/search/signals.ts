@@ -1,3 +1,4 @@
+import { sum } from '../../core/sum';
 import type { Evidence } from './evidence';
 import { DAY } from './periods';
 import { commandIn, isNarration } from './traits';
@@ -57,7 +58,6 @@ const TIME =
 /** A name that is not somebody being addressed, a number or a title. */
 const SPECIFIC = /(?<=[a-z] )[A-Z][a-z]+(?![a-z]*[!,])|\d+|"[^"]+"/g;
 
-const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
 export const largest = (values: number[]): number =>
   values.reduce((most, value) => Math.max(most, value), 1e-9);
 const countOf = (pattern: RegExp, text: string, most: number): number =>
