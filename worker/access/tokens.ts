@@ -93,10 +93,12 @@ function manages(caller: Caller, token: TokenRecord): boolean {
   return may(caller, 'admin') && token.space === caller.space && isWithin && !isOwners(token);
 }
 
-/** A browser's cookie reaches every port of its host, so it manages nobody's tokens. */
-async function refuseBrowser(env: Env, { space, person, grant }: Caller): Promise<void> {
-  const own = (await keyringObject(env).tokensOf(space, person)).find(({ id }) => id === grant.tokenId);
-  if (own?.label !== BROWSER_LABEL || own.parent === null) return;
+/** A browser's cookie reaches every port of its host, so neither it nor a token made with it manages anybody's. */
+async function refuseBrowser(env: Env, { grant }: Caller): Promise<void> {
+  const tokens = new Map((await keyringObject(env).tokens()).map((token) => [token.id, token]));
+  let token = tokens.get(grant.tokenId);
+  while (token?.parent && token.label !== BROWSER_LABEL) token = tokens.get(token.parent);
+  if (!token?.parent) return;
   throw new SheafError(
     'forbidden',
     "A browser's sign-in can't change other people's tokens. Use `sheaf token`.",

@@ -26,6 +26,21 @@ beforeEach(() => {
 });
 afterAll(() => sheaf.stop());
 
+test("a token made with a browser's sign-in manages nobody's tokens", async () => {
+  const headers = (token) => ({ authorization: `Bearer ${token}` });
+  const { id } = await sheaf.json(['token', 'create', 'cy']);
+  const revoke = (token) => sheaf.fetch(`/api/tokens/${id}`, { method: 'DELETE', headers: headers(token) });
+  for (const signer of [owner, ana]) {
+    let token = await tokenFor(sheaf, { self: true, label: 'dashboard' }, signer.token);
+    for (let depth = 0; depth < 3; depth += 1) {
+      await expect(tokenFor(sheaf, { person: 'dee' }, token)).rejects.toThrow("A browser's sign-in");
+      expect((await revoke(token)).status).toBe(403);
+      token = await tokenFor(sheaf, { self: true }, token);
+    }
+  }
+  expect((await revoke(await tokenFor(sheaf, { self: true }, ana.token))).ok).toBe(true);
+});
+
 describe('who sees what', () => {
   test('a summary is private, in code tools too, until the project shares it. Closing notes are shared', async () => {
     const cwd = makeRepo('--- fees.ts\nexport function mooringFee() {}');
