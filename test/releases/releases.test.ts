@@ -71,8 +71,14 @@ describe.each(readdirSync(FIXTURES))('after release %s', (version) => {
       readdirSync(folder)
         .map((name) => gunzipSync(readFileSync(join(folder, name))))
         .join();
+    // Stopping makes a backup, which has what the end user was told too. Only --everyone reaches that.
+    await sheaf.stop();
+    await sheaf.up(repo);
     expect(backups()).toContain('whole euros');
     await sheaf.text(['memory', 'forget', '--match', 'floats lose money'], { cwd: repo });
+    const left = backups().match(/^.*(whole euros|floats lose money).*$/gm);
+    expect(new Set(left.map((line) => JSON.parse(line).endUser))).toEqual(new Set(['ann']));
+    await sheaf.text(['memory', 'forget', '--match', 'floats lose money', '--everyone'], { cwd: repo });
     expect(backups()).not.toMatch(/whole euros|floats lose money/);
   });
 
