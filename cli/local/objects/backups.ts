@@ -27,6 +27,11 @@ function isKept(file: string): boolean {
   return kindOf(file) !== 'Codebase';
 }
 
+/** The proxy's insertions and folds, and turns on their way to Postgres. A kind's metadata holds only alarms. */
+function holdsWords(file: string): boolean {
+  return ['Threads', 'Session'].includes(kindOf(file)) && !file.endsWith('/metadata.sqlite');
+}
+
 function isBackedUp(file: string): boolean {
   const stamp = join(backupOf(file), 'stamp');
   return existsSync(stamp) && readFileSync(stamp, 'utf8') === stampOf(join(objectsFolder(), file));
@@ -39,7 +44,7 @@ export class ObjectBackups {
 
   /** Makes a backup some minutes after each write, so an idle server does nothing. */
   follow(): void {
-    this.renewSoon();
+    this.#renewSoon();
     for (const kind of readdirSync(objectsFolder()).filter((name) => isKept(`${name}/`))) {
       const onWrite = (): void => {
         this.#timer ??= setTimeout(() => this.#save(), DELAY_MS);
@@ -52,7 +57,18 @@ export class ObjectBackups {
     }
   }
 
-  renewSoon(): void {
+  /** Drops at once each backup that may hold words which its object has lost, and soon makes it again. */
+  async dropOutdated(): Promise<void> {
+    await this.#inTurn(async () => {
+      for (const file of listObjectFiles(backupOf(''))) {
+        if (holdsWords(file) && !isBackedUp(file)) rmSync(backupOf(file), { recursive: true });
+      }
+      rmSync(backupOf('.draft'), { recursive: true, force: true });
+    });
+    this.#renewSoon();
+  }
+
+  #renewSoon(): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#save(), SOON_MS);
   }
@@ -77,8 +93,11 @@ async function copyChangedObjects(): Promise<void> {
   const changed = [...files].filter((file) => !isBackedUp(file) && !wasEmptied(file));
   await visitWithChecker(changed, async (file, check) => {
     rmSync(draft, { recursive: true, force: true });
-    const stamp = copyDatabase(join(objectsFolder(), file), join(draft, 'copy'));
-    if (!stamp || !statSync(join(draft, 'copy')).size || !(await check(join(draft, 'copy')))) return;
+    const copy = join(draft, 'copy');
+    const taken = holdsWords(file) ? join(draft, 'raw', 'copy') : copy;
+    const stamp = copyDatabase(join(objectsFolder(), file), taken);
+    if (!stamp || !statSync(taken).size || !(await check(taken, holdsWords(file) ? copy : undefined))) return;
+    rmSync(join(draft, 'raw'), { recursive: true, force: true });
     writeFileSync(join(draft, 'stamp'), stamp);
     mkdirSync(dirname(backupOf(file)), { recursive: true, mode: 0o700 });
     rmSync(backupOf(file), { recursive: true, force: true });

@@ -6,32 +6,20 @@ import { homePath } from '../../home/home';
 import { LOOPBACK } from '../port';
 import { configText } from '../workerd/config';
 import { launchWorkerd } from '../workerd/process';
+import { CHECKER } from './checker';
 import { backupOf, copyDatabase, listObjectFiles, objectsFolder, stampOf } from './files';
 
-// Node 20 has no SQLite, so a workerd of its own opens a copy of each file as an object's.
-const CHECKER = `
-  import { DurableObject } from 'cloudflare:workers';
-  export class Copy extends DurableObject {
-    check() {
-      return this.ctx.storage.sql.exec('PRAGMA quick_check').toArray()[0].quick_check;
-    }
-  }
-  export default {
-    async fetch(request, { COPY }) {
-      const [, secret, step, name] = new URL(request.url).pathname.split('/');
-      if (secret !== SECRET) return new Response('', { status: 403 });
-      const id = COPY.idFromName(name);
-      return new Response(step === 'id' ? String(id) : await COPY.get(id).check().catch(String));
-    },
-  };`;
 const DAMAGE = /SQLITE_(CORRUPT|NOTADB)|malformed|not a database/;
 /** workerd keeps each file open for a while, and a process may open only so many. */
 const FILES_PER_CHECKER = 50;
 const LONGEST_CHECK_MS = 10 * 60_000;
 const MOST_NAMED = 3;
 
-/** Says whether the database at a path is whole. Nothing if it changed while it was read. */
-type Check = (path: string) => Promise<boolean | undefined>;
+/**
+ * Says whether the database at a path is whole. Nothing if it changed while it was read. A whole one is written
+ * anew at `rewriteTo`, without the deleted rows that SQLite leaves in a file and its log.
+ */
+type Check = (path: string, rewriteTo?: string) => Promise<boolean | undefined>;
 
 function checkerConfig(folder: string, secret: string): string {
   const worker = {
@@ -73,11 +61,15 @@ async function withChecker(work: (check: Check) => Promise<void>): Promise<void>
     const ask = async (path: string): Promise<string> =>
       (await exchange(`http://${LOOPBACK}:${workerd.port}/${secret}/${path}`, { method: 'GET', headers: {} }))
         .body;
-    await work(async (path) => {
-      const name = next++;
-      if (!copyDatabase(path, join(folder, 'copies', `${await ask(`id/${name}`)}.sqlite`))) return undefined;
+    const fileOf = async (name: string): Promise<string> =>
+      join(folder, 'copies', `${await ask(`id/${name}`)}.sqlite`);
+    await work(async (path, rewriteTo) => {
+      const name = String(next++);
+      if (!copyDatabase(path, await fileOf(name))) return undefined;
       output = '';
-      const verdict = await ask(`check/${name}`);
+      const verdict = await ask(`${rewriteTo ? 'rewrite' : 'check'}/${name}`);
+      if (verdict === 'ok' && rewriteTo)
+        return copyDatabase(await fileOf(`${name}-anew`), rewriteTo) ? true : undefined;
       if (!verdict.startsWith('Error')) return verdict === 'ok';
       // The cause of an "internal error" is only in the log, which another request gives time to arrive.
       await ask(`id/${name}`);

@@ -57,8 +57,7 @@ export async function startServer(
     DATABASE: database.answer,
     EMBEDDER: embedder.answer,
     async BACKUPS(body) {
-      await database.removeFromBackups(JSON.parse(body));
-      objectBackups.renewSoon();
+      await Promise.all([database.removeFromBackups(JSON.parse(body)), objectBackups.dropOutdated()]);
       return { status: 200, json: {} };
     },
     EXAMINER: async () => ({ status: 200, json: { fault: await explainObjects() } }),
