@@ -141,7 +141,7 @@ const TARGETS: Record<string, Target> = {
   },
   terms: { read: termsOf, tokens: PROSE },
   documents: { read: (text) => chunksOf('a.md', text), tokens: PROSE },
-  sentences: { read: (text) => sentencesOf([{ role: 'user', text }]), tokens: PROSE },
+  sentences: { read: (text) => sentencesOf(text), tokens: PROSE },
   'a Markdown outline': outline('a.md', PROSE),
   'a JSON outline': outline('a.json', JSON_TEXT),
   'a YAML outline': outline('a.yml', tokens('- ¦:¦: ¦a: ¦a:\n¦&¦!¦#¦"¦\'¦|¦{')),

@@ -7,7 +7,7 @@ const TYPE_HEAD = /\b(?:class|interface|object)\b[^"{]{0,400}\{/;
 
 /** A line that holds only the start of a primary constructor, after the name of its class. */
 const DETACHED_CONSTRUCTOR =
-  /(\bclass +\w+(?:<[^\n{]*>)?)(\s*\n\s*(?:@\w+(?:\([^()\n]*\))?\s+)*(?:(?:public|private|internal|protected|actual)\s+)*constructor\b)/g;
+  /(\bclass +\w+(?:<[^\n{]{0,200}>)?)([^\S\n]*\n\s*(?:@\w+(?:\([^()\n]*\))?\s+)*(?:(?:public|private|internal|protected|actual)\s+)*constructor\b)/g;
 
 /** The grammar wants a line break or a semicolon after a type's last member, and none before its constructor. */
 function prepare(source: string): string {
