@@ -61,7 +61,7 @@ export function surroundingsOf(graph: Graph, symbol: CodeSymbol, isWanted: Manne
   const tests = inTests.length > 0 ? inTests.map(useText) : mirroredTests(graph, path).filter(isWanted);
   const routes = symbol.role === 'route' ? [] : routesTo(graph, outermost(graph, symbol));
   return [
-    !isFollowed && `Many files have this name. For its callers: graph callers ${path}#${name}`,
+    !isFollowed && `Many files name ${name}. For its callers: graph callers ${path}#${name}`,
     callers.length > 0 && `${name} is used by ${listOf(callers.map(useText), MOST_CALLERS)}`,
     routes.length > 0 && `${name} is reached by ${listOf(routes, MOST_ROUTES)}`,
     tests.length > 0 &&
