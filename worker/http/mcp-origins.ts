@@ -10,5 +10,8 @@ export function allowedOriginHosts(request: Request, env: Env): string[] {
     .split(/[\s,]+/)
     .map((origin) => origin.toLowerCase().replace(/^.*:\/\/|(:\d+)?(\/.*)?$/g, ''))
     .filter(Boolean);
-  return [...localhostAllowedOrigins(), new URL(request.url).hostname, ...CONNECTORS, ...given];
+  // Over plain HTTP, the host asked for may be a stranger's name that was pointed at this machine.
+  const { protocol, hostname } = new URL(request.url);
+  const own = protocol === 'https:' ? [hostname] : [];
+  return [...localhostAllowedOrigins(), ...own, ...CONNECTORS, ...given];
 }
