@@ -27,9 +27,12 @@ function isKept(file: string): boolean {
   return kindOf(file) !== 'Codebase';
 }
 
-/** The proxy's insertions and folds, and turns on their way to Postgres. A kind's metadata holds only alarms. */
+/**
+ * The proxy's insertions and folds, turns on their way to Postgres, and the notes that are shown beside code.
+ * A kind's metadata holds only alarms.
+ */
 function holdsWords(file: string): boolean {
-  return ['Threads', 'Session'].includes(kindOf(file)) && !file.endsWith('/metadata.sqlite');
+  return ['Threads', 'Session', 'Project'].includes(kindOf(file)) && !file.endsWith('/metadata.sqlite');
 }
 
 function isBackedUp(file: string): boolean {

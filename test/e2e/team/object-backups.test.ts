@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { makeRepo } from '../../support/folders';
 import { actor } from '../../support/people';
 import { mockProvider } from '../../support/provider';
 import { installation } from '../../support/sheaf';
@@ -39,7 +40,8 @@ test("the objects' backups lose what is forgotten, removed or deleted, and resto
   const [note, document, deleted, kept] = ['note', 'document', 'deleted', 'kept'].map((project) =>
     actor(sheaf, () => project, sheaf.token()),
   );
-  await note.save('The vault word is pomegranate.');
+  await sheaf.text(['sync', makeRepo('--- a.ts\nexport function openVault() {}'), '--project', 'note']);
+  await note.save('The vault word is pomegranate, for `openVault`.');
   await document.api('/documents', { name: 'vault.md', text: 'The vault word is tamarind.' });
   await deleted.save('The vault word is persimmon.');
   await kept.save('The vault word is quince.');
@@ -59,7 +61,9 @@ test("the objects' backups lose what is forgotten, removed or deleted, and resto
   await sheaf.stop();
   expect(backedUp()).toEqual(['quince']);
 
-  for (const path of filesIn('objects/do').filter((path) => /(Threads|Session).[0-9a-f]{64}/.test(path)))
+  for (const path of filesIn('objects/do').filter((path) =>
+    /(Threads|Session|Project).[0-9a-f]{64}/.test(path),
+  ))
     writeFileSync(path, readFileSync(path).fill('damage'));
   const { restored } = await sheaf.json(['restore']);
   expect(restored).toContainEqual(expect.objectContaining({ store: 'Threads' }));
