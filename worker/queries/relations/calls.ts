@@ -27,7 +27,13 @@ export function callers(question: Question): Answer {
     return { found, next: code.flatMap(({ user }) => user ?? []) };
   });
   const tests = useSection('in tests', inTests, question);
+  // A link or a redirect runs a handler only once a browser follows it, so the walk does not go on from there.
+  const links = stepwise(target.symbols, (symbol) => graph.addresses.edgesTo(symbol))
+    .filter(({ kind }) => kind !== 'call')
+    .map(({ path, line, owner }): Use => ({ path, line, user: graph.symbol({ path, index: owner }) }))
+    .filter(isOutside);
   const isMentioned =
+    links.length === 0 &&
     inTests.length === 0 &&
     levels[0]?.places.length === 0 &&
     usesOf(graph, target.symbols).uses.some(isOutside);
@@ -35,6 +41,7 @@ export function callers(question: Question): Answer {
   const nothing = `${none} of ${target.label}${tests.places.length > 0 ? ' outside tests' : ''}.`;
   return orElse(isMentioned ? `${nothing} It is used in other ways: see references.` : nothing, [
     ...levels,
+    useSection('links and redirects to it', links, question),
     tests,
     useSection('possible, by name alone', possible, question),
     ...unseenAnswer(graph, unseen),
