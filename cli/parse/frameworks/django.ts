@@ -54,13 +54,14 @@ function included(written: SyntaxNode | undefined, file: Extraction): Draft {
 export const django: Framework = {
   name: 'django',
   languages: ['python'],
-  sign: /urlpatterns|from django\.urls|rest_framework.*[rR]outer/,
+  sign: /urlpatterns|from django\.(?:urls|shortcuts)|rest_framework.*[rR]outer/,
   hooks: {
     call(node, file) {
       const call = callOf(node);
       if (!call) return;
       const { name, args, keywords, receiver } = call;
-      if (/^reverse(_lazy)?$/.test(name)) return useAlias(args[0], file);
+      if (/^(reverse(_lazy)?|redirect|resolve_url)$/.test(name))
+        return useAlias(args[0] ?? keywords.get('viewname'), file);
       if (/Router$/.test(name) && file.owner) {
         file.addresses.mounts.push({ router: file.owner.draft, prefix: [], on: THIS_FILE, isFallback: true });
       } else if (name === 'register' && /router$/i.test(receiver?.text ?? '')) {

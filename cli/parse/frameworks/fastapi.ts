@@ -1,5 +1,5 @@
 import type { Framework } from './framework';
-import { callOf } from './reading/calls';
+import { callOf, wordOf } from './reading/calls';
 import { decoratorsOf, madeRouter, routerOf } from './reading/python-routers';
 import { addRoute, claim, defineRoute, methodsIn, mount, VERB } from './reading/routes';
 import { sketchOf, textOf } from './reading/texts';
@@ -29,12 +29,9 @@ export const fastapi: Framework = {
         const methods = VERB.test(call.name)
           ? [call.name]
           : (methodsIn(call.keywords.get('methods')) ?? ['GET']);
-        addRoute(
-          declared,
-          { methods, path, router: routerOf(call.receiver, file), alias: declared?.definition.name },
-          call.node,
-          file,
-        );
+        const alias =
+          wordOf(call.keywords.get('name') ?? call.keywords.get('endpoint')) || declared?.definition.name;
+        addRoute(declared, { methods, path, router: routerOf(call.receiver, file), alias }, call.node, file);
       }
     },
     call(node, file) {

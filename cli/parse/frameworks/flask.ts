@@ -1,8 +1,8 @@
 import type { Framework } from './framework';
-import { callOf, draftOf } from './reading/calls';
+import { callOf, draftOf, wordOf } from './reading/calls';
 import { decoratorsOf, madeRouter, routerOf } from './reading/python-routers';
 import { addRoute, claim, defineRoute, methodsIn, mount, useAlias } from './reading/routes';
-import { textOf } from './reading/texts';
+import { isString, textOf } from './reading/texts';
 
 export const flask: Framework = {
   name: 'flask',
@@ -17,7 +17,8 @@ export const flask: Framework = {
         const methods =
           methodsIn(keywords.get('methods')) ?? (declared?.definition.kind === 'class' ? undefined : ['GET']);
         const parts = { methods, path: textOf(args[0], file), router: routerOf(receiver, file) };
-        addRoute(declared, { ...parts, alias: declared?.definition.name }, at, file);
+        const alias = wordOf(keywords.get('endpoint')) || declared?.definition.name;
+        addRoute(declared, { ...parts, alias }, at, file);
       }
     },
     call(node, file) {
@@ -33,10 +34,13 @@ export const flask: Framework = {
       } else if (name === 'add_url_rule') {
         const handlerNode = keywords.get('view_func') ?? args[2];
         const methods = methodsIn(keywords.get('methods')) ?? (callOf(handlerNode) ? undefined : ['GET']);
+        // Without an endpoint, the route goes by its view's name, which a class gets from `as_view`.
+        const endpoint = [keywords.get('endpoint') ?? args[1], callOf(handlerNode)?.args[0]].find(isString);
+        const alias = endpoint ? wordOf(endpoint) : /\w+$/.exec(handlerNode?.text ?? '')?.[0];
         if (handlerNode)
           defineRoute(
             call,
-            { methods, path: textOf(args[0], file), router: routerOf(receiver, file), handlerNode },
+            { methods, path: textOf(args[0], file), router: routerOf(receiver, file), handlerNode, alias },
             file,
           );
       } else if (name === 'add_resource') {

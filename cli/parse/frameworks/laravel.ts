@@ -67,6 +67,11 @@ export const laravel: Framework = {
     },
     'scoped_call_expression member_call_expression'(node, file) {
       const call = callOf(node);
+      if (
+        call?.name === 'route' &&
+        /^\\?(redirect\(\)|url\(\)|Redirect|URL)$/.test(call.receiver?.text ?? '')
+      )
+        return useAlias(call.args[0], file);
       const isRoute =
         call && (VERB.test(call.name) || /^(any|match|view|redirect|(apiR|r)esource)$/.test(call.name));
       const options = isRoute ? optionsOf(call) : undefined;

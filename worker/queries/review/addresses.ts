@@ -1,7 +1,9 @@
 import { ADDRESS_KINDS, HOLE } from '../../core/address-facts';
+import { escapeRegex, usageOf } from '../../core/word-search';
 import { labelOf, type WholeAddress } from '../../graph/addresses/address';
 import type { Graph } from '../../graph/graph';
 import type { Place } from '../place';
+import { isDistinctive } from '../text-net';
 import { type Comparison, lineNow } from './comparison';
 import { placeAt } from './left-behind';
 import { isInert } from './name-traces';
@@ -12,6 +14,8 @@ import type { Trace } from './text-leftovers';
 export interface AddressChange {
   before: WholeAddress;
   after?: WholeAddress;
+  /** The route is served as before, and has lost only the name that code knows it by. */
+  isNameOnly?: boolean;
 }
 
 /** What a parameter is called makes no other route. */
@@ -46,32 +50,36 @@ export function diffAddresses({ old, current }: Comparison, rename: Rename): Add
           handlerOf(current, address).map((sign): [string, WholeAddress] => [sign, address]),
         ),
     );
-    const aliases = new Set(now.map(({ alias }) => alias));
-    const isGone = (address: WholeAddress): boolean =>
-      !kept.has(identityOf(address)) || !aliases.has(address.alias ?? now[0]?.alias);
-    return was
-      .filter(isGone)
-      .map((before) => ({
-        before,
-        after: handlerOf(old, before)
-          .map((sign) => added.get(sign) ?? added.get(rename(sign)))
-          .find(Boolean),
-      }))
-      .filter(({ before }) => !before.name.includes(HOLE));
+    const nameOf = (address: WholeAddress): string => `${address.alias} ${identityOf(address)}`;
+    const [named, aliases] = [new Set(now.map(nameOf)), new Set(now.map(({ alias }) => alias))];
+    return was.flatMap((before): AddressChange[] => {
+      if (kept.has(identityOf(before)))
+        return before.alias && !named.has(nameOf(before)) ? [{ before, isNameOnly: true }] : [];
+      const after = handlerOf(old, before)
+        .map((sign) => added.get(sign) ?? added.get(rename(sign)))
+        .find(Boolean);
+      // A path that could not be read whole may be the same as ever, but a name is known to be gone.
+      return !before.name.includes(HOLE) || (before.alias && !aliases.has(before.alias))
+        ? [{ before, after }]
+        : [];
+    });
   });
 }
 
 /** The uses that reached an address, stand as they did, and reach it no more. */
-export function usesLeftBy({ before, after }: AddressChange, comparison: Comparison): Place[] {
+export function usesLeftBy({ before, after, isNameOnly }: AddressChange, comparison: Comparison): Place[] {
   const { old, current } = comparison;
   const others = new Set(old.addresses.all(before.kind).map(identityOf));
   others.delete(identityOf(before));
   return old.addresses.usesOf(before).flatMap((was) => {
+    if (isNameOnly && !was.isAlias) return [];
+    const note = `still uses ${was.isAlias ? `the route name ${was.name}` : labelOf(before)}`;
     const line = lineNow(comparison, was.path, was.line);
     const meant = new Set(old.addresses.meantBy(was).map(identityOf));
     // A catch-all that now takes the request does not serve it.
     const serves = (address: WholeAddress): boolean =>
       address === after ||
+      (was.isAlias && address.alias === was.name) ||
       before.kind !== 'route' ||
       meant.has(identityOf(address)) ||
       !others.has(identityOf(address));
@@ -85,7 +93,7 @@ export function usesLeftBy({ before, after }: AddressChange, comparison: Compari
           (line === undefined || use.line === line),
       )
       .filter((use) => !current.addresses.meantBy(use).some(serves))
-      .map((use) => placeAt(comparison, use.path, use.line, `still uses ${labelOf(before)}`));
+      .map((use) => placeAt(comparison, use.path, use.line, note));
   });
 }
 
@@ -105,9 +113,28 @@ export function traceOfRoute({ before }: AddressChange, comparison: Comparison):
   return [{ label: start, path: before.path, words: [start], judge }];
 }
 
+const NAMES_ROUTE = /url|redirect|reverse|route|endpoint|view_?name/i;
+
+/** The trace of a route's name that no route has now. A setting or a variable may hold it as a string. */
+export function traceOfRouteName(
+  { before: { alias, path } }: AddressChange,
+  comparison: Comparison,
+): Trace[] {
+  // Rails writes a name as a helper's call, never as a string.
+  if (!alias || path.endsWith('.rb')) return [];
+  if (comparison.current.addresses.all('route').some((route) => route.alias === alias)) return [];
+  const quoted = new RegExp(String.raw`["'](?:[\w-]*[.:])*${escapeRegex(alias)}["']`);
+  const judge: Trace['judge'] = (match) => {
+    if (!usageOf(match.path) || isInert(comparison, match) || !quoted.test(match.text)) return undefined;
+    const signs = Number(isDistinctive(alias)) + Number(NAMES_ROUTE.test(match.text.replace(quoted, '')));
+    return ([undefined, 'medium', 'high'] as const)[signs];
+  };
+  return [{ label: `the route name ${alias}`, path, words: [alias], isShared: !isDistinctive(alias), judge }];
+}
+
 /** One line for each route that moved or went. */
-export function describeRoute({ before, after }: AddressChange): Place[] {
-  if (before.kind !== 'route') return [];
+export function describeRoute({ before, after, isNameOnly }: AddressChange): Place[] {
+  if (before.kind !== 'route' || isNameOnly) return [];
   const { path, line } = after ?? before;
   return [
     {

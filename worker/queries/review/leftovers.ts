@@ -4,7 +4,7 @@ import { paced } from '../paced';
 import type { Place } from '../place';
 import type { SourceReader } from '../source-reader';
 import { isCodeSymbol } from '../spelling';
-import { type AddressChange, traceOfRoute, usesLeftBy } from './addresses';
+import { type AddressChange, traceOfRoute, traceOfRouteName, usesLeftBy } from './addresses';
 import type { Comparison } from './comparison';
 import { tracesOfKeys } from './key-traces';
 import {
@@ -103,6 +103,7 @@ export async function findLeftovers(
   const broken = distinct([...orphans, ...requests, ...imports]);
   const others = [
     ...addresses.flatMap((change) => traceOfRoute(change, comparison)),
+    ...addresses.flatMap((change) => traceOfRouteName(change, comparison)),
     ...earlier.flatMap((path) => tracesOfKeys(path, comparison)),
     ...gone.flatMap((path) => traceOfFile(path, names, comparison)),
   ];
