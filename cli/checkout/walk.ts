@@ -138,12 +138,17 @@ export async function wouldList(checkout: Checkout, parent: string, path: string
   ));
 }
 
+/** How the paths start that are in a checkout's folders that are off. */
+export function readOffPrefixes(root: string): string[] {
+  return readOffFolders()
+    .filter((folder) => isWithin(folder, root))
+    .map((folder) => `${relative(root, folder).replaceAll(sep, '/')}/`);
+}
+
 /** The test of whether a path is not a secret, not excluded, and not in a folder that is off. */
 export function admits({ root, settings: { exclude } }: Checkout): (path: string) => boolean {
   const excluded = exclude.length > 0 ? ignore({ allowRelativePaths: true }).add(exclude) : undefined;
-  const off = readOffFolders()
-    .filter((folder) => isWithin(folder, root))
-    .map((folder) => `${relative(root, folder).replaceAll(sep, '/')}/`);
+  const off = readOffPrefixes(root);
   return (path) =>
     !isSecretFile(path) && !excluded?.ignores(path) && !off.some((folder) => path.startsWith(folder));
 }

@@ -14,9 +14,9 @@ const ISSUED = [
   /eyJ[\w-]{8,1000}\.[\w-]{2,16000}(?:\.[\w-]*){1,3}/,
 ];
 
-/** A key starts a word, or follows an escape. Inside a word, `sk-` is the end of `task-` or `disk-`. */
+/** A key starts a word, or follows an escape or a colour code. Inside a word, `sk-` is the end of `task-` or `disk-`. */
 const ISSUED_KEY = new RegExp(
-  `(?:\\b|(?<=\\\\[nt]|%3D|%20|_))(?:${ISSUED.map(({ source }) => source).join('|')})`,
+  `(?:\\b|(?<=\\\\[nt]|%3D|%20|_|\\[[\\d;]{0,40}[mK]))(?:${ISSUED.map(({ source }) => source).join('|')})`,
   'g',
 );
 
@@ -152,19 +152,44 @@ export function redact(text: string): string {
   return withoutSecrets(plain.replace(/(?<=[^\s\0])\0+(?=[^\s\0])/g, ' ').replaceAll('\0', ''));
 }
 
-/** In code `<Private>` is a component or a type, and a tag that is never closed is only being talked about. */
-const PRIVATE_BLOCK = /()<private>(?:(?!<\/?private>)[\s\S])*<\/private>/g;
+/** A mark, and the line ends of the text that it replaces. */
+function markFor(hidden: string): string {
+  return MARK + '\n'.repeat(hidden.split('\n').length - 1);
+}
 
+/** In code `<Private>` is a component or a type, and a tag that is never closed is only being talked about. */
+function withoutPrivateBlocks(text: string): string {
+  const opened: number[] = [];
+  const blocks: { start: number; end: number }[] = [];
+  for (const { 0: tag, 1: slash, index } of text.matchAll(/<(\/?)private(?:\s[^<>]{0,1000})?(?<!\/)>/g)) {
+    if (!slash) opened.push(index);
+    const start = slash ? opened.pop() : undefined;
+    if (start === undefined) continue;
+    while ((blocks.at(-1)?.start ?? -1) > start) blocks.pop();
+    blocks.push({ start, end: index + tag.length });
+  }
+  let kept = '';
+  let from = 0;
+  for (const { start, end } of blocks) {
+    kept += text.slice(from, start) + markFor(text.slice(start, end));
+    from = end;
+  }
+  return kept + text.slice(from);
+}
+
+/** A line keeps its colour codes unless it holds a secret, which they may part from its name or cut in two. */
 function lineWithoutSecrets(line: string): string {
-  return ANY_HINT.test(line) ? LINE_RULES.reduce((result, rule) => rule(result), line) : line;
+  const plain = line.replace(COLOUR_CODE, '');
+  const keyless = plain === line ? line : plain.replace(ISSUED_KEY, MARK);
+  const safe = ANY_HINT.test(keyless) ? LINE_RULES.reduce((result, rule) => rule(result), keyless) : keyless;
+  return safe === plain ? line : safe;
 }
 
 /** Takes the secrets out of a file, and leaves every line at its number. */
 export function redactSource(text: string): string {
-  const hide = (block: string, kept: string): string =>
-    kept + MARK + '\n'.repeat(block.slice(kept.length).split('\n').length - 1);
-  return [PRIVATE_BLOCK, ...KEY_BLOCKS]
-    .reduce((result, pattern) => result.replace(pattern, hide), text.toWellFormed())
+  const hide = (block: string, kept: string): string => kept + markFor(block.slice(kept.length));
+  const open = withoutPrivateBlocks(text.toWellFormed());
+  return KEY_BLOCKS.reduce((result, pattern) => result.replace(pattern, hide), open)
     .replace(ISSUED_KEY, MARK)
     .split('\n')
     .map(lineWithoutSecrets)

@@ -42,6 +42,8 @@ export interface TextMatches {
   matches: TextMatch[];
   /** Every file with a match and its number of matching lines, best first. */
   files: [path: string, count: number][];
+  /** How many files were not searched, because they are too large for stored source. */
+  oversized?: number;
 }
 
 export interface LineEdit {

@@ -27,7 +27,9 @@ export const CommitUpload = z.object({
   ancestors: z.array(ObjectId).max(LIMITS.storedAncestors),
   firstParents: z.array(ObjectId).max(LIMITS.storedAncestors),
   /** A file that is binary or too large has facts and no text. */
-  files: z.array(z.tuple([Path, FactsKey, ObjectId.nullable()])).max(LIMITS.filesPerCheckout),
+  files: z
+    .array(z.tuple([Path, FactsKey, ObjectId.nullable(), z.literal('oversized').optional()]))
+    .max(LIMITS.filesPerCheckout),
 });
 export type CommitUpload = z.infer<typeof CommitUpload>;
 
@@ -36,7 +38,7 @@ export const BranchMove = z.object({
   commit: ObjectId,
   /** Where it left the default branch, which is kept for reviews. */
   fork: ObjectId.nullable(),
-  /** The commit that the branch is stored at, if the sender has it too, and so knows that the branch has left it. */
+  /** The commit that the branch is stored at, if the sender has it too, and so can tell that the branch was rewritten. */
   knows: ObjectId.nullable(),
 });
 export type BranchMove = z.infer<typeof BranchMove>;

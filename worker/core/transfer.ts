@@ -38,10 +38,10 @@ const SessionRecord = z.object({
   turns: z.int(),
 });
 
-/** What is shared is left out: no file may decide that for the people on another server. */
+/** What is shared, source included, is left out: no file may decide that for the people on another server. */
 const SettingsRecord = z.object({
   type: z.literal('settings'),
-  ...SettingsChange.omit({ sharePassages: true, shareSummaries: true }).shape,
+  ...SettingsChange.omit({ sharePassages: true, shareSummaries: true, storeSource: true }).shape,
 });
 
 /** Opens each project in the owner's export of everything. Only the owner's import of a new project takes it. */

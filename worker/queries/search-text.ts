@@ -1,3 +1,4 @@
+import { formatBytes, LIMITS } from '../core/limits';
 import { rankFiles } from '../core/nearness';
 import type { TextMatch } from '../core/source';
 import { termsOf } from '../core/terms';
@@ -33,7 +34,12 @@ function matchPlace(graph: Graph, { path, line, text }: TextMatch, { detail, con
   };
 }
 
-/** The lines that hold a text or match a regex. Empty when there are none. */
+function describeOversized(count: number): string {
+  const [files, were] = count === 1 ? ['file', 'was'] : ['files', 'were'];
+  return `${count} ${files} over ${formatBytes(LIMITS.storedFileBytes)} ${were} not searched. Search a checkout for more.`;
+}
+
+/** The lines that hold a text or match a regex, and a note of any files that were not searched. */
 export async function searchText(
   graph: Graph,
   reader: SourceReader,
@@ -43,7 +49,7 @@ export async function searchText(
   const { query: pattern, glob, near, budget, context } = request;
   // A line takes about a dozen tokens.
   const most = 4 * Math.ceil(budget / 32);
-  const { matches, files } = await reader.searchText({ pattern, isRegex, glob, near, most });
+  const { matches, files, oversized } = await reader.searchText({ pattern, isRegex, glob, near, most });
   const section = (title: string, inTests: boolean): Section => ({
     title,
     places: matches
@@ -51,13 +57,14 @@ export async function searchText(
       .map((match) => matchPlace(graph, match, request)),
     total: files.reduce((sum, [path, count]) => sum + (isTestFile(path) === inTests ? count : 0), 0),
   });
-  if (files.length === 0) return [];
+  const unsearched = oversized ? [describeOversized(oversized)] : [];
+  if (files.length === 0) return unsearched;
   const title = isRegex ? 'regex matches' : 'text matches';
   const inCode = section(title, false);
   const sections = [inCode, section(inCode.total ? 'in tests' : `${title}, all in tests`, true)];
   const places = sections.flatMap((part) => part.places);
   if (context) await addLinesAround(reader, places, context, budget);
-  return files.length > 10 ? [...sections, `In ${files.length} files.`] : sections;
+  return [...sections, ...(files.length > 10 ? [`In ${files.length} files.`] : []), ...unsearched];
 }
 
 /** Files whose names and comments hold every word of the query, at the definitions that hold the most. */

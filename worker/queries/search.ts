@@ -83,7 +83,7 @@ async function searchSource(view: CodeView, search: Search): Promise<Answer> {
   const asRegex = { ...search, query: query.replace(/^\/(.+)\/$/, '$1') };
   const matched =
     REGEX_SIGNS.test(query) && (await unlessMistaken(() => searchText(graph, reader, true, asRegex)));
-  return matched && !isEmpty(matched) ? matched : [];
+  return matched && !isEmpty(matched) ? matched : literal;
 }
 
 /** The definitions that hold the first matches, with their source. */

@@ -109,7 +109,7 @@ async function isVacant(reach: Reach, listed: string[]): Promise<boolean> {
 
 /**
  * Joins a checkout's project with the one that its new remote names, so that a clone of that remote finds the
- * same memory. Two that both hold memory stay apart until an admin merges them.
+ * same memory. Two that both hold memory, or of which one stores source, stay apart until an admin merges them.
  */
 export async function joinRemote(reach: Reach, remote: string): Promise<void> {
   const space = spaceObject(reach.env, reach.space);
@@ -118,6 +118,13 @@ export async function joinRemote(reach: Reach, remote: string): Promise<void> {
     space.projects(),
   ]);
   if (own === other) return;
+  if (listed.includes(own) && listed.includes(other)) {
+    const settings = await Promise.all(
+      [own, other].map((project) => projectObject(reach.env, reach.space, project).settings()),
+    );
+    // Joining would erase one's stored source, or start to upload that of the other.
+    if (settings.some(({ storeSource }) => storeSource)) return;
+  }
   const ways: [from: string, into: string][] = [
     [other, own],
     [own, other],

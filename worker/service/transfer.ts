@@ -63,6 +63,7 @@ const STAGES: Stage[] = [
     const {
       sharePassages: _,
       shareSummaries: __,
+      storeSource: ___,
       ...settings
     } = await projectObject(env, space, project).settings();
     const changed = Object.entries(settings).filter(([name, value]) => !isDefault(name, value));

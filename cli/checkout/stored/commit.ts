@@ -25,15 +25,15 @@ function* inBatches(blobs: Blob[]): Iterable<Blob[]> {
     yield blobs.slice(start, start + BLOBS_AT_ONCE);
 }
 
-/** The size of a file's text as it would be stored. Nothing if it is not to be. */
-function storedSize(path: string, bytes: Buffer): number | undefined {
+/** The size of a file's text as it would be stored. Nothing if it is not to be, whatever its size. */
+function storedSize(path: string, bytes: Buffer): number | 'oversized' | undefined {
   const text = decodeText(bytes);
   if (text === undefined || isKeyFile(path, text)) return undefined;
   const size = Buffer.byteLength(text);
   // A mark can be longer than the secret that it replaces.
   const isNearLimit = size > LIMITS.storedFileBytes / 4;
   const largest = isNearLimit ? Math.max(size, Buffer.byteLength(storedText(text))) : size;
-  return largest <= LIMITS.storedFileBytes ? size : undefined;
+  return largest <= LIMITS.storedFileBytes ? size : 'oversized';
 }
 
 function storedText(text: string): string {
@@ -88,11 +88,13 @@ export async function storeCommit(hash: string, rules: Rules, supply: Supply): P
     for (const [path, oid] of batch) {
       const bytes = contents.get(path);
       const content = bytes ? { bytes, size: bytes.length } : UNREAD;
-      const [key, size] = [keyOf(path, content), bytes && storedSize(path, bytes)];
+      const [key, size] = [keyOf(path, content), bytes ? storedSize(path, bytes) : ('oversized' as const)];
       contents.set(path, content.bytes);
       states.set(path, { key, size: content.size, stamp: '' });
-      files.push([path, key, size === undefined ? null : oid]);
-      if (size !== undefined) sizes.set(oid, size);
+      files.push(
+        size === 'oversized' ? [path, key, null, size] : [path, key, size === undefined ? null : oid],
+      );
+      if (typeof size === 'number') sizes.set(oid, size);
     }
     await supplyFacts(states, { ...supply, contents });
   }

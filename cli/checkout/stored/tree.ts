@@ -5,6 +5,7 @@ import type { Checkout } from '../checkout';
 import { git, gitBytes } from '../git';
 import { readSettings } from '../settings-file';
 import { servesCommitted } from '../source/committed';
+import { readOffPrefixes } from '../walk';
 
 export type Blob = [path: string, oid: string];
 
@@ -15,7 +16,7 @@ export interface Rules {
   admits(path: string): boolean;
 }
 
-/** The checkout's own `exclude`, and that of the commit, which may be newer than what is checked out. */
+/** The checkout's own `exclude` and folders that are off, and the commit's `exclude`, which may be newer than what is checked out. */
 export async function readRules(checkout: Checkout, commit: string): Promise<Rules> {
   const name = `${commit}:${SETTINGS_FILE}`;
   const bytes = await gitBytes(checkout.root, ['cat-file', 'blob', name]);
@@ -24,8 +25,9 @@ export async function readRules(checkout: Checkout, commit: string): Promise<Rul
   const tests = lists.map((exclude) =>
     servesCommitted({ ...checkout, settings: { ...checkout.settings, exclude } }),
   );
+  const off = readOffPrefixes(checkout.root).map((prefix) => `/${prefix}`);
   return {
-    id: shortHash(JSON.stringify([...new Set(lists.flat())].sort())),
+    id: shortHash(JSON.stringify([...new Set([...lists.flat(), ...off])].sort())),
     admits: (path) => tests.every((test) => test(path)),
   };
 }

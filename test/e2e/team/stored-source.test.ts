@@ -180,7 +180,7 @@ test('it is off by default, an open link hears it go on, and turning it off dele
   expect(await api('/source')).toMatchObject({ isOn: false, texts: 0 });
 });
 
-test('a text is stored once, and only a clone that knows better moves a branch back', async () => {
+test('a text is stored once, and a branch follows a rewrite but never moves back', async () => {
   const { cwd, remote, run, find, api, head } = await shop();
   const behind = cloneOf(remote);
   await run('sync');
@@ -191,7 +191,13 @@ test('a text is stored once, and only a clone that knows better moves a branch b
   expect(await find('brand new')).toContain('new.txt');
   expect(await api('/source')).toMatchObject({ texts: 5 });
 
+  // It now has the newer commit, but not as that of main.
+  git(behind, 'fetch', '--refmap=', 'origin', 'main:newer');
+  await sheaf.text(['sync'], { cwd: behind });
+  expect(await find('brand new')).toContain('new.txt');
+
   git(cwd, 'reset', '--hard', head);
+  commit(cwd, '--- other.txt\nrewritten');
   git(cwd, 'push', '--force');
   await run('sync');
   expect(await find('brand new')).not.toContain('new.txt');
@@ -207,6 +213,10 @@ test('a repo with no remote stores its commits, which answer their owner too whi
   const read = (path: string) => sheaf.tool(project, 'read', { paths: [path] }).catch(String);
   expect(await read('src/cart.ts')).toMatch(/^\(No link: from stored source, branch main[\s\S]*fifty/);
   expect(await read('dump.sql:1-2')).not.toContain('select');
+  const find = (more = {}) => sheaf.tool(project, 'search', { query: 'select 1;', kind: 'text', ...more });
+  expect(await find()).toContain('1 file over 1.9 MB was not searched');
+  expect(await find({ kind: 'auto' })).toContain('1 file over 1.9 MB was not searched');
+  expect(await find({ glob: 'src/**' })).not.toContain('not searched');
   // A backtracking engine would never finish.
   expect(await sheaf.tool(project, 'search', { query: '^(a+)+$', kind: 'regex' })).not.toContain('long.txt');
 });
@@ -242,4 +252,55 @@ test('without stored source too, people with no checkout get the default branch'
 
   await run('project', 'settings', '--default-branch', 'gifts');
   expect(await outline()).toContain('gift.ts');
+});
+
+test('an export leaves the setting out, and an import does not turn it on', async () => {
+  const { project, run, api } = await shop();
+  const owner = actor(sheaf, () => project, sheaf.token());
+  expect(JSON.stringify(await owner.exported())).not.toContain('storeSource');
+  await run('project', 'settings', '--no-store-source');
+  await owner.api('/import', { records: [{ type: 'settings', storeSource: true, defaultBranch: 'next' }] });
+  expect(await api('/source')).toMatchObject({ isOn: false, defaultBranch: 'next' });
+});
+
+test('a new remote does not join two projects if one stores source', async () => {
+  const [storing, plain] = [await shop(), await shop({ stores: false })];
+  for (const { run } of [storing, plain]) await run('sync');
+  const member = await tokenFor(sheaf, { person: 'bo', role: 'member' });
+  for (const [own, other] of [
+    [storing, plain],
+    [plain, storing],
+  ]) {
+    await actor(sheaf, () => own.project, member).api('/names', { remote: other.project });
+    expect(await storing.api('/source')).toMatchObject({ isOn: true, texts: 4 });
+    expect(await plain.api('/source')).toMatchObject({ isOn: false, texts: 0 });
+  }
+});
+
+test.each([
+  ['member', 'main'],
+  ['sync', 'next'],
+  ['admin', 'next'],
+])('after a token of role %s names a new default branch, it is %s', async (role, expected) => {
+  const { remote, project, run, api } = await shop({ stores: false });
+  await run('sync');
+  const event = join(scratchFolder(), 'event.json');
+  writeFileSync(event, JSON.stringify({ repository: { default_branch: 'next' } }));
+  const clone = cloneOf(remote);
+  const SHEAF_TOKEN = await tokenFor(sheaf, { person: `ci-${role}`, role });
+  const env = { SHEAF_URL: sheaf.url, SHEAF_TOKEN, GITHUB_WORKSPACE: clone, GITHUB_EVENT_PATH: event };
+  await sheaf.text(['sync', '--project', project], { cwd: clone, env });
+  expect(await api('/source')).toMatchObject({ defaultBranch: expected });
+});
+
+test('a folder that is turned off leaves the stored commit, and comes back when it is on', async () => {
+  const { run, find } = await shop();
+  await run('sync');
+  expect(await find('totalOf')).toContain('cart.liquid');
+  await run('off', 'views');
+  await run('sync');
+  expect(await find('totalOf')).not.toContain('cart.liquid');
+  await run('on', 'views');
+  await run('sync');
+  expect(await find('totalOf')).toContain('cart.liquid');
 });

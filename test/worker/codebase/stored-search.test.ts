@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patternOf } from '../../../worker/codebase/stored/pattern';
+import { searchTree } from '../../../worker/codebase/stored/search';
 import { redactSource } from '../../../worker/core/redact';
 
 const RUNS = { seed: 19, numRuns: 500 };
@@ -64,6 +65,12 @@ test('redacting a file leaves every line at its number, and no secret', () => {
     `<private>\n${secret}\n</private>\n`,
     `password = "${secret}"\n`,
     `url = "postgres://app:${secret}@db/app"\n`,
+    `<private reason="x">\n${secret}\n</private>\n`,
+    `<private>${secret}\n<private>a</private>\n${secret}</private>\n`,
+    `\x1b[1;32mghp_${secret}\x1b[0m\n`,
+    `echo "\\033[32mghp_${secret}"\n`,
+    `token: \x1b[32m${secret}\x1b[0m\n`,
+    '<private>\n',
     '<Private>\n',
     '\n',
   ];
@@ -75,4 +82,21 @@ test('redacting a file leaves every line at its number, and no secret', () => {
     }),
     RUNS,
   );
+});
+
+test('redacting a file keeps harmless colour codes, and a tag that is never closed', () => {
+  const text = '\x1b[32mpassed\x1b[0m\nWrite <private> before it.\n';
+  expect(redactSource(`${text}<private>a</private>`)).toBe(`${text}[redacted]`);
+});
+
+test.each([0, 1])('a text that is deleted after %i reads ends the search with a conflict', async (reads) => {
+  const texts = Array(reads).fill('needle');
+  const tree = {
+    candidates: () => ['a.ts'],
+    text: () => texts.pop(),
+    oversized: () => [],
+    skipped: () => new Map(),
+  };
+  const search = searchTree(tree, { pattern: 'needle', isRegex: false, most: 10 });
+  await expect(search).rejects.toMatchObject({ code: 'conflict' });
 });

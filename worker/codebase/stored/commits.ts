@@ -42,7 +42,7 @@ export function commitOf(snapshot: string): string | undefined {
 /** The commits that a project keeps apart from any checkout, and the branches that name them. */
 export class Commits {
   readonly #sql: SqlStorage;
-  /** Each path's value is its facts key and, after a space, its text's key. */
+  /** Each path's value is its facts key and, after a space, its text's key. A third word says why it has none. */
   readonly #files: SnapshotFiles;
 
   constructor(sql: SqlStorage) {
@@ -81,6 +81,13 @@ export class Commits {
     return files;
   }
 
+  /** The paths that have no text because of their size. */
+  oversized(hash: string): string[] {
+    return [...this.#files.entries(snapshotOf(hash))].flatMap(([path, keys]) =>
+      keys.endsWith(' oversized') ? path : [],
+    );
+  }
+
   /** Adds to `keys` every one that a commit names. */
   keysInUse(kind: 'facts' | 'text', keys = new Set<string>()): Set<string> {
     for (const { hash } of this.all()) for (const key of this.files(hash, kind).values()) keys.add(key);
@@ -89,7 +96,10 @@ export class Commits {
 
   put(commit: Omit<CommitUpload, 'rules'> & Pick<StoredCommit, 'rules'>): void {
     const { hash, committedAt, rules, ancestors, firstParents, files } = commit;
-    const entries = files.map(([path, facts, text]): [string, string] => [path, `${facts} ${text ?? ''}`]);
+    const entries = files.map(([path, facts, text, lack]): [string, string] => [
+      path,
+      `${facts} ${text ?? ''}${lack ? ` ${lack}` : ''}`,
+    ]);
     this.#files.write(snapshotOf(hash), entries, 'others');
     this.#sql.exec(
       'INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?)',

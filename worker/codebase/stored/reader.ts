@@ -21,6 +21,7 @@ const MOST_CHANGED_LINES = 2000;
 interface Keys {
   facts: Map<string, string>;
   texts: Map<string, string>;
+  oversized: string[];
 }
 
 /** Reads stored commits as a link reads a working tree. */
@@ -75,6 +76,7 @@ export class StoredReaders {
     const keys = this.#held.get(hash) ?? {
       facts: commits.files(hash, 'facts'),
       texts: commits.files(hash, 'text'),
+      oversized: commits.oversized(hash),
     };
     this.#held.delete(hash);
     this.#held.set(hash, keys);
@@ -83,7 +85,7 @@ export class StoredReaders {
   }
 
   #treeOf(hash: string): Tree {
-    const { facts, texts } = this.#keysOf(hash);
+    const { facts, texts, oversized } = this.#keysOf(hash);
     return {
       candidates: (trigrams) => {
         const matching = trigrams === undefined ? undefined : this.#store.texts.matching(trigrams);
@@ -92,6 +94,7 @@ export class StoredReaders {
         return paths.sort();
       },
       text: (path) => this.#store.texts.get(texts.get(path) ?? ''),
+      oversized: () => oversized,
       skipped: (paths) => {
         const reasons = new Map(this.#facts.holdings(paths.flatMap((path) => facts.get(path) ?? [])).skipped);
         return new Map(paths.map((path) => [path, reasons.get(facts.get(path) ?? '') ?? '']));

@@ -1,3 +1,4 @@
+import { SheafError } from '../../core/errors';
 import { globFilter } from '../../core/glob';
 import { splitLines } from '../../core/lines';
 import { rankFiles } from '../../core/nearness';
@@ -14,8 +15,17 @@ export interface Tree {
   /** The paths with a text that meets a query of the trigram index. */
   candidates(trigrams: string | undefined): string[];
   text(path: string): string | undefined;
+  /** The paths that have no text because of their size. */
+  oversized(): string[];
   /** Why each of `paths` that was not parsed was not. */
   skipped(paths: string[]): Map<string, string>;
+}
+
+/** A candidate had a text when the search began, but other requests run during its pauses. */
+function textOf(tree: Tree, path: string): string {
+  const text = tree.text(path);
+  if (text !== undefined) return text;
+  throw new SheafError('conflict', 'The stored source was deleted during the search. Search again.');
 }
 
 /** How many matches a text has, and the lines of the first `most`. */
@@ -46,8 +56,9 @@ async function findHits(
 export async function searchTree(tree: Tree, query: TextQuery): Promise<TextMatches> {
   const [pattern, pace] = [patternOf(query), new SearchPace()];
   const counts = new Map<string, number>();
+  const oversized = tree.oversized().filter(globFilter(query.glob)).length;
   for (const path of tree.candidates(pattern.trigrams).filter(globFilter(query.glob))) {
-    const { count } = await findHits(tree.text(path) ?? '', pattern, 0, pace);
+    const { count } = await findHits(textOf(tree, path), pattern, 0, pace);
     if (count > 0) counts.set(path, count);
   }
   const ranked = rankFiles(counts.keys(), query.near, query.pattern);
@@ -56,12 +67,12 @@ export async function searchTree(tree: Tree, query: TextQuery): Promise<TextMatc
   let matches = 0;
   for (const [path, count] of files) {
     if (matches >= query.most) break;
-    const { hits, lines } = await findHits(tree.text(path) ?? '', pattern, query.most, pace);
+    const { hits, lines } = await findHits(textOf(tree, path), pattern, query.most, pace);
     // A copy, since a slice of a text keeps all of it in memory.
     found.push(structuredClone(matchesAt(path, lines, hits, query)));
     matches += Math.min(count, query.most / 4);
   }
-  return shareRoom(found, files, query);
+  return { ...shareRoom(found, files, query), oversized };
 }
 
 export function findWordsInTree(tree: Tree, query: WordQuery): Promise<WordMatches> {
@@ -70,7 +81,7 @@ export function findWordsInTree(tree: Tree, query: WordQuery): Promise<WordMatch
   const skipped = tree.skipped(candidates);
   const holders = candidates.filter((path) => isSearched(path, skipped.get(path)));
   return gatherWords(query, holders, async (path) => {
-    const text = tree.text(path) ?? '';
+    const text = textOf(tree, path);
     if (pace.spend(text.length * query.words.length)) await pace.pause();
     return query.words.some((word) => text.includes(word)) ? splitLines(text) : [];
   });

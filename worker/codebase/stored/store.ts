@@ -149,10 +149,12 @@ export class SourceStore {
     this.#requireOn();
     const [held, next] = [this.commitAt(name), this.commits.get(commit)];
     if (!next?.rules) throw new SheafError('conflict', 'That commit is not stored. Run `sheaf sync` again.');
-    if (held?.rules && held.hash !== commit && held.hash !== knows) {
+    if (held?.rules && held.hash !== commit) {
       const follows = this.commits.lineage(commit).ancestors.includes(held.hash);
       const precedes = this.commits.lineage(held.hash).ancestors.includes(commit);
-      if (!follows && (precedes || next.committedAt < held.committedAt)) return false;
+      // A clone can have the held commit through another branch, and still be behind on this one.
+      if (precedes) return false;
+      if (!follows && held.hash !== knows && next.committedAt < held.committedAt) return false;
     }
     this.commits.moveBranch(name, commit, fork);
     this.#dropOldBranches();

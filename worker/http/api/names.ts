@@ -43,7 +43,8 @@ export const nameRoutes: Route[] = [
   defineRoute({
     method: 'POST',
     path: '/projects/:project/names',
-    summary: "Join a project with the one that its checkout's new remote names, unless both hold memory.",
+    summary:
+      "Join a project with the one that its checkout's new remote names, unless both hold memory or one stores source.",
     body: z.strictObject({ remote: ProjectName }),
     returns: Names,
     async handle(context, { remote }) {

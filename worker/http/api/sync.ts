@@ -61,11 +61,15 @@ export const syncRoutes: Route[] = [
     limit: LIMITS.uploadBytes,
     async handle(context, change) {
       const { env, space, project, person } = await placeRequest(context);
+      const { role } = context.get('caller').grant;
+      // The default branch is what everyone is answered from, so only CI or an admin may replace it.
+      const isTrusted = role === 'sync' || role === 'admin' || role === 'owner';
+      const trunk = change.trunk && { ...change.trunk, isFresh: change.trunk.isFresh && isTrusted };
       const receipt = await codebaseObject(env, space, project).changeSnapshot(
         checkoutOf(context),
         person,
-        change,
-        context.get('caller').grant.role === 'sync',
+        { ...change, trunk },
+        role === 'sync',
       );
       if (change.base === null) {
         await spaceObject(env, space).addRoot(person, change.root, project);
