@@ -4,8 +4,17 @@ import type { QUERIES, QueryName } from '../queries';
 import type { Asker } from './choice';
 import { codebaseObject } from './object';
 
-export const PARTIAL_NOTICE =
-  '(partial: the query stopped at its deadline. Ask again to go on from there, or narrow it.)';
+/** The graph keeps what it has worked out, while a text search starts over. */
+const PARTIAL_NOTICES = {
+  graph: '(partial: the query stopped at its deadline. Ask again to go on from there, or narrow it.)',
+  text: '(partial: the text search stopped short. Narrow it with glob, or give the regex more plain text.)',
+};
+
+export type StoppedWork = keyof typeof PARTIAL_NOTICES;
+
+export function isPartialNotice(notice: string): boolean {
+  return Object.values(PARTIAL_NOTICES).includes(notice);
+}
 
 type Query<Name extends QueryName> = (typeof QUERIES)[Name];
 
@@ -27,7 +36,7 @@ export function codebaseOf(
     const asker = { space, person, project, cwd, branch, checkout };
     const answer = await codebaseObject(env, space, project).ask(asker, name, args);
     for (const notice of answer.notices) notices.add(notice);
-    if (answer.isPartial) notices.add(PARTIAL_NOTICE);
+    if (answer.stopped) notices.add(PARTIAL_NOTICES[answer.stopped]);
     onFiles?.(answer.files);
     return JSON.parse(answer.json);
   };

@@ -12,6 +12,7 @@ import { eraseObject, measureObject, migrateObject } from '../platform/object-sc
 import { projectObject } from '../project/object';
 import { QUERIES, type QueryName } from '../queries';
 import type { CodeView } from '../queries/view';
+import type { StoppedWork } from './ask';
 import { CHECKOUTS_SCHEMA, type Checkout, Checkouts, DETACHED_SCHEMA } from './checkouts';
 import { type Asker, chooseCheckout } from './choice';
 import { FACTS_SCHEMA, FactsStore } from './facts-store';
@@ -212,7 +213,7 @@ export class Codebase extends DurableObject<Env> {
     asker: Asker,
     name: QueryName,
     args: unknown,
-  ): Promise<{ json: string; notices: string[]; files: Source[]; isPartial: boolean }> {
+  ): Promise<{ json: string; notices: string[]; files: Source[]; stopped?: StoppedWork }> {
     const { view, notices } = await this.#viewer.open(asker, {
       standIn: standInFor(name, args),
       asSynced: AS_SYNCED.has(name),
@@ -223,7 +224,8 @@ export class Codebase extends DurableObject<Env> {
     const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(asker, paths, anchors);
     const result = await query({ ...view, pace, tiesNear, person: asker.person }, args);
     const files = filesNamedIn(result, view.graph.snapshot);
-    return { json: JSON.stringify(result), notices, files, isPartial: pace.isStopped };
+    const stopped = view.reader?.isPartial ? 'text' : pace.isStopped ? 'graph' : undefined;
+    return { json: JSON.stringify(result), notices, files, stopped };
   }
 
   /**

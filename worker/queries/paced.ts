@@ -6,9 +6,13 @@ export async function paced<Result>({ pace }: Pick<CodeView, 'pace'>, work: () =
   return pace ? pace.run(work) : work();
 }
 
+export function isCutShort({ pace, reader }: Pick<CodeView, 'pace' | 'reader'>): boolean {
+  return Boolean(pace?.isStopped || reader?.isPartial);
+}
+
 /** What a query found before its deadline. Its prose is left out, since that may say "none" or count all. */
-export function asFarAsKnown({ pace }: Pick<CodeView, 'pace'>, answer: Answer): Answer {
-  if (!pace?.isStopped) return answer;
+export function asFarAsKnown(view: Pick<CodeView, 'pace' | 'reader'>, answer: Answer): Answer {
+  if (!isCutShort(view)) return answer;
   return [
     ...answer.filter((part) => typeof part !== 'string'),
     'The search was cut short, so there may be more.',

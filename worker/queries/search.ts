@@ -10,7 +10,7 @@ import { addSource } from './add-source';
 import type { Leads } from './context/rank';
 import { findDecisions } from './decisions';
 import { definitionPlace } from './describe';
-import { asFarAsKnown, paced } from './paced';
+import { asFarAsKnown, isCutShort, paced } from './paced';
 import { filesAt, similarFiles } from './paths';
 import { type Answer, type Place, placesIn } from './place';
 import { fileRoutes, isRouteQuery, noteRoutes, routeHandlers } from './routes';
@@ -211,7 +211,7 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
   }
   const answer = await searchByKind(view, { ...request, near, expand, isWanted });
   noteRoutes(view.graph, placesIn(answer));
-  if (view.pace?.isStopped) return asFarAsKnown(view, answer);
+  if (isCutShort(view)) return asFarAsKnown(view, answer);
   if (!isEmpty(answer)) return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
   const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
   const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';

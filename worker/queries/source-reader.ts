@@ -10,6 +10,8 @@ export interface SourceReader {
   searchText: Call<'searchText'>;
   findWords: Call<'findWords'>;
   markShown: Call<'markShown'>;
+  /** Set once a text search of this query has stopped short, so that finding nothing proves nothing. */
+  isPartial?: boolean;
   /** These two need the repo's history, which only a link has. */
   diff?: Call<'diff'>;
   companions?: Call<'companions'>;

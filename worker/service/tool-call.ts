@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Caller } from '../access/caller';
 import { checkNeed, needOfTool } from '../access/permissions';
 import { type Hints, resolveSessionScope } from '../access/scope';
-import { codebaseOf, PARTIAL_NOTICE } from '../codebase/ask';
+import { codebaseOf, isPartialNotice } from '../codebase/ask';
 import { contextOf } from '../context';
 import { countTokens, withinBudget } from '../core/budget';
 import { asSheafError, SheafError, validate } from '../core/errors';
@@ -87,5 +87,5 @@ export async function callTool(
   const data = await tool.run(input, context).catch((error) => refuseWithin(budgetIn(input), error));
   const text = textOf(tool, input, data, [...notices]);
   credits.settle(text, tool.readsCode && tool.readOnly);
-  return { project: scope.project, text, data, partial: notices.has(PARTIAL_NOTICE) || undefined };
+  return { project: scope.project, text, data, partial: [...notices].some(isPartialNotice) || undefined };
 }

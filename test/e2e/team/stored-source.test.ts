@@ -86,6 +86,9 @@ describe('a teammate with only a token gets the answer of a link, and the commit
     ['search', { query: '^export \\w+ (total|check)o', kind: 'regex' }, 'src/checkout.ts'],
     ['search', { query: '\\p{Lu}{4}', kind: 'regex' }, 'README.md'],
     ['search', { query: 'tax;\\n\\}', kind: 'regex' }, 'src/cart.ts'],
+    ['search', { query: 'starts at', kind: 'text', context: 1 }, '3\t  return prices.length'],
+    ['search', { query: 'totalOf', context: 2 }, '4\t}'],
+    ['search', { query: 'total(Of|:)', kind: 'regex', context: 50 }, '1\timport'],
     ['graph', { relation: 'callers', target: 'totalOf' }, 'views/cart.liquid'],
     ['get_project_context', { task: 'when does free shipping start', detail: 'full' }, 'starts at fifty'],
     ['review', { base: 'main', detail: 'full' }, 'src/checkout.ts'],
@@ -219,6 +222,18 @@ test('a repo with no remote stores its commits, which answer their owner too whi
   expect(await find({ glob: 'src/**' })).not.toContain('not searched');
   // A backtracking engine would never finish.
   expect(await sheaf.tool(project, 'search', { query: '^(a+)+$', kind: 'regex' })).not.toContain('long.txt');
+});
+
+test('a search that cannot finish is marked partial, and never says that there is no match', async () => {
+  const { run, api } = await shop({ fixture: `--- a.txt\n${'z'.repeat(600_000)}\n--- b.txt\nzebra` });
+  await run('sync');
+  const search = (query: string) => api('/tools/search', { query, kind: 'regex' });
+  expect(await search('\\d{1000}|ze')).toMatchObject({
+    partial: true,
+    text: expect.stringMatching(/\(partial: [\s\S]*b\.txt:1/),
+  });
+  expect((await search('\\d{1000}')).text).toMatch(/\(partial: .*\)\nThe search was cut short/);
+  expect(await search('\\d{10}')).not.toHaveProperty('partial');
 });
 
 test('source past the limit is refused before any is sent', async () => {

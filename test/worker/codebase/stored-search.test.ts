@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { patternOf } from '../../../worker/codebase/stored/pattern';
 import { searchTree } from '../../../worker/codebase/stored/search';
 import { redactSource } from '../../../worker/core/redact';
@@ -7,6 +7,24 @@ import { redactSource } from '../../../worker/core/redact';
 const RUNS = { seed: 19, numRuns: 500 };
 const joined = (pieces: string[], minLength = 0) =>
   fc.array(fc.constantFrom(...pieces), { minLength, maxLength: 12 }).map((parts) => parts.join(''));
+
+const treeOf = (texts: Record<string, string>) => ({
+  candidates: () => Object.keys(texts),
+  text: (path) => texts[path],
+  oversized: () => [],
+  skipped: () => new Map(),
+});
+
+/** Has each pause of a search take a second on a clock of the test's own. */
+function slowPauses(): void {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.stubGlobal('scheduler', { wait: async () => vi.setSystemTime(Date.now() + 1000) });
+}
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
 
 /** Whether a text meets a query of the index, which ignores case. */
 function meets(text: string, query: string | undefined): boolean {
@@ -91,12 +109,24 @@ test('redacting a file keeps harmless colour codes, and a tag that is never clos
 
 test.each([0, 1])('a text that is deleted after %i reads ends the search with a conflict', async (reads) => {
   const texts = Array(reads).fill('needle');
-  const tree = {
-    candidates: () => ['a.ts'],
-    text: () => texts.pop(),
-    oversized: () => [],
-    skipped: () => new Map(),
-  };
+  const tree = { ...treeOf({ 'a.ts': '' }), text: () => texts.pop() };
   const search = searchTree(tree, { pattern: 'needle', isRegex: false, most: 10 });
   await expect(search).rejects.toMatchObject({ code: 'conflict' });
+});
+
+test('at its deadline a search gives what it has, from the best files', async () => {
+  slowPauses();
+  const line = `${'7'.repeat(500)}\n`;
+  const tree = treeOf({ 'docs/a.md': line.repeat(400), 'src/z.ts': line });
+  expect(await searchTree(tree, { pattern: '\\d{500}', isRegex: true, most: 8 })).toMatchObject({
+    isPartial: true,
+    files: [['src/z.ts', 1]],
+    matches: [{ path: 'src/z.ts', line: 1 }],
+  });
+});
+
+test('a regex that reads the rest of a file for each match meets its deadline too', async () => {
+  slowPauses();
+  const query = { pattern: 'a(?s:.*\\nend)?', isRegex: true, most: 8 };
+  expect((await searchTree(treeOf({ 'a.ts': 'a\n'.repeat(50_000) }), query)).isPartial).toBe(true);
 });

@@ -12,7 +12,7 @@ export interface Pattern {
   /** What a character can cost at worst, where a plain search costs 1. */
   weight: number;
   mayMatch(text: string): boolean;
-  /** The lines that each match hit, and between them how many characters were searched. */
+  /** The lines that each match hit, and before each piece of work the most characters that it may read. */
   steps(text: string, lines: string[], wantsPlaces: boolean): Iterable<LineHit[] | number>;
 }
 
@@ -43,15 +43,18 @@ function compile(regex: string, flags: number): RE2JS {
 
 function* byLine(lines: string[], find: (line: string) => number): Iterable<LineHit[] | number> {
   for (const [index, line] of lines.entries()) {
+    yield line.length + 1;
     const at = find(line);
     if (at >= 0) yield [[index + 1, at]];
-    yield line.length + 1;
   }
 }
 
 function* byMatch(text: string, lines: string[], regex: RE2JS): Iterable<LineHit[] | number> {
+  yield text.length;
+  // Whether there is a match is found many times faster than where it is.
+  if (!regex.test(text)) return;
   const matcher = regex.matcher(text);
-  let [line, lineStart, lastHit, searched] = [1, 0, 0, 0];
+  let [line, lineStart, lastHit] = [1, 0, 0];
   const nextStart = (): number => lineStart + (lines[line - 1]?.length ?? 0) + 1;
   while (matcher.find()) {
     const [start, end] = [matcher.start(), matcher.end()];
@@ -63,8 +66,8 @@ function* byMatch(text: string, lines: string[], regex: RE2JS): Iterable<LineHit
       if (nextStart() >= end) break;
     }
     if (hits.length > 0) yield hits;
-    yield end - searched + 1;
-    searched = end;
+    // To be sure of where a match ends, the regex may have to read all the rest.
+    yield text.length - end;
   }
 }
 

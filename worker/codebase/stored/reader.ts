@@ -54,14 +54,18 @@ export class StoredReaders {
         return { refused: messageOf(error) };
       }
     };
-    return {
+    const reader: SourceReader = {
       read: async ({ path }) => this.#readLines(hash, path).join('\n'),
       excerpts: async ({ ranges, session }) => ranges.map((range) => excerpt(range, session)),
       mentions: async ({ paths, terms }) => {
         const tree = this.#treeOf(hash);
         return paths.map((path) => mentionsIn(splitLines(tree.text(path) ?? ''), terms));
       },
-      searchText: (query) => searchTree(this.#treeOf(hash), query),
+      searchText: async (query) => {
+        const { isPartial, ...found } = await searchTree(this.#treeOf(hash), query);
+        reader.isPartial ||= isPartial;
+        return found;
+      },
       findWords: (query) => findWordsInTree(this.#treeOf(query.commit ?? hash), query),
       markShown: async ({ ranges, session }) => {
         for (const range of ranges) this.#shown.add(shownKey(range.path, session), range);
@@ -69,6 +73,7 @@ export class StoredReaders {
       },
       diff: (query) => this.#compare({ ...query, to: query.to ?? hash }),
     };
+    return reader;
   }
 
   #keysOf(hash: string): Keys {

@@ -1,4 +1,4 @@
-import { PARTIAL_NOTICE } from '../../codebase/ask';
+import { isPartialNotice } from '../../codebase/ask';
 import type { CheckoutStatus } from '../../core/sync';
 import { Tag, type View, When } from './parts';
 import { Message } from './prose';
@@ -28,7 +28,7 @@ export function ReadFrom({ visit, notices }: { visit: Visit; notices: string[] }
   const { checkout, offered, me, query } = visit;
   if (!checkout && notices.length === 0) return null;
   const isOwn = checkout?.person === me.person;
-  const isLive = checkout?.linked === true && notices.every((notice) => notice === PARTIAL_NOTICE);
+  const isLive = checkout?.linked === true && notices.every(isPartialNotice);
   const isMissed = isOwn && query.checkout && ![checkout.id, checkout.root].includes(query.checkout);
   const nameOf = (one: CheckoutStatus): View => (
     <>
