@@ -6,6 +6,7 @@ import { dashboard } from './dashboard';
 import { bearerToken, proxyTokenInHeader, proxyTokenInPath } from './entry';
 import { failureResponse } from './failure';
 import { serveMcp } from './mcp';
+import { mcpCors } from './mcp-origins';
 import { oauth } from './oauth';
 import { checkSecrets, preconditions } from './preconditions';
 import { proxyRoute } from './proxy';
@@ -28,6 +29,8 @@ app.route(
 
 app.all('/v1/*', proxyTokenInHeader, proxyRoute);
 app.all('/k/:token/v1/*', proxyTokenInPath, proxyRoute);
+
+app.use('/mcp', mcpCors);
 
 // Every route below needs a bearer token.
 app.use(bearerToken);

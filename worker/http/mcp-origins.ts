@@ -1,5 +1,8 @@
-import { localhostAllowedOrigins } from '@modelcontextprotocol/server';
+import { localhostAllowedOrigins, originValidationResponse } from '@modelcontextprotocol/server';
+import type { Context } from 'hono';
+import { cors } from 'hono/cors';
 import type { Env } from '../platform/env';
+import type { App } from './request';
 
 /** Chat products whose connectors call `/mcp`. A request from one still needs its token. */
 const CONNECTORS = ['claude.ai', 'claude.com', 'chatgpt.com'];
@@ -15,3 +18,11 @@ export function allowedOriginHosts(request: Request, env: Env): string[] {
   const own = protocol === 'https:' ? [hostname] : [];
   return [...localhostAllowedOrigins(), ...own, ...CONNECTORS, ...given];
 }
+
+/** A browser's preflight carries no token, and its page must be able to read the 401 that starts a sign-in. */
+export const mcpCors = cors({
+  origin: (origin, { req, env }: Context<App>) =>
+    originValidationResponse(req.raw, allowedOriginHosts(req.raw, env)) ? null : origin,
+  exposeHeaders: ['mcp-session-id', 'www-authenticate', 'retry-after'],
+  maxAge: 86_400,
+});

@@ -45,6 +45,9 @@ export async function serveMcp(context: Context<App>): Promise<Response> {
     ? offerOf({ editing: false })
     : await chooseOffer(context.env, context.get('caller'), hintsOf(context));
   const allowedOriginHostnames = allowedOriginHosts(context.req.raw, context.env);
-  const handler = createMcpHandler(() => serverFor(context, offer), { allowedOriginHostnames });
+  const handler = createMcpHandler(() => serverFor(context, offer), {
+    allowedOriginHostnames,
+    corsOptions: false,
+  });
   return handler.fetch(context.req.raw, { parsedBody });
 }

@@ -92,7 +92,27 @@ test.each([
     'content-type': 'application/json',
   };
   const body = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
-  expect((await sheaf.fetch('/mcp', { headers, body })).status).toBe(status);
+  const reply = await sheaf.fetch('/mcp', { headers, body });
+  expect(reply.status).toBe(status);
+  expect(reply.headers.get('access-control-allow-origin')).toBe(status === 200 ? origin : null);
+});
+
+test('a page in a browser gets through its preflights with no token, and can read how to sign in', async () => {
+  const origin = 'http://localhost:6274';
+  const preflight = async (path, from = origin) => {
+    const headers = { origin: from, 'access-control-request-headers': 'authorization,x-sheaf-project' };
+    const reply = await fetch(sheaf.url + path, { method: 'OPTIONS', headers });
+    const allowed = (name) => reply.headers.get(`access-control-allow-${name}`);
+    return [reply.status, allowed('origin'), allowed('headers')];
+  };
+  expect(await preflight('/mcp')).toEqual([204, origin, 'authorization,x-sheaf-project']);
+  expect((await preflight('/mcp', 'https://stranger.example'))[1]).toBeNull();
+  for (const end of ['', '/mcp']) {
+    expect((await preflight(`/.well-known/oauth-protected-resource${end}`)).slice(0, 2)).toEqual([204, '*']);
+  }
+  const { status, headers } = await fetch(`${sheaf.url}/mcp`, { method: 'POST', headers: { origin } });
+  expect([status, headers.get('access-control-allow-origin')]).toEqual([401, origin]);
+  expect(headers.get('access-control-expose-headers')).toContain('www-authenticate');
 });
 
 test('a code works once', async () => {

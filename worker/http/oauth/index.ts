@@ -1,5 +1,6 @@
 import type { AuthRequest, OAuthHelpers } from '@cloudflare/workers-oauth-provider';
 import { type Context, Hono, type Next } from 'hono';
+import { cors } from 'hono/cors';
 import { authenticate } from '../../access/caller';
 import { checkNeed, may } from '../../access/permissions';
 import { countRequest } from '../../access/rate';
@@ -85,7 +86,7 @@ function describeResource(context: Context<App>): Response {
     authorization_servers: [issuerOf(raw)],
     bearer_methods_supported: ['header'],
   };
-  return context.json(metadata, 200, { 'access-control-allow-origin': '*' });
+  return context.json(metadata);
 }
 
 async function countByAddress(context: Context<App>, next: Next): Promise<void> {
@@ -95,6 +96,7 @@ async function countByAddress(context: Context<App>, next: Next): Promise<void> 
 
 /** How a connector that can't send a fixed header gets in to `/mcp`. None of these routes takes a token. */
 export const oauth = new Hono<App>()
+  .use('/.well-known/oauth-protected-resource/*', cors())
   .get('/.well-known/oauth-protected-resource', describeResource)
   .get('/.well-known/oauth-protected-resource/mcp', describeResource)
   .on(['GET', 'OPTIONS'], '/.well-known/oauth-authorization-server', handOver)
