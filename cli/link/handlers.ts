@@ -6,6 +6,7 @@ import { excerpts, markShown } from '../checkout/source/excerpts';
 import { openServedFile } from '../checkout/source/served-file';
 import { searchText } from '../checkout/source/text-search';
 import { findWords } from '../checkout/source/word-search';
+import { isWithin, realPath } from '../system/paths';
 import type { Follower } from './follower';
 import type { Historian } from './historian';
 import { findMentions } from './mentions';
@@ -41,6 +42,9 @@ async function barrier(
 export const HANDLERS: Handlers = {
   mentions: ({ paths, terms }, context) => paths.map((path) => findMentions(path, terms, context)),
   barrier,
+  // Windows would sign in to the machine that a path such as `\\host\share` names.
+  holds: ({ folder }, { checkout }) =>
+    /^(\/(?![\\/])|[a-z]:)/i.test(folder) && isWithin(realPath(folder), checkout.root),
   baseline: ({ base }, { syncer, follower }) => follower.inTurn(() => syncer.baseline(base)),
   range: (ends, { syncer, follower }) => follower.inTurn(() => syncer.range(ends)),
   diff: readDiff,

@@ -143,6 +143,12 @@ describe('hooks', () => {
     });
     expect(content[0].text).toContain('onlyInTheTree');
     expect(content[0].text).not.toContain('branch fix');
+    const { project } = await sheaf.json(['project', 'settings'], { cwd: repo });
+    const direct = await sheaf.mcp(`${sheaf.url}/mcp?project=${project}`, {
+      authorization: `Bearer ${sheaf.token()}`,
+    });
+    expect(await direct.ask('read', { paths: ['only.ts'], cwd: alias })).toMatch(/^[^(][\s\S]*onlyInTheTree/);
+    await direct.client.close();
     expect((await hook('PreToolUse', alias, { tool_name: 'mcp__sheaf__read' })).updatedInput.cwd).toBe(tree);
   });
 

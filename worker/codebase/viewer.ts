@@ -1,4 +1,5 @@
 import { SheafError } from '../core/errors';
+import { innermostAt } from '../core/folders';
 import type { LineEdit } from '../core/source';
 import type { Baseline, CodeView } from '../queries/view';
 import { branchOf, type Checkout, type Checkouts } from './checkouts';
@@ -52,7 +53,8 @@ export class Viewer {
     const own = this.#checkouts.all().filter(isMeant);
     if (own.length === 0) return this.#openShared(asker, branch);
 
-    const choice = chooseCheckout(own, asker, ({ id }) => this.#links.isLive(id));
+    const cwd = manner.asSynced ? asker.cwd : await this.#followLinks(own, asker);
+    const choice = chooseCheckout(own, { ...asker, cwd }, ({ id }) => this.#links.isLive(id));
     const link = manner.asSynced ? undefined : await this.#catchUp(choice.checkout);
     const checkout = this.#checkouts.get(choice.checkout.id);
     // The barrier may have found that the folder is gone, or on another branch.
@@ -62,6 +64,19 @@ export class Viewer {
     return stored
       ? this.#stored.open(stored, asker, 'No link: from')
       : this.#openCheckout({ ...choice, checkout }, link);
+  }
+
+  /** The asker's folder as a checkout knows it. A host may name it through a symbolic link, which only the CLI can follow. */
+  async #followLinks(own: Checkout[], { cwd, checkout }: Asker): Promise<string | undefined> {
+    if (!cwd || own.some(({ id }) => id === checkout) || innermostAt(own, cwd)) return cwd;
+    const asked = own
+      .filter(({ id }) => this.#links.isLive(id))
+      .map(async ({ id, root }) => {
+        // The link of an older CLI doesn't know the question.
+        const holds = this.#links.of(id)?.call('holds', { folder: cwd });
+        return (await holds?.catch(() => false)) ? [root] : [];
+      });
+    return (await Promise.all(asked)).flat().sort((left, right) => right.length - left.length)[0] ?? cwd;
   }
 
   #findStandIn(checkout: Checkout, standIn: StandIn, branch?: string): Found | undefined {

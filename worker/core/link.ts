@@ -8,6 +8,8 @@ import type { WordMatches, WordQuery } from './word-search';
 export interface LinkMethods {
   /** Returns once every write that finished before the call is in the snapshot. `snapshot` is the one stored now. */
   barrier(params: { snapshot: string }): null;
+  /** Whether a folder is in the checkout, once its symbolic links are followed. */
+  holds(params: { folder: string }): boolean;
   /** How a commit differs from the snapshot. The facts that it names are uploaded by then. */
   baseline(params: { base?: string }): Difference;
   /** The same for both ends of a range: `to`, and the commit where `from` last met it. */
