@@ -44,7 +44,7 @@ export function chooseCheckout(
   if (!checkout) {
     throw new SheafError(
       'not_found',
-      `Project "${project}" has no code yet. Run \`sheaf up\` in its folder, and use the URL it prints.`,
+      `Project "${project}" has no code yet. Run \`sheaf up\` in its folder, and use the URL it prints. With no clone, name a project from \`sheaf project list\`: give \`--project NAME\`, or over MCP call switch_project.`,
     );
   }
   // A directory outside every checkout may be a worktree that was never synced.

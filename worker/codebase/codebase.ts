@@ -238,9 +238,10 @@ export class Codebase extends DurableObject<Env> {
     return chooseCheckout(own, asker, ({ id }) => this.#links.isLive(id)).checkout.branch;
   }
 
-  /** Whether one of a person's checkouts is linked with `--allow-edit`. */
-  isEditable(person: string): boolean {
-    return this.#checkouts.all().some((own) => own.person === person && this.#links.of(own.id)?.editable);
+  /** A person's open links, and whether each has `--allow-edit`. */
+  linksOf(person: string): { editable: boolean }[] {
+    const own = this.#checkouts.all().filter((checkout) => checkout.person === person);
+    return own.flatMap(({ id }) => this.#links.of(id) ?? []).map(({ editable }) => ({ editable }));
   }
 
   /** Opens a link. The Worker has checked the token, and names the person and the checkout. */

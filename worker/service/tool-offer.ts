@@ -5,23 +5,24 @@ import { codebaseObject } from '../codebase/object';
 import { asSheafError } from '../core/errors';
 import type { Env } from '../platform/env';
 import { TOOLS } from '../tools';
-import { type Offer, offerOf } from '../tools/listing';
+import { type Offer, offerOf, withBranch } from '../tools/listing';
 
-async function hasEditableLink(env: Env, caller: Caller, hints: Hints): Promise<boolean> {
+async function findLinks(env: Env, caller: Caller, hints: Hints): Promise<{ editable: boolean }[]> {
   try {
     const { space, project, person } = await resolveScope(env, caller, hints);
-    return await codebaseObject(env, space, project).isEditable(person);
+    return await codebaseObject(env, space, project).linksOf(person);
   } catch (error) {
     // A wrong project is reported by the first call, where the model can read it.
-    if (asSheafError(error)) return false;
+    if (asSheafError(error)) return [];
     throw error;
   }
 }
 
-/** The instructions and the tools for one caller: those its token allows, and `edit` only where it is on. */
+/** The instructions and the tools for one caller: those its token allows, `edit` where it is on, and `branch` with no link. */
 export async function chooseOffer(env: Env, caller: Caller, hints: Hints): Promise<Offer> {
-  const editing = may(caller, 'write') && (await hasEditableLink(env, caller, hints));
-  const { instructions, tools } = offerOf({ editing });
+  const links = await findLinks(env, caller, hints);
+  const offer = offerOf({ editing: may(caller, 'write') && links.some(({ editable }) => editable) });
+  const { instructions, tools } = links.length > 0 ? offer : withBranch(offer);
   const allowed = TOOLS.filter((tool) => may(caller, needOfTool(tool))).map(({ name }) => name);
   return { instructions, tools: tools.filter(({ name }) => allowed.includes(name)) };
 }

@@ -4,10 +4,12 @@ import { TOOLS } from './index';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+type Property = { type: string };
+
 export interface ListedTool {
   name: string;
   description: string;
-  inputSchema: { type: 'object' };
+  inputSchema: { type: 'object'; properties?: Record<string, Property> };
   annotations?: { readOnlyHint: true };
 }
 
@@ -33,6 +35,23 @@ function essentials({ type, enum: choices, description, items, properties, requi
 }
 
 const offers = new Map<boolean, Offer>();
+
+const BRANCH = 'To ask about another branch than the one that a reply names, give branch:"name".';
+
+/** An offer for someone with no link, whose folder can't say which branch they mean. */
+export function withBranch({ instructions, tools }: Offer): Offer {
+  const takers = TOOLS.filter(({ readsCode, readOnly }) => readsCode && readOnly).map(({ name }) => name);
+  const adding = ({ properties, ...schema }: ListedTool['inputSchema']): ListedTool['inputSchema'] => ({
+    ...schema,
+    properties: { ...properties, branch: { type: 'string' } },
+  });
+  return {
+    instructions: `${instructions}\n${BRANCH}`,
+    tools: tools.map((tool) =>
+      takers.includes(tool.name) ? { ...tool, inputSchema: adding(tool.inputSchema) } : tool,
+    ),
+  };
+}
 
 /** The offer, with or without editing. Calls aren't checked against it, so they may have unlisted arguments. */
 export function offerOf({ editing }: { editing: boolean }): Offer {

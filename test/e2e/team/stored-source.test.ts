@@ -115,6 +115,37 @@ describe('a teammate with only a token gets the answer of a link, and the commit
     await expect(team.find('tax', { branch: 'nope' })).rejects.toThrow(/"nope" has not been synced.*main/);
   });
 
+  test('an MCP client with no link is told of `branch`, and how to name the project', async () => {
+    const takers = async ({ client }) =>
+      (await client.listTools()).tools.flatMap(({ name, inputSchema }) =>
+        inputSchema.properties.branch ? name : [],
+      );
+    const guest = await sheaf.mcp(`${sheaf.url}/mcp`, { authorization: `Bearer ${token}` });
+    expect((await takers(guest)).sort()).toEqual([
+      'get_project_context',
+      'graph',
+      'read',
+      'review',
+      'search',
+    ]);
+    const read = { name: 'read', arguments: { paths: ['src/cart.ts'], branch: 'tax' } };
+    expect((await guest.client.callTool(read)).content[0].text).toContain('call switch_project');
+    await guest.ask('switch_project', { project: team.project });
+    expect(await guest.ask(read.name, read.arguments)).toContain('length * tax');
+
+    const owner = await sheaf.mcp(`${sheaf.url}/mcp?project=${team.project}`, {
+      authorization: `Bearer ${sheaf.token()}`,
+    });
+    expect(await takers(owner)).toEqual([]);
+    for (const { client } of [guest, owner]) await client.close();
+  });
+
+  test('a command with no clone and no project is told of --project', async () => {
+    const env = { SHEAF_URL: sheaf.url, SHEAF_TOKEN: token };
+    const { stderr } = await sheaf.run(['read', 'src/cart.ts'], { cwd: scratchFolder(), env });
+    expect(stderr).toContain('--project NAME');
+  });
+
   test('bad input is refused with its cause', async () => {
     await expect(team.ask('search', { query: '(a', kind: 'regex' })).rejects.toThrow(
       'The regex is not valid',

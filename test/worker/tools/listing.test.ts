@@ -1,11 +1,11 @@
 import { countTokens as o200k } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { offerOf } from '../../../worker/tools/listing';
+import { offerOf, withBranch } from '../../../worker/tools/listing';
 
 const namesOf = ({ tools }) => tools.map(({ name }) => name).sort();
 
 test('with editing off, all tools and the instructions take at most 1,800 tokens', () => {
-  const offer = offerOf({ editing: false });
+  const offer = withBranch(offerOf({ editing: false }));
   expect(namesOf(offer)).toEqual(
     'end_session get_project_context graph read review save_context search stats switch_project'.split(' '),
   );
