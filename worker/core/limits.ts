@@ -53,6 +53,8 @@ export const LIMITS = {
   storedBranches: 50,
   /** How far back a stored commit knows its ancestors. */
   storedAncestors: 1000,
+  /** The submodules that a stored commit can name. */
+  storedSubmodules: 400,
   /** The compiled size of a regex that searches stored source. */
   regexInstructions: 20_000,
   /** The checkouts of a token that only syncs. Each run of CI makes one, and the oldest makes room. */

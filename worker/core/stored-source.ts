@@ -23,6 +23,10 @@ export const CommitUpload = z.object({
   committedAt: z.int(),
   /** A hash of the rules that left files out. */
   rules: z.string().max(64),
+  /** The id of the checkout that sends it. */
+  storedBy: z.string().max(64),
+  /** The folders of its submodules, whose files it lacks. */
+  submodules: z.array(Path).max(LIMITS.storedSubmodules),
   /** The newest first. */
   ancestors: z.array(ObjectId).max(LIMITS.storedAncestors),
   firstParents: z.array(ObjectId).max(LIMITS.storedAncestors),
@@ -40,6 +44,10 @@ export const BranchMove = z.object({
   fork: ObjectId.nullable(),
   /** The commit that the branch is stored at, if the sender has it too, and so can tell that the branch was rewritten. */
   knows: ObjectId.nullable(),
+  /** The same commit, if the sender saw the branch there, or past it, before it came to `commit`. */
+  replaces: ObjectId.nullable(),
+  /** When the sender saw the branch come to `commit`, in seconds since 1970. */
+  seenAt: z.int().min(0).nullable(),
 });
 export type BranchMove = z.infer<typeof BranchMove>;
 
@@ -48,7 +56,7 @@ export interface SourceStatus {
   isOn: boolean;
   defaultBranch: string | null;
   branches: { name: string; commit: string }[];
-  commits: { hash: string; committedAt: number; rules: string }[];
+  commits: { hash: string; committedAt: number; rules: string; storedBy: string; files: number }[];
   texts: number;
   bytes: number;
 }

@@ -10,7 +10,7 @@ import { fetchMissingBlobs, readBlobs } from '../history';
 import { hidePrivateKeys, isKeyFile } from '../source/served-file';
 import type { FileState } from '../state';
 import { type Supply, supplyFacts } from '../upload';
-import { type Blob, listBlobs, type Rules } from './tree';
+import type { Blob, Tree } from './tree';
 
 /** Bounds what is held in memory. */
 const BLOBS_AT_ONCE = 500;
@@ -70,9 +70,12 @@ async function listAncestors(root: string, commit: string, most: number, order: 
  * Stores a commit, and returns how many texts the project lacked. Everything is read from git's objects, so
  * nothing in the working tree can go up with it.
  */
-export async function storeCommit(hash: string, rules: Rules, supply: Supply): Promise<number> {
+export async function storeCommit(
+  { hash, rules, blobs, submodules }: Tree,
+  storedBy: string,
+  supply: Supply,
+): Promise<number> {
   const { root, project } = supply;
-  const blobs = (await listBlobs(root, hash)).filter(([path]) => rules.admits(path));
   if (blobs.length > LIMITS.filesPerCheckout) throw tooManyFiles(root);
   await fetchMissingBlobs(
     root,
@@ -107,7 +110,9 @@ export async function storeCommit(hash: string, rules: Rules, supply: Supply): P
   await addSourceCommit(project, {
     hash,
     files,
-    rules: rules.id,
+    rules,
+    storedBy,
+    submodules,
     committedAt: await readCommitTime(root, hash),
     ancestors: await listAncestors(root, hash, LIMITS.storedAncestors, '--date-order'),
     firstParents: await listAncestors(root, hash, FIRST_PARENTS, '--first-parent'),

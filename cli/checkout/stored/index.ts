@@ -4,10 +4,11 @@ import { fetchSourceStatus, moveBranch } from '../../client/source';
 import type { Checkout } from '../checkout';
 import { git, readHead } from '../git';
 import { findExtent, OFFLINE } from '../past/log';
-import { placeHead, readRemoteRefs } from '../remote-refs';
+import { placeHead, type RemoteRefs, readRemoteRefs } from '../remote-refs';
 import type { Supply } from '../upload';
 import { readCommitTime, storeCommit } from './commit';
-import { readRules } from './tree';
+import { readSighting } from './sighting';
+import { listTree, readRules } from './tree';
 
 export interface StoredReport {
   /** The branches of this checkout that the project now has at these commits. */
@@ -23,9 +24,13 @@ async function hasCommit(root: string, commit: string): Promise<boolean> {
 }
 
 /** The default branch and the checkout's own, each as far as it has been pushed. */
-async function findPushed(checkout: Checkout, trunk: string | null): Promise<Map<string, string>> {
+async function findPushed(
+  checkout: Checkout,
+  refs: RemoteRefs,
+  trunk: string | null,
+): Promise<Map<string, string>> {
   const { root } = checkout;
-  const [head, refs] = await Promise.all([readHead(checkout), readRemoteRefs(checkout)]);
+  const head = await readHead(checkout);
   const pushed = new Map<string, string>();
   if (!head.commit) return pushed;
   const own = head.branch ?? placeHead(head, refs).standsFor;
@@ -50,26 +55,35 @@ async function storeBranches(
   report: StoredReport,
 ): Promise<void> {
   const { root, project } = supply;
-  const held = new Map((supply.rebuild ? [] : commits).map(({ hash, rules }) => [hash, rules]));
+  const settled = new Set<string>();
   const store = async (hash: string): Promise<void> => {
+    if (settled.has(hash)) return;
+    settled.add(hash);
     const rules = await readRules(checkout, hash);
-    if (held.get(hash) === rules.id) return;
-    report.uploaded += await storeCommit(hash, rules, supply);
-    held.set(hash, rules.id);
+    const held = supply.rebuild ? undefined : commits.find((commit) => commit.hash === hash);
+    if (held?.rules === rules.id) return;
+    const tree = await listTree(root, hash, rules);
+    // What one clone leaves out must not go missing for everybody, once another has sent it.
+    if (held && held.storedBy !== checkout.id && tree.blobs.length <= held.files) return;
+    report.uploaded += await storeCommit(tree, checkout.id, supply);
   };
-  const pushed = await findPushed(checkout, defaultBranch);
+  const refs = await readRemoteRefs(checkout);
+  const pushed = await findPushed(checkout, refs, defaultBranch);
   const trunk = pushed.get(defaultBranch ?? '');
   for (const [name, commit] of pushed) {
     const stored = commits.find(
       ({ hash }) => hash === branches.find((branch) => branch.name === name)?.commit,
     );
     const knows = stored && (await hasCommit(root, stored.hash)) ? stored.hash : null;
+    const isInPlace = stored?.hash === commit;
+    const sighting = isInPlace ? undefined : await readSighting(root, name, refs, stored?.hash);
     // This clone has not fetched what a teammate has stored.
-    if (stored && !knows && (await readCommitTime(root, commit)) < stored.committedAt) continue;
+    const isUnaware = stored && !knows && !sighting?.replaces;
+    if (isUnaware && (await readCommitTime(root, commit)) < stored.committedAt) continue;
     const fork = (trunk && name !== defaultBranch && (await git(root, 'merge-base', trunk, commit))) || null;
     if (fork) await store(fork);
     await store(commit);
-    if (stored?.hash === commit || (await moveBranch(project, { name, commit, fork, knows }))) {
+    if (!sighting || (await moveBranch(project, { name, commit, fork, knows, ...sighting }))) {
       report.branches.push({ name, commit });
     }
   }

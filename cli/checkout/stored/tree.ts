@@ -1,4 +1,5 @@
 import { SheafError } from '../../../worker/core/errors';
+import { LIMITS } from '../../../worker/core/limits';
 import { SETTINGS_FILE } from '../../home/places';
 import { shortHash } from '../../system/short-hash';
 import type { Checkout } from '../checkout';
@@ -32,8 +33,17 @@ export async function readRules(checkout: Checkout, commit: string): Promise<Rul
   };
 }
 
-/** A commit's regular files. Symbolic links and submodules have no text of their own. */
-export async function listBlobs(root: string, commit: string): Promise<Blob[]> {
+/** What some rules admit of a commit. */
+export interface Tree {
+  hash: string;
+  /** The id of the rules. */
+  rules: string;
+  /** Regular files. Symbolic links have no text of their own. */
+  blobs: Blob[];
+  submodules: string[];
+}
+
+export async function listTree(root: string, commit: string, rules: Rules): Promise<Tree> {
   const tree = await git(root, 'ls-tree', '-r', '-z', commit);
   if (tree === undefined) {
     throw new SheafError(
@@ -41,8 +51,14 @@ export async function listBlobs(root: string, commit: string): Promise<Blob[]> {
       `git can't read ${commit}. Run \`git fsck\` in the checkout to see why.`,
     );
   }
-  return Array.from(tree.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g), ([, oid = '', path = '']) => [
-    path,
-    oid,
-  ]);
+  const entriesOf = (pattern: RegExp): Blob[] =>
+    Array.from(tree.matchAll(pattern), ([, oid = '', path = '']): Blob => [path, oid]);
+  return {
+    hash: commit,
+    rules: rules.id,
+    blobs: entriesOf(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g).filter(([path]) => rules.admits(path)),
+    submodules: entriesOf(/(?<=^|\0)160000 commit (\w+)\t([^\0]+)/g)
+      .flatMap(([path]) => (rules.admits(`${path}/`) ? path : []))
+      .slice(0, LIMITS.storedSubmodules),
+  };
 }

@@ -50,27 +50,33 @@ function newMachine(settings: object) {
 }
 
 /** Runs the workflow's steps for an event on a new machine, and returns the comment that it would post. */
-async function runWorkflow(event: string, ref: string, settings: object): Promise<string> {
+async function runWorkflow(event: string, ref: string, settings: object, push = {}): Promise<string> {
   const [cwd, temp] = [checkOut(ref), scratchFolder()];
-  writeFileSync(join(temp, 'event.json'), JSON.stringify({ repository: { default_branch: 'stable' } }));
+  // A fork gets no secrets, and may not comment.
+  const isFork = !settings.SHEAF_TOKEN;
+  writeFileSync(
+    join(temp, 'event.json'),
+    JSON.stringify({ repository: { default_branch: 'stable' }, ...push }),
+  );
   writeFileSync(join(temp, 'sheaf'), `#!/bin/sh\nexec node "${CLI}" "$@"\n`, { mode: 0o755 });
-  writeFileSync(join(temp, 'gh'), '#!/bin/sh\ncat "$5"\n', { mode: 0o755 });
+  writeFileSync(join(temp, 'gh'), `#!/bin/sh\ncat\nexit ${Number(isFork)}\n`, { mode: 0o755 });
   symlinkSync(process.execPath, join(temp, 'node'));
   const { env } = newMachine({
     PATH: temp + delimiter + process.env.PATH,
     CI: 'true',
-    RUNNER_TEMP: temp,
     GITHUB_WORKSPACE: cwd,
     GITHUB_REF: ref,
     GITHUB_SHA: git(cwd, 'rev-parse', 'HEAD'),
     GITHUB_EVENT_PATH: join(temp, 'event.json'),
     GITHUB_STEP_SUMMARY: join(temp, 'summary.md'),
-    NUMBER: '1',
     ...settings,
   });
   let output = '';
-  for (const [, when, command] of WORKFLOW.matchAll(/- if: github\.event_name == '(\w+)'.*\n +run: (.+)/g)) {
+  for (const [, when, run] of WORKFLOW.matchAll(
+    /if: github\.event_name == '(\w+)'[\s\S]*?run: (.+?)(?: \})?$/gm,
+  )) {
     if (when !== event) continue;
+    const command = run.replace(/\$\{\{ \S+\.(\w+) \}\}/g, (_, name) => ({ number: 1, fork: isFork })[name]);
     output += (await promisify(execFile)('bash', ['-eo', 'pipefail', '-c', command], { cwd, env })).stdout;
   }
   return output;
@@ -100,6 +106,14 @@ test("the manual's workflow syncs the default branch, and a pull request does no
   );
   const { run } = actor(server, () => project, await tokenFor(server, { person: 'ada' }));
   expect(await run('read', 'cart.py')).toMatch(/branch stable at[\s\S]*def total\(prices\):/);
+});
+
+test('a run for a force push takes the branch back, and a late run for an older push does not', async () => {
+  const [before, older] = ['stable', 'stable^'].map((name) => git(origin, 'rev-parse', name));
+  git(origin, 'update-ref', 'refs/heads/stable', older);
+  const sync = (push) => runWorkflow('push', 'refs/heads/stable', secrets, push);
+  expect(await sync({})).toContain('No source was stored');
+  expect(await sync({ forced: true, before })).toContain(`stable at ${older.slice(0, 8)}`);
 });
 
 test('with no secrets, as for a fork, it reviews on the local server and downloads no model', async () => {

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../worker/core/limits';
 import { git, makeRepo, scratchFolder, writeFiles } from '../../support/folders';
@@ -214,7 +215,7 @@ test('it is off by default, an open link hears it go on, and turning it off dele
   expect(await api('/source')).toMatchObject({ isOn: false, texts: 0 });
 });
 
-test('a text is stored once, and a branch follows a rewrite but never moves back', async () => {
+test('a text is stored once, and a branch follows a rewrite but not a clone that is behind', async () => {
   const { cwd, remote, run, find, api, head } = await shop();
   const behind = cloneOf(remote);
   await run('sync');
@@ -235,6 +236,40 @@ test('a text is stored once, and a branch follows a rewrite but never moves back
   git(cwd, 'push', '--force');
   await run('sync');
   expect(await find('brand new')).not.toContain('new.txt');
+});
+
+test('a force push that only drops commits takes the branch back, and a stale clone does not undo that', async () => {
+  const { cwd, remote, run, find, head } = await shop();
+  commit(cwd, '--- oops.txt\nmistake');
+  git(cwd, 'push');
+  const [stale, fetcher] = [cloneOf(remote), cloneOf(remote)];
+  await run('sync');
+  expect(await find('mistake')).toContain('oops.txt');
+
+  // A reflog counts whole seconds.
+  await sleep(1000);
+  git(cwd, 'push', '--force', 'origin', `${head}:main`);
+  git(fetcher, 'fetch');
+  for (const clone of [fetcher, stale]) {
+    await sheaf.text(['sync'], { cwd: clone });
+    expect(await find('mistake')).toContain(`branch main at ${head.slice(0, 8)}`);
+  }
+
+  await sleep(1000);
+  git(cwd, 'push');
+  for (const clone of [cwd, fetcher]) {
+    await sheaf.text(['sync'], { cwd: clone });
+    expect(await find('mistake')).toContain('oops.txt');
+  }
+});
+
+test('a reply says that submodules were not searched', async () => {
+  const { cwd, run, find, head } = await shop();
+  git(cwd, 'update-index', '--add', '--cacheinfo', `160000,${head},libs/pay`);
+  git(cwd, 'commit', '-m', 'Add a submodule');
+  git(cwd, 'push');
+  await run('sync');
+  expect(await find('refund')).toContain('Submodules are not stored, so nothing in libs/pay was searched');
 });
 
 test('a repo with no remote stores its commits, which answer their owner too while there is no link', async () => {
@@ -347,6 +382,16 @@ test('a folder that is turned off leaves the stored commit, and comes back when 
   await run('sync');
   expect(await find('totalOf')).not.toContain('cart.liquid');
   await run('on', 'views');
+  await run('sync');
+  expect(await find('totalOf')).toContain('cart.liquid');
+});
+
+test('a clone that leaves a folder out does not take it from a commit that another clone stored', async () => {
+  const { remote, run, find } = await shop();
+  await run('off', 'views');
+  await run('sync');
+  await sheaf.text(['sync'], { cwd: cloneOf(remote) });
+  expect(await find('totalOf')).toContain('cart.liquid');
   await run('sync');
   expect(await find('totalOf')).toContain('cart.liquid');
 });

@@ -118,3 +118,42 @@ test.each([
   if (editRefuses) edit.toThrow(/branch main in \/a\n {2}branch topic in \/b/);
   else edit.not.toThrow();
 });
+
+test('a stored branch goes 30 days after it last moved, with its texts, and the default one stays', async () => {
+  const { on, upload } = codebase('branches');
+  await on(0, 'configure', { storeSource: true, defaultBranch: 'main' });
+  await upload(0, [1]);
+  const push = async (day, name, digit) => {
+    const hash = digit.repeat(40);
+    await on(day, 'addTexts', [[hash, `text ${digit}`]]);
+    const history = { committedAt: day, ancestors: [], firstParents: [], submodules: [] };
+    await on(day, 'addCommit', {
+      hash,
+      rules: 'r',
+      storedBy: 'c',
+      files: [['a', keyOf(1), hash]],
+      ...history,
+    });
+    await on(day, 'moveBranch', {
+      name,
+      commit: hash,
+      fork: null,
+      knows: null,
+      replaces: null,
+      seenAt: null,
+    });
+  };
+  const sweep = async (day) => {
+    const { hasAlarm } = await on(day, 'alarm');
+    const { branches, commits, texts } = (await on(day, 'source')).result;
+    return [branches.map(({ name }) => name).sort(), commits.length, texts, hasAlarm];
+  };
+  await push(0, 'main', '1');
+  await push(0, 'old', '2');
+  await push(5, 'busy', '3');
+  await push(10, 'busy', '4');
+  expect(await sweep(12)).toEqual([['busy', 'main', 'old'], 4, 4, true]);
+  expect(await sweep(30)).toEqual([['busy', 'main', 'old'], 3, 3, true]);
+  expect(await sweep(31)).toEqual([['busy', 'main'], 2, 2, true]);
+  expect(await sweep(41)).toEqual([['main'], 1, 1, false]);
+});

@@ -7,17 +7,23 @@ export const COMMITS_SCHEMA = `
     committed_at INTEGER NOT NULL,
     stored_at INTEGER NOT NULL,
     rules TEXT,
+    stored_by TEXT NOT NULL,
+    files INTEGER NOT NULL,
+    submodules TEXT NOT NULL,
     lineage TEXT NOT NULL
   );
   CREATE TABLE branches (
     name TEXT PRIMARY KEY,
     hash TEXT NOT NULL,
     fork TEXT,
-    moved_at INTEGER NOT NULL
+    moved_at INTEGER NOT NULL,
+    seen_at INTEGER NOT NULL,
+    rewritten_at INTEGER NOT NULL
   )`;
 
 const PREFIX = 'commit:';
-const COLUMNS = 'hash, committed_at AS committedAt, stored_at AS storedAt, rules';
+const COLUMNS =
+  'hash, committed_at AS committedAt, stored_at AS storedAt, rules, stored_by AS storedBy, files';
 
 export type StoredCommit = {
   hash: string;
@@ -25,9 +31,19 @@ export type StoredCommit = {
   storedAt: number;
   /** Null if only its facts are kept. */
   rules: string | null;
+  storedBy: string;
+  files: number;
 };
 
-export type Branch = { name: string; hash: string; fork: string | null; movedAt: number };
+export type Branch = {
+  name: string;
+  hash: string;
+  fork: string | null;
+  movedAt: number;
+  /** When a clone saw it come to `hash`, and when one last saw it rewritten. In seconds, and 0 if unknown. */
+  seenAt: number;
+  rewrittenAt: number;
+};
 export type Lineage = Pick<CommitUpload, 'ancestors' | 'firstParents'>;
 
 /** The id of a commit's snapshot, which no checkout's can be. */
@@ -62,13 +78,21 @@ export class Commits {
   /** The most recently moved first. */
   branches(): Branch[] {
     return this.#sql
-      .exec<Branch>('SELECT name, hash, fork, moved_at AS movedAt FROM branches ORDER BY moved_at DESC')
+      .exec<Branch>(`SELECT name, hash, fork, moved_at AS movedAt, seen_at AS seenAt, rewritten_at AS rewrittenAt
+         FROM branches ORDER BY moved_at DESC`)
       .toArray();
   }
 
   lineage(hash: string): Lineage {
     const row = this.#sql.exec<{ lineage: string }>('SELECT lineage FROM commits WHERE hash = ?', hash).one();
     return JSON.parse(row.lineage);
+  }
+
+  submodules(hash: string): string[] {
+    const row = this.#sql
+      .exec<{ paths: string }>('SELECT submodules AS paths FROM commits WHERE hash = ?', hash)
+      .one();
+    return JSON.parse(row.paths);
   }
 
   /** The facts key, or the text's key, of each path that has one. */
@@ -95,15 +119,16 @@ export class Commits {
   }
 
   put(commit: Omit<CommitUpload, 'rules'> & Pick<StoredCommit, 'rules'>): void {
-    const { hash, committedAt, rules, ancestors, firstParents, files } = commit;
+    const { hash, committedAt, rules, storedBy, submodules, ancestors, firstParents, files } = commit;
     const entries = files.map(([path, facts, text, lack]): [string, string] => [
       path,
       `${facts} ${text ?? ''}${lack ? ` ${lack}` : ''}`,
     ]);
     this.#files.write(snapshotOf(hash), entries, 'others');
     this.#sql.exec(
-      'INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?)',
-      ...[hash, committedAt, Date.now(), rules, JSON.stringify({ ancestors, firstParents })],
+      'INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[hash, committedAt, Date.now(), rules, storedBy, files.length, JSON.stringify(submodules)],
+      JSON.stringify({ ancestors, firstParents }),
     );
   }
 
@@ -112,8 +137,11 @@ export class Commits {
     this.#sql.exec('DELETE FROM commits WHERE hash = ?', hash);
   }
 
-  moveBranch(name: string, hash: string, fork: string | null): void {
-    this.#sql.exec('INSERT OR REPLACE INTO branches VALUES (?, ?, ?, ?)', name, hash, fork, Date.now());
+  moveBranch({ name, hash, fork, seenAt, rewrittenAt }: Omit<Branch, 'movedAt'>): void {
+    this.#sql.exec(
+      'INSERT OR REPLACE INTO branches VALUES (?, ?, ?, ?, ?, ?)',
+      ...[name, hash, fork, Date.now(), seenAt, rewrittenAt],
+    );
   }
 
   removeBranch(name: string): void {

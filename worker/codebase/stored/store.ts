@@ -101,7 +101,7 @@ export class SourceStore {
   status(): SourceStatus {
     const commits = this.commits
       .all()
-      .flatMap(({ hash, committedAt, rules }) => (rules ? { hash, committedAt, rules } : []));
+      .flatMap(({ storedAt: _, rules, ...commit }) => (rules ? { ...commit, rules } : []));
     const branches = this.commits
       .branches()
       .filter((branch) => commits.some(({ hash }) => hash === branch.hash));
@@ -145,18 +145,25 @@ export class SourceStore {
   }
 
   /** Says whether the branch moved. It doesn't for a clone that is behind. */
-  moveBranch({ name, commit, fork, knows }: BranchMove): boolean {
+  moveBranch({ name, commit, fork, knows, replaces, seenAt: stated }: BranchMove): boolean {
     this.#requireOn();
+    const branch = this.commits.branches().find((one) => one.name === name);
     const [held, next] = [this.commitAt(name), this.commits.get(commit)];
     if (!next?.rules) throw new SheafError('conflict', 'That commit is not stored. Run `sheaf sync` again.');
-    if (held?.rules && held.hash !== commit) {
+    // A clock that is ahead must not lock the others out.
+    const seenAt = Math.min(stated ?? Infinity, Math.floor(Date.now() / 1000));
+    let rewrittenAt = branch?.rewrittenAt ?? 0;
+    if (branch && held?.rules && held.hash !== commit) {
+      // A clone that has not fetched since a force push would bring back what that dropped.
+      if (seenAt < rewrittenAt) return false;
       const follows = this.commits.lineage(commit).ancestors.includes(held.hash);
       const precedes = this.commits.lineage(held.hash).ancestors.includes(commit);
+      if (!follows && replaces === held.hash && seenAt >= branch.seenAt) rewrittenAt = seenAt;
       // A clone can have the held commit through another branch, and still be behind on this one.
-      if (precedes) return false;
-      if (!follows && held.hash !== knows && next.committedAt < held.committedAt) return false;
+      else if (precedes) return false;
+      else if (!follows && held.hash !== knows && next.committedAt < held.committedAt) return false;
     }
-    this.commits.moveBranch(name, commit, fork);
+    this.commits.moveBranch({ name, hash: commit, fork, seenAt: stated === null ? 0 : seenAt, rewrittenAt });
     this.#dropOldBranches();
     this.#dropSpareCommits(MOST_SPARE_COMMITS);
     return true;
@@ -173,9 +180,10 @@ export class SourceStore {
   #keepFacts(name: string, hash: string, facts: Map<string, string>): void {
     const files = Array.from(facts, ([path, key]): [string, string, null] => [path, key, null]);
     if (!this.commits.get(hash)) {
-      this.commits.put({ hash, committedAt: 0, rules: null, ancestors: [], firstParents: [], files });
+      const unknown = { committedAt: 0, storedBy: '', submodules: [], ancestors: [], firstParents: [] };
+      this.commits.put({ hash, rules: null, files, ...unknown });
     }
-    this.commits.moveBranch(name, hash, null);
+    this.commits.moveBranch({ name, hash, fork: null, seenAt: 0, rewrittenAt: 0 });
   }
 
   #dropOldBranches(): void {

@@ -1,3 +1,4 @@
+import { listOf } from '../../queries/describe';
 import type { Baseline } from '../../queries/view';
 import type { Asker } from '../choice';
 import type { Graphs } from '../graphs';
@@ -45,8 +46,10 @@ export class StoredViewer {
     const notice = rules
       ? `(${opening} stored source, ${place}.${hint})`
       : `(No link: from a snapshot of ${place}.)`;
+    const submodules = this.#store.commits.submodules(hash);
+    const lack = `(Submodules are not stored, so nothing in ${listOf(submodules, 3)} was searched.)`;
     return {
-      notices: [notice],
+      notices: submodules.length > 0 ? [notice, lack] : [notice],
       view: {
         graph: this.#graphs.of(snapshotOf(hash)),
         snapshotId: `${hash.slice(0, 24)}${rules?.slice(0, 8) ?? ''}`,
