@@ -39,9 +39,27 @@ const REFERENCE =
 const TYPE_NAME =
   /^(?:[A-Z][a-z]{2,}|u?int|[uif]|bytes)\d{1,3}(?:[A-Z][a-z]{2,})+$|^[a-z]+(?:[A-Z][a-z]{2,})*(?:8|16|32|64|256)$/;
 
-function isSecret(name: string, sign: string, value: string, isQuoted: boolean): boolean {
-  if (PLACEHOLDER.test(value) || value.includes(MARK) || REFERENCE.test(value)) return false;
+/** Code inside a string, as long as it holds no string of its own: `${name(32)}`, `#{Time.now}`. */
+const INTERPOLATION = /[$#]\{[A-Za-z_][\w.]{0,60}(?:\([\w., ]{0,60}\))?\}/g;
+/** Where a Rails route leads: `"/reset_password" => "login#reset_password"`. */
+const ACTION = /^[a-z_/]{1,60}#[a-z_]{0,40}password$/;
+/** A file of one language's messages: `src/lang/de-DE.json`, `locales/fr/auth.yml`, `messages_ja.properties`. */
+const TRANSLATION =
+  /(?:^|\/)(?:(?:langs?|locales?|i18n|l10n|intl|translations?)\/(?:[\w-]{1,40}\/)?(?:\w{1,40}\.)?|messages[_./])[a-z]{2}(?:[_-][A-Za-z]{2,4}){0,2}(?:\/[\w/-]{1,200})?\.(?:json|ya?ml|toml|properties|po|arb|ftl|php|[jt]s)$/;
+
+/** `holdsLabels` is for a translation, where "password" leads to the word for it, and only a key's shape is secret. */
+function isSecret(
+  name: string,
+  sign: string,
+  written: string,
+  isQuoted: boolean,
+  holdsLabels: boolean,
+): boolean {
+  if (PLACEHOLDER.test(written) || written.includes(MARK) || REFERENCE.test(written)) return false;
+  if (sign.includes('=>') && ACTION.test(written)) return false;
+  const value = written.replace(INTERPOLATION, '');
   const isPassword = /^(?:pass|pwd)/i.test(name);
+  if (isPassword && holdsLabels) return /^[!-~]+$/.test(value) && /\d/.test(value);
   const isProse = !/[:=]/.test(sign);
   if (isPassword && isQuoted && !isProse) return value.length > 2;
   if (/\s/.test(value)) return isPassword && !isProse;
@@ -60,7 +78,7 @@ function isSecret(name: string, sign: string, value: string, isQuoted: boolean):
   );
 }
 
-function withoutAssigned(text: string): string {
+function withoutAssigned(text: string, holdsLabels = false): string {
   let kept = '';
   let from = 0;
   ASSIGNED.lastIndex = 0;
@@ -70,7 +88,7 @@ function withoutAssigned(text: string): string {
     const start = ASSIGNED.lastIndex - written.length - (bare ? 0 : 1);
     const value = written.replace(bare ? /[.:]$/ : /\\$/, '');
     const isCalled = bare !== undefined && text[ASSIGNED.lastIndex] === '(';
-    if (!isCalled && isSecret(name, sign, value, !bare)) {
+    if (!isCalled && isSecret(name, sign, value, !bare, holdsLabels)) {
       kept += text.slice(from, start) + MARK;
       from = start + value.length;
     } else if (!bare) {
@@ -107,7 +125,7 @@ const KEY_BLOCKS = [
   /(Private-Lines: \d{1,3}\s{1,2})(?:[A-Za-z\d+/=]{4,100}\s{1,2}(?!\[redacted)){1,200}/g,
 ];
 
-const LINE_RULES: ((text: string) => string)[] = [
+const LINE_RULES: ((text: string, holdsLabels?: boolean) => string)[] = [
   // `host:8080/@scope` is a port and a path.
   masking(
     /(:\/\/[^\s:/]{0,128}:)(?!\d{1,5}[/?#]|\$\{|\[redacted\]@)(?:[^\s/"'`]{1,256}|[^\s@"'`]{1,256})(?=@[\w[$])/g,
@@ -178,20 +196,23 @@ function withoutPrivateBlocks(text: string): string {
 }
 
 /** A line keeps its colour codes unless it holds a secret, which they may part from its name or cut in two. */
-function lineWithoutSecrets(line: string): string {
+function lineWithoutSecrets(line: string, holdsLabels: boolean): string {
   const plain = line.replace(COLOUR_CODE, '');
   const keyless = plain === line ? line : plain.replace(ISSUED_KEY, MARK);
-  const safe = ANY_HINT.test(keyless) ? LINE_RULES.reduce((result, rule) => rule(result), keyless) : keyless;
+  const safe = ANY_HINT.test(keyless)
+    ? LINE_RULES.reduce((result, rule) => rule(result, holdsLabels), keyless)
+    : keyless;
   return safe === plain ? line : safe;
 }
 
 /** Takes the secrets out of a file, and leaves every line at its number. */
-export function redactSource(text: string): string {
+export function redactSource(text: string, path = ''): string {
+  const holdsLabels = TRANSLATION.test(path);
   const hide = (block: string, kept: string): string => kept + markFor(block.slice(kept.length));
   const open = withoutPrivateBlocks(text.toWellFormed());
   return KEY_BLOCKS.reduce((result, pattern) => result.replace(pattern, hide), open)
     .replace(ISSUED_KEY, MARK)
     .split('\n')
-    .map(lineWithoutSecrets)
+    .map((line) => lineWithoutSecrets(line, holdsLabels))
     .join('\n');
 }

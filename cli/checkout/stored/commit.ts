@@ -32,12 +32,12 @@ function storedSize(path: string, bytes: Buffer): number | 'oversized' | undefin
   const size = Buffer.byteLength(text);
   // A mark can be longer than the secret that it replaces.
   const isNearLimit = size > LIMITS.storedFileBytes / 4;
-  const largest = isNearLimit ? Math.max(size, Buffer.byteLength(storedText(text))) : size;
+  const largest = isNearLimit ? Math.max(size, Buffer.byteLength(storedText(path, text))) : size;
   return largest <= LIMITS.storedFileBytes ? size : 'oversized';
 }
 
-function storedText(text: string): string {
-  return redactSource(hidePrivateKeys(text));
+function storedText(path: string, text: string): string {
+  return redactSource(hidePrivateKeys(text), path);
 }
 
 async function uploadTexts(blobs: Blob[], { root, project }: Supply): Promise<void> {
@@ -45,7 +45,7 @@ async function uploadTexts(blobs: Blob[], { root, project }: Supply): Promise<vo
   for (const batch of inBatches(blobs)) {
     const contents = await readBlobs(root, batch);
     for (const [path, oid] of batch) {
-      const text = storedText(decodeText(contents.get(path) ?? Buffer.alloc(0)) ?? '');
+      const text = storedText(path, decodeText(contents.get(path) ?? Buffer.alloc(0)) ?? '');
       texts.push([oid, text]);
       characters += text.length;
       if (characters < UPLOAD_CHARACTERS) continue;

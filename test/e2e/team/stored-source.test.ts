@@ -175,6 +175,7 @@ test('only what is pushed goes up, without its secrets', async () => {
       `--- keys.py\nTOKEN = "${key}"\nPEM = """${pem}"""\ndef after_the_keys(): pass`,
       `--- deploy-key\n${pem}`,
       '--- .env\nCANARY=env',
+      '--- lang/de.json\n{ "password": "Passwort" }',
       '--- .gitignore\nbuild/',
       '--- .sheaf.json\n{ "exclude": ["contracts/"] }',
       '--- contracts/acme.txt\ncanary excluded',
@@ -185,8 +186,9 @@ test('only what is pushed goes up, without its secrets', async () => {
     cwd,
     '--- keys.py\n# canary edited\n--- new.txt\ncanary untracked\n--- build/out.txt\ncanary ignored',
   );
-  expect(await run('sync')).toMatch(/Stored the source of main at \w{8}: 3 new texts/);
-  expect(await api('/source')).toMatchObject({ texts: 3 });
+  expect(await run('sync')).toMatch(/Stored the source of main at \w{8}: 4 new texts/);
+  expect(await api('/source')).toMatchObject({ texts: 4 });
+  expect(await find('Passwort')).toContain('lang/de.json:1');
   expect(await find('canary')).not.toMatch(/\.txt|\.py|\.env/);
   const keys = await ask('read', { paths: ['keys.py'] });
   expect(keys).toMatch(/\[redacted\][\s\S]*6\tdef after_the_keys/);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redact } from '../../../worker/core/redact';
+import { redact, redactSource } from '../../../worker/core/redact';
 
 // Put together here, so that no scanner takes this file for a leak.
 const BODY = 'q7Zp2LmX9vRt4KcW8nBy3HdF6sJg5TaE1uOi';
@@ -40,6 +40,9 @@ test.each([
   [`const apiKey: string = '${BODY}'`, "const apiKey: string = '[redacted]'"],
   ['def connect(user, password="tiger")', 'def connect(user, password="[redacted]")'],
   ['Server=db;Pwd=Tr0ub4dor;Port=1', 'Server=db;Pwd=[redacted];Port=1'],
+  [`token = "#{prefix}-${BODY}"`, 'token = "[redacted]"'],
+  [`token = "v-#{key||'${BODY}'}"`, 'token = "[redacted]"'],
+  [`'password' => 'tiger#lily'`, `'password' => '[redacted]'`],
   ['The password is hunter2.', 'The password is [redacted].'],
   [`My API key is ${BODY}`, 'My API key is [redacted]'],
   [`deploy --token ${BODY} --prod`, 'deploy --token [redacted] --prod'],
@@ -66,6 +69,8 @@ test.each([
   'fn sign(secret: Uint8Array, api_key: &str, token: Base64String)',
   'const token = await getToken(2); const password = request.body.password;',
   'password = sha256hash(input)',
+  'self.reset_token = "#{Time.now.to_i}-#{random_str(30)}"',
+  'get "/forgot_password" => "login#forgot_password"',
   'API_KEY=$OPENAI_API_KEY and TOKEN=<your token> and password: "{{ secrets.db }}"',
   'The token is refreshed hourly, and the password is hashed with argon2id.',
   'max_tokens=4096, token_count: 12000, tokenizer = "o200k_base"',
@@ -124,4 +129,20 @@ test.each([
 
 test('a colour code does not hide a key', () => {
   expect(redact(`using \x1b[32mghp_${'a1'.repeat(18)}\x1b[0m`)).toBe('using [redacted]');
+});
+
+test.each([
+  ['src/lang/de-DE.json', true],
+  ['frontend/lang/messages/de.json', true],
+  ['config/locales/devise.de.yml', true],
+  ['public/locales/de/auth.json', true],
+  ['resources/messages_de.properties', true],
+  ['config/db.json', false],
+  ['src/lang/settings.json', false],
+  ['src/main/java/lang/de/Login.java', false],
+])('in %s, the labels for a password stay: %s', (path, stay) => {
+  const labels = '"label.password": "Passwort",\n"change-password": "Mindestens 8 Zeichen",';
+  expect(redactSource(labels, path)).toBe(stay ? labels : labels.replace(/: ".+"/g, ': "[redacted]"'));
+  const secrets = `"password": "hunter2", "apiKey": "${BODY}", "help": "${KEYS[0]}"`;
+  expect(redactSource(secrets, path)).toBe(secrets.replace(/: ".+?"/g, ': "[redacted]"'));
 });
