@@ -46,6 +46,8 @@ export interface Mount<Value = number> {
   on?: Value;
   /** The prefix is used in place of the router's own. */
   replaces?: boolean;
+  /** What stands before the names of its routes, with the sign that joins them: `shop:` or `auth.`. */
+  namespace?: string;
   /** It holds only if the router is mounted nowhere else. */
   isFallback?: boolean;
   /** In place of `router`: the routers in this folder beside the file, each below the path of its own folder. */

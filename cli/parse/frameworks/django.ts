@@ -1,22 +1,13 @@
-import { type Draft, instance, THIS_FILE } from '../drafts';
+import { type Draft, THIS_FILE } from '../drafts';
 import type { Extraction } from '../extraction';
 import type { SyntaxNode } from '../syntax';
 import type { Framework } from './framework';
-import { type CallParts, callOf, draftOf, memberParts, wordOf } from './reading/calls';
-import { claim, defineRoute, localRouter, mount, useAlias } from './reading/routes';
+import { type CallParts, callOf, draftOf, itemsOf, memberParts, wordOf } from './reading/calls';
+import { claim, defineRoute, localRouter, mount, namespaceOf, useAlias } from './reading/routes';
 import { type DraftText, isString, textOf } from './reading/texts';
 
-const VIEW_SET: [method: string, path: string, action: string][] = [
-  ['GET', '', 'list'],
-  ['POST', '', 'create'],
-  ['GET', '/<pk>', 'retrieve'],
-  ['PUT', '/<pk>', 'update'],
-  ['PATCH', '/<pk>', 'partial_update'],
-  ['DELETE', '/<pk>', 'destroy'],
-];
-
 /** A regular expression in the notation of `path`. */
-function asPath(pattern: string): string {
+export function asPath(pattern: string): string {
   return pattern
     .replace(
       /\((?:\?P<(\w+)>)?(?:[^()]|\([^()]*\))*\)\??/g,
@@ -25,7 +16,7 @@ function asPath(pattern: string): string {
     .replace(/^\^|\/?\??\$$|\\(?=\W)/g, '');
 }
 
-function pathOf({ name, args }: CallParts, file: Extraction): DraftText {
+export function pathOf({ name, args }: CallParts, file: Extraction): DraftText {
   return textOf(args[0], file).map((piece) =>
     typeof piece === 'string' && name !== 'path' ? asPath(piece) : piece,
   );
@@ -50,40 +41,44 @@ function included(written: SyntaxNode | undefined, file: Extraction): Draft {
   return draftOf(isOwn ? owner : node, file);
 }
 
-/** Django, with the routers of its REST framework. */
+/** `include("shop.urls", namespace="eu")`, or `include((patterns, "shop"))`, which names the application. */
+function include({ args, keywords }: CallParts, path: DraftText, on: Draft, file: Extraction): void {
+  const router = included(args[0], file);
+  const application = args[0]?.type === 'tuple' ? itemsOf(args[0])[1] : undefined;
+  const names = [args[1] ?? keywords.get('namespace'), application].filter(Boolean);
+  for (const name of names.length > 0 ? names : [undefined])
+    mount(router, path, on, file, { namespace: namespaceOf(name, ':', file) });
+}
+
 export const django: Framework = {
   name: 'django',
   languages: ['python'],
-  sign: /urlpatterns|from django\.(?:urls|shortcuts)|rest_framework.*[rR]outer/,
+  sign: /urlpatterns|from django\.(?:urls|shortcuts)|rest_framework\.reverse/,
   hooks: {
+    module(node, file) {
+      for (const statement of node.children) {
+        const assignment = statement.type === 'assignment' ? statement : statement.first;
+        if (assignment?.field('left')?.text !== 'app_name') continue;
+        mount(THIS_FILE, [], undefined, file, {
+          namespace: namespaceOf(assignment.field('right'), ':', file),
+        });
+      }
+    },
     call(node, file) {
       const call = callOf(node);
       if (!call) return;
       const { name, args, keywords, receiver } = call;
       if (/^(reverse(_lazy)?|redirect|resolve_url)$/.test(name))
         return useAlias(args[0] ?? keywords.get('viewname'), file);
-      if (/Router$/.test(name) && file.owner) {
-        file.addresses.mounts.push({ router: file.owner.draft, prefix: [], on: THIS_FILE, isFallback: true });
-      } else if (name === 'register' && /router$/i.test(receiver?.text ?? '')) {
-        const view = draftOf(args[1], file);
-        for (const [method, path, action] of VIEW_SET) {
-          const parts = {
-            methods: [method],
-            path: [...pathOf(call, file), path],
-            router: draftOf(receiver, file),
-          };
-          defineRoute(call, { ...parts, handler: ['within', instance(view), action, view] }, file);
-        }
-      } else if (/^(path|re_path|url)$/.test(name) && !receiver && args.length > 1) {
-        const [path, router, inner] = [pathOf(call, file), listAround(node, file), callOf(args[1])];
-        claim(node);
-        if (inner?.name === 'include') return mount(included(inner.args[0], file), path, router, file);
-        defineRoute(
-          call,
-          { path, router, handlerNode: args[1], alias: wordOf(keywords.get('name')) || undefined },
-          file,
-        );
-      }
+      if (!/^(path|re_path|url)$/.test(name) || receiver || args.length < 2) return;
+      const [path, router, inner] = [pathOf(call, file), listAround(node, file), callOf(args[1])];
+      claim(node);
+      if (inner?.name === 'include') return include(inner, path, router, file);
+      defineRoute(
+        call,
+        { path, router, handlerNode: args[1], alias: wordOf(keywords.get('name')) || undefined },
+        file,
+      );
     },
   },
 };

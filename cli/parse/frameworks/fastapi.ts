@@ -1,7 +1,7 @@
 import type { Framework } from './framework';
 import { callOf, wordOf } from './reading/calls';
 import { decoratorsOf, madeRouter, routerOf } from './reading/python-routers';
-import { addRoute, claim, defineRoute, methodsIn, mount, VERB } from './reading/routes';
+import { addRoute, claim, defineRoute, methodsIn, mount, namespaceOf, VERB } from './reading/routes';
 import { sketchOf, textOf } from './reading/texts';
 
 const DECORATORS = /^(api_route|websocket)$/;
@@ -49,7 +49,8 @@ export const fastapi: Framework = {
           file,
         );
       } else if (name === 'mount' && args.length > 1) {
-        mount(routerOf(args[1], file), textOf(args[0], file), routerOf(receiver, file), file);
+        const namespace = namespaceOf(args[2] ?? keywords.get('name'), ':', file);
+        mount(routerOf(args[1], file), textOf(args[0], file), routerOf(receiver, file), file, { namespace });
       } else if (name === 'add_api_route') {
         const methods = methodsIn(keywords.get('methods')) ?? ['GET'];
         const path = textOf(args[0] ?? keywords.get('path'), file);

@@ -1,7 +1,7 @@
 import type { Framework } from './framework';
 import { callOf, draftOf, wordOf } from './reading/calls';
 import { decoratorsOf, madeRouter, routerOf } from './reading/python-routers';
-import { addRoute, claim, defineRoute, methodsIn, mount, useAlias } from './reading/routes';
+import { addRoute, claim, defineRoute, methodsIn, mount, namespaceOf, useAlias } from './reading/routes';
 import { isString, textOf } from './reading/texts';
 
 export const flask: Framework = {
@@ -28,9 +28,11 @@ export const flask: Framework = {
       const prefix = keywords.get('url_prefix');
       if (name === 'url_for') return useAlias(args[0], file);
       if (name === 'Blueprint') {
-        mount(madeRouter(call, file), textOf(prefix, file), undefined, file);
+        const namespace = namespaceOf(args[0] ?? keywords.get('name'), '.', file);
+        mount(madeRouter(call, file), textOf(prefix, file), undefined, file, { namespace });
       } else if (name === 'register_blueprint') {
-        mount(routerOf(args[0], file), textOf(prefix, file), routerOf(receiver, file), file, prefix && true);
+        const manner = { replaces: prefix && true, namespace: namespaceOf(keywords.get('name'), '.', file) };
+        mount(routerOf(args[0], file), textOf(prefix, file), routerOf(receiver, file), file, manner);
       } else if (name === 'add_url_rule') {
         const handlerNode = keywords.get('view_func') ?? args[2];
         const methods = methodsIn(keywords.get('methods')) ?? (callOf(handlerNode) ? undefined : ['GET']);

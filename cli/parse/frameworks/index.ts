@@ -7,6 +7,7 @@ import { bullmq } from './bullmq';
 import { celery } from './celery';
 import { chi } from './chi';
 import { django } from './django';
+import { djangoRest } from './django-rest';
 import { events } from './events';
 import { express } from './express';
 import { fastapi } from './fastapi';
@@ -41,6 +42,7 @@ const FRAMEWORKS: Framework[] = [
   aspnet,
   chi,
   django,
+  djangoRest,
   express,
   fastapi,
   fastify,

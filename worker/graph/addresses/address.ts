@@ -8,6 +8,10 @@ export interface WholeAddress {
   name: string;
   method?: string;
   alias?: string;
+  /** Each way to write `alias` with the namespaces around it, as in `shop:cart`. */
+  fullAliases?: string[];
+  /** The files that mount its router and the routers above that, from the inside out. */
+  mountedIn?: string[];
   /** A route that a browser opens, as against one that code requests. */
   isPage?: boolean;
   /** Where it is declared. */

@@ -190,10 +190,12 @@ export class Addresses {
       this.#routers ??= new Routers(this.#snapshot, this.#edges);
       const own = wholeText(resolver, path, name);
       return this.#routers
-        .prefixesOf(routerKey(resolver, path, router), path)
-        .flatMap((prefix) =>
-          byMethod(withTokens({ ...address, name: joinPaths(prefix, own) }, this.#snapshot), this.#snapshot),
-        );
+        .basesOf(routerKey(resolver, path, router), path)
+        .flatMap(({ prefix, namespaces, mountedIn }) => {
+          const fullAliases = alias ? namespaces.map((namespace) => namespace + alias) : undefined;
+          const route = { ...address, fullAliases, mountedIn, name: joinPaths(prefix, own) };
+          return byMethod(withTokens(route, this.#snapshot), this.#snapshot);
+        });
     });
   }
 

@@ -42,18 +42,21 @@ function readingsOf(url: string): string[][] {
 
 /** A route's name may come after that of its application or blueprint, as in `shop:cart` and `auth.login`. */
 function aliasRating(
-  { alias, method: own, path }: WholeAddress,
+  { alias, fullAliases, method: own, path }: WholeAddress,
   name: string,
   method?: string,
 ): string | undefined {
   // A form posts, and says in a field that it updates.
   const isUpdate = method === 'POST' && own === 'PATCH';
   if (!alias || !name.endsWith(alias) || (method && own && own !== method && !isUpdate)) return undefined;
+  // A link is followed with GET.
+  const isFollowed = Number((own ?? method ?? 'GET') === (method ?? 'GET'));
+  if (fullAliases?.includes(name)) return `2 ${isFollowed}`;
+  // A namespace may be given where it was not read, or be left out within its own.
   const scope = name.slice(0, -alias.length);
   if (scope !== '' && (!/[.:]$/.test(scope) || !path.endsWith('.py'))) return undefined;
   const isInScope = scope === '' || path.split(/[/.]/).includes(scope.split(/[.:]/).at(-2) ?? '');
-  // A link is followed with GET.
-  return `${Number(isInScope)} ${Number((own ?? method ?? 'GET') === (method ?? 'GET'))}`;
+  return `${Number(isInScope)} ${isFollowed}`;
 }
 
 /** Rates routes for a request. A greater rating is a better one, and a route that does not fit has none. */

@@ -23,7 +23,16 @@ interface WholeMount {
   prefix: string;
   on?: string;
   replaces?: boolean;
+  namespace?: string;
   isFallback?: boolean;
+}
+
+/** One place where a router's routes are served. */
+export interface Base {
+  prefix: string;
+  /** Each text that may stand before the name of a route there. */
+  namespaces: string[];
+  mountedIn: string[];
 }
 
 function keyOfValue(resolver: Resolver, value: Value, depth = 0): string | undefined {
@@ -57,6 +66,12 @@ export function joinPaths(...parts: string[]): string {
   return `/${parts.join('/')}`.replace(/\/{2,}/g, '/').replace(/\/(?=\(\/)|(?<=.)\/$/g, '');
 }
 
+/** A mount's namespace takes the place of the router's own. In Django, which joins by a colon, both hold. */
+function namespacesBelow(outer: Base, { namespace }: WholeMount, own: string): string[] {
+  const inner = namespace?.endsWith(':') && own ? [namespace, own] : [namespace ?? own];
+  return outer.namespaces.flatMap((start) => inner.map((end) => start + end));
+}
+
 /** Where each router of a snapshot is mounted. */
 export class Routers {
   readonly #mounts = new Map<string, WholeMount[]>();
@@ -76,20 +91,29 @@ export class Routers {
     }
   }
 
-  /** The paths below which a router's routes are served, as seen from a file that declares one. */
-  prefixesOf(key: string | undefined, path: string, known = new Map<string, string[]>()): string[] {
-    if (!key) return [''];
+  /** Where a router's routes are served, as seen from a file that declares one. */
+  basesOf(key: string | undefined, path: string, known = new Map<string, Base[]>()): Base[] {
+    if (!key) return [{ prefix: '', namespaces: [''], mountedIn: [] }];
     const earlier = known.get(key);
     if (earlier) return earlier;
     // A router that is met again on the way up is in a cycle, which adds nothing.
     known.set(key, []);
     const own = this.#ownPrefix(key, path);
-    const whole = this.#parents(key, path).flatMap(({ on, prefix, replaces }) =>
-      this.prefixesOf(on, path, known).map((outer) => joinPaths(outer, prefix, replaces ? '' : own)),
-    );
-    const prefixes = whole.length > 0 ? [...new Set(whole)].slice(0, MOST_PREFIXES) : [own];
-    known.set(key, prefixes);
-    return prefixes;
+    const ownName =
+      this.#mounts.get(key)?.find(({ on, namespace }) => on === undefined && namespace)?.namespace ?? '';
+    const whole = new Map<string, Base>();
+    for (const mount of this.#parents(key, path)) {
+      for (const outer of this.basesOf(mount.on, path, known)) {
+        const prefix = joinPaths(outer.prefix, mount.prefix, mount.replaces ? '' : own);
+        const names = [...(whole.get(prefix)?.namespaces ?? []), ...namespacesBelow(outer, mount, ownName)];
+        const mountedIn = mount.isFallback ? outer.mountedIn : [mount.path, ...outer.mountedIn];
+        whole.set(prefix, { prefix, namespaces: [...new Set(names)].slice(0, MOST_PREFIXES), mountedIn });
+      }
+    }
+    if (whole.size === 0) whole.set(own, { prefix: own, namespaces: [ownName], mountedIn: [] });
+    const bases = [...whole.values()].slice(0, MOST_PREFIXES);
+    known.set(key, bases);
+    return bases;
   }
 
   #ownPrefix(key: string, path: string): string {

@@ -1,11 +1,11 @@
-import { ROUTER } from '../../../../worker/core/address-facts';
+import { HOLE, type Mount, ROUTER } from '../../../../worker/core/address-facts';
 import { NONE } from '../../../../worker/core/facts';
 import { builtin, type Draft, THIS_FILE } from '../../drafts';
 import type { Extraction } from '../../extraction';
 import type { Declared } from '../../findings';
 import type { SyntaxNode } from '../../syntax';
 import { bare, type CallParts, callOf, draftOf, isLambda, itemsOf, wordOf } from './calls';
-import { type DraftText, isString, sketchOf } from './texts';
+import { type DraftText, isString, sketchOf, textOf } from './texts';
 
 export const VERB = /^(get|post|put|patch|delete|head|options)$/i;
 
@@ -135,14 +135,25 @@ export function holderOf(file: Extraction): Draft {
   return file.owner?.draft ?? THIS_FILE;
 }
 
+/** The namespace that an expression names, with the sign that joins it to a route's name. */
+export function namespaceOf(
+  node: SyntaxNode | undefined,
+  sign: string,
+  file: Extraction,
+): string | undefined {
+  if (!node || node.type === 'none') return undefined;
+  const name = sketchOf(textOf(node, file));
+  return (/^[\w.:-]{1,100}$/.test(name) ? name : HOLE) + sign;
+}
+
 /** Mounts a router on another, or without `on` gives it a prefix of its own. */
 export function mount(
   router: Draft,
   prefix: DraftText,
   on: Draft,
   file: Extraction,
-  replaces?: boolean,
+  manner: Pick<Mount, 'replaces' | 'namespace'> = {},
 ): void {
-  if (router && (on || prefix.length > 0) && !isInTest(file))
-    file.addresses.mounts.push({ router, prefix, on, replaces });
+  if (router && (on || prefix.length > 0 || manner.namespace) && !isInTest(file))
+    file.addresses.mounts.push({ router, prefix, on, ...manner });
 }
