@@ -102,7 +102,8 @@ test('a rename is one change, and its resolved, possible and text uses are kept 
   edit('web/fare.ts', 'baseFare', 'zoneFare');
   const text = await review();
   expect(text.split('\n').slice(1)).toEqual([
-    'Left behind (1):',
+    'Left behind (2):',
+    'web/kiosk.ts:1 still imports baseFare',
     'web/kiosk.ts:2 sell still uses baseFare',
     'Possibly left behind (1):',
     'web/legacy.ts:1 quote may use baseFare',
@@ -111,7 +112,7 @@ test('a rename is one change, and its resolved, possible and text uses are kept 
     'The old name, likely harmless (1):',
     'web/notes.ts:1 baseFare',
     'Symbols (1):',
-    'web/fare.ts:1 baseFare → zoneFare',
+    'web/fare.ts:1 baseFare → zoneFare, no test',
   ]);
   expect(text).toContain('Risk high');
 });
@@ -226,7 +227,7 @@ test('a diff of 1,000 files keeps to its budget, says what it covered, and puts 
   edit('web/fare.ts', 'baseFare', 'zoneFare');
   const text = await sheaf.text(['review', '--budget', '500'], { cwd: repo });
   expect(text).toMatch(
-    /^1000 files .*Risk high.* Covered 150 of 1000 files\..*\nLeft behind \(1\):\nweb\/kiosk.ts:2/,
+    /^1000 files .*Risk high.* Covered 150 of 1000 files\..*\nLeft behind \(2\):\nweb\/kiosk.ts:1 .*\nweb\/kiosk.ts:2/,
   );
   expect(countTokens(text)).toBeLessThanOrEqual(500);
 });

@@ -130,7 +130,9 @@ test('a range is reviewed with neither end checked out, as Markdown and as a gat
   const args = ['review', '--base', `${start}..${end}`];
   const gated = await sheaf.run([...args, '--format', 'markdown', '--fail-on', 'high'], { cwd: repo });
   expect(gated.stdout).toMatch(/^### 1 file .*Risk high/);
-  expect(gated.stdout).toContain('```\nsrc/cart.ts:3 display still uses round\n```');
+  expect(gated.stdout).toContain(
+    '```\nsrc/cart.ts:1 still imports round\nsrc/cart.ts:3 display still uses round\n```',
+  );
   expect(gated.status).toBe(1);
   expect((await sheaf.run(args, { cwd: repo })).status).toBe(0);
   expect((await sheaf.run(['review', '--fail-on', 'medium'], { cwd: repo })).status).toBe(0);

@@ -40,25 +40,16 @@ function byCause(title: string, places: Place[], tier: Part['tier']): Part[] {
   }));
 }
 
-/** An import is mended with the uses below it, and needs no line of its own. */
-function withoutImports(places: Place[]): Place[] {
-  const used = new Set(places.map(({ path, note }) => `${path} ${note}`));
-  return places.filter(
-    ({ path, note }) =>
-      !note?.startsWith('still imports ') || !used.has(`${path} ${note.replace('imports', 'uses')}`),
-  );
-}
-
 /** The user's own edits, each once. What is new, or only follows a rename, is counted unless there is little else. */
 function symbolParts({ symbols, gaps }: Review, detail: Detail, hasDiff: boolean): (Part | string)[] {
   const untested = new Set(gaps.map(({ path, line }) => `${line} ${path}`));
   const own = symbols.filter(({ renamedFrom, followsRename }) => !renamedFrom && !followsRename);
-  const places = own.map(({ path, line, name, note, numbered, change }) => ({
+  const places = own.map(({ path, line, name, note, numbered, change, renamedTo }) => ({
     path,
     line,
     name,
     note:
-      change !== 'removed' && untested.has(`${line} ${path}`)
+      (change !== 'removed' || renamedTo) && untested.has(`${line} ${path}`)
         ? [note, 'no test'].filter(Boolean).join(', ')
         : note,
     numbered: hasDiff ? undefined : numbered,
@@ -77,7 +68,7 @@ function partsOf(result: Review & { remembered: string }, detail: Detail): (Part
   const hasBreakage = result.risk.level === 'high' && detail === 'minimal';
   return [
     headline(result),
-    ...byCause('Left behind', withoutImports(leftBehind), 'fix'),
+    ...byCause('Left behind', leftBehind, 'fix'),
     ...byCause('Possibly left behind', possible, 'fix'),
     { title: 'Left behind as text, not resolved', places: asText, tier: 'fix' },
     { title: 'Guards, decorators and callbacks', places: guards, tier: 'fix' },

@@ -1,6 +1,7 @@
 import { ADDRESS_KINDS, HOLE } from '../../core/address-facts';
 import { escapeRegex, usageOf } from '../../core/word-search';
 import { labelOf, type WholeAddress } from '../../graph/addresses/address';
+import { append } from '../../graph/file-index';
 import type { Graph } from '../../graph/graph';
 import type { Place } from '../place';
 import { isDistinctive } from '../text-net';
@@ -14,8 +15,10 @@ import type { Trace } from './text-leftovers';
 export interface AddressChange {
   before: WholeAddress;
   after?: WholeAddress;
-  /** The route is served as before, and has lost only the name that code knows it by. */
+  /** The route is served as before, and has lost only a name that code knows it by. */
   isNameOnly?: boolean;
+  /** The route is declared as before, but its router, or one above it, is mounted nowhere that can be read. */
+  isUnmounted?: boolean;
 }
 
 /** What a parameter is called makes no other route. */
@@ -38,30 +41,69 @@ function handlerOf(graph: Graph, { handler, method, kind }: WholeAddress): strin
   );
 }
 
-/** A prefix may stand in any file, so every address is compared. */
-export function diffAddresses({ old, current }: Comparison, rename: Rename): AddressChange[] {
+function grouped(
+  addresses: WholeAddress[],
+  keysOf: (address: WholeAddress) => string[],
+): Map<string, WholeAddress[]> {
+  const groups = new Map<string, WholeAddress[]>();
+  for (const address of addresses) for (const key of keysOf(address)) append(groups, key, address);
+  return groups;
+}
+
+/** Whether code may call a route by a name. A namespace that could not be read may be any. */
+function answersTo({ alias, fullAliases = [] }: WholeAddress, name: string): boolean {
+  return fullAliases.some((full) => full === name || (full.includes(HOLE) && name.endsWith(alias ?? '')));
+}
+
+/** One handler may be served in several places, and each moves to the one that has the most of its path. */
+function closestTo({ name }: WholeAddress, candidates: WholeAddress[]): WholeAddress | undefined {
+  const parts = new Set(name.split('/'));
+  const shared = (other: WholeAddress): number =>
+    other.name.split('/').filter((part) => parts.has(part)).length;
+  return candidates.toSorted((left, right) => shared(right) - shared(left))[0];
+}
+
+/** Whether a route, declared as it was, has lost the outermost of its mounts. */
+function hasLostMount(before: WholeAddress, after: WholeAddress, { old, current }: Comparison): boolean {
+  const [was = [], now = []] = [before.mountedIn, after.mountedIn];
+  return (
+    now.length < was.length &&
+    now.every((path, at) => path === was[at]) &&
+    before.path === after.path &&
+    old.symbol(before.symbol)?.hash === current.symbol(after.symbol)?.hash
+  );
+}
+
+/** A prefix may stand in any file, so every address is compared. A part that could not be read equals itself. */
+export function diffAddresses(comparison: Comparison, rename: Rename): AddressChange[] {
+  const { old, current } = comparison;
   return ADDRESS_KINDS.flatMap((kind) => {
     const [was, now] = [old.addresses.all(kind), current.addresses.all(kind)];
-    const [known, kept] = [new Set(was.map(identityOf)), new Set(now.map(identityOf))];
-    const added = new Map(
-      now
-        .filter((address) => !known.has(identityOf(address)))
-        .flatMap((address) =>
-          handlerOf(current, address).map((sign): [string, WholeAddress] => [sign, address]),
-        ),
+    const known = grouped(was, (address) => [identityOf(address)]);
+    const kept = grouped(now, (address) => [identityOf(address)]);
+    const added = grouped(
+      now.filter((address) => !known.has(identityOf(address))),
+      (address) => handlerOf(current, address),
     );
-    const nameOf = (address: WholeAddress): string => `${address.alias} ${identityOf(address)}`;
-    const [named, aliases] = [new Set(now.map(nameOf)), new Set(now.map(({ alias }) => alias))];
     return was.flatMap((before): AddressChange[] => {
-      if (kept.has(identityOf(before)))
-        return before.alias && !named.has(nameOf(before)) ? [{ before, isNameOnly: true }] : [];
-      const after = handlerOf(old, before)
-        .map((sign) => added.get(sign) ?? added.get(rename(sign)))
-        .find(Boolean);
-      // A path that could not be read whole may be the same as ever, but a name is known to be gone.
-      return !before.name.includes(HOLE) || (before.alias && !aliases.has(before.alias))
-        ? [{ before, after }]
-        : [];
+      const twins = kept.get(identityOf(before)) ?? [];
+      const signs = (): string[] => handlerOf(old, before).flatMap((sign) => [sign, rename(sign)]);
+      // Routes that differ only in the types of their parameters are told apart by their handlers.
+      const isOutnumbered = kind === 'route' && twins.length < (known.get(identityOf(before))?.length ?? 0);
+      const isKept = isOutnumbered
+        ? twins.some((twin) => handlerOf(current, twin).some((sign) => signs().includes(sign)))
+        : twins.length > 0;
+      if (!isKept) {
+        const candidates = signs()
+          .map((sign) => added.get(sign))
+          .find(Boolean);
+        const after = closestTo(before, candidates ?? []);
+        return [{ before, after, isUnmounted: after && hasLostMount(before, after, comparison) }];
+      }
+      if (twins.every((twin) => hasLostMount(before, twin, comparison)))
+        return [{ before, after: twins[0], isUnmounted: true }];
+      const isNamed = (name: string): boolean => twins.some((twin) => answersTo(twin, name));
+      return (before.fullAliases ?? []).every(isNamed) ? [] : [{ before, isNameOnly: true }];
     });
   });
 }
@@ -77,12 +119,15 @@ export function usesLeftBy({ before, after, isNameOnly }: AddressChange, compari
     const line = lineNow(comparison, was.path, was.line);
     const meant = new Set(old.addresses.meantBy(was).map(identityOf));
     // A catch-all that now takes the request does not serve it.
-    const serves = (address: WholeAddress): boolean =>
+    const takesOver = (address: WholeAddress): boolean =>
       address === after ||
-      (was.isAlias && address.alias === was.name) ||
       before.kind !== 'route' ||
       meant.has(identityOf(address)) ||
       !others.has(identityOf(address));
+    // A name that was exactly right must still be, whatever else ends in it.
+    const isExact = was.isAlias && before.fullAliases?.includes(was.name);
+    const serves = (address: WholeAddress): boolean =>
+      isExact ? answersTo(address, was.name) : takesOver(address) || address.alias === was.name;
     return current.addresses
       .usesIn(was.path)
       .filter(
@@ -97,11 +142,17 @@ export function usesLeftBy({ before, after, isNameOnly }: AddressChange, compari
   });
 }
 
+/** A path without a prefix that could not be read. */
+function readPartOf({ name }: WholeAddress): string {
+  return name.replace(new RegExp(`^/${HOLE}+/?`), '/');
+}
+
 /** The trace of a route's fixed start, unless a route that is left starts so too. */
 export function traceOfRoute({ before }: AddressChange, comparison: Comparison): Trace[] {
-  const start = before.name.replace(/\/?[{<[:*(].*/, '');
+  const start = readPartOf(before).replace(/\/?[{<[:*(…].*/, '');
   if (before.kind !== 'route' || !/^\/\S{3}/.test(start)) return [];
-  if (comparison.current.addresses.all('route').some(({ name }) => name.startsWith(start))) return [];
+  if (comparison.current.addresses.all('route').some((route) => readPartOf(route).startsWith(start)))
+    return [];
   const judge: Trace['judge'] = (match) => {
     const isUrl = /(["'`}=]|:\d+)$/.test(match.text.slice(0, match.text.indexOf(start)));
     const isFollowed = comparison.current.addresses
@@ -115,27 +166,44 @@ export function traceOfRoute({ before }: AddressChange, comparison: Comparison):
 
 const NAMES_ROUTE = /url|redirect|reverse|route|endpoint|view_?name/i;
 
+/** Whether a line is part of the statement or the decorators that declare a route. */
+function spans({ current }: Comparison, route: WholeAddress, line: number): boolean {
+  const symbol = current.symbol(route.symbol);
+  return route.line <= line && line <= ((symbol?.role === 'route' ? symbol.end : symbol?.line) ?? route.line);
+}
+
 /** The trace of a route's name that no route has now. A setting or a variable may hold it as a string. */
 export function traceOfRouteName(
-  { before: { alias, path } }: AddressChange,
+  { before: { alias, fullAliases = [], path } }: AddressChange,
   comparison: Comparison,
 ): Trace[] {
   // Rails writes a name as a helper's call, never as a string.
   if (!alias || path.endsWith('.rb')) return [];
-  if (comparison.current.addresses.all('route').some((route) => route.alias === alias)) return [];
-  const quoted = new RegExp(String.raw`["'](?:[\w-]*[.:])*${escapeRegex(alias)}["']`);
-  const judge: Trace['judge'] = (match) => {
-    if (!usageOf(match.path) || isInert(comparison, match) || !quoted.test(match.text)) return undefined;
-    const signs = Number(isDistinctive(alias)) + Number(NAMES_ROUTE.test(match.text.replace(quoted, '')));
-    return ([undefined, 'medium', 'high'] as const)[signs];
-  };
-  return [{ label: `the route name ${alias}`, path, words: [alias], isShared: !isDistinctive(alias), judge }];
+  const routes = comparison.current.addresses.all('route');
+  const isGone = !routes.some((route) => route.alias === alias);
+  const lost = fullAliases.filter((name) => !routes.some((route) => answersTo(route, name)));
+  // Where only its namespace changed, a name is wrong only as it was written in full.
+  const names = isGone && !fullAliases.some((name) => name.endsWith(`-${alias}`)) ? [alias] : lost;
+  return names.map((name) => {
+    const quoted = new RegExp(`["']${isGone ? '(?:[\\w-]*[.:])*' : ''}${escapeRegex(name)}["']`);
+    const isRare = isDistinctive(name) || name.includes(':');
+    const judge: Trace['judge'] = (match) => {
+      if (!usageOf(match.path) || isInert(comparison, match) || !quoted.test(match.text)) return undefined;
+      const isDeclared = routes.some(
+        (route) => route.alias === name && route.path === match.path && spans(comparison, route, match.line),
+      );
+      const signs = Number(isRare) + Number(NAMES_ROUTE.test(match.text.replace(quoted, '')));
+      return isDeclared ? undefined : ([undefined, 'medium', 'high'] as const)[signs];
+    };
+    return { label: `the route name ${name}`, path, words: [name], isShared: !isRare, judge };
+  });
 }
 
 /** One line for each route that moved or went. */
-export function describeRoute({ before, after, isNameOnly }: AddressChange): Place[] {
+export function describeRoute({ before, after, isNameOnly, isUnmounted }: AddressChange): Place[] {
   if (before.kind !== 'route' || isNameOnly) return [];
   const { path, line } = after ?? before;
+  if (isUnmounted) return [{ path, line, name: labelOf(before), note: 'no longer mounted' }];
   return [
     {
       path,

@@ -1,5 +1,5 @@
 import { prepareTests } from '../../graph/coverage';
-import type { Graph } from '../../graph/graph';
+import type { CodeSymbol, Graph } from '../../graph/graph';
 import { stepwise } from '../../graph/pace';
 import { isTestFile } from '../describe';
 import type { Place } from '../place';
@@ -18,12 +18,18 @@ export interface Consequences {
   untestedReach: number;
 }
 
-/** A test's request may stand in a helper or a fixture, which is in no test that the graph can name. */
-function requestingTestsOf(graph: Graph, entry: SymbolChange): string[] {
-  return graph.addresses
-    .edgesTo(subjectOf(entry))
-    .map(({ path }) => path)
-    .filter(isTestFile);
+function testsOf(graph: Graph, symbol: CodeSymbol): { path: string; distance: number }[] {
+  // A test's request may stand in a helper or a fixture, which is in no test that the graph can name.
+  const requests = graph.addresses.edgesTo(symbol).filter(({ path }) => isTestFile(path));
+  return [
+    ...graph.tests(symbol).map(({ test, distance }) => ({ path: test.path, distance })),
+    ...requests.map(({ path }) => ({ path, distance: 1 })),
+  ];
+}
+
+/** The old symbol, if a test that reached it may now reach nothing. */
+function formerOf({ change, before }: SymbolChange): CodeSymbol[] {
+  return before && change !== 'body' && change !== 'signature' ? [before] : [];
 }
 
 /** Follows each change to its callers and its tests. */
@@ -37,11 +43,11 @@ export function follow(changes: SymbolChange[], { old, current }: Comparison): C
     current,
     changes.flatMap(({ after }) => after ?? []),
   );
+  prepareTests(old, changes.flatMap(formerOf));
   const followed = stepwise(changes, (entry) => {
-    const holder = entry.after ? current : old;
     const covering = [
-      ...holder.tests(subjectOf(entry)).map(({ test, distance }) => ({ path: test.path, distance })),
-      ...requestingTestsOf(holder, entry).map((path) => ({ path, distance: 1 })),
+      ...(entry.after ? testsOf(current, entry.after) : []),
+      ...formerOf(entry).flatMap((symbol) => testsOf(old, symbol)),
     ].filter(({ path }) => current.snapshot.has(path));
     return [{ entry, covering, calls: entry.after ? current.callers(entry.after).calls : [] }];
   });

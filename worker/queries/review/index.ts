@@ -9,6 +9,7 @@ import { findDecisions } from '../decisions';
 import { isTestCase } from '../describe';
 import { paced } from '../paced';
 import type { Place } from '../place';
+import { isResolved } from '../text-net';
 import type { Baseline, CodeView } from '../view';
 import { describeRoute, diffAddresses } from './addresses';
 import { blindSpotOf, holdsCode, isHarmless } from './assessed';
@@ -20,6 +21,7 @@ import { findLeftovers, type Leftovers } from './leftovers';
 import { onlyFollowsRenames, renamerOf } from './renames';
 import { type Risk, riskOf } from './risk';
 import { diffSymbols, isCallable, type SymbolChange, subjectOf } from './symbol-diff';
+import { findUnreadPrefixEdits } from './unread-prefixes';
 
 export interface ReviewRequest {
   files?: string[];
@@ -188,6 +190,10 @@ function findUnassessed(
     ...unsearched.map(
       ({ path }) => [path, 'the uses of a name that it lost could not all be found'] as const,
     ),
+    ...findUnreadPrefixEdits(
+      changed.filter((path) => isResolved(comparison.current, path) && roleOf(path) !== 'test'),
+      comparison,
+    ).map((path) => [path, 'it may move routes whose prefix could not be read'] as const),
     ...unfollowed.map((entry) => [subjectOf(entry).path, 'past the limit on symbols'] as const),
   ]);
   return changed.flatMap((path) => {
@@ -303,6 +309,16 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   ].slice(0, MOST_FOLLOWED);
   const lists = listsOf(leftovers);
   const told = new Set([...lists.leftBehind, ...lists.toCheck].map(({ path, name }) => `${path}#${name}`));
+  // A test that is itself left behind fails first. One that requested a route which changed may too.
+  const requests = addresses.flatMap(({ before }) =>
+    before.kind === 'route' ? old.addresses.usesOf(before) : [],
+  );
+  const failing = [...lists.leftBehind, ...lists.possible, ...lists.asText, ...requests]
+    .filter(
+      ({ path }) =>
+        roleOf(path) === 'test' && graph.snapshot.has(path) && isCode(path) && canBeRun(path, graph),
+    )
+    .map(({ path }): [string, number] => [path, 1]);
   const edited = changed.filter(
     (path) => old.snapshot.has(path) && !isHarmless(path) && roleOf(path) !== 'test',
   );
@@ -326,7 +342,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
     companions: await findMissingCompanions(view, baseline, edited),
     reached: consequences.reached.filter(({ path, name }) => !told.has(`${path}#${name}`)),
     tests: testsToRun(
-      consequences.tests,
+      new Map([...consequences.tests, ...failing]),
       changedTests.filter((path) => graph.snapshot.has(path)),
     ),
     // A test may be among what was not read.

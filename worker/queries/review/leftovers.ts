@@ -11,6 +11,7 @@ import {
   brokenImportsOf,
   isStillInherited,
   orphansOf,
+  placeAt,
   strandedOverridesOf,
   untouchedCallersOf,
   untouchedDeclarationsOf,
@@ -110,7 +111,13 @@ export async function findLeftovers(
   const { leftovers, unsearched } = await findTextLeftovers([...traces, ...others], comparison, source);
   const told = new Set([...broken, ...notUpdated, ...doubtful].map(lineKey));
   const alarms = ['high', 'medium', 'mention'];
+  // In an import of several lines, a name stands below the line that is told.
+  const isImported = ({ place: { path, line, note = '' }, label }: TextLeftover): boolean =>
+    /^[\p{L}\p{N}_$\s,]+$/u.test(note) &&
+    !placeAt(comparison, path, line).name &&
+    imports.some((each) => each.path === path && each.line < line && each.note === `still imports ${label}`);
   const text = leftovers
+    .filter((leftover) => !isImported(leftover))
     .sort((left, right) => alarms.indexOf(left.alarm) - alarms.indexOf(right.alarm))
     .filter(({ place }) => !told.has(lineKey(place)) && told.add(lineKey(place)));
   return { broken, notUpdated, doubtful, text, unsearched };

@@ -2,6 +2,7 @@ import type { Place } from '../place';
 import type { Consequences } from './consequences';
 import type { GuardChange } from './guards';
 import type { Leftovers } from './leftovers';
+import type { Alarm, TextLeftover } from './text-leftovers';
 
 export interface Risk {
   level: 'low' | 'medium' | 'high';
@@ -30,16 +31,24 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function riskOf({ leftovers, guards, routes, consequences, unassessed, isPartial }: Findings): Risk {
   const { broken, notUpdated, doubtful, text } = leftovers;
   const { gaps, editedReach, untestedReach } = consequences;
-  const alarms = (level: string): number => text.filter(({ alarm }) => alarm === level).length;
+  // Each count is that of one list, and the list's surest line gives its level.
+  const alarming = text.filter(({ alarm }) => alarm !== 'mention');
+  const [calls, lines] = [alarming.filter(({ isCall }) => isCall), alarming.filter(({ isCall }) => !isCall)];
+  const countAt = (level: Alarm, list: TextLeftover[]): number =>
+    list.some(({ alarm }) => alarm === 'high') === (level === 'high') ? list.length : 0;
+  const possible = (count: number): string => `${counted(count, 'call')} possibly left behind`;
+  const asText = (count: number): string => `${counted(count, 'line')} left behind as text`;
   const guardsThat = (isLost: boolean, isAccess: boolean): number =>
     guards.filter((guard) => guard.isLost === isLost && guard.isAccess === isAccess).length;
   const isWide = editedReach >= WIDE_REACH;
   const factors: [Risk['level'], count: number, reason: (count: number) => string][] = [
     ['high', broken.length, (count) => `${counted(count, 'use')} of removed code`],
     ['high', notUpdated.length, (count) => `${counted(count, 'caller')} not updated for a new signature`],
-    ['high', alarms('high'), (count) => `${counted(count, 'unresolved use')} of a name that is gone`],
+    ['high', countAt('high', calls), possible],
+    ['high', countAt('high', lines), asText],
     ['high', guardsThat(true, true), (count) => `${counted(count, 'guard')} taken away`],
-    ['medium', alarms('medium'), (count) => `${counted(count, 'line')} that may use what changed`],
+    ['medium', countAt('medium', calls), possible],
+    ['medium', countAt('medium', lines), asText],
     ['medium', doubtful.length, (count) => `${counted(count, 'caller')} to check against a new signature`],
     ['medium', guardsThat(false, true), (count) => `${counted(count, 'guard')} changed`],
     [
