@@ -51,7 +51,11 @@ export function usageOf(path: string): 'code' | 'settings' | undefined {
   const role = roleOf(path);
   if (role === 'generated' || role === 'vendored') return undefined;
   if (/\.mdx$|(^|\/)CMakeLists\.txt$/.test(path)) return 'code';
-  if (roleOf(fileNameOf(path)) === 'docs' || /\.(md|txt)$|^docs?\/.*\.html$/.test(path)) return undefined;
+  if (
+    roleOf(fileNameOf(path)) === 'docs' ||
+    /\.(md|txt)$|^docs?\/.*\.html$|(^|\/)docs?\/.*\.html-\w+$/.test(path)
+  )
+    return undefined;
   if (!SETTINGS.test(path)) return 'code';
   return TRANSLATIONS.test(path) ? undefined : 'settings';
 }

@@ -14,6 +14,8 @@ export interface Use {
   user?: CodeSymbol;
   /** The interface's or base's method that a call names instead. */
   via?: CodeSymbol;
+  /** It names a route of the symbol, and runs it only once a browser follows. */
+  isLink?: boolean;
   note?: string;
 }
 

@@ -17,7 +17,7 @@ import { paced } from './paced';
 import { type Answer, type Place, placeOf } from './place';
 import { implementationsOf, isPrototype, type Subject } from './same-symbol';
 import { findUnseenUses, NOTHING_UNSEEN, unseenAnswer } from './unseen';
-import { calleesOf, distinctSymbols, keyOf, usesOf } from './uses';
+import { calleesOf, distinctSymbols, keyOf, LINKS, usesOf } from './uses';
 import type { CodeView } from './view';
 
 /** Counting uses resolves calls, so only the first definitions are counted. */
@@ -126,16 +126,30 @@ async function expandSymbols(view: CodeView, symbols: CodeSymbol[], budget: numb
   ]);
 }
 
-function usageSections(graph: Graph, subject: Subject, suffix: string, manner: Manner): Answer {
+function usageSections(
+  graph: Graph,
+  subject: Subject,
+  suffix: string,
+  manner: Manner & { isRoute?: boolean },
+): Answer {
   const { uses, possible } = usesOf(graph, subject);
   const [code, tests] = splitByTest(graph, uses);
   const implementations = distinctSymbols(subject.flatMap((symbol) => implementationsOf(graph, symbol)));
   const brief: Manner = { ...manner, detail: manner.detail === 'full' ? 'minimal' : manner.detail };
   return [
     definitionSection(`implementations${suffix}`, implementations, brief),
-    useSection(`usages${suffix}`, code, brief),
+    useSection(
+      `usages${suffix}`,
+      code.filter(({ isLink }) => !isLink),
+      brief,
+    ),
+    useSection(
+      `${LINKS}${suffix}`,
+      code.filter(({ isLink }) => isLink),
+      brief,
+    ),
     useSection(`tests${suffix}`, tests, brief),
-    ...(suffix ? [] : [useSection('possible, by name alone', possible, brief)]),
+    ...(suffix || manner.isRoute ? [] : [useSection('possible, by name alone', possible, brief)]),
   ];
 }
 
@@ -143,7 +157,7 @@ function usageSections(graph: Graph, subject: Subject, suffix: string, manner: M
 export async function describeSubjects(
   view: CodeView,
   subjects: Subject[],
-  request: Manner & { expand: number; budget: number; glob?: string },
+  request: Manner & { expand: number; budget: number; glob?: string; isRoute?: boolean },
   unread = 0,
 ): Promise<Answer> {
   const { graph } = view;
@@ -168,7 +182,9 @@ export async function describeSubjects(
   const usages = await paced(view, () => detailed.flatMap(usagesOf));
   // The text of a name with so many definitions says nothing about one of them.
   const best = unread > 0 ? undefined : detailed[0]?.subject;
-  const unseen = best ? await findUnseenUses(view, best, { glob: request.glob }) : NOTHING_UNSEEN;
+  const unseen = best
+    ? await findUnseenUses(view, best, { glob: request.glob, isRoute: request.isRoute })
+    : NOTHING_UNSEEN;
   const definitions = listed.slice(expanded.length).map((entry) => definitionOf(graph, entry, request));
   return [
     ...(await expandSymbols(view, expanded, request.budget)),

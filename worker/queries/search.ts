@@ -25,11 +25,12 @@ import type { CodeView } from './view';
 
 const NAME =
   /^[\p{L}_$#][\p{L}\p{N}_$#]*(([.:>-]{1,2}|\\(?=\p{Lu}\w))[\p{L}_$#][\p{L}\p{N}_$]*)*[?!]?(\(\))?$/u;
-const PLACE = /^\S+(#\S.*|:\d+)$/;
+const PLACE = /^\S+(#\S.*|:\d+|\.\w+::?[\p{L}_$#]\S*)$/u;
 const REGEX_SIGNS = /[\\|*+?^$[({]|^\/.+\/$/;
 const COMMENT = /^\s*(#(?!include|define|\[)|\/\/|\/?\*|""")/;
 const DEFAULT_EXPANSIONS = 2;
 const COMMON_NAME = 20;
+const GUESSES = 'did you mean';
 
 export interface SearchRequest {
   query: string;
@@ -66,7 +67,7 @@ function similar({ graph }: CodeView, { query, detail, isWanted }: Search): Answ
   const places = symbols
     .slice(0, 5)
     .map((symbol) => definitionPlace(symbol, detail === 'full' ? 'standard' : detail));
-  return [{ title: 'did you mean', places }];
+  return [{ title: GUESSES, places }];
 }
 
 async function searchSource(view: CodeView, search: Search): Promise<Answer> {
@@ -170,7 +171,7 @@ async function searchRoutes(view: CodeView, search: Search): Promise<Answer> {
   const { query, kind } = search;
   const subjects = routeHandlers(graph, query).map((handler): Subject => [handler]);
   const routes = [
-    ...(subjects.length > 0 ? await describeSubjects(view, subjects, search) : []),
+    ...(subjects.length > 0 ? await describeSubjects(view, subjects, { ...search, isRoute: true }) : []),
     ...fileRoutes(graph, query, search),
   ];
   if (isEmpty(routes) || isRouteQuery(query) || kind === 'symbol' || !reader) return routes;
@@ -212,8 +213,10 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
   const answer = await searchByKind(view, { ...request, near, expand, isWanted });
   noteRoutes(view.graph, placesIn(answer));
   if (isCutShort(view)) return asFarAsKnown(view, answer);
-  if (!isEmpty(answer)) return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
-  const files = kind === 'files' || /^\S+\.\w+$/.test(query) ? similarFiles(view.graph, query) : [];
+  if (!isEmpty(answer.filter((part) => typeof part === 'string' || part.title !== GUESSES)))
+    return [...answer, ...(await findDecisionsOnBodies(view, answer, request.budget))];
+  const isPath = kind === 'files' || /^\S+\.\w+$/.test(query);
+  const files = isPath && isEmpty(answer) ? similarFiles(view.graph, query) : [];
   const hint = files.length > 0 ? ` Did you mean ${files.join(', ')}?` : '';
   return [`No ${kind === 'auto' ? '' : `${kind.replace(/s$/, '')} `}match for ${query}.${hint}`, ...answer];
 }

@@ -16,10 +16,16 @@ import { distinctSymbols, keyOf } from './uses';
 const MOST_OWNERS = 10;
 const MOST_NAMESAKES = 3;
 
-/** The file and the rest of `file#name` or `file:line`. A file's own name may hold either sign. */
+/** `file:name`, and `file::Class::name` as pytest writes it. */
+const FILE_AND_NAME = /^([^#]+?\.\w+)::?([\p{L}_$#].*)$/u;
+
+/** The file and the rest of `file#name`, `file:name` or `file:line`. A file's own name may hold either sign. */
 export function splitTarget(graph: Graph, target: string): { file?: string; name?: string; line?: number } {
   const [, before, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(target) ?? [];
   if (before) return { file: requireFile(graph, before), line: Number(line) };
+  const [, path = '', name] = FILE_AND_NAME.exec(target) ?? [];
+  if (name && (filesAt(graph, path).length > 0 || /^[^/]+\//.test(path)))
+    return { file: requireFile(graph, path), name };
   const cuts = [...target.matchAll(/#/g)]
     .map(({ index }) => index)
     .filter((at) => at > 0)
@@ -195,7 +201,7 @@ export function noSuchSymbol(graph: Graph, target: string): string {
 
 /** Whether a target that names nothing was more likely meant as a file than as `Class.name`. */
 export function looksLikePath(target: string): boolean {
-  if (/#|:\d+$/.test(target) || isRouteQuery(target)) return false;
+  if (/#|:\d+$/.test(target) || FILE_AND_NAME.test(target) || isRouteQuery(target)) return false;
   return (
     /[\\/]|^\.|\.(md|json|ya?ml|toml|txt)$/.test(target) || isCode(target) || refusalOf(target) !== undefined
   );

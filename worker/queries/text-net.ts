@@ -14,11 +14,16 @@ const SAMPLED_FILES = 4;
 /** Markup can use a name in more ways than its parser knows, so it is searched even where it is parsed. */
 export const MARKUP = /^\.(vue|svelte|astro|erb|html?|jinja2?|j2|njk|twig|phtml)$/;
 
+/** Most plain words in a page are its prose. */
+const PAGE = /\.x?html?(-\w+)?$/;
+
 export interface NetRequest {
   words: string[];
   /** Also search the files that the graph resolves, where a name may stand in a string or on an untyped value. */
   everywhere?: boolean;
   glob?: string;
+  /** Judges a match, in place of the test that it looks like code and that the graph can't explain it. */
+  isUse?(match: WordMatch): boolean;
 }
 
 export interface Catch {
@@ -102,19 +107,22 @@ export function isAccountedFor(graph: Graph, { path, line, word }: WordMatch): b
   );
 }
 
-/** Settings and parsed files are full of plain words that mean something else. */
+/** Settings, pages and parsed files are full of plain words that mean something else. */
 export function isEvidence(graph: Graph, match: WordMatch): boolean {
   const { path, word, text } = match;
   if (isDistinctive(word) || looksLikeCode(match)) return true;
   if (usageOf(path) === 'settings') return false;
   // As a key, a keyword argument or an attribute.
-  return !isResolved(graph, path) || new RegExp(String.raw`(?<!\w)${escapeRegex(word)}[:=]`).test(text);
+  return (
+    !(isResolved(graph, path) || PAGE.test(path)) ||
+    new RegExp(String.raw`(?<!\w)${escapeRegex(word)}[:=]`).test(text)
+  );
 }
 
 /** The lines of source that hold one of the words, and that the graph can't explain. */
 export async function castNet(
   { graph, reader }: Pick<CodeView, 'graph' | 'reader'>,
-  { words, everywhere, glob }: NetRequest,
+  { words, everywhere, glob, isUse }: NetRequest,
 ): Promise<Catch> {
   const names = [...new Set(words)].filter((word) => /^[^\s\0]*\p{L}[^\s\0]*$/u.test(word));
   if (names.length === 0) return { matches: [], gaps: [] };
@@ -128,7 +136,9 @@ export async function castNet(
     if (!asSheafError(error)) throw error;
     return { matches: [], gaps: unreadKinds(graph, 'the link could not search them') };
   }
-  const matches = found.matches.filter((match) => isEvidence(graph, match) && !isAccountedFor(graph, match));
+  const matches = found.matches.filter(
+    isUse ?? ((match) => isEvidence(graph, match) && !isAccountedFor(graph, match)),
+  );
   const likely = new Set(matches.filter(looksLikeCode).map(({ path }) => path));
   const rankOf = ({ path }: WordMatch): number => (likely.has(path) ? 0 : 2) + Number(isTestFile(path));
   return {

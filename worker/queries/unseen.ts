@@ -5,6 +5,7 @@ import type { CodeSymbol, Graph } from '../graph/graph';
 import { isTestFile, shownName, type Use } from './describe';
 import { paced } from './paced';
 import type { Answer, Place } from './place';
+import { routeNetOf } from './route-net';
 import { otherNamesOf } from './schemas';
 import { isCodeSymbol } from './spelling';
 import { type Catch, castNet, familyOf, isDistinctive, isResolved, MARKUP } from './text-net';
@@ -20,6 +21,8 @@ export const NOTHING_UNSEEN: Catch = { matches: [], gaps: [] };
 export interface UnseenRequest {
   /** The members of a type count as the type. */
   withParts?: boolean;
+  /** The question is about the symbols' routes, so their paths and names are searched for, and not the symbols'. */
+  isRoute?: boolean;
   /** Which uses answer the question. Where the graph has none, every source file is searched. */
   counts?(use: Use): boolean;
   glob?: string;
@@ -61,7 +64,7 @@ function likeliestFirst(matches: WordMatch[], member: CodeSymbol | undefined): W
 export async function findUnseenUses(
   view: CodeView,
   symbols: CodeSymbol[],
-  { withParts, counts = () => true, glob }: UnseenRequest,
+  { withParts, isRoute, counts = () => true, glob }: UnseenRequest,
 ): Promise<Catch> {
   const { graph } = view;
   const all = withParts ? withMembers(graph, symbols) : symbols;
@@ -74,13 +77,17 @@ export async function findUnseenUses(
   const known = new Set([...uses, ...possible].map(({ path, line }) => `${line} ${path}`));
   // A call on an untyped value is listed as possible, but a field that is read from one leaves no trace.
   const isField = symbols.some(({ kind, name }) => kind === 'field' && isDistinctive(name));
-  const { matches, gaps } = await castNet(view, { words, everywhere: isField || !uses.some(counts), glob });
+  const { matches, gaps } = await castNet(view, {
+    ...(isRoute ? routeNetOf(graph, symbols) : { words }),
+    everywhere: isRoute || isField || !uses.some(counts),
+    glob,
+  });
   const isOwn = ({ path, line }: WordMatch): boolean =>
     symbols.some((symbol) => symbol.path === path && symbol.start <= line && line <= symbol.end);
   const isNew = (match: WordMatch): boolean =>
     !known.has(`${match.line} ${match.path}`) &&
     !isOwn(match) &&
-    symbols.some(({ path }) => canReach(graph, match, path));
+    (isRoute || symbols.some(({ path }) => canReach(graph, match, path)));
   return { matches: likeliestFirst(matches.filter(isNew), symbols[0]), gaps };
 }
 

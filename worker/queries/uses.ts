@@ -2,6 +2,9 @@ import type { CallSite, CodeSymbol, Graph } from '../graph/graph';
 import { stepwise } from '../graph/pace';
 import type { Use } from './describe';
 
+/** The title of the uses that are links. */
+export const LINKS = 'links and redirects';
+
 export function keyOf({ path, index }: { path: string; index: number }): string {
   return `${index} ${path}`;
 }
@@ -52,7 +55,8 @@ export function usesOf(graph: Graph, symbols: CodeSymbol[]): { uses: Use[]; poss
     path,
     line,
     user,
-    note: kind === 'write' ? 'writes' : address && `via ${address}`,
+    isLink: address !== undefined,
+    note: kind === 'write' ? 'writes' : address && `to ${address}`,
   }));
   return { uses: [...uses, ...calls], possible };
 }

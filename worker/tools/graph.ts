@@ -27,5 +27,5 @@ export const graph = defineTool({
   command: { name: 'graph', words: ['relation', 'target'], paths: ['target', 'to'] },
   run: (input, { codebase }) => codebase('related', input),
   render: (answer, { budget }) =>
-    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
+    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
 });

@@ -15,5 +15,5 @@ export const map = defineTool({
   command: { name: 'map', words: [] },
   run: (input, { codebase }) => codebase('map', input),
   render: (answer, { budget }) =>
-    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
+    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
 });

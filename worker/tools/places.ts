@@ -48,12 +48,12 @@ export function sectionLines({ title, places, total = places.length }: Section, 
 
 /**
  * Sections of places within `budget` tokens, between lines of plain text. Every section keeps its total.
- * Earlier sections get more of the room, and `more(count)` ends a text that leaves some places out.
+ * Earlier sections get more of the room, and `more('7 more')` ends a text that leaves some places out.
  */
 export function fitSections(
   parts: (Section | string)[],
   budget: number,
-  more: (leftOut: number) => string,
+  more: (leftOut: string) => string,
 ): string {
   const sections = parts.filter((part) => typeof part !== 'string').filter(({ places }) => places.length > 0);
   // Places are admitted one at a time, and each section admits half as often as the one before it.
@@ -69,7 +69,12 @@ export function fitSections(
       typeof part === 'string' ? part : sectionLines(part, shown.get(part) ?? 0),
     );
     const all = sections.reduce((sum, { places, total = places.length }) => sum + total, 0);
-    return [...lines, ...(count < all ? [more(all - count)] : [])].join('\n');
+    const cut = sections.filter(
+      (section) => (shown.get(section) ?? 0) < (section.total ?? section.places.length),
+    );
+    // The count stands below the last list, and would be read as that list's.
+    const scope = cut.length > 1 ? ` in ${cut.length} lists` : cut[0] === sections.at(-1) ? '' : ' above';
+    return [...lines, ...(count < all ? [more(`${all - count} more${scope}`)] : [])].join('\n');
   };
   // No place takes less than a token.
   return textOf(largestFitting(Math.min(turns.length, budget), (count) => fits(textOf(count), budget)));

@@ -36,5 +36,5 @@ export const search = defineTool({
     return codebase('search', { ...input, leads: isRanked ? await task.findLeads(input.query) : undefined });
   },
   render: (answer, { budget }) =>
-    fitSections(answer, budget, (count) => `… ${count} more. Narrow with glob, or raise budget.`),
+    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
 });

@@ -45,7 +45,7 @@ describe('search', () => {
     ['mail\\.fl\\w+', /^regex.*\nsrc\/mailer.ts:22/],
     ['test/a*.ts', /tokens \(1\):\ntest\/app.test.ts \d+$/],
     ['orders.ts', /src\/orders.ts \d+$/],
-    ['palceOrder', /^did you mean.*\nsrc\/orders.ts:2 placeOrder/],
+    ['palceOrder', /^No match for palceOrder\.\ndid you mean.*\nsrc\/orders.ts:2 placeOrder/],
     ['(a+)+b$', /^No match/],
     ['hidden-needle', /^No match/],
     ['hiddenneedle', /^No match/],

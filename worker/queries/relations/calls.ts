@@ -3,7 +3,7 @@ import { stepwise } from '../../graph/pace';
 import { definitionPlace, listOf, splitByTest, type Use, useSection } from '../describe';
 import type { Answer, Section } from '../place';
 import { isAllSeen, unseenAnswer } from '../unseen';
-import { calleesOnCall, callsOf, distinctSymbols, keyOf, usesOf } from '../uses';
+import { calleesOnCall, callsOf, distinctSymbols, keyOf, LINKS, usesOf } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
 const MOST_NAMES = 25;
@@ -18,7 +18,7 @@ export function callers(question: Question): Answer {
     graph.prepare(symbols);
     const byCallee = stepwise(symbols, (callee) => [{ callee, found: callsOf(graph, [callee]) }]);
     const calls = byCallee.flatMap(({ callee, found }) => {
-      if (!namesCallee) possible = possible.concat(found.possible);
+      if (!namesCallee && !target.isRoute) possible = possible.concat(found.possible);
       return found.calls.map((use) => (namesCallee ? { ...use, note: `→ ${callee.name}` } : use));
     });
     const [code, tests] = splitByTest(graph, calls.filter(isOutside));
@@ -41,7 +41,7 @@ export function callers(question: Question): Answer {
   const nothing = `${none} of ${target.label}${tests.places.length > 0 ? ' outside tests' : ''}.`;
   return orElse(isMentioned ? `${nothing} It is used in other ways: see references.` : nothing, [
     ...levels,
-    useSection('links and redirects to it', links, question),
+    useSection(`${LINKS} to it`, links, question),
     tests,
     useSection('possible, by name alone', possible, question),
     ...unseenAnswer(graph, unseen),

@@ -70,7 +70,8 @@ function targetOf(graph: Graph, written: string, { glob, detail, budget }: Relat
     const { subject, aside } = meant;
     const [{ qualifiedName, path, line }] = subject;
     const name = [qualifiedName, routeNote(graph, subject[0])].filter(Boolean).join(' ');
-    return { path, symbols: subject, isFile: false, aside, label: `${name} at ${path}:${line}` };
+    const isRoute = findRoutes(graph, written).length > 0;
+    return { path, symbols: subject, isFile: false, isRoute, aside, label: `${name} at ${path}:${line}` };
   }
   if (all.length > 0) {
     const places = all.map(([symbol]) =>
@@ -99,6 +100,7 @@ async function findUnseen(
   if (!INCOMING.has(relation)) return NOTHING_UNSEEN;
   if (target.isFile) return findUnseenDependents(view, target.path, glob);
   return findUnseenUses(view, target.symbols, {
+    isRoute: target.isRoute,
     withParts: relation !== 'callers' && relation !== 'references',
     counts: ({ path, user }) => relation !== 'tests' || isInTest(view.graph, path, user),
     glob,

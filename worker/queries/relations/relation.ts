@@ -12,6 +12,8 @@ export interface Target {
   path: string;
   symbols: CodeSymbol[];
   isFile: boolean;
+  /** It was named by a route, so what only shares its handler's name is no use of it. */
+  isRoute?: boolean;
   /** How the answer names it. */
   label: string;
   /** What else its name could have meant. */

@@ -1,7 +1,15 @@
 import { NONE } from '../../core/facts';
 import { roleOf } from '../../core/file-roles';
 import type { CodeSymbol } from '../../graph/graph';
-import { definitionPlace, definitionSection, isTestFile, listOf, shownName, splitByTest } from '../describe';
+import {
+  definitionPlace,
+  definitionSection,
+  isTestFile,
+  listOf,
+  shownName,
+  splitByTest,
+  type Use,
+} from '../describe';
 import { sizeOf } from '../outline';
 import type { Answer } from '../place';
 import { calleesOf, membersOf, usesOf } from '../uses';
@@ -16,6 +24,10 @@ function fact(label: string, names: string[]): string[] {
 
 function namesOf(symbols: CodeSymbol[]): string[] {
   return symbols.map(({ qualifiedName }) => qualifiedName);
+}
+
+function userOf({ user, path }: Use): string {
+  return user ? shownName(user) : path;
 }
 
 function ofFile(question: Question): Answer {
@@ -51,10 +63,8 @@ function ofSymbol(question: Question, symbol: CodeSymbol): Answer {
     ...fact('supertypes', namesOf([...graph.supertypes(symbol), ...graph.overridden(symbol)])),
     ...fact('implemented by', namesOf(graph.implementations(symbol))),
     ...fact('calls', namesOf(callees.map(({ callee }) => callee))),
-    ...fact(
-      'used by',
-      code.map(({ user, path }) => (user ? shownName(user) : path)),
-    ),
+    ...fact('used by', code.filter(({ isLink }) => !isLink).map(userOf)),
+    ...fact('linked from', code.filter(({ isLink }) => isLink).map(userOf)),
     ...fact(
       'test files',
       tests.map(({ path }) => path),
