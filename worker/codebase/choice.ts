@@ -1,6 +1,7 @@
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
 import type { Identity } from '../core/identity';
+import { NAME_ANOTHER } from '../core/project-names';
 import { branchOf, type Checkout } from './checkouts';
 
 /** Who asks about code, and which code they mean if their folder doesn't say. */
@@ -44,7 +45,7 @@ export function chooseCheckout(
   if (!checkout) {
     throw new SheafError(
       'not_found',
-      `Project "${project}" has no code yet. Run \`sheaf up\` in its folder, and use the URL it prints. With no clone, name a project from \`sheaf project list\`: give \`--project NAME\`, or over MCP call switch_project.`,
+      `Project "${project}" has no code yet. Run \`sheaf up\` in its folder, and use the URL it prints. ${NAME_ANOTHER}`,
     );
   }
   // A directory outside every checkout may be a worktree that was never synced.

@@ -9,3 +9,7 @@ export interface ProjectNames {
 export function isDerivedName(name: string): boolean {
   return /-[0-9a-f]{6}$/.test(name);
 }
+
+/** For someone whose folder or URL has led to a project with no code. */
+export const NAME_ANOTHER =
+  'With no clone, name a project from `sheaf project list`: give `--project NAME`, or over MCP call switch_project.';

@@ -5,6 +5,7 @@ import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
 import { isNamedAfter } from '../core/nearness';
 import { isPlainWords } from '../core/plain-words';
+import { NAME_ANOTHER } from '../core/project-names';
 import type { Graph } from '../graph/graph';
 import { addSource } from './add-source';
 import type { Leads } from './context/rank';
@@ -207,6 +208,8 @@ export async function search(view: CodeView, request: SearchRequest): Promise<An
   const near = request.near && (filesAt(view.graph, request.near)[0] ?? request.near);
   const expand = request.expand ?? (detail === 'full' ? DEFAULT_EXPANSIONS : 0);
   const isWanted = globFilter(glob);
+  const [anyFile] = view.graph.snapshot.paths();
+  if (!anyFile) return [`This project has no files. ${NAME_ANOTHER}`];
   if (glob && ![...view.graph.snapshot.paths()].some(isWanted)) {
     return [`No file matches the glob ${glob}. Paths start at the root of the repo.`];
   }

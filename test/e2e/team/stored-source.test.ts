@@ -145,6 +145,8 @@ describe('a teammate with only a token gets the answer of a link, and the commit
     const env = { SHEAF_URL: sheaf.url, SHEAF_TOKEN: token };
     const { stderr } = await sheaf.run(['read', 'src/cart.ts'], { cwd: scratchFolder(), env });
     expect(stderr).toContain('--project NAME');
+    // A token that may sync makes a project of the empty folder.
+    expect(await sheaf.text(['search', 'totalOf'], { cwd: scratchFolder() })).toContain('--project NAME');
   });
 
   test('bad input is refused with its cause', async () => {
