@@ -2,6 +2,7 @@ import { SheafError } from '../core/errors';
 import type { Facts } from '../core/facts';
 import { formatBytes, LIMITS } from '../core/limits';
 import { FactsKey, type Holdings } from '../core/sync';
+import { DERIVING } from '../graph/names';
 import { COST, spend } from '../graph/pace';
 import { indexedNames } from '../graph/snapshot';
 import { factsHolding, indexTerms, TERMS_SCHEMA } from './term-index';
@@ -21,7 +22,8 @@ export const FACTS_SCHEMA = `
   )`;
 
 /** Parsed facts take several times the room of their JSON, and an object has 128 MB. */
-const CACHED_CHARACTERS = 4_000_000;
+const CACHED_CHARACTERS = 8_000_000;
+const CACHED_KEYS = 10_000;
 /** A bound value may hold 2 MB. */
 const KEYS_PER_QUERY = 20_000;
 
@@ -39,10 +41,10 @@ interface UploadLine {
 /** The facts of every checkout of a project, by key, with an index from names to keys. */
 export class FactsStore {
   readonly #sql: SqlStorage;
-  // A cache in two generations. When the recent one is full, the older one is dropped.
-  #recent = new Map<string, { facts: Facts; size: number }>();
-  #older = new Map<string, { facts: Facts; size: number }>();
-  #recentCharacters = 0;
+  /** The oldest first. */
+  readonly #cached = new Map<string, { facts: Facts; size: number; wasUsed: boolean }>();
+  #cachedCharacters = 0;
+  readonly #keysById = new Map<number, string>();
 
   constructor(sql: SqlStorage) {
     this.#sql = sql;
@@ -83,6 +85,8 @@ export class FactsStore {
     const added = [...lines.values()].filter(({ key }) => absent.has(key)).concat(replacing);
     // One table after another: FTS5 writes a segment whenever a statement that can fail runs in between.
     const rows = added.map((line) => ({ ...line, id: this.#insert(line) }));
+    // An id comes into use again after its row is deleted, or the object erased.
+    for (const { id } of rows) this.#keysById.delete(id);
     for (const { id, terms } of rows) indexTerms(this.#sql, id, terms);
     for (const { id, defined, used } of rows) {
       if (!defined && !used) continue;
@@ -97,8 +101,8 @@ export class FactsStore {
       this.#sql.exec('DELETE FROM facts_names WHERE rowid = ?', id);
       this.#sql.exec('DELETE FROM facts_terms WHERE rowid = ?', id);
     }
-    this.#recent.delete(key);
-    this.#older.delete(key);
+    this.#cachedCharacters -= this.#cached.get(key)?.size ?? 0;
+    this.#cached.delete(key);
   }
 
   *keys(): Iterable<string> {
@@ -106,23 +110,29 @@ export class FactsStore {
   }
 
   get(key: string): Facts | undefined {
-    const recent = this.#recent.get(key);
-    if (recent) return recent.facts;
-    let cached = this.#older.get(key);
-    if (!cached) {
-      const json = this.#json(key);
-      if (json === undefined) return undefined;
-      spend(COST.lookup + json.length);
-      cached = { facts: JSON.parse(json), size: json.length };
+    const cached = this.#cached.get(key);
+    if (cached) {
+      cached.wasUsed = true;
+      return cached.facts;
     }
-    if (this.#recentCharacters > CACHED_CHARACTERS) {
-      this.#older = this.#recent;
-      this.#recent = new Map();
-      this.#recentCharacters = 0;
+    const json = this.#json(key);
+    if (json === undefined) return undefined;
+    spend(COST.lookup + json.length);
+    this.#makeRoom(json.length);
+    const facts: Facts = JSON.parse(json);
+    this.#cached.set(key, { facts, size: json.length, wasUsed: false });
+    this.#cachedCharacters += json.length;
+    return facts;
+  }
+
+  /** Drops the oldest, but gives what has been used since its last turn another one. */
+  #makeRoom(wanted: number): void {
+    for (const [key, cached] of this.#cached) {
+      if (this.#cachedCharacters + wanted <= CACHED_CHARACTERS) return;
+      this.#cached.delete(key);
+      if (cached.wasUsed) this.#cached.set(key, Object.assign(cached, { wasUsed: false }));
+      else this.#cachedCharacters -= cached.size;
     }
-    this.#recent.set(key, cached);
-    this.#recentCharacters += cached.size;
-    return cached.facts;
   }
 
   holding(term: string): ReturnType<typeof factsHolding> {
@@ -131,14 +141,33 @@ export class FactsStore {
 
   keysWith(column: 'defined' | 'used', name: string): string[] {
     // What release 0.1.0 stored is indexed by the name alone.
-    const forms = new Set([name, column === 'used' ? casedName(name) : name]);
-    const rows = this.#sql.exec<{ key: string }>(
-      'SELECT key FROM facts WHERE id IN (SELECT rowid FROM facts_names WHERE facts_names MATCH ?)',
-      [...forms].map((form) => `${column}: "${form.replace(/["\0]/g, ' ')}"`).join(' OR '),
-    );
-    const keys = rows.toArray().map(({ key }) => key);
+    const forms = new Set([
+      name,
+      ...(column === 'used' ? [casedName(name), name.replace(DERIVING, '')] : []),
+    ]);
+    const { ids } = this.#sql
+      .exec<{ ids: string }>(
+        'SELECT json_group_array(rowid) AS ids FROM facts_names WHERE facts_names MATCH ?',
+        [...forms].map((form) => `${column}: "${form.replace(/["\0]/g, ' ')}"`).join(' OR '),
+      )
+      .one();
+    const keys = this.#keysOf(JSON.parse(ids));
     spend(COST.lookup + COST.row * keys.length);
     return keys;
+  }
+
+  /** Each row fills a page or more, so reading its key again for every name would cost more than the search. */
+  #keysOf(ids: number[]): string[] {
+    if (this.#keysById.size > CACHED_KEYS) this.#keysById.clear();
+    const unknown = ids.filter((id) => !this.#keysById.has(id));
+    if (unknown.length > 0) {
+      const rows = this.#sql.exec<{ id: number; key: string }>(
+        'SELECT id, key FROM facts WHERE id IN (SELECT value FROM json_each(?))',
+        JSON.stringify(unknown),
+      );
+      for (const { id, key } of rows.toArray()) this.#keysById.set(id, key);
+    }
+    return ids.map((id) => this.#keysById.get(id) as string);
   }
 
   #json(key: string): string | undefined {

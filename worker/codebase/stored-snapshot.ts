@@ -2,6 +2,9 @@ import type { Facts } from '../core/facts';
 import type { Snapshot, TermHolder } from '../graph/snapshot';
 import type { FactsStore } from './facts-store';
 
+const MOST_KEPT_PATHS = 100_000;
+const WEIGHT_OF_ENTRY = 20;
+
 /** A map from path to facts key, read through the project's store. */
 export class StoredSnapshot implements Snapshot {
   readonly #keys: Map<string, string>;
@@ -9,6 +12,9 @@ export class StoredSnapshot implements Snapshot {
   /** Most keys have one path, and an array for each would double the room that this takes. */
   #paths?: Map<string, string | string[]>;
   #sorted?: string[];
+  /** Work that runs in slices looks the same names up in each. */
+  readonly #found = new Map<string, string[]>();
+  #foundWeight = 0;
 
   constructor(keys: Map<string, string>, store: FactsStore) {
     this.#keys = keys;
@@ -31,17 +37,11 @@ export class StoredSnapshot implements Snapshot {
   }
 
   defining(name: string): string[] {
-    return this.#store
-      .keysWith('defined', name)
-      .flatMap((key) => this.#pathsOf(key))
-      .sort();
+    return this.#filesWith('defined', name);
   }
 
   using(name: string): string[] {
-    return this.#store
-      .keysWith('used', name)
-      .flatMap((key) => this.#pathsOf(key))
-      .sort();
+    return this.#filesWith('used', name);
   }
 
   holding(term: string): TermHolder[] {
@@ -49,6 +49,23 @@ export class StoredSnapshot implements Snapshot {
       .holding(term)
       .flatMap(({ key, count, tokens }) => this.#pathsOf(key).map((path) => ({ path, count, tokens })))
       .sort((left, right) => (left.path < right.path ? -1 : 1));
+  }
+
+  #filesWith(column: 'defined' | 'used', name: string): string[] {
+    const lookup = `${column} ${name}`;
+    const known = this.#found.get(lookup);
+    if (known) return [...known];
+    const paths = this.#store
+      .keysWith(column, name)
+      .flatMap((key) => this.#pathsOf(key))
+      .sort();
+    if (this.#foundWeight > MOST_KEPT_PATHS) {
+      this.#found.clear();
+      this.#foundWeight = 0;
+    }
+    this.#found.set(lookup, paths);
+    this.#foundWeight += WEIGHT_OF_ENTRY + paths.length;
+    return [...paths];
   }
 
   #pathsOf(key: string): string[] {

@@ -9,21 +9,35 @@ export interface CoveringTest {
   distance: number;
 }
 
-const FARTHEST = 3;
+export const FARTHEST = 3;
 /** A symbol at the heart of a large repo is reached from most of it. This many callers are followed further. */
 const MOST_FOLLOWED = 400;
 const MOST_PREPARED = 1000;
 
+const MOST_REMEMBERED = 60_000;
+const remembered = new WeakMap<Graph, Memo<CodeSymbol>>();
+
+function memoOf(graph: Graph): Memo<CodeSymbol> {
+  const memo = remembered.get(graph) ?? new Memo<CodeSymbol>(MOST_REMEMBERED);
+  remembered.set(graph, memo);
+  return memo;
+}
+
+function testsIn(graph: Graph, path: string): CodeSymbol[] {
+  return memoOf(graph).get(`in ${path}`, () =>
+    (graph.snapshot.facts(path)?.definitions ?? []).flatMap(({ kind }, index) =>
+      kind === 'test' ? (graph.symbol({ path, index }) ?? []) : [],
+    ),
+  );
+}
+
 /** The tests that a set-up block runs for: those beside it, at any depth, and in types derived from its own. */
 function testsBeside(graph: Graph, { path, parent }: CodeSymbol): CodeSymbol[] {
   const group = graph.symbol({ path, index: parent });
-  const testsIn = (file: string, start: number, end: number): CodeSymbol[] =>
-    (graph.snapshot.facts(file)?.definitions ?? []).flatMap(({ kind, line }, index) =>
-      kind === 'test' && line >= start && line <= end ? (graph.symbol({ path: file, index }) ?? []) : [],
-    );
-  if (!group) return testsIn(path, 0, Infinity);
-  return [group, ...(group.kind === 'class' ? graph.implementations(group) : [])].flatMap((each) =>
-    testsIn(each.path, each.start, each.end),
+  if (!group) return testsIn(graph, path);
+  const derived = group.kind === 'class' ? graph.implementations(group, (file) => testsIn(graph, file)) : [];
+  return [group, ...derived].flatMap(({ path: file, start, end }) =>
+    testsIn(graph, file).filter(({ line }) => line >= start && line <= end),
   );
 }
 
@@ -47,24 +61,19 @@ function usersOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
   return [...callers, ...graph.references(symbol).flatMap(({ user }) => user ?? [])];
 }
 
-const MOST_REMEMBERED = 60_000;
-const remembered = new WeakMap<Graph, Memo<CodeSymbol>>();
-
 /** Cached, because the searches for neighbouring symbols soon meet the same callers. */
 function once(graph: Graph, find: typeof usersOf, symbol: CodeSymbol): CodeSymbol[] {
-  const memo = remembered.get(graph) ?? new Memo<CodeSymbol>(MOST_REMEMBERED);
-  remembered.set(graph, memo);
-  return memo.get(`${find === usersOf} ${keyOf(symbol)}`, () => [
+  return memoOf(graph).get(`${find === usersOf} ${keyOf(symbol)}`, () => [
     ...new Map(find(graph, symbol).map((each) => [keyOf(each), each])).values(),
   ]);
 }
 
 /** Reads the files once for each distance, where `testsOf` would read them again for each of the symbols. */
-export function prepareTests(graph: Graph, symbols: CodeSymbol[]): void {
+export function prepareTests(graph: Graph, symbols: CodeSymbol[], farthest = FARTHEST): void {
   const seen = new Set(symbols.map(keyOf));
   let frontier = symbols;
   graph.prepare(frontier);
-  for (let distance = 1; distance < FARTHEST; distance++) {
+  for (let distance = 1; distance < farthest; distance++) {
     frontier = frontier
       .flatMap((callee) => once(graph, usersOf, callee))
       .filter((user) => user.kind !== 'test' && !seen.has(keyOf(user)) && seen.add(keyOf(user)))
@@ -73,11 +82,11 @@ export function prepareTests(graph: Graph, symbols: CodeSymbol[]): void {
   }
 }
 
-export function testsOf(graph: Graph, symbol: CodeSymbol): CoveringTest[] {
+export function testsOf(graph: Graph, symbol: CodeSymbol, farthest = FARTHEST): CoveringTest[] {
   const found: CoveringTest[] = [];
   const seen = new Set([keyOf(symbol)]);
   let frontier = [symbol];
-  for (let distance = 1; distance <= FARTHEST; distance++) {
+  for (let distance = 1; distance <= farthest; distance++) {
     const followed = frontier.slice(0, MOST_FOLLOWED);
     graph.prepare(followed);
     const pending = followed.flatMap((callee) => once(graph, usersOf, callee));

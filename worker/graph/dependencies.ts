@@ -1,6 +1,6 @@
 import { NONE } from '../core/facts';
 import type { Graph } from './graph';
-import { moduleKeysOf } from './names';
+import { moduleKey, moduleKeysOf } from './names';
 import { mayGoOn } from './pace';
 import { folderOf } from './paths';
 import { imported, locate } from './resolve/modules';
@@ -34,10 +34,12 @@ function targetOf(resolver: Resolver, path: string, index: number, specifier: st
   return member === undefined ? undefined : folderOf(member) || '.';
 }
 
-export function importsOf(graph: Graph, path: string): ImportEdge[] {
+/** With `keys`, only the imports that spell a module of one of those keys. */
+export function importsOf(graph: Graph, path: string, keys?: string[]): ImportEdge[] {
   const resolver = graph.edges.resolver(path);
   const edges = new Map<string, ImportEdge>();
   for (const [index, { from, name, line }] of (graph.snapshot.facts(path)?.imports ?? []).entries()) {
+    if (keys && !keys.includes(moduleKey(from)) && !keys.includes(moduleKey(name))) continue;
     const target = resolver && targetOf(resolver, path, index, from);
     if (target === path) continue;
     const key = `${from}\0${target}`;
@@ -62,18 +64,19 @@ export function dependentsOf(graph: Graph, path: string): Dependent[] {
   const shared = graph
     .symbolsIn(path)
     .filter(({ kind }) => kind !== 'test' && kind !== 'suite' && kind !== 'key');
-  const keys = [
+  const spelt = graph.edges.rulesOf(path)?.spellsModules ? moduleKeysOf(path) : undefined;
+  const keys = spelt ?? [
     ...moduleKeysOf(path),
     ...shared.filter(({ parent }) => parent === NONE).map(({ name }) => name),
   ];
   const importers = new Set(keys.flatMap((key) => snapshot.using(key)));
-  graph.prepare(shared, (user) => importers.has(user) && graph.importsOf(user));
+  graph.prepare(shared, (user) => importers.has(user) && graph.importsOf(user, spelt));
   for (const symbol of shared) {
     for (const edge of graph.edgesTo(symbol)) note(edge.path, edge.line, symbol.qualifiedName);
   }
   for (const user of importers) {
-    if (!graph.knowsImportsOf(user) && !mayGoOn()) break;
-    for (const { target, line, names } of graph.importsOf(user)) {
+    if (!graph.knowsImportsOf(user, spelt) && !mayGoOn()) break;
+    for (const { target, line, names } of graph.importsOf(user, spelt)) {
       if (target !== path) continue;
       const isUsed = found.get(user)?.symbols.size;
       note(user, line);

@@ -65,49 +65,38 @@ interface SiteTable {
   aliases: Map<string, [alias: string, value: ExpressionId][]>;
 }
 
-/** A file's sites by the name that they end in. */
-function sitesOf(facts: Facts): SiteTable {
+/** A file's sites by the name that they end in. With `names`, it is whole only for those. */
+function sitesOf(facts: Facts, names?: ReadonlySet<string>): SiteTable {
   const table: SiteTable = { sites: new Map(), aliases: new Map() };
-  const add = (site: Site): void => append(table.sites, finalName(facts, site.value) ?? site.name, site);
+  const isWanted = (name: string): boolean => !names || names.has(name);
+  const inherit = (site: Pick<Site, 'line' | 'value' | 'owner' | 'subject'>): void => {
+    const name = finalName(facts, site.value) ?? '';
+    if (isWanted(name)) append(table.sites, name, { kind: 'inherits', name, ...site });
+  };
   const callMethod = LANGUAGE_RULES[facts.language]?.callMethod;
-  for (const [line, name, value, owner] of facts.calls) {
+  // Most sites are not wanted, and taking each tuple apart would cost more than all the rest.
+  for (const call of facts.calls) {
+    const final = finalName(facts, call[2]) ?? call[1];
+    if (final !== callMethod && !isWanted(final)) continue;
+    const [line, name, value, owner] = call;
     const site: Site = { kind: 'call', line, name, value, owner };
-    const final = finalName(facts, value) ?? name;
     // A call of a variable is one of its call operator, or of a function that the variable does not hide.
     if (final === callMethod && final !== name) append(table.sites, final, { ...site, isOptional: true });
     append(table.sites, final === callMethod ? name : final, site);
   }
-  for (const [line, name, value, owner, kind] of facts.references) add({ kind, line, name, value, owner });
-  for (const [owner, { line, kind, bases = [] }] of facts.definitions.entries()) {
-    if (kind === 'module') continue;
-    for (const value of bases)
-      add({ kind: 'inherits', line, name: finalName(facts, value) ?? '', value, owner });
+  for (const use of facts.references) {
+    const final = finalName(facts, use[2]) ?? use[1];
+    if (!isWanted(final)) continue;
+    const [line, name, value, owner, kind] = use;
+    append(table.sites, final, { kind, line, name, value, owner });
   }
-  for (const [line, subject, value] of facts.conformances ?? []) {
-    add({ kind: 'inherits', line, name: finalName(facts, value) ?? '', value, owner: NONE, subject });
-  }
+  facts.definitions.forEach(({ line, kind, bases }, owner) => {
+    if (bases && kind !== 'module') for (const value of bases) inherit({ line, value, owner });
+  });
+  for (const [line, subject, value] of facts.conformances ?? [])
+    inherit({ line, value, owner: NONE, subject });
   for (const [name, alias, value] of aliasesIn(facts)) append(table.aliases, name, [alias, value]);
   return table;
-}
-
-/** The little that is kept of every file that has been read, so that most questions need not read it again. */
-interface Gist {
-  rules?: LanguageRules;
-  /** The names that it derives a type from or passes on, each between line breaks. */
-  derives: string;
-}
-
-function gistOf(facts: Facts | undefined): Gist {
-  if (!facts) return { derives: '' };
-  const bases = [
-    ...facts.definitions.flatMap(({ bases = [] }) => bases),
-    ...(facts.conformances ?? []).map(([, , base]) => base),
-  ];
-  const names = new Set([
-    ...bases.map((id) => finalName(facts, id)),
-    ...aliasesIn(facts).map(([name]) => name),
-  ]);
-  return { rules: LANGUAGE_RULES[facts.language], derives: ['', ...names, ''].join('\n') };
 }
 
 function plain(target: Target): Target {
@@ -183,10 +172,11 @@ export class Edges {
   readonly #snapshot: Snapshot;
   readonly #shared = new SharedAnswers();
   #files = new Map<string, FileEdges>();
-  #gists = new Map<string, Gist>();
+  /** Of every file that has been read, so that asking need not read it again. */
+  #languages = new Map<string, string>();
   #weight = 0;
   /** A table takes as much memory as its file's facts, so only the last is kept. */
-  #lastTable: { facts: Facts; table: SiteTable } | undefined;
+  #lastTable: { facts: Facts; names?: ReadonlySet<string>; table: SiteTable } | undefined;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -199,8 +189,8 @@ export class Edges {
     this.#files = new Map();
     this.#weight = 0;
     const paths = new Set(changed);
-    [next.#gists, this.#gists] = [this.#gists, next.#gists];
-    for (const path of paths) next.#gists.delete(path);
+    [next.#languages, this.#languages] = [this.#languages, next.#languages];
+    for (const path of paths) next.#languages.delete(path);
     if (paths.size > MOST_COMPARED || files.size === 0) return next;
     // A name that a file has lost needs no check, since whoever found it there has read the file.
     const names = new Set<string>();
@@ -229,12 +219,9 @@ export class Edges {
   }
 
   rulesOf(path: string): LanguageRules | undefined {
-    return this.#gist(path).rules;
-  }
-
-  /** False when no type in a file can have a base of this name, and the file does not pass the name on. */
-  mayDerive(path: string, name: string): boolean {
-    return this.#gist(path).derives.includes(`\n${name}\n`);
+    const language = this.#languages.get(path) ?? this.#snapshot.facts(path)?.language ?? '';
+    this.#languages.set(path, language);
+    return LANGUAGE_RULES[language];
   }
 
   /** The edges of a file for which `isWanted` holds, in order of line. */
@@ -246,7 +233,8 @@ export class Edges {
       .sort((left, right) => left.line - right.line);
   }
 
-  uses(path: string, name: string): Uses {
+  /** `among` holds the name and the others that will be asked of this file next, where those are known. */
+  uses(path: string, name: string, among?: ReadonlySet<string>): Uses {
     const file = this.#files.get(path) ?? { byName: new Map(), lookups: new Lookups(), weight: 0 };
     this.#files.set(path, file);
     const known = file.byName.get(name);
@@ -256,7 +244,7 @@ export class Edges {
     const reader = new Reader(this.#snapshot, this.#shared, file.lookups);
     const facts = reader.facts(path);
     const resolver = this.resolver(path, reader);
-    const table = facts && this.#sitesOf(facts);
+    const table = facts && this.#sitesOf(facts, among);
     const sites = table?.sites.get(name) ?? [];
     const edges = resolver ? sites.flatMap((site) => resolveSite(resolver, path, site)) : [];
     const aliases = (table?.aliases.get(name) ?? []).flatMap(([alias, value]) =>
@@ -268,12 +256,6 @@ export class Edges {
     file.byName.set(name, uses);
     this.#grow(file, WEIGHT_OF_ENTRY + 2 * edges.length + file.lookups.size - before);
     return uses;
-  }
-
-  #gist(path: string): Gist {
-    const gist = this.#gists.get(path) ?? gistOf(this.#snapshot.facts(path));
-    this.#gists.set(path, gist);
-    return gist;
   }
 
   #grow(file: FileEdges, weight: number): void {
@@ -289,8 +271,10 @@ export class Edges {
     }
   }
 
-  #sitesOf(facts: Facts): SiteTable {
-    if (this.#lastTable?.facts !== facts) this.#lastTable = { facts, table: sitesOf(facts) };
+  #sitesOf(facts: Facts, names?: ReadonlySet<string>): SiteTable {
+    const last = this.#lastTable;
+    if (last?.facts === facts && (!last.names || last.names === names)) return last.table;
+    this.#lastTable = { facts, names, table: sitesOf(facts, names) };
     return this.#lastTable.table;
   }
 }

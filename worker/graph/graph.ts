@@ -78,10 +78,10 @@ export class Graph {
   readonly #symbols = new Map<string, Map<number, CodeSymbol>>();
   #keptSymbols = 0;
 
-  constructor(snapshot: Snapshot, edges = new Edges(snapshot)) {
+  constructor(snapshot: Snapshot, edges = new Edges(snapshot), whole?: Graph) {
     this.snapshot = snapshot;
     this.edges = edges;
-    this.addresses = new Addresses(snapshot, edges);
+    this.addresses = new Addresses(snapshot, edges, whole?.addresses);
     this.#incoming = new Incoming(snapshot, edges, {
       onEdge: ({ path, owner, target }) => target !== 'outside' && this.symbol({ path, index: owner }),
     });
@@ -91,6 +91,20 @@ export class Graph {
   /** The graph of the next snapshot. `changed` has every path that was added, edited or removed. */
   next(snapshot: Snapshot, changed: Iterable<string>): Graph {
     return new Graph(snapshot, this.edges.next(snapshot, changed));
+  }
+
+  /** The same graph without the edges that leave other files than `isRead`'s, which it need not read. */
+  from(isRead: (path: string) => boolean): Graph {
+    const { snapshot } = this;
+    const part: Snapshot = {
+      paths: () => snapshot.paths(),
+      has: (path) => snapshot.has(path),
+      facts: (path) => snapshot.facts(path),
+      defining: (name) => snapshot.defining(name),
+      using: (name) => snapshot.using(name).filter(isRead),
+      holding: (term) => snapshot.holding(term),
+    };
+    return new Graph(part, this.edges, this);
   }
 
   symbol({ path, index }: SymbolId): CodeSymbol | undefined {
@@ -191,8 +205,8 @@ export class Graph {
   }
 
   /** For a type, its subtypes at any depth. For a method, the methods that override it. */
-  implementations(symbol: CodeSymbol): CodeSymbol[] {
-    return this.#hierarchy.implementations(symbol);
+  implementations(symbol: CodeSymbol, onFile?: (path: string) => void): CodeSymbol[] {
+    return this.#hierarchy.implementations(symbol, onFile);
   }
 
   /** The part that stands for a partial or reopened type. Any other type stands for itself. */
@@ -210,21 +224,21 @@ export class Graph {
     return this.#hierarchy.members(owner, name);
   }
 
-  /** The tests that reach a symbol within three calls, nearest first. */
-  tests(symbol: CodeSymbol): CoveringTest[] {
-    return testsOf(this, symbol);
+  /** The tests that reach a symbol within three calls, or fewer if asked, nearest first. */
+  tests(symbol: CodeSymbol, farthest?: number): CoveringTest[] {
+    return testsOf(this, symbol, farthest);
   }
 
   dependents(path: string): Dependent[] {
     return this.#dependents.get(path, () => dependentsOf(this, path));
   }
 
-  importsOf(path: string): ImportEdge[] {
-    return this.#imports.get(path, () => importsOf(this, path));
+  importsOf(path: string, keys?: string[]): ImportEdge[] {
+    return this.#imports.get(`${keys} ${path}`, () => importsOf(this, path, keys));
   }
 
-  knowsImportsOf(path: string): boolean {
-    return this.#imports.has(path);
+  knowsImportsOf(path: string, keys?: string[]): boolean {
+    return this.#imports.has(`${keys} ${path}`);
   }
 
   #edgesIn(path: string, isWanted: (site: Pick<Edge, 'kind' | 'line'>) => boolean): Edge[] {

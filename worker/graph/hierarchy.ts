@@ -2,7 +2,7 @@ import { type Definition, NONE } from '../core/facts';
 import type { CodeSymbol, Graph } from './graph';
 import { Incoming } from './incoming';
 import { Memo } from './memo';
-import { attachedKey, CONSTRUCTOR } from './names';
+import { attachedKey, CONSTRUCTOR, DERIVING } from './names';
 import { memberOf, ownMembers } from './resolve/members';
 import { sameParameters } from './resolve/overloads';
 import type { Resolver } from './resolve/resolver';
@@ -36,7 +36,7 @@ export class Hierarchy {
   constructor(graph: Graph) {
     this.#graph = graph;
     this.#incoming = new Incoming(graph.snapshot, graph.edges, {
-      includes: (path, name) => graph.edges.mayDerive(path, name),
+      prefix: DERIVING,
       onEdge: ({ subtype }) => subtype && graph.symbol(subtype),
     });
   }
@@ -89,8 +89,9 @@ export class Hierarchy {
     );
   }
 
-  implementations(symbol: CodeSymbol): CodeSymbol[] {
-    if (TYPE_KINDS.has(symbol.kind)) return this.#descendants(symbol);
+  /** `onFile` may use each file that is read for a type's subtypes, while it is at hand. */
+  implementations(symbol: CodeSymbol, onFile?: (path: string) => void): CodeSymbol[] {
+    if (TYPE_KINDS.has(symbol.kind)) return this.#descendants(symbol, onFile);
     const resolver = this.#graph.edges.resolver(symbol.path);
     const type = resolver && this.#typeOf(resolver, symbol);
     if (!resolver || !type) return [];
@@ -148,12 +149,12 @@ export class Hierarchy {
     );
   }
 
-  #descendants(type: CodeSymbol): CodeSymbol[] {
+  #descendants(type: CodeSymbol, onFile?: (path: string) => void): CodeSymbol[] {
     return this.#below.get(keyOf(type), () => {
       const seen = new Set([keyOf(type)]);
       let found: CodeSymbol[] = [];
       for (let level = [type]; level.length > 0; found = found.concat(level)) {
-        this.#incoming.prepare(level);
+        this.#incoming.prepare(level, onFile);
         level = level
           .flatMap((base) => this.subtypes(base))
           .filter((subtype) => !seen.has(keyOf(subtype)) && seen.add(keyOf(subtype)));

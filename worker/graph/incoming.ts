@@ -20,8 +20,8 @@ interface NameUses {
 }
 
 interface Scope {
-  /** Whether a file's uses of a name are wanted. */
-  includes?(path: string, name: string): boolean;
+  /** Put before a name, to look up only some of the files that use it. */
+  prefix?: string;
   /** Told of each edge while its file is at hand. */
   onEdge?(edge: Edge): void;
 }
@@ -104,11 +104,13 @@ export class Incoming {
     }
     const fresh = new Set(names.filter((name) => !this.#byName.has(name)));
     const byPath = new Map<string, string[]>();
-    for (const name of fresh) for (const path of this.#snapshot.using(name)) append(byPath, path, name);
+    const { prefix = '' } = this.#scope;
+    for (const name of fresh)
+      for (const path of this.#snapshot.using(prefix + name)) append(byPath, path, name);
     const planned = new Map<string, NameUses>();
     const files = [...byPath].sort(([left], [right]) => (left < right ? -1 : 1));
     const scan = new Scan(files, ([path, used]) => {
-      for (const name of used) this.#read(path, name, planned.get(name) as NameUses);
+      for (const name of used) this.#read(path, name, fresh, planned.get(name) as NameUses);
       onFile?.(path);
     });
     for (const name of fresh)
@@ -117,9 +119,8 @@ export class Incoming {
     this.#kept += 10 * fresh.size;
   }
 
-  #read(path: string, name: string, uses: NameUses): void {
-    if (this.#scope.includes?.(path, name) === false) return;
-    const { edges, aliases, family } = this.#edges.uses(path, name);
+  #read(path: string, name: string, among: Set<string>, uses: NameUses): void {
+    const { edges, aliases, family } = this.#edges.uses(path, name, among);
     for (const edge of edges) {
       if (edge.through) append(uses.edges, keyOf(edge.through), edge);
       if (typeof edge.target === 'object') append(uses.edges, keyOf(edge.target), edge);

@@ -37,12 +37,15 @@ export function addressKey(kind: AddressKind | 'mount'): string {
   return `#####${kind}`;
 }
 
+/** Before a used name: for a file that derives a type from that name, or passes it on under another. */
+export const DERIVING = '######';
+
 export function packageKey(name: string): string {
   return `###${token(name)}`;
 }
 
 /** For the importers of a module, by the last part of the specifier or the path. */
-function moduleKey(specifier: string): string {
+export function moduleKey(specifier: string): string {
   const parts = specifier
     .replace(/(\.(vue|svelte|astro|html))?(\.([cm]?[jt]sx?|d\.ts|h|hpp|hh|rb|php))?$/, '')
     .split(/[/.:\\]/);
@@ -157,6 +160,14 @@ function definedNames(facts: Facts): Set<string> {
   return names;
 }
 
+function derivedNames(facts: Facts): (string | undefined)[] {
+  const bases = [
+    ...facts.definitions.flatMap(({ bases = [] }) => bases),
+    ...(facts.conformances ?? []).map(([, , base]) => base),
+  ];
+  return [...bases.map((id) => finalName(facts, id)), ...aliasesIn(facts).map(([name]) => name)];
+}
+
 /** The names under which a snapshot must index a file. */
 export function indexedNames(facts: Facts): { defined: string[]; used: string[] } {
   const used = new Set<string | undefined>();
@@ -164,9 +175,7 @@ export function indexedNames(facts: Facts): { defined: string[]; used: string[] 
   for (const [, , value] of facts.references) used.add(finalName(facts, value));
   for (const { from, name } of facts.imports) used.add(moduleKey(from)).add(moduleKey(name)).add(name);
   for (const { from } of facts.imports) used.add(packageRootKey(from));
-  for (const { bases } of facts.definitions) for (const base of bases ?? []) used.add(finalName(facts, base));
-  for (const [, , base] of facts.conformances ?? []) used.add(finalName(facts, base));
   for (const { kind } of facts.addressUses ?? []) used.add(addressKey(kind));
-  for (const [name] of aliasesIn(facts)) used.add(name);
+  for (const name of derivedNames(facts)) if (name) used.add(name).add(DERIVING + name);
   return { defined: [...definedNames(facts)], used: [...used].filter((name) => name !== undefined) };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { Miniflare } from 'miniflare';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bareFacts } from '../../../cli/parse/extract';
+import { bareFacts, extractFacts } from '../../../cli/parse/extract';
 import { chooseCheckout, requireOneCheckout } from '../../../worker/codebase/choice';
 import { ROOT } from '../../support/sheaf';
 
@@ -41,7 +41,10 @@ beforeAll(async () => {
     cf: false,
     compatibilityDate: '2026-04-26',
     compatibilityFlags: ['nodejs_compat'],
-    durableObjects: { PROBE: { className: 'Probe', useSQLite: true } },
+    durableObjects: {
+      PROBE: { className: 'Probe', useSQLite: true },
+      PROJECT: { className: 'Probe', useSQLite: true },
+    },
   });
 });
 
@@ -156,4 +159,17 @@ test('a stored branch goes 30 days after it last moved, with its texts, and the 
   expect(await sweep(30)).toEqual([['busy', 'main', 'old'], 3, 3, true]);
   expect(await sweep(31)).toEqual([['busy', 'main'], 2, 2, true]);
   expect(await sweep(41)).toEqual([['main'], 1, 1, false]);
+});
+
+test('after an erasure a name leads to the new facts, which have the ids of the old', async () => {
+  const { on, change } = codebase('erased');
+  for (const number of [1, 2]) {
+    const facts = await extractFacts('a.py', 'def title(): pass\n');
+    await on(0, 'addFacts', `${keyOf(number)} ${JSON.stringify(facts)}`);
+    await change(0, null, 'first', { [`${number}.py`]: number });
+    const asker = { space: 'home', project: 'erased', person: 'ann' };
+    const target = { relation: 'summary', target: 'title', detail: 'minimal', budget: 1000 };
+    expect((await on(0, 'ask', asker, 'related', target)).result.json).toContain(`${number}.py`);
+    await on(0, 'erase');
+  }
 });

@@ -55,8 +55,8 @@ function handlerEdges(addresses: WholeAddress[]): Edge[] {
 export class Addresses {
   readonly #snapshot: Snapshot;
   readonly #edges: Edges;
-  readonly #declared = new Map<string, WholeAddress[]>();
-  readonly #ofKind = new Map<AddressKind, () => WholeAddress[]>();
+  readonly #declared: Map<string, WholeAddress[]>;
+  readonly #ofKind: Map<AddressKind, () => WholeAddress[]>;
   readonly #used = new Map<string, WholeUse[]>();
   readonly #usesOfKind = new Map<AddressKind, () => WholeUse[]>();
   readonly #meant = new Map<WholeUse, WholeAddress[]>();
@@ -64,9 +64,12 @@ export class Addresses {
   #bySymbol: Map<string, WholeAddress[]> | undefined;
   #routers: Routers | undefined;
 
-  constructor(snapshot: Snapshot, edges: Edges) {
+  /** Where `snapshot` hides only some uses, it shares what is declared with `whole`. */
+  constructor(snapshot: Snapshot, edges: Edges, whole?: Addresses) {
     this.#snapshot = snapshot;
     this.#edges = edges;
+    this.#declared = whole ? whole.#declared : new Map();
+    this.#ofKind = whole ? whole.#ofKind : new Map();
   }
 
   /** The addresses that a file declares, or has by its place. */
@@ -208,7 +211,9 @@ export class Addresses {
         const handler =
           typeof target === 'object' ? { path: target.path, index: target.index } : { path, index };
         const symbol = handler.path === path ? handler : { path, index };
-        const line = this.#snapshot.facts(path)?.definitions[symbol.index]?.line ?? 1;
+        const definition =
+          symbol.index === NONE ? undefined : this.#snapshot.facts(path)?.definitions[symbol.index];
+        const line = definition?.line ?? 1;
         return { ...address, kind, path, line, symbol, handler };
       }),
     );

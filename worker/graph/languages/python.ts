@@ -60,11 +60,13 @@ export const python: LanguageRules = {
     return reader.remember(`python ${folder}\0${path}`, (own) => {
       const firstIn = (roots: string[]): string | undefined =>
         roots.map((root) => moduleAt(joinPath(root, path), own)).find(Boolean);
-      return firstIn(rootsOf(folder, own)) ?? firstIn(siblingRoots(path.split('/')[0] ?? '', own));
+      const roots = own.remember(`python roots ${folder}`, (inner) => rootsOf(folder, inner));
+      return firstIn(roots) ?? firstIn(siblingRoots(path.split('/')[0] ?? '', own));
     });
   },
   submodule: (module, name, reader) =>
     module.endsWith('__init__.py') ? moduleAt(joinPath(folderOf(module), name), reader) : undefined,
+  spellsModules: true,
   joinSpecifier: (specifier, name) => (specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`),
   providers: (user) => [user, ...foldersAbove(user).map((folder) => joinPath(folder, 'conftest.py'))],
   callMethod: '__call__',

@@ -28,6 +28,8 @@ export interface LanguageRules {
   locate(specifier: string, importer: string, reader: Reader): Located | undefined;
   /** A module that is reached as a member of another without being exported by it. */
   submodule?(module: string, name: string, reader: Reader): string | undefined;
+  /** An import always spells the name of its module, as no setting can give that another. */
+  spellsModules?: boolean;
   /** The specifier of a submodule, for a package that is only a folder. */
   joinSpecifier?(specifier: string, name: string): string;
   /** A module that a bare name stands for with no import, such as another crate. */

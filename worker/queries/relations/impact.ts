@@ -15,6 +15,8 @@ import { unseenAnswer } from '../unseen';
 import { callsOf, keyOf, usesOf, withMembers } from '../uses';
 import { orElse, type Question, titleAt, walk } from './relation';
 
+export const TEST_FILES = 'test files';
+
 /** A definition, or the top of a file, that a change would reach. */
 interface Reached extends Use {
   /** The names that it uses from the previous step of the walk, once for each use. */
@@ -84,7 +86,7 @@ export function impact(question: Question): Answer {
   ).filter(({ path, user }) => !listed.has(user ? keyOf(user) : path));
   return orElse(`No static link leads from ${target.label} to other code.`, [
     ...levels,
-    { title: 'test files', places: tests },
+    { title: TEST_FILES, places: tests },
     useSection('possible, by name alone', possible, question),
     ...unseenAnswer(graph, question.unseen),
     ...notes,

@@ -16,6 +16,7 @@ import { findUnseenDependents, findUnseenUses, NOTHING_UNSEEN, unseenAnswer } fr
 import type { CodeView } from '../view';
 import { callees, callers } from './calls';
 import { chain } from './chain';
+import { withEnoughTests } from './enough-tests';
 import { dependents, imports } from './files';
 import { impact } from './impact';
 import { findPackageUsers } from './packages';
@@ -41,6 +42,9 @@ const RELATIONS: Record<RelationName, Relation> = {
 
 /** The relations that ask who uses the target, of which the graph may know only a part. */
 const INCOMING = new Set<RelationName>(['callers', 'references', 'dependents', 'impact', 'tests']);
+
+/** The relations that look no further than the budget can show. */
+const BUDGETED = new Set<RelationName>(['impact', 'tests']);
 
 export interface RelatedRequest {
   relation: RelationName;
@@ -109,11 +113,14 @@ async function findUnseen(
 
 async function findAnswer(view: CodeView, target: Target, request: RelatedRequest): Promise<Answer> {
   const { graph } = view;
-  const { relation, to, glob, detail, depth = relation === 'impact' ? 2 : 1 } = request;
+  const { relation, to, glob, detail, budget, depth = relation === 'impact' ? 2 : 1 } = request;
   if (to === undefined) {
-    const unseen = await findUnseen(view, target, request);
-    const question = { graph, target, depth, detail, unseen, isWanted: globFilter(glob) };
-    return paced(view, () => RELATIONS[relation](question));
+    const asked = { target, depth, detail, budget, isWanted: globFilter(glob) };
+    const find = async (part: CodeView): Promise<Answer> => {
+      const question = { ...asked, graph: part.graph, unseen: await findUnseen(part, target, request) };
+      return paced(part, () => RELATIONS[relation](question));
+    };
+    return relation === 'impact' ? withEnoughTests(view, asked, find) : find(view);
   }
   const other = await paced(view, () => targetOf(graph, to, request));
   if (Array.isArray(other)) return other;
@@ -131,7 +138,8 @@ export async function related(view: CodeView, request: RelatedRequest): Promise<
   const packageUsers = await findPackageUsers(view, request);
   if (packageUsers) return packageUsers;
   const target = await paced(view, () => targetOf(view.graph, request.target, request));
-  const key = JSON.stringify([{ ...request, budget: 0 }, Boolean(view.reader)]);
+  const budget = BUDGETED.has(request.relation) ? request.budget : 0;
+  const key = JSON.stringify([{ ...request, budget }, Boolean(view.reader)]);
   const found = Array.isArray(target)
     ? target
     : await reuseAnswer(view, key, () => findAnswer(view, target, request));

@@ -1,11 +1,14 @@
+import { fits } from '../../core/budget';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import type { Manner } from '../describe';
-import type { Answer } from '../place';
+import type { Answer, Place } from '../place';
 import type { Catch } from '../text-net';
 import { keyOf } from '../uses';
 
 /** A walk over the graph stops at this size, and its answer says so. */
 const MOST_VISITED = 1500;
+/** What a reply that leaves places out spends on its title, headings and last lines. */
+const FRAME_TOKENS = 50;
 
 /** A symbol with its overloads and parts, or a file with all its definitions. */
 export interface Target {
@@ -24,6 +27,7 @@ export interface Question extends Manner {
   graph: Graph;
   target: Target;
   depth: number;
+  budget: number;
   /** The uses of the target that only a search of the text found. */
   unseen: Catch;
 }
@@ -51,6 +55,15 @@ export function walk<Found>(
     frontier = next.filter((symbol) => !visited.has(keyOf(symbol)) && visited.add(keyOf(symbol)));
   }
   return { levels, notes: [] };
+}
+
+/** Whether a reply has no room for all of these. */
+export function overflows(places: Place[], budget: number): boolean {
+  const rows = places.slice(0, budget).map(({ path, line, name, note = '' }, at) => {
+    const file = places[at - 1]?.path === path ? '' : path;
+    return `${file}${line > 0 ? `:${line}` : ''} ${name} ${note}`.trimEnd();
+  });
+  return !fits(rows.join('\n'), budget - FRAME_TOKENS);
 }
 
 /** The title of the first level, and of each further one. */
