@@ -36,8 +36,9 @@ export function isUtf16(bytes: Uint8Array): boolean {
 function isBinary(bytes: Uint8Array): boolean {
   const start = bytes.subarray(0, SNIFFED_BYTES);
   if (isUtf16(bytes) || !start.includes(0)) return false;
+  if (!isUtf8(bytes)) return true;
   const rest = start.filter((byte) => byte !== 0);
-  return rest.length <= start.length * 0.9 || rest.some((byte) => byte < 0x09) || !isUtf8(bytes);
+  return rest.length <= start.length * 0.9 || rest.some((byte) => byte < 0x09);
 }
 
 /** A file's text with LF line ends. Nothing for a binary file. */

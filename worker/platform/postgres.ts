@@ -1,6 +1,7 @@
 import { neon, neonConfig } from '@neondatabase/serverless';
 import { asSheafError, messageOf, SheafError, STORE_FAULT } from '../core/errors';
 import type { Identity } from '../core/identity';
+import { KEEP_PLAN } from '../core/kept-plans';
 import type { MemoryKind } from '../core/memory';
 import type { Env } from './env';
 import { migrate } from './migrations';
@@ -30,7 +31,7 @@ let migrated = false;
 
 // JIT compilation takes longer than any of these queries. An index scan for near vectors goes on until
 // it has enough rows of this project.
-const ENTER = `
+const ENTER = `${KEEP_PLAN}
   SELECT set_config('role', 'sheaf_worker', true), set_config('sheaf.space', $1, true),
     set_config('sheaf.person', $2, true), set_config('sheaf.everyone', $3, true),
     set_config('sheaf.user', $4, true), set_config('sheaf.shared', $5, true),

@@ -1,3 +1,4 @@
+import { KEEP_PLAN } from '../../core/kept-plans';
 import type { Memory } from '../../core/memory';
 import { embeddingModel } from '../../models/settings';
 import { inProject, type Reach } from '../../platform/postgres';
@@ -55,7 +56,7 @@ const MOST_SCANNED = 4000;
 /** Sketches are rough, so this many times the depth are compared by their whole vectors. */
 const OVERSAMPLING = 5;
 
-const CORPUS = `
+const CORPUS = `${KEEP_PLAN}
   SELECT
     (SELECT jsonb_agg(jsonb_build_array(term, holders, total_length)) FROM (
       SELECT term, sum(holders) AS holders, sum(total_length) AS total_length
