@@ -1,3 +1,4 @@
+import { stepwise } from '../graph/pace';
 import type { Answer } from './place';
 import type { CodeView } from './view';
 
@@ -8,6 +9,15 @@ export async function paced<Result>({ pace }: Pick<CodeView, 'pace'>, work: () =
 
 export function isCutShort({ pace, reader }: Pick<CodeView, 'pace' | 'reader'>): boolean {
   return Boolean(pace?.isStopped || reader?.isPartial);
+}
+
+/** `filter`, for a test that may read a file. What the deadline leaves untested is left out. */
+export function filterPaced<Item>(
+  view: Pick<CodeView, 'pace'>,
+  items: Item[],
+  isKept: (item: Item) => boolean,
+): Promise<Item[]> {
+  return paced(view, () => stepwise(items, (item) => (isKept(item) ? [item] : [])));
 }
 
 /** What a query found before its deadline. Its prose is left out, since that may say "none" or count all. */

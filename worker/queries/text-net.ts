@@ -5,6 +5,7 @@ import { append } from '../graph/file-index';
 import type { Graph } from '../graph/graph';
 import { LANGUAGE_RULES } from '../graph/languages';
 import { isTestFile, listOf } from './describe';
+import { filterPaced } from './paced';
 import type { CodeView } from './view';
 
 const MOST_WORDS = 60;
@@ -121,7 +122,7 @@ export function isEvidence(graph: Graph, match: WordMatch): boolean {
 
 /** The lines of source that hold one of the words, and that the graph can't explain. */
 export async function castNet(
-  { graph, reader }: Pick<CodeView, 'graph' | 'reader'>,
+  { graph, reader, pace }: Pick<CodeView, 'graph' | 'reader' | 'pace'>,
   { words, everywhere, glob, isUse }: NetRequest,
 ): Promise<Catch> {
   const names = [...new Set(words)].filter((word) => /^[^\s\0]*\p{L}[^\s\0]*$/u.test(word));
@@ -136,9 +137,8 @@ export async function castNet(
     if (!asSheafError(error)) throw error;
     return { matches: [], gaps: unreadKinds(graph, 'the link could not search them') };
   }
-  const matches = found.matches.filter(
-    isUse ?? ((match) => isEvidence(graph, match) && !isAccountedFor(graph, match)),
-  );
+  const isKept = isUse ?? ((match) => isEvidence(graph, match) && !isAccountedFor(graph, match));
+  const matches = await filterPaced({ pace }, found.matches, isKept);
   const likely = new Set(matches.filter(looksLikeCode).map(({ path }) => path));
   const rankOf = ({ path }: WordMatch): number => (likely.has(path) ? 0 : 2) + Number(isTestFile(path));
   return {

@@ -3,7 +3,7 @@ import { fileNameOf, foldedName } from '../core/nearness';
 import { escapeRegex, suffixOf, type WordMatch } from '../core/word-search';
 import type { CodeSymbol, Graph } from '../graph/graph';
 import { isTestFile, shownName, type Use } from './describe';
-import { paced } from './paced';
+import { filterPaced, paced } from './paced';
 import type { Answer, Place } from './place';
 import { routeNetOf } from './route-net';
 import { otherNamesOf } from './schemas';
@@ -88,7 +88,7 @@ export async function findUnseenUses(
     !known.has(`${match.line} ${match.path}`) &&
     !isOwn(match) &&
     (isRoute || symbols.some(({ path }) => canReach(graph, match, path)));
-  return { matches: likeliestFirst(matches.filter(isNew), symbols[0]), gaps };
+  return { matches: likeliestFirst(await filterPaced(view, matches, isNew), symbols[0]), gaps };
 }
 
 /** The lines that name a file, or what it defines, in files that the graph does not link to it. */
@@ -114,7 +114,8 @@ export async function findUnseenDependents(view: CodeView, path: string, glob?: 
       (isDistinctive(word) && word !== stem) ||
       // The graph has followed the imports and the plain names of a file that it resolves.
       (!isResolved(graph, user) && (names.includes(word) || isDistinctive(word) || loads.test(text))));
-  return { matches: matches.filter((match) => isNew(match) && canReach(graph, match, path)), gaps };
+  const isUnseen = (match: WordMatch): boolean => isNew(match) && canReach(graph, match, path);
+  return { matches: await filterPaced(view, matches, isUnseen), gaps };
 }
 
 /** A line of text, with the definition that holds it. */

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { column } from '../../../cli/local/database/dump';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
 import { answerNeon } from '../../../cli/local/database/postgres';
+import { KEEP_PLAN } from '../../../worker/core/kept-plans';
 import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
 import { listMemories } from '../../../worker/memory/store/read';
 import { deleteProjectMemory, storeMemories } from '../../../worker/memory/store/write';
@@ -121,4 +122,30 @@ test('a database URL that cannot be read is not quoted in the error', async () =
 test('the role has a password, as Neon has required, and cannot log in with it', async () => {
   const query = `SELECT rolname FROM pg_authid WHERE rolpassword IS NOT NULL AND NOT (rolcanlogin OR rolbypassrls)`;
   expect(await column(postgres, query)).toEqual(['sheaf_worker']);
+});
+
+test('a plan that is kept holds for each space, and outlasts a transaction that failed', async () => {
+  const notes = [`${KEEP_PLAN} SELECT DISTINCT space FROM memories`];
+  await expect(inProject(reach('red'), notes, ['SELECT 1 / 0'])).rejects.toThrow('division by zero');
+  await importMemory(reach('green'), [
+    {
+      type: 'memory',
+      id: '9'.repeat(32),
+      kind: 'note',
+      author: 'ada',
+      text: 'Green.',
+      ties: [],
+      saidAt: new Date().toISOString(),
+    },
+  ]);
+  // Postgres keeps a plan from its sixth use.
+  for (let use = 0; use < 8; use++) {
+    expect(await inProject(reach('green'), notes)).toEqual([{ space: 'green' }]);
+    expect(await inProject(reach('empty'), notes)).toEqual([]);
+  }
+  const kept = await column(
+    postgres,
+    "SELECT generic_plans FROM pg_prepared_statements WHERE statement LIKE '%DISTINCT space%'",
+  );
+  expect(Number(kept[0])).toBeGreaterThan(0);
 });

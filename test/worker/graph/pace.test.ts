@@ -3,7 +3,9 @@ import { Graph } from '../../../worker/graph/graph';
 import { Pace } from '../../../worker/graph/pace';
 import { related } from '../../../worker/queries/relations';
 import { riskOf } from '../../../worker/queries/review/risk';
+import { findTextLeftovers } from '../../../worker/queries/review/text-leftovers';
 import { search } from '../../../worker/queries/search';
+import { castNet } from '../../../worker/queries/text-net';
 import { factsOf, snapshotOf } from '../../support/indexed';
 
 const COUNT = 320;
@@ -79,6 +81,21 @@ test('what a stopped query left half done is not taken for whole by the next', a
       await ask(viewOf(), relation, 'base.py'),
     );
   }
+});
+
+test('the matches of a search of the text are sifted in slices, for a relation and for a review', async () => {
+  const lineOf = (at) => ({ path: `app/m${at}.py`, line: 5, word: 'zeta', text: 'other.zeta()' });
+  const matches = Array.from({ length: COUNT }, (_, at) => lineOf(at));
+  const reader = { findWords: async () => ({ matches, isCut: false }) };
+  const net = viewOf();
+  expect((await castNet({ ...net, reader }, { words: ['zeta'], everywhere: true })).matches).toEqual(matches);
+  expect(net.rests).toBeGreaterThan(10);
+
+  const review = viewOf();
+  const trace = { label: 'zeta', path: 'base.py', words: ['zeta'], judge: () => 'high' };
+  const { leftovers } = await findTextLeftovers([trace], { current: review.graph }, { ...review, reader });
+  expect(leftovers).toHaveLength(COUNT);
+  expect(review.rests).toBeGreaterThan(10);
 });
 
 test('a review that stopped early is not of low risk', () => {

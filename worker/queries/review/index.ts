@@ -267,7 +267,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   const edits = changes.filter((entry) => !followers.has(entry));
   const breaking = all.filter(({ before, change }) => before && change !== 'body');
   const hasCode = changed.some(isCode);
-  const addresses = (hasCode ? diffAddresses(comparison, rename) : []).filter(
+  const addresses = (hasCode ? await paced(view, () => diffAddresses(comparison, rename)) : []).filter(
     ({ before }) => !request.files?.length || files.includes(before.path),
   );
   const leftovers = await findLeftovers(
@@ -310,8 +310,8 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   const lists = listsOf(leftovers);
   const told = new Set([...lists.leftBehind, ...lists.toCheck].map(({ path, name }) => `${path}#${name}`));
   // A test that is itself left behind fails first. One that requested a route which changed may too.
-  const requests = addresses.flatMap(({ before }) =>
-    before.kind === 'route' ? old.addresses.usesOf(before) : [],
+  const requests = await paced(view, () =>
+    addresses.flatMap(({ before }) => (before.kind === 'route' ? old.addresses.usesOf(before) : [])),
   );
   const failing = [...lists.leftBehind, ...lists.possible, ...lists.asText, ...requests]
     .filter(

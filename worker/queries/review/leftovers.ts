@@ -100,14 +100,14 @@ export async function findLeftovers(
   const gone = earlier.filter((path) => !current.snapshot.has(path));
   const names = new Set(gone.length > 0 ? [...current.snapshot.paths()].map(fileNameOf) : []);
   const imports = await paced(source, () => stepwise(earlier, (path) => brokenImportsOf(path, comparison)));
-  const requests = addresses.flatMap((change) => usesLeftBy(change, comparison));
+  const requests = await paced(source, () => stepwise(addresses, (change) => usesLeftBy(change, comparison)));
   const broken = distinct([...orphans, ...requests, ...imports]);
-  const others = [
-    ...addresses.flatMap((change) => traceOfRoute(change, comparison)),
-    ...addresses.flatMap((change) => traceOfRouteName(change, comparison)),
-    ...earlier.flatMap((path) => tracesOfKeys(path, comparison)),
-    ...gone.flatMap((path) => traceOfFile(path, names, comparison)),
-  ];
+  const others = await paced(source, () => [
+    ...stepwise(addresses, (change) => traceOfRoute(change, comparison)),
+    ...stepwise(addresses, (change) => traceOfRouteName(change, comparison)),
+    ...stepwise(earlier, (path) => tracesOfKeys(path, comparison)),
+    ...stepwise(gone, (path) => traceOfFile(path, names, comparison)),
+  ]);
   const { leftovers, unsearched } = await findTextLeftovers([...traces, ...others], comparison, source);
   const told = new Set([...broken, ...notUpdated, ...doubtful].map(lineKey));
   const alarms = ['high', 'medium', 'mention'];

@@ -1,6 +1,8 @@
 import { asSheafError } from '../../core/errors';
 import { usageOf, type WordMatch } from '../../core/word-search';
 import { append } from '../../graph/file-index';
+import { type Pace, stepwise } from '../../graph/pace';
+import { filterPaced, paced } from '../paced';
 import type { Place } from '../place';
 import type { SourceReader } from '../source-reader';
 import { familyOf, isAccountedFor, isDistinctive } from '../text-net';
@@ -76,9 +78,7 @@ async function search(
 
 /** The calls of a name that the graph could not follow. They are known with or without source. */
 function findUnfollowedCalls({ current }: Comparison, word: string): WordMatch[] {
-  return current.snapshot
-    .using(word)
-    .flatMap((path) => current.edges.uses(path, word).edges)
+  return stepwise(current.snapshot.using(word), (path) => current.edges.uses(path, word).edges)
     .filter(({ kind, target }) => kind === 'call' && target === undefined)
     .map(({ path, line }) => ({ path, line, word, text: `.${word}()` }));
 }
@@ -105,7 +105,7 @@ function isExplained({ current }: Comparison, match: WordMatch): boolean {
 export async function findTextLeftovers(
   traces: Trace[],
   comparison: Comparison,
-  { reader, commit }: { reader?: SourceReader; commit?: string },
+  { reader, commit, pace }: { reader?: SourceReader; commit?: string; pace?: Pace },
 ): Promise<{ leftovers: TextLeftover[]; unsearched: Trace[] }> {
   const followed = traces.slice(0, MOST_TRACES);
   const words = [...new Set(followed.flatMap((trace) => trace.words))];
@@ -113,16 +113,21 @@ export async function findTextLeftovers(
     ? await search(reader, words, commit)
     : { matches: new Map<string, WordMatch[]>(), unsearched: new Set(words) };
   const keyOf = ({ path, line }: WordMatch): string => `${line} ${path}`;
+  const unfollowed = new Map<string, WordMatch[]>();
+  for (const word of words)
+    unfollowed.set(word, await paced({ pace }, () => findUnfollowedCalls(comparison, word)));
+  const found = [...matches.values()].flat();
+  const unexplained = new Set(await filterPaced({ pace }, found, (match) => !isExplained(comparison, match)));
   // Renames whose old name is too common to tell its uses from other text.
   const drowned = new Set<Trace>();
-  const leftovers = followed.flatMap((trace) => {
+  const leftoversOf = (trace: Trace): TextLeftover[] => {
     const calls = new Map(
-      trace.words.flatMap((word) => findUnfollowedCalls(comparison, word)).map((call) => [keyOf(call), call]),
+      trace.words.flatMap((word) => unfollowed.get(word) ?? []).map((call) => [keyOf(call), call]),
     );
     const text = trace.words.flatMap((word) => matches.get(word) ?? []);
     const lines = new Map([...calls, ...text.map((match): [string, WordMatch] => [keyOf(match), match])]);
     const all = [...lines.values()];
-    const open = new Set(all.filter((match) => calls.has(keyOf(match)) || !isExplained(comparison, match)));
+    const open = new Set(all.filter((match) => calls.has(keyOf(match)) || unexplained.has(match)));
     const files = new Map(
       trace.words.map((word) => [word, countCodeFiles([...open].filter((match) => match.word === word))]),
     );
@@ -138,7 +143,8 @@ export async function findTextLeftovers(
         : { path, line, name: '', note: match.text };
       return alarm ? [{ place, label: trace.label, alarm, isCall }] : [];
     });
-  });
+  };
+  const leftovers = await paced({ pace }, () => stepwise(followed, leftoversOf));
   const isOpen = (trace: Trace): boolean =>
     !(reader && trace.isShared) && trace.words.some((word) => unsearched.has(word));
   return { leftovers, unsearched: [...followed.filter(isOpen), ...drowned, ...traces.slice(MOST_TRACES)] };
