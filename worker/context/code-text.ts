@@ -17,8 +17,16 @@ export interface PackedCode {
   spans: ShownSpan[];
 }
 
+/** Spans that touch, with the heading and lines that show them. */
+interface Block {
+  span: ShownSpan;
+  lines: string[];
+}
+
 const NO_SOURCE = 'No source without a link: run `sheaf up` in the checkout.';
+const OTHER_PLACES = 'Other places:';
 const MOST_NAMES = 3;
+const FEWEST_CUT_LINES = 4;
 /** The share of the budget that the lines under the source may take. */
 const NOTES_SHARE = 0.15;
 
@@ -33,7 +41,7 @@ function runsOf(spans: SourceSpan[]): SourceSpan[][] {
   return runs;
 }
 
-function blockOf(path: string, run: SourceSpan[]): { span: ShownSpan; lines: string[] } {
+function blockOf(path: string, run: SourceSpan[]): Block {
   const all = run.flatMap(({ lines }) => lines);
   const [from, to] = [all.findIndex((line) => line.trim()), all.findLastIndex((line) => line.trim()) + 1];
   const start = (run[0]?.start ?? 1) + from;
@@ -57,26 +65,63 @@ function blockOf(path: string, run: SourceSpan[]): { span: ShownSpan; lines: str
 }
 
 function placeLine({ path, changed, symbols }: StartingFile): string {
-  const places = symbols.map(
-    ({ name, line, end, routes }) =>
-      `:${line}${end > line ? `-${end}` : ''} ${name}${routes ? ` ${routes}` : ''}`,
-  );
+  const places = symbols.map(({ name, line, end, part, routes }) => {
+    const place = part ? `${part.start}-${part.end} in` : `${line}${end > line ? `-${end}` : ''}`;
+    return `:${place} ${name}${routes ? ` ${routes}` : ''}`;
+  });
   return path + places.join(', ') + (changed ? '; changed' : '');
 }
 
-/** The files in their order, each as its chosen spans or else as one line. */
+function blocksOf(path: string, chosen: SourceSpan[]): Block[] {
+  return runsOf(chosen.filter((span) => span.path === path))
+    .filter((run) => run.some(({ lines }) => lines.some((line) => line.trim())))
+    .map((run) => blockOf(path, run));
+}
+
+/** The chosen spans in the order of their files, and then each other file as one line. */
 function layOut(files: StartingFile[], chosen: SourceSpan[], notes: string[]): PackedCode {
-  const laid = files.map((file) => {
-    const blocks = runsOf(chosen.filter(({ path }) => path === file.path)).map((run) =>
-      blockOf(file.path, run),
-    );
-    return { blocks, lines: blocks.length > 0 ? blocks.flatMap(({ lines }) => lines) : [placeLine(file)] };
-  });
-  return {
-    text:
-      files.length === 0 ? '' : ['Start from:', ...laid.flatMap(({ lines }) => lines), ...notes].join('\n'),
-    spans: laid.flatMap(({ blocks }) => blocks.map(({ span }) => span)),
+  const blocks = files.flatMap(({ path }) => blocksOf(path, chosen));
+  const places = files.filter(({ path }) => !blocks.some(({ span }) => span.path === path)).map(placeLine);
+  const lines = [
+    'Start from:',
+    ...blocks.flatMap((block) => block.lines),
+    ...(blocks.length > 0 && places.length > 0 ? [OTHER_PLACES] : []),
+    ...places,
+    ...notes,
+  ];
+  return { text: files.length === 0 ? '' : lines.join('\n'), spans: blocks.map(({ span }) => span) };
+}
+
+function firstLinesOf(span: SourceSpan, count: number): SourceSpan {
+  const [lines, numbered] = [span.lines.slice(0, count), span.numbered.slice(0, count)];
+  return { ...span, end: span.start + count - 1, lines, numbered };
+}
+
+/** The spans that fit `room` tokens, in their order. The best is cut if need be, and never gives way to a lesser one. */
+function spansWithin(files: StartingFile[], spans: SourceSpan[], room: number): SourceSpan[] {
+  const costs = new Map(files.map((file) => [file.path, countTokens(placeLine(file))]));
+  const chosen: SourceSpan[] = [];
+  let left = room;
+  const extraFor = (span: SourceSpan): number => {
+    const before = costs.get(span.path) ?? 0;
+    const text = blocksOf(span.path, [...chosen, span]).flatMap(({ lines }) => lines);
+    return text.length > 0 ? countTokens(text.join('\n'), before + left) - before : 0;
   };
+  const cutToFit = (span: SourceSpan): SourceSpan =>
+    firstLinesOf(
+      span,
+      largestFitting(span.lines.length, (count) => extraFor(firstLinesOf(span, count)) <= left),
+    );
+  for (const [at, whole] of spans.filter(({ path }) => costs.has(path)).entries()) {
+    const span = at === 0 && extraFor(whole) > left ? cutToFit(whole) : whole;
+    if (span.lines.length < Math.min(whole.lines.length, FEWEST_CUT_LINES)) break;
+    const extra = extraFor(span);
+    if (extra > left) continue;
+    left -= extra;
+    costs.set(span.path, (costs.get(span.path) ?? 0) + extra);
+    chosen.push(span);
+  }
+  return chosen;
 }
 
 /** As many of the best files as fit, a line each. */
@@ -107,18 +152,7 @@ export function packCode(code: FoundCode, decisions: string[], budget: number): 
     return true;
   });
 
-  const chosen: SourceSpan[] = [];
-  const costs = new Map(files.map((file) => [file.path, countTokens(layOut([file], [], []).text)]));
-  for (const span of code.spans) {
-    const file = files.find(({ path }) => path === span.path);
-    if (!file) continue;
-    const before = costs.get(file.path) ?? 0;
-    const after = countTokens(layOut([file], [...chosen, span], []).text, before + left);
-    if (after - before > left) continue;
-    left -= after - before;
-    costs.set(file.path, after);
-    chosen.push(span);
-  }
+  const chosen = spansWithin(files, code.spans, left - countTokens(`${OTHER_PLACES}\n`));
   // Tokens don't quite add up across lines.
   const packedWith = (count: number): PackedCode =>
     layOut(files, chosen.slice(0, count), [...notes, ...reason]);

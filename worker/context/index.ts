@@ -2,6 +2,7 @@ import type { AskCodebase } from '../codebase/ask';
 import { countTokens } from '../core/budget';
 import { asSheafError } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import type { Memory } from '../core/memory';
 import type { ProjectMemory } from '../memory';
 import type { Recalled } from '../memory/recall/recall';
 import type { Reach } from '../platform/postgres';
@@ -54,6 +55,7 @@ const MEMORY_SHARE = { minimal: 1, standard: 0.35, full: 0.25 };
 const LEAST_MEMORY_TOKENS = 400;
 /** Beside an answer from memory, source is shown only with this confidence. */
 const SURE = 0.5;
+const FILES_AT_HAND = 3;
 const QUESTION = /^\W*(what|which|how|where|is|are|do|does|should)\b|\?\s*$/i;
 const ASKS_MEMORY =
   /^\W*(why|who|when|did|was|were|have we|had)\b|\b(did (we|i|you)|(we|i|you) (decided?|agreed?|chose|said|discussed|tried)|decisions?|remember|remind|last (time|week|session)|yesterday|earlier|left off|so far)\b/i;
@@ -78,6 +80,11 @@ async function askForCode({ codebase, notices }: Sources, request: CodeRequest):
   // How fresh the snapshot is matters only to an answer that draws on it.
   if (code.files.length === 0) for (const notice of notices) if (!earlier.has(notice)) notices.delete(notice);
   return code;
+}
+
+/** A commit helps with a change only if it touched the code at hand. */
+function isStrayCommit({ kind, files }: Memory, code: FoundCode): boolean {
+  return kind === 'commit' && !code.files.slice(0, FILES_AT_HAND).some(({ path }) => files.includes(path));
 }
 
 function tokensOf(parts: string[]): number {
@@ -107,6 +114,7 @@ async function gatherContext(
     .recall({
       query: [opening, ...formerNames].join(' '),
       seen: briefing.memories,
+      skip: isForMemory ? undefined : (each) => isStrayCommit(each, code),
       budget: isForMemory ? free : Math.min(free, share),
     })
     .catch(withoutMemory);

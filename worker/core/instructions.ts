@@ -8,7 +8,7 @@ const OPENING = [
 const REST = [
   'Give get_project_context the whole task or error report. It returns the source to change, with callers, route and tests, so go on to the change.',
   'Source in a reply or in <sheaf-code> is current, and each line follows its number: do not read it again. Read all else you need in one call.',
-  'search takes plain words too, and context:3 as rg -C.',
+  'search takes plain words too, context:3 as rg -C, and expand:1 for the best body.',
   'Name a symbol as name, Class.name, file#name, file:line or a route: "PUT /items/7". Paths start at the repo root.',
   'A list says what it could not see, and matches marked "as text" need a look.',
   'Before you finish, run review, mend what it says is left behind, and run the tests it names.',

@@ -15,9 +15,10 @@ const TOKENS_PER_CHANCE = 20_000;
 /** What a heading takes, and what a line's number does. */
 const HEADING_TOKENS = 12;
 const NUMBER_TOKENS = 2;
-/** The best span is shown with the rest of its definition, if that takes no more than this share of the room. */
-const WHOLE_SHARE = 0.25;
-const MOST_FILES = 8;
+/** The best span is shown with the rest of its file or definition, if that takes no more than this share of the room. */
+const WHOLE_SHARE = { file: 0.3, definition: 0.5 };
+const MOST_FILES = 5;
+const LONGEST_GAP = 3;
 
 function overlaps(left: LineRange, right: LineRange): boolean {
   return left.path === right.path && left.start <= right.end && right.start <= left.end;
@@ -30,6 +31,42 @@ function nearMatches(spans: RankedFile['spans']): RankedFile['spans'] {
   return matching.length > 0 ? spans.filter(({ start, end }) => lines.has(start) || lines.has(end)) : spans;
 }
 
+/** An estimate of what some of a file's lines take in a reply. */
+function tokensIn(graph: Graph, { path, start, end }: LineRange): number {
+  const { tokens = 0, lines = 1 } = graph.snapshot.facts(path) ?? {};
+  return HEADING_TOKENS + (end - start + 1) * (tokens / lines + NUMBER_TOKENS);
+}
+
+function choicesIn(graph: Graph, { path, chance }: RankedFile, spans: RankedFile['spans']): Choice[] {
+  return spans.map(({ start, end, owner, chance: share }) => ({
+    path,
+    start,
+    end,
+    owner,
+    chance: chance * share,
+    tokens: tokensIn(graph, { path, start, end }),
+  }));
+}
+
+/** The best span's whole file if that is short, or else its whole definition if that is. */
+function wholeAround(graph: Graph, best: Choice, room: number): LineRange {
+  const { path } = best;
+  const { lines = 1, definitions = [] } = graph.snapshot.facts(path) ?? {};
+  const file = { path, start: 1, end: lines };
+  if (tokensIn(graph, file) <= room * WHOLE_SHARE.file) return file;
+  const { start, end } = definitions[best.owner] ?? best;
+  return tokensIn(graph, { path, start, end }) <= room * WHOLE_SHARE.definition ? { path, start, end } : best;
+}
+
+/** Each span runs on to one that follows closely. The lines between cost less than a second heading. */
+function closeGaps(chosen: Choice[]): Choice[] {
+  return chosen.map((span) => {
+    const starts = chosen.flatMap(({ path, start }) => (path === span.path && start > span.end ? start : []));
+    const next = Math.min(...starts);
+    return next - span.end - 1 <= LONGEST_GAP ? { ...span, end: next - 1 } : span;
+  });
+}
+
 /** The spans to show in about `room` tokens: the best, and then those that give the most chance for their tokens. */
 export function chooseSpans(
   graph: Graph,
@@ -37,31 +74,21 @@ export function chooseSpans(
   room: number,
   leaveOut: LineRange[],
 ): Choice[] {
-  const all = files.slice(0, MOST_FILES).flatMap(({ path, chance, spans }) => {
-    const { tokens = 0, lines = 1 } = graph.snapshot.facts(path) ?? {};
-    return nearMatches(spans).map(({ start, end, owner, chance: share }) => ({
-      path,
-      start,
-      end,
-      owner,
-      chance: chance * share,
-      tokens: HEADING_TOKENS + (end - start + 1) * (tokens / lines + NUMBER_TOKENS),
-    }));
-  });
-  const [best] = all;
-  const definition = best && graph.snapshot.facts(best.path)?.definitions[best.owner];
-  const parts = definition ? all.filter((span) => overlaps(span, { ...definition, path: best.path })) : [];
-  const isShort = parts.reduce((sum, { tokens }) => sum + tokens, 0) <= room * WHOLE_SHARE;
+  const all = files.slice(0, MOST_FILES).flatMap((file) => choicesIn(graph, file, nearMatches(file.spans)));
+  const [[first], [best]] = [files, all];
+  if (!first || !best) return [];
+  const whole = wholeAround(graph, best, room);
+  const parts = choicesIn(graph, first, first.spans).filter((span) => overlaps(span, whole));
   const worth = ({ chance, tokens }: Choice): number => chance / tokens;
   const others = all
-    .filter((span) => worth(span) * TOKENS_PER_CHANCE >= 1)
+    .filter((span) => !overlaps(span, whole) && worth(span) * TOKENS_PER_CHANCE >= 1)
     .sort((a, b) => worth(b) - worth(a));
-  const ordered = new Set([...all.slice(0, 1), ...(isShort ? parts : []), ...others]);
   // The estimates are rough, so there is some to spare.
   let left = room * 1.5;
-  return [...ordered].filter((span) => {
+  const chosen = [best, ...parts.filter(({ start }) => start !== best.start), ...others].filter((span) => {
     if (left <= 0 || leaveOut.some((range) => overlaps(range, span))) return false;
     left -= span.tokens;
     return true;
   });
+  return closeGaps(chosen);
 }

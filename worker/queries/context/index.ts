@@ -34,7 +34,7 @@ export interface FoundCode {
   files: StartingFile[];
   /** In the order in which they earn room. */
   spans: SourceSpan[];
-  /** Who uses the best span, by which route, and its tests. */
+  /** Who uses the best span, by which route, what it calls, and its tests. */
   surroundings: string[];
   decisions: Decision[];
   /** From 0 to 1: how sure it is that the task is about this code, and about the first files. */
@@ -67,7 +67,7 @@ async function readChoices({ graph, reader }: CodeView, choices: Choice[]): Prom
   });
   return choices.flatMap(({ path, start, owner, chance }, at) => {
     const reply = replies[at];
-    if (!reply || 'refused' in reply || reply.lines.every((line) => line.trim() === '')) return [];
+    if (!reply || 'refused' in reply || reply.lines.length === 0) return [];
     const { lines } = reply;
     const found = graph.symbol({ path, index: owner });
     const symbol = found && { name: found.qualifiedName, start: found.start, end: found.end };
@@ -101,6 +101,7 @@ export async function findCode(view: CodeView, request: CodeRequest): Promise<Fo
   );
   const wantsSource = detail !== 'minimal';
   const [best] = wantsSource && likely[0] ? bestSymbols(graph, likely[0]) : [];
+  const bestSpan = likely[0]?.spans.find(({ owner }) => owner === best?.index);
   const [files, spans, decisions] = await Promise.all([
     describeFiles(view, listed, changed, detail === 'full'),
     readChoices(view, wantsSource ? chooseSpans(graph, likely, budget, leaveOut) : []),
@@ -110,7 +111,8 @@ export async function findCode(view: CodeView, request: CodeRequest): Promise<Fo
   return {
     files,
     spans,
-    surroundings: best ? await paced(view, () => surroundingsOf(graph, best, isWanted)) : [],
+    surroundings:
+      best && bestSpan ? await paced(view, () => surroundingsOf(graph, best, bestSpan, isWanted)) : [],
     decisions,
     confidence: Number((coverage * leading).toFixed(2)),
     lacksSource: wantsSource && !view.reader,

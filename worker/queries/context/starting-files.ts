@@ -8,6 +8,8 @@ export interface StartingSymbol {
   name: string;
   line: number;
   end: number;
+  /** Its best lines, where it is too long to read whole. */
+  part?: { start: number; end: number };
   signature: string;
   /** The routes that it handles. */
   routes?: string;
@@ -27,6 +29,7 @@ export interface StartingFile {
 }
 
 const MOST_SYMBOLS = 2;
+const LONGEST_WHOLE = 80;
 const FILES_WITH_SOURCE = 2;
 /** Calls and imports are followed from this many files. */
 const CONNECTED_FILES = 4;
@@ -69,10 +72,12 @@ export function describeFiles(
         );
         const { qualifiedName: name, line, signature, start, end } = symbol;
         const source = index === 0 ? lines?.slice(start - 1, end) : undefined;
+        const best = files[rank]?.spans.find(({ owner }) => owner === symbol.index);
         return {
           name,
           line,
           end,
+          part: best && end - start > LONGEST_WHOLE ? { start: best.start, end: best.end } : undefined,
           signature,
           routes: routeNote(graph, symbol),
           calls: called.map((other) => other.qualifiedName),

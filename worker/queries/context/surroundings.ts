@@ -3,10 +3,12 @@ import type { CodeSymbol, Graph } from '../../graph/graph';
 import { inFileOrder, isTestCase, listOf, type Manner, splitByTest, type Use } from '../describe';
 import { mirroredTests } from '../relations/tests';
 import { distinctSymbols, usesOf } from '../uses';
+import type { Span } from './spans';
 
 /** Following a name loads every file that has it, so a commoner one is left to `graph`. */
 const MOST_FOLLOWED_FILES = 40;
 const MOST_CALLERS = 3;
+const MOST_CALLEES = 3;
 const MOST_TESTS = 2;
 const MOST_ROUTES = 2;
 const ROUTE_HOPS = 3;
@@ -49,8 +51,23 @@ function useText({ path, line, user }: Use): string {
   return `${path}:${line}${name}`;
 }
 
-/** Who uses a symbol, by which route, and its tests: a line for each that is known. */
-export function surroundingsOf(graph: Graph, symbol: CodeSymbol, isWanted: Manner['isWanted']): string[] {
+/** What some lines of a symbol call or render outside it. */
+function calleesOf(graph: Graph, symbol: CodeSymbol, lines: Span, isWanted: Manner['isWanted']): string[] {
+  const isInside = ({ path, line }: CodeSymbol): boolean =>
+    path === symbol.path && symbol.start <= line && line <= symbol.end;
+  const sites = graph.callees({ ...symbol, start: lines.start, end: lines.end });
+  return distinctSymbols(sites.flatMap(({ target }) => (target && graph.symbol(target)) ?? []))
+    .filter((callee) => isWanted(callee.path) && !isInside(callee))
+    .map(({ path, start, end, name }) => `${path}:${start}-${end} ${name}`);
+}
+
+/** Who uses a symbol, by which route, what it calls, and its tests: a line for each that is known. */
+export function surroundingsOf(
+  graph: Graph,
+  symbol: CodeSymbol,
+  span: Span,
+  isWanted: Manner['isWanted'],
+): string[] {
   const { path, qualifiedName: name, start, end } = symbol;
   const manner: Manner = { detail: 'minimal', isWanted, near: path };
   const isFollowed = isCheap(graph, symbol);
@@ -60,11 +77,13 @@ export function surroundingsOf(graph: Graph, symbol: CodeSymbol, isWanted: Manne
   const [callers, inTests] = splitByTest(graph, inFileOrder(outside, manner));
   const tests = inTests.length > 0 ? inTests.map(useText) : mirroredTests(graph, path).filter(isWanted);
   const routes = symbol.role === 'route' ? [] : routesTo(graph, outermost(graph, symbol));
+  const callees = calleesOf(graph, symbol, span, isWanted);
   return [
     !isFollowed && `Many files name ${name}. For its callers: graph callers ${path}#${name}`,
     callers.length > 0 && `${name} is used by ${listOf(callers.map(useText), MOST_CALLERS)}`,
     routes.length > 0 && `${name} is reached by ${listOf(routes, MOST_ROUTES)}`,
     tests.length > 0 &&
       `${inTests.length > 0 ? 'Its tests' : 'Tests named like its file'}: ${listOf(tests, MOST_TESTS)}`,
+    callees.length > 0 && `${name} calls ${listOf(callees, MOST_CALLEES)}`,
   ].filter((line) => line !== false);
 }
