@@ -2,10 +2,11 @@ import type { NeonQueryFunction } from '@neondatabase/serverless';
 import memory from '../../migrations/001_memory.sql';
 import commits from '../../migrations/002_commits.sql';
 import privacy from '../../migrations/003_privacy.sql';
+import unindex from '../../migrations/004_unindex.sql';
 import { SheafError } from '../core/errors';
 
 /** Only ever appended to: a file's place in this list is its version. */
-const MIGRATIONS: string[] = [memory, commits, privacy];
+const MIGRATIONS: string[] = [memory, commits, privacy, unindex];
 
 const MIGRATION_LOCK = 8317;
 
