@@ -12,6 +12,7 @@ import {
   splitByTest,
   useSection,
 } from './describe';
+import { lookalikes } from './lookalikes';
 import { unreadNote } from './namesakes';
 import { paced } from './paced';
 import { type Answer, type Place, placeOf } from './place';
@@ -189,6 +190,7 @@ export async function describeSubjects(
   return [
     ...(await expandSymbols(view, expanded, request.budget)),
     { title: expanded.length > 0 ? 'other definitions' : 'definitions', places: definitions },
+    ...(await paced(view, () => lookalikes(graph, subjects, request))),
     ...unreadNote(subjects[0]?.[0].name ?? '', unread),
     ...usages,
     ...unseenAnswer(graph, unseen),
