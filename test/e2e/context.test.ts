@@ -113,3 +113,61 @@ test('memory and code share one budget', async () => {
   expect(reply).toContain('src/upload.ts');
   expect(countTokens(reply)).toBeLessThanOrEqual(150);
 });
+
+test('the best lines come with what they call, and the other places follow the source', async () => {
+  const steps = Array.from({ length: 26 }, (_, at) => `total += weigh(parcel, ${at}) * ${at + 100}`);
+  const { project: shop } = await sheaf.up(
+    makeRepo(`
+      --- postage.ts
+      import { weigh } from './scale'
+      export function postageOf(parcel, total) {
+      ${steps.join('\n      ')}
+      }
+      --- scale.ts
+      export function weigh(thing, side) { return thing[side] }
+      --- label.ts
+      export function postageLabel() {}
+    `),
+  );
+  const ask = (budget) =>
+    sheaf.tool(shop, 'get_project_context', { task: 'round the postageOf a parcel', budget });
+  const whole = await ask(2500);
+  expect(whole).toContain('postage.ts:1-29 postageOf');
+  expect(whole).toContain('postageOf calls scale.ts:1-1 weigh');
+  // The best span is cut to fit, and does not give way to a smaller one.
+  const cut = (await ask(200)).split('\n');
+  expect(cut[1]).toMatch(/^postage.ts:\d-\d+ in postageOf \(2-29\)$/);
+  expect(cut[cut.indexOf('Other places:') + 1]).toMatch(/^label.ts:/);
+});
+
+test('spans with only a blank line between them share a heading', async () => {
+  const filler = Array.from({ length: 200 }, (_, at) => `export function other${at}() { return ${at} }`);
+  const { project: post } = await sheaf.up(
+    makeRepo(`
+      --- post.ts
+      export function stampOne() {}
+
+      export function stampTwo() {}
+      ${filler.join('\n      ')}
+    `),
+  );
+  expect(await sheaf.tool(post, 'get_project_context', { task: 'stamp' })).toMatch(
+    /^post.ts:1-\d+ stampOne, stampTwo/m,
+  );
+});
+
+test('a search for a name lists its twin and its module', async () => {
+  const { project: web } = await sheaf.up(
+    makeRepo(`
+      --- state.ts
+      export function session() {}
+      --- inner.ts
+      export function _session() {}
+      --- sessions.ts
+      export const lifetime = 60
+    `),
+  );
+  expect(await sheaf.tool(web, 'search', { query: 'session' })).toContain(
+    'named alike (2):\ninner.ts:1 _session\nsessions.ts',
+  );
+});

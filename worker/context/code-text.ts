@@ -78,15 +78,17 @@ function blocksOf(path: string, chosen: SourceSpan[]): Block[] {
     .map((run) => blockOf(path, run));
 }
 
-/** The chosen spans in the order of their files, and then each other file as one line. */
+/** The chosen spans in the order of their files, and each other file as one line. The first file stays first. */
 function layOut(files: StartingFile[], chosen: SourceSpan[], notes: string[]): PackedCode {
   const blocks = files.flatMap(({ path }) => blocksOf(path, chosen));
-  const places = files.filter(({ path }) => !blocks.some(({ span }) => span.path === path)).map(placeLine);
+  const isShown = ({ path }: StartingFile): boolean => blocks.some(({ span }) => span.path === path);
+  const ahead = blocks.length > 0 ? files.findIndex(isShown) : files.length;
+  const others = files.slice(ahead).filter((file) => !isShown(file));
   const lines = [
     'Start from:',
+    ...files.slice(0, ahead).map(placeLine),
     ...blocks.flatMap((block) => block.lines),
-    ...(blocks.length > 0 && places.length > 0 ? [OTHER_PLACES] : []),
-    ...places,
+    ...(others.length > 0 ? [OTHER_PLACES, ...others.map(placeLine)] : []),
     ...notes,
   ];
   return { text: files.length === 0 ? '' : lines.join('\n'), spans: blocks.map(({ span }) => span) };

@@ -148,7 +148,9 @@ export async function rankCode(view: CodeView, request: RankRequest): Promise<Ra
       const facts = graph.snapshot.facts(path);
       if (!facts || facts.nature === 'binary') return [];
       const spans = readSpans(facts, mentions, clues.pointers.get(path) ?? [], clues.matches.weights);
-      return [{ path, spans, signals: { ...signals, aside: asideOf(roleOf(path, facts), clues.task) } }];
+      return [
+        { path, spans, signals: { ...signals, aside: asideOf(path, roleOf(path, facts), clues.task) } },
+      ];
     }),
   );
   const weighed = weighSpans(read);
@@ -156,5 +158,7 @@ export async function rankCode(view: CodeView, request: RankRequest): Promise<Ra
   const files = ranked(weighed, FILE_WEIGHTS);
   const coverage = coverageOf(files, clues);
   const least = clues.matches.known >= ENOUGH.known ? ENOUGH.coverageIfKnown : ENOUGH.coverage;
-  return { files: coverage >= least || request.files?.length ? files : [], coverage };
+  // Whoever names files or a glob is asking about this code.
+  const isAbout = coverage >= least || request.files?.length || request.glob;
+  return { files: isAbout ? files : [], coverage };
 }

@@ -38,7 +38,11 @@ const ASIDE: Record<FileRole, number> = {
   binary: 1.5,
 };
 
-export function asideOf(role: FileRole, { askedRoles }: Task): number {
+/** A header says the same words as the file that does the work. */
+const HEADER = { name: /\.(h|d\.[cm]?ts)$/, aside: 0.2 };
+
+export function asideOf(path: string, role: FileRole, { askedRoles }: Task): number {
+  if (role === 'source' && HEADER.name.test(path)) return HEADER.aside;
   return ASIDE[role] * (askedRoles.includes(role) ? 0.5 : 1);
 }
 
@@ -93,7 +97,7 @@ export function shortlist(
       remembered: Math.max(changedFor.get(path) ?? 0, pointing('remembered')),
       activity: activity.get(path) ?? 0,
       neighbours: Number(near.has(path)),
-      aside: asideOf(roles.get(path) ?? 'data', task),
+      aside: asideOf(path, roles.get(path) ?? 'data', task),
     };
     return { path, signals };
   };

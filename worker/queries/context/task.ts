@@ -45,7 +45,7 @@ export const TITLE_STRESS = 0.75;
 const CHORES = new Set(
   termsOf(
     `add allow also better bug change chore correct ensure feat fix implement improve instead issue make need
-     new now only please properly refactor remove some support update use want work`,
+     new not now only please properly refactor remove some support update use want work`,
   ),
 );
 
