@@ -27,8 +27,15 @@ function literalPattern(text: string): string {
     .replace(/\r?\n/g, '\\r?\\n');
 }
 
+/** A line end in a regex, outside a class, stands for either kind. */
+function withEitherLineEnd(regex: string): string {
+  return regex.replace(/\\.|\[(?:\\.|[^\\\]])*\]|\n/g, (part) =>
+    /^(\\n|\n)$/.test(part) ? '(?:\\r?\\n)' : part,
+  );
+}
+
 function flagsOf({ pattern, isRegex }: TextQuery): string[] {
-  const regex = (isRegex ? pattern : literalPattern(pattern)).replaceAll('\0', '\\x00');
+  const regex = (isRegex ? withEitherLineEnd(pattern) : literalPattern(pattern)).replaceAll('\0', '\\x00');
   return [
     '--smart-case',
     '--crlf',

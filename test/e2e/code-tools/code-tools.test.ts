@@ -265,6 +265,12 @@ describe('edit', () => {
     );
   });
 
+  test('a regex with a line end finds lines that end in CRLF', async () => {
+    put('ends.ts', 'opens()\r\ncloses()\r\n');
+    for (const query of ['opens\\(\\)\\ncloses', 'opens[^\\n]*\\r?\\ncloses'])
+      expect(await sheaf.tool(editable.project, 'search', { query, kind: 'regex' })).toContain('ends.ts:1');
+  });
+
   test('keeps CRLF, a BOM, no final newline and the run bit, and returns anchors that work', async () => {
     put('a.ts', '\ufeffone()\r\ntwo()\r\nthree()');
     chmodSync(join(root, 'a.ts'), 0o755);
