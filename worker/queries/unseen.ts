@@ -43,6 +43,11 @@ export function canReach(graph: Graph, { path, word }: WordMatch, definer: strin
   return isDistinctive(word) || MARKUP.test(suffixOf(path));
 }
 
+/** The name before the dot or arrow that leads to the word. Nothing if the word follows neither. */
+export function receiverOf({ word, text }: WordMatch): string | undefined {
+  return new RegExp(String.raw`(\w*)\W?(?:\.|->)${escapeRegex(word)}`).exec(text)?.[1];
+}
+
 /** A plain name is the member's where its owner is named too, and may be where it follows a dot. */
 function likeliestFirst(matches: WordMatch[], member: CodeSymbol | undefined): WordMatch[] {
   const owner = member && !isDistinctive(member.name) ? member.qualifiedName.split('.').at(-2) : undefined;
@@ -50,8 +55,8 @@ function likeliestFirst(matches: WordMatch[], member: CodeSymbol | undefined): W
   const stem = foldedName(owner ?? '').replace(/(?<=...)(ies|y|e?s)$/, '');
   if (stem === '') return matches;
   const ranked = matches.map((match) => {
-    const { path, word, text } = match;
-    const receiver = new RegExp(String.raw`(\w*)\W?(?:\.|->)${escapeRegex(word)}`).exec(text)?.[1];
+    const { path } = match;
+    const receiver = receiverOf(match);
     const isOwners = foldedName(receiver ?? '').includes(stem);
     const isNear = foldedName(path).includes(stem);
     const doubt = isOwners ? 0 : 1 + Number(!isNear) + Number(receiver === undefined);
@@ -119,7 +124,7 @@ export async function findUnseenDependents(view: CodeView, path: string, glob?: 
 }
 
 /** A line of text, with the definition that holds it. */
-export function matchPlace(graph: Graph, { path, line, text }: WordMatch): Place {
+function matchPlace(graph: Graph, { path, line, text }: WordMatch): Place {
   const definitions = graph.snapshot.facts(path)?.definitions ?? [];
   const index = definitions.findLastIndex(
     (each) => each.start <= line && line <= each.end && each.kind !== 'field' && isCodeSymbol(each),

@@ -1,7 +1,7 @@
 import { fits, largestFitting } from '../core/budget';
 import type { Detail } from '../core/detail';
 import type { Place, Section } from '../queries/place';
-import type { Review } from '../queries/review';
+import type { Review } from '../queries/review/report';
 import { type Block, markdownOf } from './markdown';
 import { SHORT_LIST, sectionLines } from './places';
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { missingCompanions } from '../core/companions';
 import { Detail } from '../core/detail';
 import { LIMITS } from '../core/limits';
-import type { Review } from '../queries/review';
+import type { Review } from '../queries/review/report';
 import type { ToolContext } from './context';
 import { reviewText } from './review-text';
 import { budgetOf, defineTool, Query } from './tool';

@@ -2,10 +2,14 @@ import { roleOf } from '../../core/file-roles';
 import { fileNameOf } from '../../core/nearness';
 import { suffixOf, usageOf } from '../../core/word-search';
 import type { Graph } from '../../graph/graph';
+import type { Place } from '../place';
 import { isInSchema } from '../schemas';
 import { isResolved } from '../text-net';
 import type { Comparison } from './comparison';
 import { isTranslation } from './key-traces';
+import type { Leftovers } from './leftovers';
+import { type SymbolChange, subjectOf } from './symbol-diff';
+import { findUnreadPrefixEdits } from './unread-prefixes';
 
 /** They can't break a program by themselves: prose, images, fonts, sounds and lockfiles. */
 const HARMLESS =
@@ -26,7 +30,7 @@ export function holdsCode(path: string, graph: Graph): boolean {
 }
 
 /** Why a changed file's effects are not known. Nothing if they were looked for. */
-export function blindSpotOf(path: string, { old, current, diffs }: Comparison): string | undefined {
+function blindSpotOf(path: string, { old, current, diffs }: Comparison): string | undefined {
   if (isHarmless(path) || isTranslation(path)) return undefined;
   const graph = current.snapshot.has(path) ? current : old;
   const facts = graph.snapshot.facts(path);
@@ -40,4 +44,27 @@ export function blindSpotOf(path: string, { old, current, diffs }: Comparison): 
     return role === 'data' && first?.kind === 'key' ? 'settings' : 'no rules for its kind';
   const isEdited = old.snapshot.has(path) && current.snapshot.has(path);
   return isEdited && !diffs.has(path) ? 'its lines could not be compared' : undefined;
+}
+
+/** The changed files whose effects are not known, each with the reason. */
+export function findUnassessed(
+  changed: string[],
+  comparison: Comparison,
+  unfollowed: SymbolChange[],
+  { unsearched }: Leftovers,
+): Place[] {
+  const reasons = new Map<string, string>([
+    ...unsearched.map(
+      ({ path }) => [path, 'the uses of a name that it lost could not all be found'] as const,
+    ),
+    ...findUnreadPrefixEdits(
+      changed.filter((path) => isResolved(comparison.current, path) && roleOf(path) !== 'test'),
+      comparison,
+    ).map((path) => [path, 'it may move routes whose prefix could not be read'] as const),
+    ...unfollowed.map((entry) => [subjectOf(entry).path, 'past the limit on symbols'] as const),
+  ]);
+  return changed.flatMap((path) => {
+    const note = blindSpotOf(path, comparison) ?? reasons.get(path);
+    return note ? { path, line: 0, name: '', note } : [];
+  });
 }

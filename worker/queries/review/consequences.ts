@@ -5,7 +5,7 @@ import { isTestFile } from '../describe';
 import type { Place } from '../place';
 import { isPrototype } from '../same-symbol';
 import type { Comparison } from './comparison';
-import { isCallable, type SymbolChange, subjectOf } from './symbol-diff';
+import { isCallable, isEdit, type SymbolChange, subjectOf } from './symbol-diff';
 
 export interface Consequences {
   /** For each test file, the fewest calls from one of its tests to a change. */
@@ -28,8 +28,8 @@ function testsOf(graph: Graph, symbol: CodeSymbol): { path: string; distance: nu
 }
 
 /** The old symbol, if a test that reached it may now reach nothing. */
-function formerOf({ change, before }: SymbolChange): CodeSymbol[] {
-  return before && change !== 'body' && change !== 'signature' ? [before] : [];
+function formerOf(entry: SymbolChange): CodeSymbol[] {
+  return entry.before && !isEdit(entry) ? [entry.before] : [];
 }
 
 /** Follows each change to its callers and its tests. */
@@ -62,7 +62,7 @@ export function follow(changes: SymbolChange[], { old, current }: Comparison): C
       const name = caller?.qualifiedName ?? '';
       if (own.has(`${path}#${name}`) || caller?.kind === 'test' || isTestFile(path)) continue;
       if (!reached.has(`${path}#${name}`)) reached.set(`${path}#${name}`, { path, line, name });
-      if (entry.change !== 'body' && entry.change !== 'signature') continue;
+      if (!isEdit(entry)) continue;
       edited.add(path);
       if (isGap) untested.add(path);
     }

@@ -1,235 +1,24 @@
-import { missingCompanions } from '../../core/companions';
-import type { Detail } from '../../core/detail';
-import type { FileDiff } from '../../core/diff';
-import { asSheafError, SheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
-import { fileNameOf } from '../../core/nearness';
-import type { CodeSymbol, Graph } from '../../graph/graph';
 import { findDecisions } from '../decisions';
-import { isTestCase } from '../describe';
 import { paced } from '../paced';
-import type { Place } from '../place';
-import { isResolved } from '../text-net';
-import type { Baseline, CodeView } from '../view';
+import type { CodeView } from '../view';
 import { describeRoute, diffAddresses } from './addresses';
-import { blindSpotOf, holdsCode, isHarmless } from './assessed';
-import type { Comparison } from './comparison';
+import { findUnassessed, holdsCode, isHarmless } from './assessed';
 import { follow } from './consequences';
-import { type ChangedSymbol, describeDiff, describeSymbols } from './describe-changes';
+import { describeDiff, describeSymbols } from './describe-changes';
 import { findGuardChanges } from './guards';
-import { findLeftovers, type Leftovers } from './leftovers';
-import { onlyFollowsRenames, renamerOf } from './renames';
-import { type Risk, riskOf } from './risk';
-import { diffSymbols, isCallable, type SymbolChange, subjectOf } from './symbol-diff';
-import { findUnreadPrefixEdits } from './unread-prefixes';
-
-export interface ReviewRequest {
-  files?: string[];
-  base?: string;
-  detail: Detail;
-}
-
-export interface Review {
-  commit: string | null;
-  /** The last commit of a range. */
-  end?: string;
-  files: string[];
-  risk: Risk;
-  /** The changed files whose effects are not known, each with the reason. */
-  unassessed: Place[];
-  symbols: ChangedSymbol[];
-  /** How many symbols past `MOST_FOLLOWED` are listed without their callers and tests. */
-  notFollowed: number;
-  /** Changed files with no changed symbol to show: documents, data, imports. */
-  otherFiles: string[];
-  /** Uses that the graph resolved to what is gone, or to an old signature. */
-  leftBehind: Place[];
-  /** Untouched users of a signature that may or may not still suit them. */
-  toCheck: Place[];
-  /** Calls that match it by name alone. */
-  possible: Place[];
-  /** Lines that only a search of the text finds. */
-  asText: (Place & { of: string })[];
-  /** Comments, migrations and lookalikes that have an old name. They raise no alarm. */
-  mentions: Place[];
-  /** Guards, decorators and callbacks that were taken away or changed. */
-  guards: Place[];
-  routes: Place[];
-  /** Files that usually change with a changed one, and did not. Absent if git's history could not be read. */
-  companions?: Place[];
-  /** The callers of changed code, outside tests and the change itself. */
-  reached: Place[];
-  tests: Place[];
-  /** Changed functions that no test reaches. */
-  gaps: Place[];
-  /** What notes and summaries say about the changed code, a line each. */
-  decisions: string[];
-  /** Given for the detail `full`. */
-  diff: Place[];
-}
+import { findLeftovers } from './leftovers';
+import { findMissingCompanions, loadBaseline, loadComparison, pathsOf, type ReviewRequest } from './loading';
+import { onlyFollowsRenames, renamerOf, successorsOf } from './renames';
+import { listsOf, type Review } from './report';
+import { riskOf } from './risk';
+import { changesOf, isEdit, type SymbolChange, subjectOf } from './symbol-diff';
+import { canBeRun, isTestCode, testsToRun } from './tests-to-run';
 
 /** How many changes are followed to their callers and tests. Each takes several walks of the graph. */
 const MOST_FOLLOWED = 150;
 /** How many removals, renames, moves and new signatures are checked for what they leave behind. */
 const MOST_CHECKED = 1000;
-const MOST_WITH_COMPANIONS = 60;
-const BY_DANGER: SymbolChange['change'][] = [
-  'removed',
-  'renamed',
-  'signature',
-  'moved',
-  'body',
-  'added',
-  'listed',
-];
-
-/** The commit to compare with. If there is none and the request names files, they are reviewed as they stand. */
-async function loadBaseline(view: CodeView, { files, base }: ReviewRequest): Promise<Baseline> {
-  try {
-    return await view.baseline(base);
-  } catch (error) {
-    if (!files?.length || base !== undefined || !asSheafError(error)) throw error;
-    return { commit: null, graph: view.graph, changed: [] };
-  }
-}
-
-/** The paths that `files` names. A folder stands for the changed files in it. */
-function pathsOf(files: string[] | undefined, baseline: Baseline, current: Graph): string[] {
-  if (!files?.length) return baseline.changed;
-  const paths = files.flatMap((file) => {
-    if (current.snapshot.has(file) || baseline.changed.includes(file)) return file;
-    const folder = file.replace(/\/?$/, '/');
-    const inFolder = (path: string): boolean => path.startsWith(folder);
-    if ([...current.snapshot.paths(), ...baseline.changed].some(inFolder))
-      return baseline.changed.filter(inFolder);
-    throw new SheafError('not_found', `There is no file ${file}. Give its path from the root of the repo.`);
-  });
-  return [...new Set(paths)];
-}
-
-function isTestCode(symbol: CodeSymbol, graph: Graph): boolean {
-  if (symbol.kind === 'test' || roleOf(symbol.path) === 'test') return true;
-  const members = symbol.kind === 'module' ? graph.symbolsIn(symbol.path) : [];
-  return members.some(({ parent, kind }) => parent === symbol.index && kind === 'test');
-}
-
-/** Whether a file holds tests. Fixtures and other support code in a test folder don't. */
-function canBeRun(path: string, graph: Graph): boolean {
-  const symbols = graph.symbolsIn(path);
-  return symbols.length === 0 || symbols.some(isTestCase) || /test|spec/i.test(fileNameOf(path));
-}
-
-/** One place for each test file, the most closely linked first. */
-function testsToRun(distances: Map<string, number>, changedTests: string[]): Place[] {
-  const nearestFirst = [...distances].sort(([, left], [, right]) => left - right).map(([path]) => path);
-  return [...new Set([...changedTests, ...nearestFirst])].map((path) => {
-    const link = distances.get(path) === 1 ? 'direct' : 'indirect';
-    return { path, line: 0, name: '', note: changedTests.includes(path) ? 'changed' : link };
-  });
-}
-
-/** The link of an older CLI lacks these calls, and the review goes on without them. */
-function unlessRefused(error: unknown): undefined {
-  if (!asSheafError(error)) throw error;
-  return undefined;
-}
-
-async function loadComparison(view: CodeView, baseline: Baseline, paths: string[]): Promise<Comparison> {
-  const { commit: from, end } = baseline;
-  const diffs =
-    from && paths.length > 0
-      ? await view.reader?.diff?.({ from, to: end?.commit, paths }).catch(unlessRefused)
-      : [];
-  return {
-    old: baseline.graph,
-    current: view.graph,
-    changed: new Set(baseline.changed),
-    diffs: new Map(diffs?.map((diff): [string, FileDiff] => [diff.path, diff])),
-  };
-}
-
-async function findMissingCompanions(
-  { reader, graph }: CodeView,
-  { commit, changed }: Baseline,
-  edited: string[],
-): Promise<Place[] | undefined> {
-  if (!commit || edited.length === 0) return [];
-  const found = await reader
-    ?.companions?.({ paths: edited.slice(0, MOST_WITH_COMPANIONS), commit })
-    .catch(unlessRefused);
-  return found && missingCompanions(found, (path) => graph.snapshot.has(path) && !changed.includes(path));
-}
-
-/** What each symbol of the old code is now, if it is still there. */
-function successorsOf(
-  changes: SymbolChange[],
-  current: Graph,
-  rename: (text: string) => string,
-): (symbol: CodeSymbol) => CodeSymbol | undefined {
-  const moves = new Map(
-    changes.flatMap(({ before, after }) =>
-      before && after ? [[`${before.path}#${before.qualifiedName}`, after.path] as const] : [],
-    ),
-  );
-  return ({ path, qualifiedName }) => {
-    const [outermost] = qualifiedName.split('.');
-    const home = moves.get(`${path}#${qualifiedName}`) ?? moves.get(`${path}#${outermost}`) ?? path;
-    return current
-      .symbolsIn(home)
-      .find((now) => [qualifiedName, rename(qualifiedName)].includes(now.qualifiedName));
-  };
-}
-
-function findUnassessed(
-  changed: string[],
-  comparison: Comparison,
-  unfollowed: SymbolChange[],
-  { unsearched }: Leftovers,
-): Place[] {
-  const reasons = new Map<string, string>([
-    ...unsearched.map(
-      ({ path }) => [path, 'the uses of a name that it lost could not all be found'] as const,
-    ),
-    ...findUnreadPrefixEdits(
-      changed.filter((path) => isResolved(comparison.current, path) && roleOf(path) !== 'test'),
-      comparison,
-    ).map((path) => [path, 'it may move routes whose prefix could not be read'] as const),
-    ...unfollowed.map((entry) => [subjectOf(entry).path, 'past the limit on symbols'] as const),
-  ]);
-  return changed.flatMap((path) => {
-    const note = blindSpotOf(path, comparison) ?? reasons.get(path);
-    return note ? { path, line: 0, name: '', note } : [];
-  });
-}
-
-function listsOf({
-  broken,
-  notUpdated,
-  doubtful,
-  text,
-}: Leftovers): Pick<Review, 'leftBehind' | 'toCheck' | 'possible' | 'asText' | 'mentions'> {
-  const alarming = text.filter(({ alarm }) => alarm !== 'mention');
-  return {
-    leftBehind: [...broken, ...notUpdated],
-    toCheck: doubtful,
-    possible: alarming.filter(({ isCall }) => isCall).map(({ place }) => place),
-    asText: alarming.filter(({ isCall }) => !isCall).map(({ place, label }) => ({ ...place, of: label })),
-    mentions: text
-      .filter(({ alarm }) => alarm === 'mention')
-      .map(({ place: { path, line }, label }) => ({ path, line, name: label })),
-  };
-}
-
-/** The symbols that differ, the most dangerous first. A named file with no change has its functions listed. */
-function changesOf(code: string[], { old, current, changed }: Comparison): SymbolChange[] {
-  const listed = code
-    .filter((path) => !changed.has(path))
-    .flatMap((path) => current.symbolsIn(path).filter(isCallable))
-    .map((after): SymbolChange => ({ change: 'listed', after }));
-  return [...diffSymbols(old, current, code), ...listed].sort(
-    (left, right) => BY_DANGER.indexOf(left.change) - BY_DANGER.indexOf(right.change),
-  );
-}
 
 /** Compares the checkout, or the end of a range, with a commit, and finds what the difference breaks and reaches. */
 export async function review(checkout: CodeView, request: ReviewRequest): Promise<Review> {
@@ -284,10 +73,7 @@ export async function review(checkout: CodeView, request: ReviewRequest): Promis
   const routes = addresses.filter(({ before }) => roleOf(before.path) !== 'test').flatMap(describeRoute);
   const consequences = await paced(view, () => follow(edits.slice(0, MOST_FOLLOWED), comparison));
   // What is new has no earlier callers to fail.
-  const unfollowed = [
-    ...breaking.slice(MOST_CHECKED),
-    ...edits.slice(MOST_FOLLOWED).filter(({ change }) => change === 'body' || change === 'signature'),
-  ];
+  const unfollowed = [...breaking.slice(MOST_CHECKED), ...edits.slice(MOST_FOLLOWED).filter(isEdit)];
   const unassessed = findUnassessed(changed, comparison, unfollowed, leftovers);
 
   const isPartial = view.pace?.isStopped;

@@ -67,6 +67,11 @@ function lostKeysOf(path: string, comparison: Comparison): Map<number, string[]>
   return lost;
 }
 
+/** A prop is looked for this many lines below the start of its tag. */
+const LONGEST_TAG = 12;
+
+const foldedTag = (name: string): string => name.replaceAll('-', '').toLowerCase();
+
 function traceOfProp(path: string, component: string, key: string, comparison: Comparison): Trace {
   const { old } = comparison;
   const tag = foldedTag(component);
@@ -89,10 +94,6 @@ function traceOfProp(path: string, component: string, key: string, comparison: C
     judge,
   };
 }
-
-/** In lines. */
-const LONGEST_TAG = 12;
-const foldedTag = (name: string): string => name.replaceAll('-', '').toLowerCase();
 
 export function tracesOfKeys(path: string, comparison: Comparison): Trace[] {
   const { old, current } = comparison;

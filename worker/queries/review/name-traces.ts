@@ -6,7 +6,7 @@ import type { CodeSymbol, Graph } from '../../graph/graph';
 import { isInSchema, otherNamesOf } from '../schemas';
 import { isCodeSymbol } from '../spelling';
 import { familyOf, isDistinctive, isEvidence, isResolved } from '../text-net';
-import { canReach } from '../unseen';
+import { canReach, receiverOf } from '../unseen';
 import { type Comparison, holderAt, linesOf } from './comparison';
 import { isBoundAnew, isUntouched } from './left-behind';
 import { ownerNameOf } from './renames';
@@ -68,8 +68,9 @@ function declares({ word, text }: WordMatch): boolean {
 function relatedTo(symbol: CodeSymbol, old: Graph): (match: WordMatch) => boolean {
   const stem = singular(foldedName(ownerNameOf(symbol).split('.').at(-1) ?? ''));
   let users: Set<string> | undefined;
-  return ({ path, word, text }) => {
-    const receiver = new RegExp(String.raw`(\w*)\W?(?:\.|->)${escapeRegex(word)}`).exec(text)?.[1] ?? '';
+  return (match) => {
+    const { path } = match;
+    const receiver = receiverOf(match) ?? '';
     if (stem.length > 2 && foldedName(receiver).endsWith(stem)) return true;
     if (isInSchema(old, symbol))
       return stem.length > 2 && singular(foldedName(fileNameOf(path).replace(/\..*/, ''))) === stem;

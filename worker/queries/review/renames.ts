@@ -88,3 +88,23 @@ export function onlyFollowsRenames(
     })
   );
 }
+
+/** What each symbol of the old code is now, if it is still there. */
+export function successorsOf(
+  changes: SymbolChange[],
+  current: Graph,
+  rename: Rename,
+): (symbol: CodeSymbol) => CodeSymbol | undefined {
+  const moves = new Map(
+    changes.flatMap(({ before, after }) =>
+      before && after ? [[`${before.path}#${before.qualifiedName}`, after.path] as const] : [],
+    ),
+  );
+  return ({ path, qualifiedName }) => {
+    const [outermost] = qualifiedName.split('.');
+    const home = moves.get(`${path}#${qualifiedName}`) ?? moves.get(`${path}#${outermost}`) ?? path;
+    return current
+      .symbolsIn(home)
+      .find((now) => [qualifiedName, rename(qualifiedName)].includes(now.qualifiedName));
+  };
+}

@@ -24,7 +24,7 @@ export interface Findings {
 const WIDE_REACH = 10;
 const WIDE_WITHOUT_TEST = 5;
 
-export function counted(count: number, one: string, many = `${one}s`): string {
+function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 

@@ -1,4 +1,5 @@
 import type { CodeSymbol } from '../../graph/graph';
+import type { Rename } from './renames';
 
 /** How the calls that were valid for a signature fare with its successor. */
 export type Fit = 'fits' | 'doubtful' | 'breaks';
@@ -103,7 +104,7 @@ function fitAt(was: Parameter | undefined, now: Parameter | undefined, all: Para
 }
 
 /** `rename` gives the old signature the names that its types have now. */
-export function fitOf(before: CodeSymbol, after: CodeSymbol, rename: (text: string) => string): Fit {
+export function fitOf(before: CodeSymbol, after: CodeSymbol, rename: Rename): Fit {
   const signature = rename(before.signature);
   if (packed(signature) === shapeOf(after) || shapeOf(before) === shapeOf(after)) return 'fits';
   // Changing a type's bases or type parameters breaks no caller. Changing a constructor in its header can.

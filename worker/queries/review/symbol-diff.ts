@@ -2,7 +2,7 @@ import { append } from '../../graph/file-index';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { isPrototype } from '../same-symbol';
 import { isDistinctive } from '../text-net';
-import { holderAt } from './comparison';
+import { type Comparison, holderAt } from './comparison';
 import { findRenames, ownerNameOf, type Rename, renamerOf } from './renames';
 import { shapeOf } from './signatures';
 
@@ -14,6 +14,11 @@ export type SymbolChange =
 
 export function subjectOf({ before, after }: SymbolChange): CodeSymbol {
   return (after ?? before) as CodeSymbol;
+}
+
+/** Whether the symbol was changed where it stands, and kept its name. */
+export function isEdit({ change }: SymbolChange): boolean {
+  return change === 'body' || change === 'signature';
 }
 
 /** `name` is the symbol's own, after that of its owner as it is called now. */
@@ -134,4 +139,25 @@ export function diffSymbols(old: Graph, current: Graph, paths: string[]): Symbol
   for (const before of unpairedBefore) changes.push({ change: 'removed', before });
   for (const after of unpairedAfter) changes.push({ change: 'added', after });
   return withoutPrototypes(withoutEchoes(changes), old, current);
+}
+
+const BY_DANGER: SymbolChange['change'][] = [
+  'removed',
+  'renamed',
+  'signature',
+  'moved',
+  'body',
+  'added',
+  'listed',
+];
+
+/** The symbols that differ, the most dangerous first. A named file with no change has its functions listed. */
+export function changesOf(code: string[], { old, current, changed }: Comparison): SymbolChange[] {
+  const listed = code
+    .filter((path) => !changed.has(path))
+    .flatMap((path) => current.symbolsIn(path).filter(isCallable))
+    .map((after): SymbolChange => ({ change: 'listed', after }));
+  return [...diffSymbols(old, current, code), ...listed].sort(
+    (left, right) => BY_DANGER.indexOf(left.change) - BY_DANGER.indexOf(right.change),
+  );
 }

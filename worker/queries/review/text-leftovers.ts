@@ -1,4 +1,4 @@
-import { asSheafError } from '../../core/errors';
+import { batchesOf } from '../../core/grouping';
 import { usageOf, type WordMatch } from '../../core/word-search';
 import { append } from '../../graph/file-index';
 import { type Pace, stepwise } from '../../graph/pace';
@@ -8,6 +8,7 @@ import type { SourceReader } from '../source-reader';
 import { familyOf, isAccountedFor, isDistinctive } from '../text-net';
 import type { Comparison } from './comparison';
 import { placeAt } from './left-behind';
+import { unlessRefused } from './loading';
 
 /** How sure it is that a line of text still uses what is gone. A `mention` raises no alarm. */
 export type Alarm = 'high' | 'medium' | 'mention';
@@ -19,7 +20,7 @@ export interface Trace {
   /** The file that held it. */
   path: string;
   words: string[];
-  /** Whether it no longer matters that the search stops early, since the name is that of other things too. */
+  /** Whether other things have the name too. A search for it that stops early is then no gap in the review. */
   isShared?: boolean;
   /** After a rename, a rare name is shown even where it means something else. */
   isRenamed?: boolean;
@@ -42,12 +43,6 @@ const MOST_TRACES = 400;
 const PLAIN_AT_ONCE = 8;
 const DISTINCTIVE_AT_ONCE = 100;
 
-function batchesOf(words: string[], size: number): string[][] {
-  return Array.from({ length: Math.ceil(words.length / size) }, (_, at) =>
-    words.slice(at * size, (at + 1) * size),
-  );
-}
-
 async function search(
   reader: SourceReader,
   words: string[],
@@ -63,13 +58,8 @@ async function search(
     ),
   ];
   for (const batch of batches) {
-    const found = await reader
-      .findWords({ words: batch, except: [], commit, withComments: true })
-      .catch((error) => {
-        // The link of an older CLI has no such search.
-        if (!asSheafError(error)) throw error;
-        return { matches: [], isCut: true };
-      });
+    const asked = reader.findWords({ words: batch, except: [], commit, withComments: true });
+    const found = (await asked.catch(unlessRefused)) ?? { matches: [], isCut: true };
     for (const match of found.matches) append(matches, match.word, match);
     if (found.isCut) for (const word of batch) unsearched.add(word);
   }
