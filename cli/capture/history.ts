@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../../worker/core/grouping';
 import { SessionId } from '../../worker/core/names';
 import { idleMs } from '../../worker/core/sessions';
 import { type Ingested, requireKnownFormat } from '../../worker/core/transcripts';
@@ -32,16 +33,6 @@ export async function readOrigin(path: string): Promise<string | undefined> {
   return undefined;
 }
 
-function bySession(turns: Turn[], unnamed: string): Map<string, Turn[]> {
-  const groups = new Map<string, Turn[]>();
-  for (const turn of turns) {
-    const session = SessionId.safeParse(turn.session).data ?? unnamed;
-    if (!groups.has(session)) groups.set(session, []);
-    groups.get(session)?.push(turn);
-  }
-  return groups;
-}
-
 function isOver(path: string, last: Turn | undefined): boolean {
   const lastActive = Date.parse(last?.timestamp ?? '') || statSync(path).mtimeMs;
   return Date.now() - lastActive > idleMs({ SHEAF_IDLE_MINUTES: process.env.SHEAF_IDLE_MINUTES });
@@ -55,8 +46,9 @@ export async function ingestFile(
 ): Promise<Ingested> {
   const route = { destination: findDestination(checkout.root), project: project.name, path };
   const saved = loadBookmark(route);
+  const unnamed = sessionOfFile(path);
   // The project may have been deleted since.
-  const isKnown = saved && (await findSession(project, saved.state.session ?? sessionOfFile(path)));
+  const isKnown = saved && (await findSession(project, saved.state.session ?? unnamed));
   const result: Ingested = { turns: 0, stored: 0, badLines: 0 };
   const lastTurns = new Map<string, Turn | undefined>(isKnown && ends ? [[isKnown.id, undefined]] : []);
   let goodLines = isKnown ? 1 : 0;
@@ -65,7 +57,7 @@ export async function ingestFile(
     goodLines += counts.goodLines;
     result.badLines += counts.badLines;
     if (isLast) requireKnownFormat({ goodLines, badLines: result.badLines }, path);
-    const groups = bySession(turns, sessionOfFile(path));
+    const groups = groupBy(turns, (turn) => SessionId.safeParse(turn.session).data ?? unnamed);
     for (const [session, own] of groups) lastTurns.set(session, own.at(-1));
     for (const [session, last] of lastTurns) {
       const event = isLast && (ends || isOver(path, last)) ? 'end' : 'stop';

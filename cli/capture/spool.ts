@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { isLoopback } from '../../worker/core/addresses';
 import { asSheafError, messageOf } from '../../worker/core/errors';
 import { parsedUrl, plainUrl } from '../client/address';
@@ -9,6 +9,7 @@ import { homePath, writePrivate } from '../home/home';
 import { readEnrolment } from '../home/logins';
 import { mayCapture } from '../home/off';
 import { findServerIfUp } from '../servers';
+import { listFolder } from '../system/paths';
 
 const LOCAL = 'local';
 /** Long enough for the local database's first start. */
@@ -41,7 +42,7 @@ function mayGo({ destination, root }: Capture): boolean {
 /** The oldest first. */
 export function listWaitingCaptures(): string[] {
   const folder = homePath('spool');
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const names = listFolder(folder).filter((name) => name.endsWith('.json'));
   return names.sort().map((name) => homePath('spool', name));
 }
 

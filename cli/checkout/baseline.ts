@@ -6,16 +6,13 @@ import {
   type CommitFiles,
   fetchMissingBlobs,
   listCommitFiles,
-  readBlobs,
+  readBlobBatches,
   requireCommit,
   resolveBase,
 } from './history';
 import type { FileState, SyncState } from './state';
 import { type Supply, supplyFacts } from './upload';
 import { admits } from './walk';
-
-/** Bounds what is held in memory when the base is far away. */
-const BLOBS_AT_ONCE = 500;
 
 function requireRepo({ root, isRepo }: Checkout): void {
   if (isRepo) return;
@@ -79,8 +76,7 @@ async function compareWithCommit(
       commit,
       edited.map(([, oid]) => oid),
     );
-  for (let start = 0; start < edited.length; start += BLOBS_AT_ONCE) {
-    const contents = await readBlobs(root, edited.slice(start, start + BLOBS_AT_ONCE));
+  for await (const { contents } of readBlobBatches(root, edited)) {
     const older = new Map<string, FileState>();
     for (const [path, bytes] of contents) {
       const key = keyOf(path, { bytes, size: bytes.length });

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePath, readPrivateJson, writePrivate } from '../home/home';
 import { moveEnrolment } from '../home/logins';
 import { findRepoTop, identifyRepo } from '../home/places';
+import { listFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 import { nameOf } from './derived-names';
 
@@ -50,7 +51,7 @@ function fileOf({ repoInode }: Traits): string {
 }
 
 function readRecords(): FolderRecord[] {
-  const names = existsSync(homePath('folders')) ? readdirSync(homePath('folders')) : [];
+  const names = listFolder(homePath('folders'));
   return names
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => readPrivateJson<FolderRecord>(homePath('folders', name)) ?? []);

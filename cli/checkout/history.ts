@@ -1,11 +1,14 @@
 import { SheafError } from '../../worker/core/errors';
+import { batchesOf } from '../../worker/core/grouping';
 import { LIMITS } from '../../worker/core/limits';
 import { git, gitBytes, isPartialClone } from './git';
 
-const SUBMODULE = '160000';
-const SYMBOLIC_LINK = '120000';
+/** Bounds what is held in memory. */
+const BLOBS_AT_ONCE = 500;
 
-async function isShallow(root: string): Promise<boolean> {
+export type Blob = [path: string, oid: string];
+
+export async function isShallow(root: string): Promise<boolean> {
   return (await git(root, 'rev-parse', '--is-shallow-repository')) === 'true';
 }
 
@@ -42,11 +45,28 @@ export async function resolveBase(root: string, base = 'HEAD', end = 'HEAD'): Pr
   );
 }
 
-/** A commit's files, and which of them differ in the working tree. */
-export interface CommitFiles {
-  /** The object id of each regular file. */
+interface TreeEntries {
+  /** The object id of each regular file. A symbolic link is none. */
   blobs: Map<string, string>;
   submodules: string[];
+}
+
+/** Reads what `git ls-tree -r -z` prints. */
+export function treeEntriesOf(listing: string): TreeEntries {
+  const entries: TreeEntries = { blobs: new Map(), submodules: [] };
+  for (const [, mode = '', oid = '', path = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)) {
+    if (mode === '160000') entries.submodules.push(path);
+    else if (mode.startsWith('100')) entries.blobs.set(path, oid);
+  }
+  return entries;
+}
+
+export async function listTreeEntries(root: string, commit: string): Promise<TreeEntries> {
+  return treeEntriesOf(required(await git(root, 'ls-tree', '-r', '-z', commit), commit));
+}
+
+/** A commit's files, and which of them differ in the working tree. */
+export interface CommitFiles extends TreeEntries {
   /** The paths that git tracks and that have changed since, in a commit or in the working tree. */
   changed: string[];
 }
@@ -54,23 +74,15 @@ export interface CommitFiles {
 export async function listCommitFiles(root: string, commit: string): Promise<CommitFiles> {
   const flags = ['-z', '--no-renames', '--ignore-submodules'];
   const [tree, committed, status] = await Promise.all([
-    git(root, 'ls-tree', '-r', '-z', commit),
+    listTreeEntries(root, commit),
     git(root, 'diff-tree', '-r', '--name-only', ...flags, commit, 'HEAD', '--'),
     git(root, 'status', '--porcelain', '--untracked-files=no', ...flags),
   ]);
   const uncommitted = required(status, commit)
     .split('\0')
     .map((line) => line.slice(3));
-  const files: CommitFiles = {
-    blobs: new Map(),
-    submodules: [],
-    changed: [...new Set([...required(committed, commit).split('\0'), ...uncommitted])].filter(Boolean),
-  };
-  for (const [, mode, oid = '', path = ''] of required(tree, commit).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)) {
-    if (mode === SUBMODULE) files.submodules.push(path);
-    else if (mode !== SYMBOLIC_LINK) files.blobs.set(path, oid);
-  }
-  return files;
+  const changed = new Set([...required(committed, commit).split('\0'), ...uncommitted]);
+  return { ...tree, changed: [...changed].filter(Boolean) };
 }
 
 /** Asks a partial clone's remote for the blobs that it lacks in one go. Git would ask once for each. */
@@ -100,10 +112,7 @@ export async function fetchMissingBlobs(root: string, commit: string, oids: stri
 }
 
 /** The content of each blob by its path. Those over the limit on a source file's size are left out. */
-export async function readBlobs(
-  root: string,
-  blobs: [path: string, oid: string][],
-): Promise<Map<string, Buffer>> {
+async function readBlobs(root: string, blobs: Blob[]): Promise<Map<string, Buffer>> {
   const ask = async (flag: string, oids: { oid: string }[]): Promise<Buffer> => {
     const input = oids.map(({ oid }) => `${oid}\n`).join('');
     return required(await gitBytes(root, ['cat-file', flag], input), 'the base commit');
@@ -124,6 +133,15 @@ export async function readBlobs(
     contents.set(path, Buffer.from(output.subarray(start, end)));
   }
   return contents;
+}
+
+/** The blobs a few hundred at a time, with their content as `readBlobs` gives it. */
+export async function* readBlobBatches(
+  root: string,
+  blobs: Blob[],
+): AsyncGenerator<{ batch: Blob[]; contents: Map<string, Buffer> }> {
+  for (const batch of batchesOf(blobs, BLOBS_AT_ONCE))
+    yield { batch, contents: await readBlobs(root, batch) };
 }
 
 function required<Output>(output: Output | undefined, what: string): Output {

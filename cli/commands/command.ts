@@ -22,12 +22,3 @@ export function addCommand(parent: Command, usage: string, description: string):
 export function print({ json }: CommonFlags, data: unknown, text: string): void {
   console.log(json ? JSON.stringify(data) : text);
 }
-
-/** With commas. toLocaleString would load locale data, which takes a tenth of a quick command's time. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${grouped(count)} ${count === 1 ? noun : plural}`;
-}

@@ -1,10 +1,11 @@
+import { counted } from '../../worker/core/counts';
 import type { AddedDocument } from '../../worker/core/memory';
 import { openAndFlush } from '../capture/flush';
 import { documentName, readDocument } from '../checkout/documents';
 import { loadState } from '../checkout/state';
 import { listFiles } from '../checkout/walk';
 import { addDocument, listDocuments, pinDocument, removeDocument } from '../client/documents';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { waitShowingProgress } from './memory-status';
 
 const OUTCOMES: Record<AddedDocument['outcome'], string> = {

@@ -1,3 +1,4 @@
+import { counted } from '../../worker/core/counts';
 import type { Finding } from '../doctor/finding';
 import { checkHosts } from '../doctor/hosts';
 import { checkService } from '../doctor/service';
@@ -5,7 +6,7 @@ import { checkStores } from '../doctor/stores';
 import { paint } from '../system/terminal/colour';
 import { FAILURE } from '../system/terminal/failure';
 import { runnable } from '../system/terminal/hints';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 const COLOURS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 

@@ -1,13 +1,14 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { SheafError } from '../../worker/core/errors';
+import { counted } from '../../worker/core/counts';
+import { noSuchProject } from '../../worker/core/project-names';
 import type { Server } from '../client/connection';
 import { fetchNames } from '../client/names';
 import { ProjectClient } from '../client/project';
 import { type Destination, listEverything, listProjects } from '../client/transfer';
 import { exportLines } from '../transfer/export-file';
 import { writeWhole } from '../transfer/write-whole';
-import { addCommand, counted, print } from './command';
+import { addCommand, print } from './command';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 interface Flags extends ServerFlags {
@@ -34,7 +35,7 @@ async function choosePlaces(server: Server, { project, everything }: Flags): Pro
   if (!project) return known.map((name) => ({ project: name }));
   const chosen = await resolveName(server, project, known);
   if (known.includes(chosen)) return [{ project: chosen }];
-  throw new SheafError('not_found', `There is no project "${project}". \`sheaf project list\` names them.`);
+  throw noSuchProject(project);
 }
 
 async function runExport(flags: Flags): Promise<void> {

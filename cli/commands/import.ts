@@ -1,5 +1,6 @@
+import { counted } from '../../worker/core/counts';
 import { importFile } from '../transfer/import';
-import { addCommand, type CommandDefinition, counted, print } from './command';
+import { addCommand, type CommandDefinition, print } from './command';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function runImport(file: string, flags: ServerFlags): Promise<void> {

@@ -1,11 +1,12 @@
 import { Option } from 'commander';
+import { counted } from '../../worker/core/counts';
 import { messageOf, parseJson, SheafError } from '../../worker/core/errors';
 import type { SessionEvent } from '../../worker/core/sessions';
 import { fieldsOf, stringOf } from '../../worker/core/transcripts/format';
 import type { HookCapture } from '../capture/hook';
 import type { Outcome } from '../capture/ingest';
 import { decode } from '../system/text';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 type Flags = CommonFlags & { wait?: boolean; end?: boolean; finish?: string };
 

@@ -1,11 +1,12 @@
 import { isLoopback } from '../../worker/core/addresses';
+import { counted } from '../../worker/core/counts';
 import { SheafError } from '../../worker/core/errors';
 import { serverUrl } from '../client/address';
 import { whoAmI } from '../client/tokens';
 import { forgetLogin, readLogins, saveLogin, stopRepoLinks } from '../home/logins';
 import { findEnvironmentToken } from '../servers';
 import { askSecret, readPipedSecret } from '../system/terminal/secret-input';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 async function askForToken(url: string): Promise<string> {
   const token = process.stdin.isTTY

@@ -1,10 +1,10 @@
+import { counted, grouped } from '../../worker/core/counts';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { formatBytes } from '../../worker/core/limits';
 import type { MemoryStatus } from '../../worker/core/memory';
 import { fetchMemoryStatus, untilEmbedded } from '../client/memory';
 import type { ProjectClient } from '../client/project';
 import { withProgress } from '../system/terminal/progress';
-import { counted, grouped } from './command';
 
 /** One line on what is stored and how it is searched. */
 function describeMemory({ memories, pending, model, search, reason, download }: MemoryStatus): string {

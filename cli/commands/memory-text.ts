@@ -1,3 +1,4 @@
+import { counted } from '../../worker/core/counts';
 import {
   type Change,
   type Forgotten,
@@ -8,7 +9,6 @@ import {
   shortId,
   sourceOf,
 } from '../../worker/core/memory';
-import { counted } from './command';
 
 const PREVIEW_CHARACTERS = 120;
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Forgetting, Memory } from '../../worker/core/memory';
+import { type Forgetting, MemoryKind } from '../../worker/core/memory';
 import { openAndFlush } from '../capture/flush';
 import { fetchMemoryHistory, forgetMemories, listMemories, restoreMemory } from '../client/memory';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
@@ -39,12 +39,10 @@ async function restore(id: string, flags: CommonFlags): Promise<void> {
   print(flags, restored, describeRestored(restored));
 }
 
-const KINDS: Memory['kind'][] = ['note', 'passage', 'summary', 'document', 'commit'];
-
 export const memory: CommandDefinition = (program) => {
   const group = program.command('memory').description('list, show, restore and forget memories');
   addCommand(group, 'list [query]', 'list memories, the newest first, or the best for a query')
-    .addOption(new Option('--kind <kind>', 'only this kind').choices(KINDS))
+    .addOption(new Option('--kind <kind>', 'only this kind').choices(MemoryKind.options))
     .option('--session <id>', 'only those of this session')
     .option('--pinned', 'only pinned notes')
     .option('--history', 'superseded memories too')

@@ -1,23 +1,24 @@
-import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
+import { counted } from '../../worker/core/counts';
 import { SheafError } from '../../worker/core/errors';
 import { formatBytes, LIMITS } from '../../worker/core/limits';
+import { noSuchProject } from '../../worker/core/project-names';
 import { type ProjectSettings, sharedKinds } from '../../worker/core/project-settings';
+import { Mode } from '../../worker/core/proxy';
 import type { SourceStatus } from '../../worker/core/stored-source';
 import { findCheckout } from '../checkout/checkout';
 import { fetchSourceStatus } from '../client/source';
 import { deleteProject, listProjects } from '../client/transfer';
+import { ask } from '../system/terminal/question';
 import { placeCheckout } from '../workspace';
-import { addCommand, type CommandDefinition, counted, print } from './command';
+import { addCommand, type CommandDefinition, print } from './command';
 import { addProjectMoves } from './project-moves';
 import { describePrices, type PriceChange, priceChanges, withPrices } from './project-prices';
 import { addServerFlags, chooseServer, type ServerFlags } from './server-choice';
 
 async function confirm(project: string, url: string): Promise<void> {
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
   const question = `This deletes everybody's memory and index of ${project} on ${url}, backups included.\nType its name to go on: `;
-  const answer = await lines.question(question).finally(() => lines.close());
-  if (answer.trim() !== project) {
+  if ((await ask(question)) !== project) {
     throw new SheafError('invalid', 'That is not its name. Nothing was deleted.');
   }
 }
@@ -35,7 +36,7 @@ async function runDelete(
   const project = name ?? flags.project ?? command.error('sheaf: Name the project to delete.');
   const server = await chooseServer(flags);
   if (!(await listProjects(server)).includes(project)) {
-    throw new SheafError('not_found', `There is no project "${project}". \`sheaf project list\` names them.`);
+    throw noSuchProject(project);
   }
   if (process.stdin.isTTY && !flags.yes) await confirm(project, server.url);
   await deleteProject(server, project);
@@ -110,7 +111,7 @@ export const project: CommandDefinition = (program) => {
     .option('--no-store-source', 'delete the stored text, and upload no more')
     .option('--default-branch <name>', 'the branch that people with no checkout get')
     .option('--no-default-branch', "go by the remote's default")
-    .addOption(mode.choices(['memory', 'window', 'off', 'default']))
+    .addOption(mode.choices([...Mode.options, 'default']))
     .option(
       '--price-model <model>',
       "the model at whose input price the ledger's estimates are valued, or default",

@@ -1,3 +1,4 @@
+import { counted, grouped } from '../../worker/core/counts';
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { openAndFlush } from '../capture/flush';
 import { findCheckout } from '../checkout/checkout';
@@ -6,7 +7,7 @@ import { findServerIfUp, usesRemote } from '../servers';
 import { replaceIfOlder } from '../servers/background';
 import { runnable } from '../system/terminal/hints';
 import type { Workspace } from '../workspace';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, grouped, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { tryMemoryStatus } from './memory-status';
 
 /** A part of the status: its fields under `--json`, and its lines otherwise. */

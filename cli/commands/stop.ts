@@ -1,5 +1,6 @@
+import { counted } from '../../worker/core/counts';
 import { listHeldLinks, listLinkHosts, stopHolder } from '../home/lock';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 export interface Stopped {
   server: boolean;

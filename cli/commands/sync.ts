@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { counted } from '../../worker/core/counts';
 import { SheafError } from '../../worker/core/errors';
 import { openAndFlush } from '../capture/flush';
 import { readHead } from '../checkout/git';
@@ -10,9 +11,10 @@ import { hasTeammates } from '../client/commits';
 import { mayIndex } from '../home/places';
 import { usesRemote } from '../servers';
 import { reportStartup } from '../servers/spawn';
+import { FAILURE } from '../system/terminal/failure';
 import { withProgress } from '../system/terminal/progress';
 import type { Workspace } from '../workspace';
-import { addCommand, type CommandDefinition, type CommonFlags, counted, print } from './command';
+import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 const LONGEST_DEBOUNCE_MS = 3_600_000;
 const MOST_NAMED = 10;
@@ -127,7 +129,7 @@ export const sync: CommandDefinition = (program) => {
       if (!flags.watch || flags.rebuild) {
         const report = await syncShowingProgress(syncer, flags.rebuild);
         print(flags, report, describeSync(report));
-        if (report.stored?.refusal) process.exitCode = 1;
+        if (report.stored?.refusal) process.exitCode = FAILURE;
       }
       if (flags.history) await storeHistory(workspace);
       if (flags.watch) await holdLink(workspace, syncer, flags);

@@ -5,6 +5,7 @@ import { TOOLS } from '../../worker/tools';
 import type { Tool, ToolReply } from '../../worker/tools/tool';
 import { openAndFlush } from '../capture/flush';
 import { headersOf } from '../client/origin';
+import { FAILURE } from '../system/terminal/failure';
 import type { Workspace } from '../workspace';
 import { ensureLink } from '../workspace/linking';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
@@ -78,7 +79,7 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
     failOn &&
     gate.levels.slice(0, gate.levels.indexOf(failOn) + 1).includes(gate.levelOf(reply.data))
   )
-    process.exitCode = 1;
+    process.exitCode = FAILURE;
 }
 
 const FREE_TEXTS = ['query', 'task', 'text', 'notes'];

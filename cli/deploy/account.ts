@@ -1,5 +1,5 @@
-import { createInterface } from 'node:readline/promises';
 import { SheafError } from '../../worker/core/errors';
+import { ask } from '../system/terminal/question';
 
 interface Account {
   id: string;
@@ -14,10 +14,7 @@ function accountsIn(whoami: string): Account[] {
 
 async function askWhich(accounts: Account[]): Promise<string> {
   for (const [index, { name, id }] of accounts.entries()) console.error(`${index + 1}. ${name} (${id})`);
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = (
-    await lines.question('Deploy to which Cloudflare account? ').finally(() => lines.close())
-  ).trim();
+  const answer = await ask('Deploy to which Cloudflare account? ');
   return accounts[Number(answer) - 1]?.id ?? answer;
 }
 

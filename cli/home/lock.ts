@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder } from '../system/paths';
 import { shortHash } from '../system/short-hash';
 import { type Build, THIS_BUILD } from './build';
 import { homePath, readPrivateJson, writePrivate } from './home';
@@ -162,7 +163,7 @@ export function listLinkHosts(): Promise<(RunningHolder & { name: string })[]> {
 }
 
 async function listHolders(notes: RegExp): Promise<(RunningHolder & { name: string })[]> {
-  const files = existsSync(homePath('run')) ? readdirSync(homePath('run')) : [];
+  const files = listFolder(homePath('run'));
   const names = files.filter((file) => notes.test(file)).map((file) => basename(file, '.json'));
   const links = await Promise.all(
     names.map(async (name) => {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { foldersUpFrom, isWithin, realPath } from '../system/paths';
+import { foldersUpFrom, isWithin, listFolder, realPath } from '../system/paths';
 
 /** A repo's own settings for Sheaf. */
 export const SETTINGS_FILE = '.sheaf.json';
@@ -36,7 +36,7 @@ export function isHomeOrAbove(folder: string): boolean {
 /** The further worktrees of the repo whose top is `folder`. */
 export function listWorktrees(folder: string): string[] {
   const records = join(folder, '.git', 'worktrees');
-  return (existsSync(records) ? readdirSync(records) : [])
+  return listFolder(records)
     .map((name) => join(records, name, 'gitdir'))
     .filter((file) => existsSync(file))
     .map((file) => dirname(resolve(dirname(file), readFileSync(file, 'utf8').trim())));

@@ -1,3 +1,4 @@
+import { camelCase } from '../../worker/core/casing';
 import { SheafError } from '../../worker/core/errors';
 import { headerSafe } from '../../worker/core/header-safe';
 import { type Server, unreachable } from '../client/connection';
@@ -16,9 +17,6 @@ declare const SHEAF_TOOL_NAMES: string[];
 export interface Client extends Pick<SheafOptions, 'provider' | 'apiKey' | 'mode'> {
   server(): Promise<Server>;
 }
-
-const camelCase = (name: string): string =>
-  name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** The state behind a `Project`. */
 export class Handle {

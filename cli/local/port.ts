@@ -15,10 +15,14 @@ export function configuredPort(): number {
   );
 }
 
+export function addressOf(host: string, port: number): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
 /** Where this machine reaches a server that listens on `host`. */
 export function urlOf(host: string, port: number): string {
   if (host === '0.0.0.0' || host === '::') return `http://${LOOPBACK}:${port}`;
-  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  return `http://${addressOf(host, port)}`;
 }
 
 /** Tries for a while, since a server that was killed, or whose data folder was deleted, takes a moment to go. */

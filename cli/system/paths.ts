@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import native, { basename, dirname, join, type PlatformPath, resolve } from 'node:path';
 
 /** `path` with its symlinks followed and its case as on disk, as far as it still exists. */
@@ -14,6 +14,11 @@ export function realPath(path: string): string {
 
 export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** What a folder holds. One that does not exist holds nothing. */
+export function listFolder(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** Whether `path` is `folder` or lies in it. Both are real paths. */

@@ -13,11 +13,11 @@ const NARROW_ROLES: Partial<Record<Role, string>> = {
 };
 
 export function may({ grant }: Caller, need: Need): boolean {
-  return grant !== undefined && ALLOWED[grant.role].includes(need);
+  return ALLOWED[grant.role].includes(need);
 }
 
 export function mayOpen({ grant }: Caller, project: string): boolean {
-  return grant !== undefined && (grant.projects?.includes(project) ?? true);
+  return grant.projects?.includes(project) ?? true;
 }
 
 export function needOfTool({ needs, readOnly }: { needs?: Need; readOnly: boolean }): Need {

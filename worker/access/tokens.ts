@@ -3,7 +3,7 @@ import { ALLOWED, type NewToken, type TokenRecord, type TokenRequest } from '../
 import { SheafError } from '../core/errors';
 import { digest } from '../core/hash';
 import type { Env } from '../platform/env';
-import { type Caller, distrustAll, type Grant, OWNER, OWNER_TOKEN_ID } from './caller';
+import { type Caller, distrustAll, OWNER, OWNER_TOKEN_ID } from './caller';
 import { keyringObject } from './object';
 import { checkNeed, checkProject, may, mayOpen } from './permissions';
 import type { Scope } from './scope';
@@ -17,33 +17,32 @@ function randomHex(bytes: number): string {
   return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-export function grantOf({ grant }: Caller): Grant {
-  if (grant) return grant;
-  throw new SheafError('unauthorized', 'No Sheaf token was sent. Send one.');
-}
-
 function expiryOf({ seconds }: TokenRequest): number | null {
   return seconds ? Date.now() + seconds * 1000 : null;
 }
 
+/** Null is never. */
+function earlierOf(left: number | null, right: number | null): number | null {
+  return left === null || right === null ? (left ?? right) : Math.min(left, right);
+}
+
 /** A token of the caller's own person is never wider, and never lasts longer, than the caller's. */
 function termsForSelf(caller: Caller, request: TokenRequest): Terms {
-  const { space, person } = caller;
-  const grant = grantOf(caller);
+  const { space, person, grant } = caller;
   if ((request.space ?? space) !== space || (request.person ?? person) !== person) {
     throw new SheafError('invalid', 'A token for yourself has your space and name. Leave them out.');
   }
   const role = request.role ?? grant.role;
   for (const need of ALLOWED[role]) checkNeed(caller, need);
   for (const project of request.projects ?? []) checkProject(caller, project);
-  const expiry = Math.min(expiryOf(request) ?? Infinity, grant.expiresAt ?? Infinity);
+
   return {
     space,
     person,
     role,
     projects: request.projects ?? grant.projects,
     parent: grant.tokenId,
-    expiresAt: Number.isFinite(expiry) ? expiry : null,
+    expiresAt: earlierOf(expiryOf(request), grant.expiresAt),
   };
 }
 
@@ -51,19 +50,19 @@ function termsForSelf(caller: Caller, request: TokenRequest): Terms {
 async function termsFromAdmin(env: Env, caller: Caller, asked: Terms): Promise<Terms> {
   checkNeed(caller, 'admin');
   await refuseBrowser(env, caller);
-  const grant = grantOf(caller);
+  const { grant } = caller;
   const own = (await keyringObject(env).tokensOf(caller.space, caller.person)).find(
     ({ id }) => id === grant.tokenId,
   );
   if (asked.space !== caller.space || isOwners(asked)) checkNeed(caller, 'owner');
   for (const project of asked.projects ?? []) checkProject(caller, project);
-  const expiry = Math.min(asked.expiresAt ?? Infinity, grant.expiresAt ?? Infinity);
+
   return {
     ...asked,
     projects: asked.projects ?? grant.projects,
     // A token that ends with another must not leave one behind that doesn't.
     parent: own?.parent === null ? null : grant.tokenId,
-    expiresAt: Number.isFinite(expiry) ? expiry : null,
+    expiresAt: earlierOf(asked.expiresAt, grant.expiresAt),
   };
 }
 
@@ -134,7 +133,7 @@ export async function revokeToken(env: Env, caller: Caller, id: string): Promise
   if (!record) {
     throw new SheafError('not_found', 'No token has that id. `sheaf token list` shows the ids.');
   }
-  if (![record.id, record.parent].includes(grantOf(caller).tokenId)) {
+  if (![record.id, record.parent].includes(caller.grant.tokenId)) {
     checkNeed(caller, manages(caller, record) ? 'admin' : 'owner');
     await refuseBrowser(env, caller);
   }
@@ -145,7 +144,7 @@ export async function revokeToken(env: Env, caller: Caller, id: string): Promise
 
 /** Opens a link so that it closes when the caller's token ends. */
 export async function openRevocable(scope: Scope, open: () => Promise<Response>): Promise<Response> {
-  const { tokenId } = grantOf(scope);
+  const { tokenId } = scope.grant;
   const response = await open();
   // Noted only once it is open, or a revocation in between would find nothing to close.
   if (tokenId === OWNER_TOKEN_ID || (await keyringObject(scope.env).noteLink(tokenId, scope.project))) {

@@ -65,6 +65,11 @@ export class Checkouts {
     return this.#sql.exec<Checkout>(`SELECT ${COLUMNS} FROM checkouts ORDER BY synced_at DESC`).toArray();
   }
 
+  /** One person's, in the same order. */
+  of(person: string): Checkout[] {
+    return this.all().filter((checkout) => checkout.person === person);
+  }
+
   get(id: string): Checkout | undefined {
     return this.#sql.exec<Checkout>(`SELECT ${COLUMNS} FROM checkouts WHERE id = ?`, id).toArray()[0];
   }

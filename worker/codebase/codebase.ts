@@ -1,6 +1,8 @@
 import { DurableObject } from 'cloudflare:workers';
+import { DAY_MS } from '../core/days';
 import { SheafError } from '../core/errors';
 import type { Identity } from '../core/identity';
+import { inTurn } from '../core/in-turn';
 import type { Source } from '../core/ledger';
 import { LIMITS } from '../core/limits';
 import { CHECKOUT_REMOVED, PROJECT_MOVED, TOKEN_ENDED } from '../core/link';
@@ -23,31 +25,13 @@ import { commitOf, snapshotOf } from './stored/commits';
 import { StoredReaders } from './stored/reader';
 import { type SourceSettings, SourceStore, STORED_SCHEMA } from './stored/store';
 import { StoredViewer } from './stored/viewer';
-import { DAY_MS, sweepUnusedFacts, UNUSED_FACTS_SCHEMA } from './unused-facts';
-import { type StandIn, Viewer } from './viewer';
+import { sweepUnusedFacts, UNUSED_FACTS_SCHEMA } from './unused-facts';
+import { Viewer } from './viewer';
 
 const SCHEMA = [
   `${FACTS_SCHEMA}; ${CHECKOUTS_SCHEMA}; ${UNUSED_FACTS_SCHEMA}`,
   `${DETACHED_SCHEMA}; ${STORED_SCHEMA}`,
 ];
-
-/** These show no source, and are about the asker's own files. */
-const OF_OWN_FILES: QueryName[] = [
-  'census',
-  'graphPage',
-  'edit',
-  'findFormerNames',
-  'tiesOfText',
-  'whereabouts',
-];
-
-function standInFor(name: QueryName, args: unknown): StandIn {
-  if (name === 'review') return (args as { base?: string }).base ? 'same commit' : 'none';
-  return OF_OWN_FILES.includes(name) ? 'none' : 'any';
-}
-
-/** Recall and the proxy ask these, so they read the snapshot as last synced and wait for no link. */
-const AS_SYNCED = new Set<QueryName>(['whereabouts']);
 
 /** One project's code: its facts, its checkouts' snapshots and their links. Code queries run here. */
 export class Codebase extends DurableObject<Env> {
@@ -67,7 +51,8 @@ export class Codebase extends DurableObject<Env> {
     this.#store,
     new StoredViewer(this.#store, this.#graphs, this.#readers),
   );
-  #lastRest: Promise<unknown> = Promise.resolve();
+  /** Long queries rest in turn, so that other requests get in after each slice, however many are running. */
+  readonly #resting = inTurn();
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env);
@@ -97,7 +82,7 @@ export class Codebase extends DurableObject<Env> {
     });
     this.#graphs.note(id, changes);
     if (changes.size > 0) await this.#planSweep();
-    const others = this.#checkouts.all().filter((other) => other.person === person && other.id !== id);
+    const others = this.#checkouts.of(person).filter((other) => other.id !== id);
     for (const old of isFromCi ? others.splice(LIMITS.ciCheckouts - 1) : []) this.#forget(old);
     return {
       others: others.map((other) => ({ id: other.id, root: other.root })),
@@ -214,11 +199,8 @@ export class Codebase extends DurableObject<Env> {
     name: QueryName,
     args: unknown,
   ): Promise<{ json: string; notices: string[]; files: Source[]; stopped?: StoppedWork }> {
-    const { view, notices } = await this.#viewer.open(asker, {
-      standIn: standInFor(name, args),
-      asSynced: AS_SYNCED.has(name),
-    });
-    const pace = new Pace(() => this.#rest());
+    const { view, notices } = await this.#viewer.open(asker, name, args);
+    const pace = new Pace(() => this.#resting(() => scheduler.wait(1)));
     const query = QUERIES[name] as (view: CodeView, args: unknown) => unknown;
     const project = projectObject(this.env, asker.space, asker.project);
     const tiesNear: CodeView['tiesNear'] = (paths, anchors) => project.tiesNear(asker, paths, anchors);
@@ -233,14 +215,14 @@ export class Codebase extends DurableObject<Env> {
    * Null if they have no checkout: a teammate's may answer their queries, but its branch is not theirs.
    */
   branch(asker: Identity): string | null {
-    const own = this.#checkouts.all().filter(({ person }) => person === asker.person);
+    const own = this.#checkouts.of(asker.person);
     if (own.length === 0) return null;
     return chooseCheckout(own, asker, ({ id }) => this.#links.isLive(id)).checkout.branch;
   }
 
   /** A person's open links, and whether each has `--allow-edit`. */
   linksOf(person: string): { editable: boolean }[] {
-    const own = this.#checkouts.all().filter((checkout) => checkout.person === person);
+    const own = this.#checkouts.of(person);
     return own.flatMap(({ id }) => this.#links.of(id) ?? []).map(({ editable }) => ({ editable }));
   }
 
@@ -255,7 +237,7 @@ export class Codebase extends DurableObject<Env> {
 
   /** Called when one of a person's tokens ends. */
   closeLinksOf(person: string): void {
-    for (const { id } of this.#checkouts.all().filter((checkout) => checkout.person === person)) {
+    for (const { id } of this.#checkouts.of(person)) {
       this.#links.close(id, TOKEN_ENDED, 'A token has ended.');
     }
   }
@@ -288,12 +270,6 @@ export class Codebase extends DurableObject<Env> {
     });
     this.#graphs.drop(checkout.id);
     this.#links.close(checkout.id, CHECKOUT_REMOVED, 'The checkout was removed.');
-  }
-
-  /** Long queries take turns, so that other requests get in after each slice, however many are running. */
-  #rest(): Promise<unknown> {
-    this.#lastRest = this.#lastRest.then(() => scheduler.wait(1));
-    return this.#lastRest;
   }
 
   async #planSweep(): Promise<void> {

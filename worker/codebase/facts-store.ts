@@ -1,5 +1,6 @@
 import { SheafError } from '../core/errors';
 import type { Facts } from '../core/facts';
+import { batchesOf } from '../core/grouping';
 import { formatBytes, LIMITS } from '../core/limits';
 import { FactsKey, type Holdings } from '../core/sync';
 import { DERIVING } from '../graph/names';
@@ -52,12 +53,12 @@ export class FactsStore {
 
   holdings(keys: string[]): Holdings {
     const holdings: Holdings = { missing: [], skipped: [] };
-    for (let start = 0; start < keys.length; start += KEYS_PER_QUERY) {
+    for (const batch of batchesOf(keys, KEYS_PER_QUERY)) {
       const rows = this.#sql.exec<{ value: string; skipped: string | null }>(
         `SELECT value, skipped
          FROM json_each(?) LEFT JOIN facts ON facts.key = value
          WHERE facts.id IS NULL OR skipped IS NOT NULL`,
-        JSON.stringify(keys.slice(start, start + KEYS_PER_QUERY)),
+        JSON.stringify(batch),
       );
       for (const { value, skipped } of rows) {
         if (skipped === null) holdings.missing.push(value);

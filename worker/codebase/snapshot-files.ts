@@ -33,6 +33,12 @@ export function withChanges(
   return files;
 }
 
+/** The paths that only one of two maps has, or that they give different keys, sorted. */
+export function pathsThatDiffer<Key>(before: Map<string, Key>, after: Map<string, Key>): string[] {
+  const paths = new Set([...before.keys(), ...after.keys()]);
+  return [...paths].filter((path) => before.get(path) !== after.get(path)).sort();
+}
+
 /** The map from path to facts key of each checkout. */
 export class SnapshotFiles {
   readonly #sql: SqlStorage;

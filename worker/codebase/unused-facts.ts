@@ -1,3 +1,4 @@
+import { DAY_MS } from '../core/days';
 import type { FactsStore } from './facts-store';
 
 export const UNUSED_FACTS_SCHEMA = `
@@ -6,7 +7,6 @@ export const UNUSED_FACTS_SCHEMA = `
     since INTEGER NOT NULL
   ) WITHOUT ROWID`;
 
-export const DAY_MS = 86_400_000;
 /** Long enough that going back to last week's branch parses nothing. */
 const KEPT_MS = 7 * DAY_MS;
 /** Keeps one sweep well inside an alarm's CPU time. */

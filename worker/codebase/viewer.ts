@@ -1,12 +1,14 @@
 import { SheafError } from '../core/errors';
 import { innermostAt } from '../core/folders';
 import type { LineEdit } from '../core/source';
+import type { QueryName } from '../queries';
 import type { Baseline, CodeView } from '../queries/view';
 import { branchOf, type Checkout, type Checkouts } from './checkouts';
 import { type Asker, type Choice, chooseCheckout, describeCheckout, requireOneCheckout } from './choice';
 import type { Graphs } from './graphs';
 import { editOverLink, linkReader } from './link-source';
 import type { Link, Links } from './links';
+import { pathsThatDiffer } from './snapshot-files';
 import { endsOfRange, plainBranch } from './stored/revisions';
 import type { SourceStore } from './stored/store';
 import type { Found, StoredViewer } from './stored/viewer';
@@ -29,6 +31,24 @@ export interface Opened {
  */
 export type StandIn = 'any' | 'same commit' | 'none';
 
+/** Stored source never answers these: they show no source, and are about the asker's own files. */
+const OF_OWN_FILES: QueryName[] = [
+  'census',
+  'graphPage',
+  'edit',
+  'findFormerNames',
+  'tiesOfText',
+  'whereabouts',
+];
+
+function standInFor(name: QueryName, args: unknown): StandIn {
+  if (name === 'review') return (args as { base?: string }).base ? 'same commit' : 'none';
+  return OF_OWN_FILES.includes(name) ? 'none' : 'any';
+}
+
+/** Recall and the proxy ask these, so they read the snapshot as last synced and wait for no link. */
+const AS_SYNCED = new Set<QueryName>(['whereabouts']);
+
 /** Gives each query the code that its asker means: their own, as fresh as its link allows, else a branch. */
 export class Viewer {
   readonly #checkouts: Checkouts;
@@ -45,22 +65,22 @@ export class Viewer {
     this.#stored = stored;
   }
 
-  /** With `asSynced` the link is left alone. */
-  async open(asker: Asker, manner: { standIn: StandIn; asSynced: boolean }): Promise<Opened> {
+  async open(asker: Asker, query: QueryName, args: unknown): Promise<Opened> {
+    const asSynced = AS_SYNCED.has(query);
     const branch = asker.branch && plainBranch(asker.branch, this.#store.branchNames());
     const isMeant = (checkout: Checkout): boolean =>
       checkout.person === asker.person && (!branch || branchOf(checkout) === branch);
     const own = this.#checkouts.all().filter(isMeant);
     if (own.length === 0) return this.#openShared(asker, branch);
 
-    const cwd = manner.asSynced ? asker.cwd : await this.#followLinks(own, asker);
+    const cwd = asSynced ? asker.cwd : await this.#followLinks(own, asker);
     const choice = chooseCheckout(own, { ...asker, cwd }, ({ id }) => this.#links.isLive(id));
-    const link = manner.asSynced ? undefined : await this.#catchUp(choice.checkout);
+    const link = asSynced ? undefined : await this.#catchUp(choice.checkout);
     const checkout = this.#checkouts.get(choice.checkout.id);
     // The barrier may have found that the folder is gone, or on another branch.
-    if (!checkout || !isMeant(checkout)) return this.open(asker, manner);
+    if (!checkout || !isMeant(checkout)) return this.open(asker, query, args);
     if (link) this.#checkouts.confirm(checkout);
-    const stored = link ? undefined : this.#findStandIn(checkout, manner.standIn, branch);
+    const stored = link ? undefined : this.#findStandIn(checkout, standInFor(query, args), branch);
     return stored
       ? this.#stored.open(stored, asker, 'No link: from')
       : this.#openCheckout({ ...choice, checkout }, link);
@@ -163,12 +183,11 @@ export class Viewer {
 
   async #loadRange(id: string, link: Link, from: string, to: string): Promise<Baseline> {
     const [start, end] = await link.call('range', { from, to });
-    const [before, after] = [new Map(start.files), new Map(end.files)];
-    const paths = new Set([...before.keys(), ...after.keys()]);
+
     return {
       commit: start.commit,
       graph: this.#graphs.at(id, start),
-      changed: [...paths].filter((path) => before.get(path) !== after.get(path)).sort(),
+      changed: pathsThatDiffer(new Map(start.files), new Map(end.files)),
       end: { commit: end.commit ?? to, graph: this.#graphs.at(id, end) },
     };
   }

@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
+import { ObjectId } from './sync';
 
-const Hash = z.string().regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/);
 /** Seconds since 1970, before the year 10,000. */
 const Seconds = z.int().min(0).max(253_402_300_799);
 
-export const CommitHashes = z.object({ hashes: z.array(Hash).max(LIMITS.commits) });
+export const CommitHashes = z.object({ hashes: z.array(ObjectId).max(LIMITS.commits) });
 
 /** A commit as it is uploaded. */
 export const Commit = z.object({
-  hash: Hash,
+  hash: ObjectId,
   author: z.string().max(LIMITS.nameCharacters),
   authoredAt: Seconds,
   committedAt: Seconds,

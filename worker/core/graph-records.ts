@@ -13,7 +13,7 @@ const NODE_KINDS = [
   'Test',
   'Section',
 ] as const;
-export const EDGE_KINDS = ['CONTAINS', 'IMPORTS', 'CALLS', 'REFERENCES', 'INHERITS', 'TESTED_BY'] as const;
+const EDGE_KINDS = ['CONTAINS', 'IMPORTS', 'CALLS', 'REFERENCES', 'INHERITS', 'TESTED_BY'] as const;
 export const RECORD_KINDS = [...NODE_KINDS, ...EDGE_KINDS] as const;
 
 export type RecordKind = (typeof RECORD_KINDS)[number];

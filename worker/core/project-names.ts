@@ -1,3 +1,5 @@
+import { SheafError } from './errors';
+
 /** What a project is called. */
 export interface ProjectNames {
   project: string;
@@ -13,3 +15,7 @@ export function isDerivedName(name: string): boolean {
 /** For someone whose folder or URL has led to a project with no code. */
 export const NAME_ANOTHER =
   'With no clone, name a project from `sheaf project list`: give `--project NAME`, or over MCP call switch_project.';
+
+export function noSuchProject(name: string): SheafError {
+  return new SheafError('not_found', `There is no project "${name}". \`sheaf project list\` names them.`);
+}

@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
-import { BranchName, FactsKey, Path } from './sync';
-
-/** Git's name for a commit or a file's content. A text is stored under the latter. */
-const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+import { BranchName, FactsKey, ObjectId, Path } from './sync';
 
 export const TextSizes = z.object({
   texts: z

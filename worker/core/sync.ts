@@ -5,7 +5,9 @@ import { LIMITS } from './limits';
 export const FactsKey = z.string().regex(/^[0-9a-f]{24}$/);
 export const CheckoutId = z.string().regex(/^[0-9a-f]{16}$/);
 
-export const Path = z.string().min(1).max(4096);
+/** Git's name for a commit or a file's content. A text is stored under the latter. */
+export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+export const Path = z.string().min(1).max(LIMITS.pathCharacters);
 export const BranchName = z.string().min(1).max(1024);
 const SnapshotId = z.string().max(64);
 const Commit = z.string().max(64).nullable();

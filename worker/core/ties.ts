@@ -63,3 +63,8 @@ export interface Decision {
   /** Ready to print. */
   line: string;
 }
+
+/** The code that a tie is to, as `path#name` or `path`. */
+export function targetOfTie({ path, name }: Tie): string {
+  return name ? `${path}#${name}` : path;
+}

@@ -1,18 +1,11 @@
 import type { Hints } from '../access/scope';
+import { objectIn } from '../core/transcripts/calls';
 import { fieldsOf, stringOf } from '../core/transcripts/format';
-
-function turnMetadataOf(value: unknown): Record<string, unknown> {
-  try {
-    return fieldsOf(typeof value === 'string' ? JSON.parse(value) : value);
-  } catch {
-    return {};
-  }
-}
 
 /** Adds what a tool call's `_meta` says to the request's hints. Codex sends its session and git root there. */
 export function withMeta(hints: Hints, meta: unknown): Hints {
   const { sessionId, 'x-codex-turn-metadata': metadata } = fieldsOf(meta);
-  const turn = turnMetadataOf(metadata);
+  const turn = objectIn(metadata);
   const [root, ...others] = Object.keys(fieldsOf(turn.workspaces));
   return {
     ...hints,

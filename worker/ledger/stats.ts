@@ -22,8 +22,12 @@ export async function gatherStats(scope: Scope, extent: 'session' | 'project'): 
     project,
     session: session ?? null,
     ...ledger,
-    checkouts: checkouts
-      .toSorted((left, right) => right.syncedAt - left.syncedAt)
-      .map(({ root, branch, files, linked, syncedAt }) => ({ root, branch, files, linked, syncedAt })),
+    checkouts: checkouts.map(({ root, branch, files, linked, syncedAt }) => ({
+      root,
+      branch,
+      files,
+      linked,
+      syncedAt,
+    })),
   };
 }

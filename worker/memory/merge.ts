@@ -2,7 +2,7 @@ import { LIMITS } from '../core/limits';
 import { shortId } from '../core/memory';
 import { mergedSummaryId } from '../core/summary-ids';
 import { changeProject, inProject, type Reach, type Statement } from '../platform/postgres';
-import { addDocument, listOwnDocuments, readDocuments } from './documents/documents';
+import { addDocument, listOwnDocuments, readDocuments, removal } from './documents/documents';
 import { TRACE, type Trace } from './forgetting/choice';
 import { dropTies } from './ties/tie';
 import { embedLater } from './vectors/vectors';
@@ -81,11 +81,7 @@ async function reconcileShelf(reach: Reach, into: string): Promise<void> {
       const apart = `${reach.project}/${name}`.slice(-LIMITS.documentNameCharacters);
       await addDocument(target, { ...document, name: apart });
     }
-    await changeProject(
-      reach,
-      ['DELETE FROM memories WHERE space = $1 AND project = $2 AND document = $4', name],
-      ['DELETE FROM documents WHERE space = $1 AND project = $2 AND name = $4', name],
-    );
+    await changeProject(reach, ...removal(name));
   }
 }
 

@@ -3,7 +3,7 @@ import { digest } from '../core/hash';
 import { holderOf } from '../core/identity';
 import { type Memory, shortId } from '../core/memory';
 import { redact } from '../core/redact';
-import type { Untied } from '../core/ties';
+import { targetOfTie, type Untied } from '../core/ties';
 import { changeProject, type Reach, type Statement } from '../platform/postgres';
 import { spaceObject } from '../space/object';
 import { findOutdated } from './history';
@@ -73,7 +73,7 @@ async function mendSummary(reach: Reach, summary: Memory, text: string): Promise
   const stored = await changeProject(
     reach,
     unchanged([summary]),
-    ['DELETE FROM tombstones WHERE space = $1 AND project = $2 AND id = $4', id],
+    unburial(id),
     revival(reach, id, summary.saidAt),
     supersession([summary.id], id, changeBy(reach, 'replaced')),
     insertion([{ ...summary, id, text, ties, details, supersededBy: null, changes: [] }]),
@@ -91,6 +91,11 @@ async function mendSummary(reach: Reach, summary: Memory, text: string): Promise
     conflicts: [],
     isSummary: true,
   };
+}
+
+/** Lets a memory that was forgotten be stored again. */
+function unburial(id: string): Statement {
+  return ['DELETE FROM tombstones WHERE space = $1 AND project = $2 AND id = $4', id];
 }
 
 function revival(reach: Reach, id: string, saidAt: string): Statement {
@@ -159,7 +164,7 @@ export async function saveNote(
   await changeProject(
     { ...reach, everyone: true },
     unchanged(named),
-    ['DELETE FROM tombstones WHERE space = $1 AND project = $2 AND id = $4', id],
+    unburial(id),
     ...(isRespelt ? await respelling(reach, known) : []),
     [
       `UPDATE memories
@@ -183,7 +188,7 @@ export async function saveNote(
     isNew: !known || known.supersededBy !== null || isRespelt,
     pinned,
     replaced: replaced.map(shortId),
-    tied: ties.map(({ path, name }) => (name ? `${path}#${name}` : path)),
+    tied: ties.map(targetOfTie),
     untied,
     conflicts: conflicts.map(({ id, text, author, saidAt }) => ({ id: shortId(id), text, author, saidAt })),
   };

@@ -1,5 +1,8 @@
 import { termsOf } from '../core/terms';
 
+/** Between two lines or sentences. */
+export const STATEMENT_END = /\n|(?<=[.!?])\s|(?<=[。！？])/;
+
 export function termSetOf(text: string): Set<string> {
   return new Set(termsOf(text));
 }
@@ -10,5 +13,5 @@ export function countShared(left: Set<string>, right: Set<string>): number {
 
 /** Each sentence or line of a text, as a set of terms. */
 export function statementsOf(text: string): Set<string>[] {
-  return text.split(/\n|(?<=[.!?])\s|(?<=[。！？])/).map(termSetOf);
+  return text.split(STATEMENT_END).map(termSetOf);
 }

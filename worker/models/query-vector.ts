@@ -37,3 +37,10 @@ export async function embedQuery(embedder: Embedder, text: string, timeoutMs: nu
   baselines.set(model, baseline);
   return { model, vector, baseline };
 }
+
+/** A cosine on a scale from 0, for unrelated text, to 1. A model that finds everything alike tells nothing. */
+export function meaningOf(similarity: number | null, baseline: number): number | undefined {
+  return similarity !== null && baseline < 0.95
+    ? Math.max(0, (similarity - baseline) / (1 - baseline))
+    : undefined;
+}

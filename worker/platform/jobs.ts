@@ -11,8 +11,8 @@ export const JOBS_SCHEMA = `
   ) WITHOUT ROWID`;
 
 /**
- * The schema step that gives jobs to an object which used to keep its alarm by itself. An alarm that is already
- * set then finds `name` due, with the subject null.
+ * The schema step that adds jobs to an object whose released schema has none. Such an object may have an alarm
+ * set, so the step also makes the job `name` due, with the subject null.
  */
 export function jobsSchemaWith(name: string): string {
   return `${JOBS_SCHEMA}; INSERT INTO jobs (name, subject, due_at) VALUES ('${name}', 'null', 0)`;

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../core/days';
 
 /** How long bookkeeping outlives the session or the checkout that it is about. Memory is never pruned. */
 export const KEPT_UNUSED_MS = 90 * DAY_MS;

@@ -1,8 +1,11 @@
+import { dayOf } from '../core/days';
 import type { Identity, InSession } from '../core/identity';
 import { Counters, type LedgerRow, type Line, type Source } from '../core/ledger';
 
 const COUNTERS = Object.keys(Counters.shape) as (keyof Counters)[];
 const eachCounter = (write: (name: string) => string): string => COUNTERS.map(write).join(', ');
+
+/** Those that the first step of the schema made. A later counter gets a step of its own. */
 const FIRST_COUNTERS = COUNTERS.slice(0, COUNTERS.indexOf('estimatedPrices'));
 
 export const LEDGER_SCHEMA = `
@@ -45,7 +48,7 @@ export class Book {
 
   /** Calls made outside any session share the empty one. */
   add({ person, session = '' }: Identity, entries: Entry[]): void {
-    const day = new Date().toISOString().slice(0, 10);
+    const day = dayOf(Date.now());
     for (const { line, model = '', sources = [], ...amounts } of entries) {
       const counters = Counters.parse(amounts);
       counters.baseline += this.#credit(person, session, line, sources);
@@ -60,7 +63,7 @@ export class Book {
        WHERE session != '' AND NOT EXISTS (
          SELECT 1 FROM ledger WHERE person = credited.person AND session = credited.session AND day >= ?
        )`,
-      new Date(before).toISOString().slice(0, 10),
+      dayOf(before),
     );
   }
 

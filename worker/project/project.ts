@@ -34,14 +34,7 @@ import {
 import { TIES_SCHEMA, Ties } from './ties';
 
 const SCHEMA = [
-  [
-    // One line for each module's tables.
-    SESSION_INDEX_SCHEMA,
-    TIES_SCHEMA,
-    JOBS_SCHEMA,
-    LEDGER_SCHEMA,
-    HOOK_INSERTIONS_SCHEMA,
-  ].join(';'),
+  [SESSION_INDEX_SCHEMA, TIES_SCHEMA, JOBS_SCHEMA, LEDGER_SCHEMA, HOOK_INSERTIONS_SCHEMA].join(';'),
   BACKLOG_SCHEMA,
   ESTIMATED_PRICES_SCHEMA,
   SENT_PARTS_SCHEMA,

@@ -42,7 +42,10 @@ export class Ties {
     }
   }
 
-  /** The ties to code that was at one of `paths`, or had one of `anchors` as its name. The newest first. Summaries are those of `summariesBy`, which is one person, everyone or nobody. */
+  /**
+   * The ties to code that was at one of `paths`, or had one of `anchors` as its name, the newest first.
+   * `summariesBy` says whose summaries count beside the notes: one person's, everybody's (true) or nobody's (false).
+   */
   near(paths: string[], anchors: string[], summariesBy: string | boolean): MemoryTie[] {
     return this.#sql
       .exec<{ tie: string }>(

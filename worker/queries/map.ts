@@ -2,6 +2,7 @@ import type { Detail } from '../core/detail';
 import { NONE } from '../core/facts';
 import { roleOf } from '../core/file-roles';
 import { globFilter } from '../core/glob';
+import { tally } from '../core/grouping';
 import { termsOf } from '../core/terms';
 import { suffixOf } from '../core/word-search';
 import type { CodeSymbol, Graph, SymbolId } from '../graph/graph';
@@ -78,11 +79,7 @@ async function countUsage(view: CodeView): Promise<Map<string, Usage>> {
 function foldersOf(paths: string[]): string[] {
   let folders = new Map<string, number>();
   for (let level = 1; level <= 8 && folders.size < 4; level++) {
-    folders = new Map();
-    for (const path of paths) {
-      const folder = `${path.split('/').slice(0, -1).slice(0, level).join('/') || '.'}/`;
-      folders.set(folder, (folders.get(folder) ?? 0) + 1);
-    }
+    folders = tally(paths.map((path) => `${path.split('/').slice(0, -1).slice(0, level).join('/') || '.'}/`));
   }
   return [...folders]
     .sort((left, right) => right[1] - left[1])
@@ -90,9 +87,7 @@ function foldersOf(paths: string[]): string[] {
 }
 
 function overviewOf(paths: string[], listed: string[]): string[] {
-  const roles = new Map<string, number>();
-  for (const role of paths.map((path) => roleOf(path))) roles.set(role, (roles.get(role) ?? 0) + 1);
-  const counts = [...roles]
+  const counts = [...tally(paths.map((path) => roleOf(path)))]
     .sort((left, right) => right[1] - left[1])
     .map(([role, count]) => `${count} ${role}`);
   return [`files: ${counts.join(', ')}`, `folders: ${listOf(foldersOf(listed), MOST_FOLDERS)}`];

@@ -6,7 +6,7 @@ import { findDecisions } from './decisions';
 import { isInTest, isTestFile, listOf, shownName, splitByTest, type Use } from './describe';
 import { paced } from './paced';
 import { type Place, placeOf } from './place';
-import { importedFiles } from './relations/files';
+import { importedFiles, importedPackages } from './relations/files';
 import { routesIn } from './routes';
 import { calleesOf, callsOf, membersOf } from './uses';
 import type { CodeView } from './view';
@@ -116,7 +116,7 @@ async function profileFile(view: CodeView, path: string, offset: number): Promis
     symbols: list(outermost.map(linkTo)),
     routes: list(routesIn(graph, path).map((route) => linkToRoute(graph, route))),
     imports: list(imports),
-    packages: graph.importsOf(path).flatMap(({ target, specifier }) => (target ? [] : specifier)),
+    packages: importedPackages(graph, path),
     dependents: list(users.filter((user) => !isTestFile(user.path))),
     tests: list(users.filter((user) => isTestFile(user.path))),
     decisions: await findDecisions(view, { inView: [{ path }], limit: Infinity }),

@@ -2,6 +2,7 @@ import type { Detail } from '../core/detail';
 import { asSheafError, SheafError } from '../core/errors';
 import { type Excerpt, fitReading, type Reading, roomBeside } from '../core/excerpts';
 import { roleOf } from '../core/file-roles';
+import { tally } from '../core/grouping';
 import { dataLines, type LineRange, numberedLines, type SourceLines } from '../core/source';
 import type { CodeInView } from '../core/ties';
 import type { CodeSymbol, Graph } from '../graph/graph';
@@ -100,11 +101,8 @@ function partsOf(graph: Graph, wanted: string): ReadTarget[] {
 
 function folderExcerpt(graph: Graph, folder: string): Excerpt {
   const prefix = cleanPath(`${folder}/`).replace(/\/+$/, '/');
-  const counts = new Map<string, number>();
-  for (const path of filesUnder(graph, folder).sort()) {
-    const name = /^[^/]*\/?/.exec(path.slice(prefix.length))?.[0] ?? '';
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
+  const nameOf = (path: string): string => /^[^/]*\/?/.exec(path.slice(prefix.length))?.[0] ?? '';
+  const counts = tally(filesUnder(graph, folder).sort().map(nameOf));
   const lines = [...counts].map(([name, count]) =>
     name.endsWith('/')
       ? `${name} ${count} ${count === 1 ? 'file' : 'files'}`

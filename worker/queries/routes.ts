@@ -5,7 +5,7 @@ import { bestRoutes } from '../graph/addresses/route-matching';
 import { patternOf } from '../graph/addresses/url-patterns';
 import { append } from '../graph/file-index';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import { type Manner, type Use, useSection } from './describe';
+import { listOf, type Manner, type Use, useSection } from './describe';
 import type { Answer, Place } from './place';
 import { distinctSymbols } from './uses';
 
@@ -47,9 +47,7 @@ export function routeHandlers(graph: Graph, target: string): CodeSymbol[] {
 /** The routes that a definition handles, as `[GET /items, POST /items]`. A route's own name already says it. */
 export function routeNote({ addresses }: Graph, symbol: CodeSymbol): string | undefined {
   const routes = symbol.role === 'route' ? [] : addresses.of(symbol).filter(({ kind }) => kind === 'route');
-  const labels = [...new Set(routes.map(labelOf))];
-  const rest = labels.length > MOST_LABELS ? ` and ${labels.length - MOST_LABELS} more` : '';
-  return labels.length > 0 ? `[${labels.slice(0, MOST_LABELS).join(', ')}${rest}]` : undefined;
+  return routes.length > 0 ? `[${listOf(routes.map(labelOf), MOST_LABELS)}]` : undefined;
 }
 
 /** Adds its routes to each place that names a handler. */

@@ -12,7 +12,7 @@ export interface SourceReader {
   markShown: Call<'markShown'>;
   /** Set once a text search of this query has stopped short, so that finding nothing proves nothing. */
   isPartial?: boolean;
-  /** These two need the repo's history, which only a link has. */
   diff?: Call<'diff'>;
+  /** It needs the repo's history, which only a link has. */
   companions?: Call<'companions'>;
 }

@@ -179,13 +179,13 @@ export function meantSubject(
   const candidates = inCode.length > 0 ? inCode : subjects.slice(0, 1);
   const [subject, rival] = candidates.length > 1 ? candidates.filter(isLikely) : candidates;
   if (!subject || rival) return undefined;
-  const others = subjects
-    .filter((other) => other !== subject)
-    .map(([{ path, line, qualifiedName }]) => `${path}:${line} ${qualifiedName}`);
-  return {
-    subject,
-    aside: others.length > 0 ? [`Also of that name: ${listOf(others, MOST_NAMESAKES)}`] : [],
-  };
+  return { subject, aside: namesakesNote(subjects.filter((other) => other !== subject)) };
+}
+
+/** A line that names what else a target could have meant, if there is anything. */
+export function namesakesNote(others: Subject[]): string[] {
+  const places = others.map(([{ path, line, qualifiedName }]) => `${path}:${line} ${qualifiedName}`);
+  return places.length > 0 ? [`Also of that name: ${listOf(places, MOST_NAMESAKES)}`] : [];
 }
 
 /** What to say of a target that names no symbol. */

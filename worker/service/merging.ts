@@ -2,7 +2,7 @@ import { distrustAll } from '../access/caller';
 import { keyringObject } from '../access/object';
 import { codebaseObject } from '../codebase/object';
 import { SheafError } from '../core/errors';
-import { isDerivedName } from '../core/project-names';
+import { isDerivedName, noSuchProject } from '../core/project-names';
 import { DEFAULT_SETTINGS, type ProjectSettings } from '../core/project-settings';
 import { holdsMemory, moveMemory } from '../memory/merge';
 import { backfillObject } from '../memory/object';
@@ -78,7 +78,7 @@ export async function moveProject(reach: Reach, name: string, way: 'rename' | 'm
   const into = way === 'merge' ? taken : name;
   const unknown = (way === 'merge' ? [from, into] : [from]).find((project) => !listed.includes(project));
   if (unknown !== undefined) {
-    throw new SheafError('not_found', `There is no project "${unknown}". \`sheaf project list\` names them.`);
+    throw noSuchProject(unknown);
   }
   if (into === from) throw new SheafError('invalid', `${from} and ${name} are one project. Name another.`);
   if (way === 'rename' && (listed.includes(name) || ![name, from].includes(taken))) {

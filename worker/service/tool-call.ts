@@ -7,6 +7,7 @@ import { contextOf } from '../context';
 import { countTokens, withinBudget } from '../core/budget';
 import { asSheafError, SheafError, validate } from '../core/errors';
 import { LIMITS } from '../core/limits';
+import { Directory } from '../core/names';
 import { Credits } from '../ledger/credits';
 import { gatherStats } from '../ledger/stats';
 import { memoryOf } from '../memory';
@@ -21,7 +22,7 @@ countTokens('Sheaf');
 
 /** Every tool takes these without listing them. Hooks fill them in, so they cost the model nothing. */
 const Unlisted = z.object({
-  cwd: z.string().max(4096).optional(),
+  cwd: Directory.optional(),
   session: z.string().optional(),
   branch: z.string().optional(),
 });

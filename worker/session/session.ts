@@ -8,13 +8,7 @@ import { migrateObject } from '../platform/object-schema';
 import { Lifecycle, type LifecycleJobs, type Recording } from './lifecycle';
 import { TURN_LOG_SCHEMA } from './turn-log';
 
-const SCHEMA = [
-  [
-    // One line for each module's tables.
-    JOBS_SCHEMA,
-    TURN_LOG_SCHEMA,
-  ].join(';'),
-];
+const SCHEMA = [[JOBS_SCHEMA, TURN_LOG_SCHEMA].join(';')];
 
 const SUMMARY_PATIENCE_MS = 5000;
 

@@ -1,3 +1,4 @@
+import { batchesOf } from '../core/grouping';
 import type { NewMemory } from '../core/memory';
 import { moveProjectRows } from '../platform/object-tables';
 import { joined, type Stint } from './stint';
@@ -89,8 +90,8 @@ export class TurnLog {
   }
 
   enqueue(project: string, passages: NewMemory[]): void {
-    for (let start = 0; start < passages.length; start += PASSAGES_PER_ROW) {
-      const json = JSON.stringify(passages.slice(start, start + PASSAGES_PER_ROW));
+    for (const batch of batchesOf(passages, PASSAGES_PER_ROW)) {
+      const json = JSON.stringify(batch);
       this.#sql.exec('INSERT INTO outbox (project, passages) VALUES (?, ?)', project, json);
     }
   }

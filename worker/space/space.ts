@@ -120,7 +120,7 @@ export class Space extends DurableObject<Env> {
       project: project && this.#aliases.resolve(project),
       fallback: this.#aliases.resolve(enquiry.fallback),
     };
-    const atCwd = cwd && !project ? this.projectAt(person, cwd) : undefined;
+    const atCwd = cwd && !project ? this.#projectAt(person, cwd) : undefined;
     const located = this.#directory.locate(resolved, atCwd);
     if (located.session) pruneDaily(this.ctx.storage, (before) => this.#directory.prune(before));
     return { ...located, offFolders: this.#off.of(person) };
@@ -134,7 +134,7 @@ export class Space extends DurableObject<Env> {
     this.#directory.change(holder, id, change);
   }
 
-  projectAt(person: string, cwd: string): string | undefined {
+  #projectAt(person: string, cwd: string): string | undefined {
     const roots = this.ctx.storage.sql.exec<{ root: string; project: string }>(
       'SELECT root, project FROM roots WHERE person = ?',
       person,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Detail } from '../core/detail';
 import { RelationName } from '../core/relations';
-import { fitSections } from './places';
+import { renderAnswer } from './places';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
 export const graph = defineTool({
@@ -26,6 +26,5 @@ export const graph = defineTool({
   readsCode: true,
   command: { name: 'graph', words: ['relation', 'target'], paths: ['target', 'to'] },
   run: (input, { codebase }) => codebase('related', input),
-  render: (answer, { budget }) =>
-    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
+  render: renderAnswer,
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Detail } from '../core/detail';
-import { fitSections } from './places';
+import { renderAnswer } from './places';
 import { budgetOf, defineTool, Glob } from './tool';
 
 export const map = defineTool({
@@ -14,6 +14,5 @@ export const map = defineTool({
   listed: 'never',
   command: { name: 'map', words: [] },
   run: (input, { codebase }) => codebase('map', input),
-  render: (answer, { budget }) =>
-    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
+  render: renderAnswer,
 });

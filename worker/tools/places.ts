@@ -1,12 +1,11 @@
 import { fits, largestFitting } from '../core/budget';
-import type { Place, Section } from '../queries/place';
+import { tally } from '../core/grouping';
+import type { Answer, Place, Section } from '../queries/place';
 
 /** A list this short spells out every `path:line`. In a longer one, a path is not repeated. */
 export const SHORT_LIST = 8;
 /** Even a short list stops repeating paths when they would take more than this many characters in all. */
 const MOST_REPEATED = 240;
-
-export type { Section };
 
 function labelOf({ name, note }: Place): string {
   return [name, note].filter(Boolean).join(' ');
@@ -63,8 +62,7 @@ export function fitSections(
     )
     .sort((left, right) => left.due - right.due);
   const textOf = (count: number): string => {
-    const shown = new Map<Section, number>();
-    for (const { section } of turns.slice(0, count)) shown.set(section, (shown.get(section) ?? 0) + 1);
+    const shown = tally(turns.slice(0, count).map(({ section }) => section));
     const lines = parts.flatMap((part) =>
       typeof part === 'string' ? part : sectionLines(part, shown.get(part) ?? 0),
     );
@@ -78,4 +76,9 @@ export function fitSections(
   };
   // No place takes less than a token.
   return textOf(largestFitting(Math.min(turns.length, budget), (count) => fits(textOf(count), budget)));
+}
+
+/** The reply of a tool whose answer a glob can narrow. */
+export function renderAnswer(answer: Answer, { budget }: { budget: number }): string {
+  return fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`);
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Detail } from '../core/detail';
 import { isPlainWords } from '../core/plain-words';
-import { fitSections } from './places';
+import { renderAnswer } from './places';
 import { budgetOf, defineTool, Glob, Query } from './tool';
 
 /** Models often send `true` instead of a number, so both are accepted. */
@@ -35,6 +35,5 @@ export const search = defineTool({
     const isRanked = input.kind === 'auto' && isPlainWords(input.query);
     return codebase('search', { ...input, leads: isRanked ? await task.findLeads(input.query) : undefined });
   },
-  render: (answer, { budget }) =>
-    fitSections(answer, budget, (rest) => `… ${rest}. Narrow with glob, or raise budget.`),
+  render: renderAnswer,
 });

@@ -1,12 +1,9 @@
 import * as z from 'zod';
 import { fitLines } from '../core/budget';
+import { counted, grouped } from '../core/counts';
 import { dollars, type LineReport } from '../core/ledger';
 import type { Stats } from '../ledger/stats';
 import { budgetOf, defineTool } from './tool';
-
-const whole = (count: number): string => Math.round(count).toLocaleString('en');
-const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${whole(count)} ${count === 1 ? one : many}`;
 
 const about = (estimatedPrices: number): string => (estimatedPrices > 0 ? 'about ' : '');
 
@@ -21,17 +18,17 @@ function outcomeOf({ savedTokens, savedUsd, savedCo2Grams, estimatedPrices }: Li
 }
 
 const spendOf = ({ summariser }: LineReport): string =>
-  summariser > 0 ? `, summariser ${whole(summariser)}` : '';
+  summariser > 0 ? `, summariser ${grouped(summariser)}` : '';
 const isEmpty = ({ requests, summariser }: LineReport): boolean => requests + summariser === 0;
 
 function proxyLines(line: LineReport): string[] {
   if (isEmpty(line)) return ['Proxy (measured): no requests'];
   const { requests, estimatedRequests, unpricedRequests, estimatedPrices } = line;
   const estimated =
-    estimatedRequests > 0 ? `, ${whole(estimatedRequests)} estimated (no usage reported)` : '';
+    estimatedRequests > 0 ? `, ${grouped(estimatedRequests)} estimated (no usage reported)` : '';
   const facts = [
     requests > estimatedRequests &&
-      `provider counted ${whole(line.input)} in (cache: ${whole(line.cacheRead)} read, ${whole(line.cacheWrite)} written), ${whole(line.output)} out`,
+      `provider counted ${grouped(line.input)} in (cache: ${grouped(line.cacheRead)} read, ${grouped(line.cacheWrite)} written), ${grouped(line.output)} out`,
     requests > unpricedRequests && `paid ${about(estimatedPrices)}${dollars(line.paidUsd)}`,
     unpricedRequests > 0 && `no known price for ${counted(unpricedRequests, 'request')}`,
     estimatedPrices > 0 &&
@@ -39,7 +36,7 @@ function proxyLines(line: LineReport): string[] {
   ];
   return [
     `Proxy (measured): ${outcomeOf(line)}`,
-    `  ${counted(requests, 'request')}${estimated}: client sent ${whole(line.baseline)}, forwarded ${whole(line.actual)}${spendOf(line)}`,
+    `  ${counted(requests, 'request')}${estimated}: client sent ${grouped(line.baseline)}, forwarded ${grouped(line.actual)}${spendOf(line)}`,
     `  ${facts.filter(Boolean).join('; ')}`,
   ];
 }
@@ -48,7 +45,7 @@ function estimateLines(name: string, line: LineReport, sources: string): string[
   if (isEmpty(line)) return [`${name} (estimated): no replies`];
   return [
     `${name} (estimated): ${outcomeOf(line)}`,
-    `  ${counted(line.requests, 'reply', 'replies')} of ${whole(line.actual)} stood for ${whole(line.baseline)} in ${sources}${spendOf(line)}`,
+    `  ${counted(line.requests, 'reply', 'replies')} of ${grouped(line.actual)} stood for ${grouped(line.baseline)} in ${sources}${spendOf(line)}`,
   ];
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Commit } from '../../../worker/core/commits';
+import { batchesOf } from '../../../worker/core/grouping';
 import { LIMITS } from '../../../worker/core/limits';
 import { addCommits, findMissingCommits, retractCommits } from '../../client/commits';
 import type { ProjectClient } from '../../client/project';
@@ -79,8 +80,8 @@ export async function syncCommits(checkout: Checkout, project: ProjectClient, ex
 
   const missing = new Set(await findMissingCommits(project, hashes));
   const wanted = log.filter(({ hash }) => missing.has(hash));
-  for (let start = 0; start < wanted.length; start += COMMITS_AT_ONCE) {
-    const commits = await readFilesOf(checkout, wanted.slice(start, start + COMMITS_AT_ONCE));
+  for (const batch of batchesOf(wanted, COMMITS_AT_ONCE)) {
+    const commits = await readFilesOf(checkout, batch);
     if (commits.length > 0) await addCommits(project, commits);
     await sleep(PAUSE_MS);
   }

@@ -1,4 +1,5 @@
 import type { Companion } from '../../../worker/core/diff';
+import { tally } from '../../../worker/core/grouping';
 import { git } from '../git';
 import { requireHash } from '../source/committed';
 import { OFFLINE, readChangedPaths } from './log';
@@ -35,10 +36,9 @@ export async function readCompanions(
     .map((changes) => changes.map(({ path }) => path));
   return paths.flatMap((path) => {
     const latest = commits.filter((files) => files.includes(path)).slice(0, LATEST);
-    const counts = new Map<string, number>();
-    for (const file of latest.flat()) counts.set(file, (counts.get(file) ?? 0) + 1);
+
     const narrow = latest.filter((files) => files.length <= NARROW_CHANGE);
-    return [...counts]
+    return [...tally(latest.flat())]
       .filter(([companion]) => narrow.filter((files) => files.includes(companion)).length >= FEWEST_NARROW)
       .filter(([companion, together]) => companion !== path && together >= latest.length / 2)
       .map(([companion, together]) => ({ path, companion, together, changes: latest.length }));

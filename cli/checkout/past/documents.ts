@@ -8,6 +8,7 @@ import { fileHashOf } from '../../parse/file-hash';
 import { decodeText } from '../../system/text';
 import type { Checkout } from '../checkout';
 import { git, gitBytes } from '../git';
+import { treeEntriesOf } from '../history';
 import { admits } from '../walk';
 import { OFFLINE } from './log';
 
@@ -19,13 +20,6 @@ const hashAsDocument = (text: string): Promise<string> => digest(redact(text).tr
 async function readText(root: string, blob: string): Promise<string | undefined> {
   const bytes = await gitBytes(root, [...OFFLINE, 'cat-file', 'blob', blob]);
   return bytes && decodeText(bytes);
-}
-
-/** The object id of each regular file of a commit. */
-async function listBlobs(root: string, commit: string): Promise<Map<string, string>> {
-  const tree = (await git(root, ...OFFLINE, 'ls-tree', '-r', '-z', commit)) ?? '';
-  const entries = tree.matchAll(/(?:^|\0)100\d+ blob (\w+)\t([^\0]+)/g);
-  return new Map(Array.from(entries, ([, oid = '', path = '']) => [path, oid]));
 }
 
 /** Whether a document is older than its file's last commit, so that a clone that lags never takes it back. */
@@ -54,7 +48,7 @@ export async function followDocuments(
   const { root } = checkout;
   const documents = await listDocuments(project);
   if (documents.length === 0) return;
-  const blobs = await listBlobs(root, tip);
+  const { blobs } = treeEntriesOf((await git(root, ...OFFLINE, 'ls-tree', '-r', '-z', tip)) ?? '');
   const isAdmitted = admits(checkout);
   for (const document of documents) {
     const { name, hash } = document;

@@ -1,7 +1,9 @@
 import type { Commit } from '../../../worker/core/commits';
 import { SheafError } from '../../../worker/core/errors';
+import { batchesOf } from '../../../worker/core/grouping';
 import { LIMITS } from '../../../worker/core/limits';
 import { git, gitBytes } from '../git';
+import { isShallow } from '../history';
 import { messageWorthKeeping } from './messages';
 
 /** A commit before its files are read. */
@@ -83,8 +85,8 @@ export async function readLog(root: string, { tips }: Extent): Promise<Logged[]>
   const format = [...LOG, '--no-walk=unsorted', '--format=%H%n%P%n%at%n%ct%n%aN%n%B'];
   const kept: Logged[] = [];
   let bytes = 0;
-  for (let start = 0; start < hashes.length; start += COMMITS_AT_ONCE) {
-    const output = await ask(root, format, hashes.slice(start, start + COMMITS_AT_ONCE));
+  for (const batch of batchesOf(hashes, COMMITS_AT_ONCE)) {
+    const output = await ask(root, format, batch);
     for (const commit of output.split('\0').flatMap(loggedOf)) {
       bytes += Buffer.byteLength(commit.message);
       if (kept.length === LIMITS.commits || bytes > LIMITS.historyBytes) return kept;
@@ -97,8 +99,8 @@ export async function readLog(root: string, { tips }: Extent): Promise<Logged[]>
 /** The paths that each commit changed, by its hash. It reads trees alone, so a blobless clone has all it needs. */
 export async function readChangedPaths(root: string, hashes: string[]): Promise<Map<string, Change[]>> {
   // Where a shallow clone ends, a commit seems to have added every file.
-  const isShallow = (await git(root, 'rev-parse', '--is-shallow-repository')) === 'true';
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--no-renames', ...(isShallow ? [] : ['--root'])];
+  const rootFlags = (await isShallow(root)) ? [] : ['--root'];
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--no-renames', ...rootFlags];
   // A clone without trees can't say, and its messages are still worth having.
   const output = await ask(root, args, hashes).catch(() => '');
   const changed = new Map<string, Change[]>();

@@ -4,11 +4,9 @@ import { refusalOf } from '../../../worker/core/served-paths';
 import { usageOf } from '../../../worker/core/word-search';
 import { decodeText } from '../../system/text';
 import type { Checkout } from '../checkout';
-import { listCommitFiles, readBlobs } from '../history';
+import { listCommitFiles, readBlobBatches } from '../history';
 import { admits } from '../walk';
 import { hidePrivateKeys } from './served-file';
-
-const BLOBS_AT_ONCE = 500;
 
 /** What the server names a commit by must not reach git as an option. */
 export function requireHash(commit: string): string {
@@ -34,8 +32,8 @@ export async function readCommitted(commit: string, words: string[], checkout: C
   const isServed = servesCommitted(checkout);
   const wanted = [...blobs].filter(([path]) => differing.has(path) && usageOf(path) && isServed(path));
   const lines = new Map<string, string[]>();
-  for (let start = 0; start < wanted.length; start += BLOBS_AT_ONCE) {
-    for (const [path, bytes] of await readBlobs(checkout.root, wanted.slice(start, start + BLOBS_AT_ONCE))) {
+  for await (const { contents } of readBlobBatches(checkout.root, wanted)) {
+    for (const [path, bytes] of contents) {
       const text = decodeText(bytes) ?? '';
       if (words.some((word) => text.includes(word))) lines.set(path, splitLines(hidePrivateKeys(text)));
     }

@@ -6,24 +6,17 @@ import { addSourceCommit, addTexts, findMissingTexts } from '../../client/source
 import { keyOf } from '../../parse/source';
 import { decodeText } from '../../system/text';
 import { git } from '../git';
-import { fetchMissingBlobs, readBlobs } from '../history';
+import { type Blob, fetchMissingBlobs, readBlobBatches } from '../history';
 import { hidePrivateKeys, isKeyFile } from '../source/served-file';
 import type { FileState } from '../state';
 import { type Supply, supplyFacts } from '../upload';
-import type { Blob, Tree } from './tree';
+import type { Tree } from './tree';
 
-/** Bounds what is held in memory. */
-const BLOBS_AT_ONCE = 500;
 /** Small enough that no query waits long while the server indexes one. */
 const UPLOAD_CHARACTERS = 500_000;
 const FIRST_PARENTS = 50;
 /** Stands for the content of a file that is too large to read, which is only listed. */
 const UNREAD = { bytes: Buffer.alloc(1), size: LIMITS.sourceBytes + 1 };
-
-function* inBatches(blobs: Blob[]): Iterable<Blob[]> {
-  for (let start = 0; start < blobs.length; start += BLOBS_AT_ONCE)
-    yield blobs.slice(start, start + BLOBS_AT_ONCE);
-}
 
 /** The size of a file's text as it would be stored. Nothing if it is not to be, whatever its size. */
 function storedSize(path: string, bytes: Buffer): number | 'oversized' | undefined {
@@ -42,8 +35,7 @@ function storedText(path: string, text: string): string {
 
 async function uploadTexts(blobs: Blob[], { root, project }: Supply): Promise<void> {
   let [texts, characters]: [Texts, number] = [[], 0];
-  for (const batch of inBatches(blobs)) {
-    const contents = await readBlobs(root, batch);
+  for await (const { batch, contents } of readBlobBatches(root, blobs)) {
     for (const [path, oid] of batch) {
       const text = storedText(path, decodeText(contents.get(path) ?? Buffer.alloc(0)) ?? '');
       texts.push([oid, text]);
@@ -85,8 +77,7 @@ export async function storeCommit(
 
   const files: CommitUpload['files'] = [];
   const sizes = new Map<string, number>();
-  for (const batch of inBatches(blobs)) {
-    const contents = await readBlobs(root, batch);
+  for await (const { batch, contents } of readBlobBatches(root, blobs)) {
     const states = new Map<string, FileState>();
     for (const [path, oid] of batch) {
       const bytes = contents.get(path);

@@ -1,14 +1,12 @@
-import { SheafError } from '../../../worker/core/errors';
 import { LIMITS } from '../../../worker/core/limits';
 import { SETTINGS_FILE } from '../../home/places';
 import { shortHash } from '../../system/short-hash';
 import type { Checkout } from '../checkout';
-import { git, gitBytes } from '../git';
+import { gitBytes } from '../git';
+import { type Blob, listTreeEntries } from '../history';
 import { readSettings } from '../settings-file';
 import { servesCommitted } from '../source/committed';
 import { readOffPrefixes } from '../walk';
-
-export type Blob = [path: string, oid: string];
 
 /** What decides which files of a commit are stored. */
 export interface Rules {
@@ -44,21 +42,11 @@ export interface Tree {
 }
 
 export async function listTree(root: string, commit: string, rules: Rules): Promise<Tree> {
-  const tree = await git(root, 'ls-tree', '-r', '-z', commit);
-  if (tree === undefined) {
-    throw new SheafError(
-      'unavailable',
-      `git can't read ${commit}. Run \`git fsck\` in the checkout to see why.`,
-    );
-  }
-  const entriesOf = (pattern: RegExp): Blob[] =>
-    Array.from(tree.matchAll(pattern), ([, oid = '', path = '']): Blob => [path, oid]);
+  const { blobs, submodules } = await listTreeEntries(root, commit);
   return {
     hash: commit,
     rules: rules.id,
-    blobs: entriesOf(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g).filter(([path]) => rules.admits(path)),
-    submodules: entriesOf(/(?<=^|\0)160000 commit (\w+)\t([^\0]+)/g)
-      .flatMap(([path]) => (rules.admits(`${path}/`) ? path : []))
-      .slice(0, LIMITS.storedSubmodules),
+    blobs: [...blobs].filter(([path]) => rules.admits(path)),
+    submodules: submodules.filter((path) => rules.admits(`${path}/`)).slice(0, LIMITS.storedSubmodules),
   };
 }

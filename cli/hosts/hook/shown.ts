@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { LIMITS } from '../../../worker/core/limits';
 import { homePath, readPrivateJson, writePrivate } from '../../home/home';
+import { listFolder } from '../../system/paths';
 import { shortHash } from '../../system/short-hash';
 
 // The ids of the memories and spans that hooks have put into each session's context, so that none goes in twice.
@@ -27,7 +28,7 @@ export function saveShown(session: string | undefined, ids: string[], kind: Kind
 }
 
 export function dropOldSessions(): void {
-  for (const name of existsSync(homePath(FOLDER)) ? readdirSync(homePath(FOLDER)) : []) {
+  for (const name of listFolder(homePath(FOLDER))) {
     const changedAt = statSync(homePath(FOLDER, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - changedAt > KEPT_MS) rmSync(homePath(FOLDER, name), { force: true });
   }

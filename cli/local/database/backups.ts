@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -7,6 +7,7 @@ import { messageOf } from '../../../worker/core/errors';
 import type { BackupRemoval } from '../../../worker/core/export-format';
 import { inTurn } from '../../../worker/core/in-turn';
 import { readLines } from '../../system/lines';
+import { listFolder } from '../../system/paths';
 import { column, dumpLines, readTombstones } from './dump';
 import type { Postgres } from './postgres';
 import { withoutForgotten, withoutProject } from './removal';
@@ -27,7 +28,7 @@ export function backupsToKeep(names: string[]): Set<string> {
 }
 
 function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).filter((name) => NAME.test(name)) : [];
+  return listFolder(folder).filter((name) => NAME.test(name));
 }
 
 /** The newest first. A file's own time is that of the last forgetting, so the time is read from its name. */

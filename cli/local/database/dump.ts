@@ -1,3 +1,4 @@
+import { camelCase } from '../../../worker/core/casing';
 import { EXPORT_END, exportHeading } from '../../../worker/core/export-format';
 import type { Postgres } from './postgres';
 
@@ -22,7 +23,7 @@ export async function column(postgres: Postgres, query: string, ...params: strin
 
 function recordOf(type: string, row: Record<string, unknown>): object {
   const fields = Object.entries(row).map(([name, value]) => [
-    name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
+    camelCase(name),
     name.endsWith('_at') && value ? new Date(value as string).toISOString() : value,
   ]);
   return { type, ...Object.fromEntries(fields) };

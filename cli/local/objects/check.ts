@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { batchesOf } from '../../../worker/core/grouping';
 import { inTurn } from '../../../worker/core/in-turn';
 import { exchange } from '../../client/exchange';
 import { homePath } from '../../home/home';
@@ -86,9 +87,9 @@ export async function visitWithChecker(
   files: string[],
   visit: (file: string, check: Check) => Promise<void>,
 ): Promise<void> {
-  for (let start = 0; start < files.length; start += FILES_PER_CHECKER) {
+  for (const batch of batchesOf(files, FILES_PER_CHECKER)) {
     await withChecker(async (check) => {
-      for (const file of files.slice(start, start + FILES_PER_CHECKER)) await visit(file, check);
+      for (const file of batch) await visit(file, check);
     });
   }
 }

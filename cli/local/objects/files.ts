@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { homePath } from '../../home/home';
+import { listFolder } from '../../system/paths';
 
 // An object's file is named from the objects' folder, as in `sheaf-Keyring/ID.sqlite`.
 
@@ -17,7 +18,7 @@ export function backupOf(file: string): string {
 }
 
 export function listObjectFiles(folder: string = objectsFolder()): string[] {
-  const kinds = existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith('sheaf-')) : [];
+  const kinds = listFolder(folder).filter((name) => name.startsWith('sheaf-'));
   return kinds.flatMap((kind) =>
     readdirSync(join(folder, kind)).flatMap((name) => (name.endsWith('.sqlite') ? `${kind}/${name}` : [])),
   );

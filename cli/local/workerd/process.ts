@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { SheafError } from '../../../worker/core/errors';
+import { addressOf } from '../port';
 
 const QUOTED_CHARACTERS = 500;
 
@@ -58,7 +59,7 @@ export async function launchWorkerd({
   onOutput,
 }: Launch): Promise<Workerd> {
   const program: string = createRequire(import.meta.url)('workerd').default;
-  const address = `${host.includes(':') ? `[${host}]` : host}:${port}`;
+  const address = addressOf(host, port);
   const child = spawn(
     program,
     ['serve', `--socket-addr=http=${address}`, '--control-fd=3', ...flags, config],

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../core/days';
 import { SheafError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import type { ProjectSettings } from '../../core/project-settings';
@@ -5,7 +6,6 @@ import type { BranchMove, CommitUpload, SourceStatus, TextSizes, Texts } from '.
 import type { SnapshotChange } from '../../core/sync';
 import { branchOf, type Checkout, type Checkouts } from '../checkouts';
 import { withChanges } from '../snapshot-files';
-import { DAY_MS } from '../unused-facts';
 import { COMMITS_SCHEMA, Commits, type StoredCommit } from './commits';
 import { TEXTS_SCHEMA, TextStore } from './texts';
 

@@ -1,4 +1,5 @@
 import { SheafError } from '../../core/errors';
+import { batchesOf } from '../../core/grouping';
 import { formatBytes, LIMITS } from '../../core/limits';
 import type { TextSizes, Texts } from '../../core/stored-source';
 
@@ -38,10 +39,10 @@ export class TextStore {
 
   missing(keys: string[]): Set<string> {
     const missing = new Set<string>();
-    for (let start = 0; start < keys.length; start += KEYS_PER_QUERY) {
+    for (const batch of batchesOf(keys, KEYS_PER_QUERY)) {
       const rows = this.#sql.exec<{ value: string }>(
         'SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM texts WHERE texts.key = value)',
-        JSON.stringify(keys.slice(start, start + KEYS_PER_QUERY)),
+        JSON.stringify(batch),
       );
       for (const { value } of rows) missing.add(value);
     }

@@ -6,10 +6,10 @@ const MOST_OPTIONS = 100;
 const DEEPEST = 8;
 
 /** The literals that a match must hold, as re2js works them out of a regex. */
-export interface Required {
+export interface Literals {
   type: number;
   str: string;
-  subs: Required[];
+  subs: Literals[];
 }
 
 const [LITERAL, ALL, ANY] = [1, 2, 3];
@@ -34,7 +34,7 @@ export function anyOf(queries: (string | undefined)[]): string | undefined {
   return known.length === queries.length && known.length <= MOST_OPTIONS ? joined(known, 'OR') : undefined;
 }
 
-export function trigramsOfRegex(required: Required | null, depth = 0): string | undefined {
+export function trigramsOfRegex(required: Literals | null, depth = 0): string | undefined {
   if (!required || depth > DEEPEST) return undefined;
   if (required.type === LITERAL) return trigramsOfText(required.str);
   const parts = required.subs.map((sub) => trigramsOfRegex(sub, depth + 1));

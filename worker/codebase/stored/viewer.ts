@@ -3,6 +3,7 @@ import type { Baseline } from '../../queries/view';
 import type { Asker } from '../choice';
 import type { Graphs } from '../graphs';
 import { editOverLink } from '../link-source';
+import { pathsThatDiffer } from '../snapshot-files';
 import type { Opened } from '../viewer';
 import { type StoredCommit, snapshotOf } from './commits';
 import type { StoredReaders } from './reader';
@@ -68,12 +69,11 @@ export class StoredViewer {
     // Facts keys alone would differ in every file between two commits that other versions of Sheaf parsed.
     const contentsOf = (hash: string): Map<string, string> =>
       new Map([...store.commits.files(hash, 'facts'), ...store.commits.files(hash, 'text')]);
-    const [before, after] = [contentsOf(start), contentsOf(end)];
-    const paths = new Set([...before.keys(), ...after.keys()]);
+
     return {
       commit: start,
       graph: this.#graphs.of(snapshotOf(start)),
-      changed: [...paths].filter((path) => before.get(path) !== after.get(path)).sort(),
+      changed: pathsThatDiffer(contentsOf(start), contentsOf(end)),
       end: range && { commit: end, graph: this.#graphs.of(snapshotOf(end)) },
     };
   }

@@ -90,16 +90,21 @@ function isIncidental(step: string): boolean {
 }
 
 /** The steps of a line that do something, without their quoted texts. */
-export function stepsOf(line: string): string[] {
+function stepsOf(line: string): string[] {
   return unquoted(line)
     .split(/[;&|]+/)
     .filter((step) => !isIncidental(step))
     .map(bare);
 }
 
+/** The same without git, requests and loops, which say nothing of how a project is worked on. */
+export function toolStepsOf(line: string): string[] {
+  return stepsOf(line).filter((step) => !/^(?:git|gh|for|while|curl) /.test(step));
+}
+
 /** What a line is for, in the words of `PURPOSES`. */
 export function purposesOf(line: string): string[] {
-  const steps = stepsOf(line).filter((step) => !/^(?:git|gh|for|while|curl) /.test(step));
+  const steps = toolStepsOf(line);
   return [...new Set(steps.flatMap((step) => PURPOSES.find(([, sign]) => sign.test(step))?.[0] ?? []))];
 }
 

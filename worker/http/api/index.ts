@@ -21,7 +21,6 @@ import { tokenRoutes } from './tokens';
 import { transferRoutes } from './transfer';
 
 export const ROUTES: Route[] = [
-  // One line for each file of routes.
   ...sessionRoutes,
   ...hostRoutes,
   ...settingsRoutes,

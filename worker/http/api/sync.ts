@@ -1,4 +1,5 @@
 import type { Context } from 'hono';
+import { may } from '../../access/permissions';
 import { openRevocable } from '../../access/tokens';
 import { codebaseOf } from '../../codebase/ask';
 import type { Codebase } from '../../codebase/codebase';
@@ -63,7 +64,7 @@ export const syncRoutes: Route[] = [
       const { env, space, project, person } = await placeRequest(context);
       const { role } = context.get('caller').grant;
       // The default branch is what everyone is answered from, so only CI or an admin may replace it.
-      const isTrusted = role === 'sync' || role === 'admin' || role === 'owner';
+      const isTrusted = role === 'sync' || may(context.get('caller'), 'admin');
       const trunk = change.trunk && { ...change.trunk, isFresh: change.trunk.isFresh && isTrusted };
       const receipt = await codebaseObject(env, space, project).changeSnapshot(
         checkoutOf(context),
@@ -118,8 +119,9 @@ export const syncRoutes: Route[] = [
         checkout: checkoutOf(context),
         edit: context.req.query('edit') ?? '',
       });
-      const codebase = await findCodebase(context);
-      return openRevocable(await placeRequest(context), () =>
+      const scope = await placeRequest(context);
+      const codebase = codebaseObject(scope.env, scope.space, scope.project);
+      return openRevocable(scope, () =>
         codebase.fetch(`https://codebase/link?${query}`, { headers: { upgrade: 'websocket' } }),
       );
     },

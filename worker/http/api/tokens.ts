@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { issueTicket } from '../../access/tickets';
-import { createToken, grantOf, listTokens, revokeToken } from '../../access/tokens';
+import { createToken, listTokens, revokeToken } from '../../access/tokens';
 import { NewToken, TokenHolder, TokenRecord, TokenRequest } from '../../core/access';
 import { defineRoute, type Route } from './route';
 
@@ -14,7 +14,7 @@ export const tokenRoutes: Route[] = [
     returns: TokenHolder,
     async handle(context): Promise<TokenHolder> {
       const caller = context.get('caller');
-      const { role, projects } = grantOf(caller);
+      const { role, projects } = caller.grant;
       return { space: caller.space, person: caller.person, role, projects };
     },
   }),

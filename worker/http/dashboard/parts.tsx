@@ -1,5 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
+import { DAY_MS } from '../../core/days';
 import type { Visit } from './visit';
 
 export type View = JSX.Element;
@@ -11,17 +12,13 @@ const COMPACT = new Intl.NumberFormat('en', {
 });
 const RELATIVE = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
 const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
-  ['day', 86_400_000],
+  ['day', DAY_MS],
   ['hour', 3_600_000],
   ['minute', 60_000],
 ];
 
 export function compact(amount: number): string {
   return COMPACT.format(amount);
-}
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
 /** A time as "3 hours ago", or past a month as its date. */
@@ -33,7 +30,7 @@ export function When({ at }: { at: number | string }): View {
   const exact = time.toISOString();
   return (
     <time datetime={exact} title={exact}>
-      {Math.abs(offset) > 30 * 86_400_000 ? exact.slice(0, 10) : relative}
+      {Math.abs(offset) > 30 * DAY_MS ? exact.slice(0, 10) : relative}
     </time>
   );
 }

@@ -1,9 +1,10 @@
-import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
+import { repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
 import { sum } from '../../core/sum';
-import type { QueryVector } from '../../models/query-vector';
+import { meaningOf, type QueryVector } from '../../models/query-vector';
 import { inProject, type Reach } from '../../platform/postgres';
 import { type Candidate, type Corpus, type CorpusReader, corpusReader } from '../search/candidates';
+import { TUNING } from '../search/evidence';
 import { closeness } from '../search/periods';
 import { type Query, queryOf } from '../search/query';
 import { MEMORY } from '../store/read';
@@ -19,13 +20,13 @@ export interface FoundCommit {
   coverage: number;
   /** Its similarity, from 0 for unrelated text to 1 for the same. Nothing without vectors. */
   meaning: number | undefined;
-  /** Whether the query names its hash, or a time in which it was made. */
+  /** Whether the query names its hash. */
   isNamed: boolean;
+  /** Whether the query names a time in which it was made. */
   isInPeriod: boolean;
   score: number;
 }
 
-const TUNING: Bm25Tuning = { saturation: 1.2, lengthPenalty: 0.4 };
 const WEIGHTS = { words: 1, meaning: 1, date: 0.4, reason: 0.12, named: 10 };
 /** A similarity this far below the best counts for nothing. */
 const MEANING_RANGE = 0.4;
@@ -170,13 +171,12 @@ export async function searchCommits(
       term.slice(COMMIT_MARK.length),
       weight * repeatWorth(count, length / corpus.usualLength, TUNING),
     ]);
-    // A model that finds everything alike tells nothing.
-    const hasMeaning = similarity !== null && baseline < 0.95;
+
     return {
       memory,
       words: new Map(words),
       coverage: Math.min(1, sum(held.map(({ weight }) => weight)) / wholeWeight),
-      meaning: hasMeaning ? Math.max(0, (similarity - baseline) / (1 - baseline)) : undefined,
+      meaning: meaningOf(similarity, baseline),
       isNamed: hashes.some((hash) => String(memory.details.hash).startsWith(hash)),
       isInPeriod: closeness(Date.parse(memory.saidAt), query.periods) === 1,
     };

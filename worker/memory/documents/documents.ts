@@ -24,7 +24,7 @@ export interface NewDocument {
   isFile?: boolean;
 }
 
-function removal(name: string): Statement[] {
+export function removal(name: string): Statement[] {
   return [
     ['DELETE FROM memories WHERE space = $1 AND project = $2 AND document = $4', name],
     ['DELETE FROM documents WHERE space = $1 AND project = $2 AND name = $4 RETURNING name', name],

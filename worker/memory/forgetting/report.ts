@@ -1,5 +1,6 @@
 import type { Forgetting, Forgotten, Memory } from '../../core/memory';
 import { inProject, type Reach } from '../../platform/postgres';
+import { STATEMENT_END } from '../overlap';
 import { MEMORY, memoriesById } from '../store/read';
 import { readerOf } from './choice';
 import type { Erasure } from './erase';
@@ -21,7 +22,7 @@ const HOLDING = `
 function phrasesOf(memories: Memory[]): string[] {
   const phrases = memories.flatMap(({ kind, text }) => {
     const sentences = text
-      .split(/\n|(?<=[.!?])\s|(?<=[。！？])/)
+      .split(STATEMENT_END)
       .map((sentence) => sentence.trim().replace(/^(?:[-*]|\w+:) |[.!?。！？]$/g, ''));
     const long = sentences.filter(({ length }) => length >= SHORTEST_PHRASE);
     return long.length > 0 || kind !== 'note' ? long : sentences.filter(Boolean);

@@ -1,6 +1,7 @@
 import { type Bm25Tuning, repeatWorth, termRarity } from '../../core/bm25';
 import type { Memory } from '../../core/memory';
 import { termsOf } from '../../core/terms';
+import { meaningOf } from '../../models/query-vector';
 import type { Candidate, Corpus } from './candidates';
 import type { Intent } from './intent';
 import { closeness } from './periods';
@@ -29,7 +30,7 @@ export interface Evidence {
 }
 
 /** The penalty is lower than the usual 0.75, because a longer turn mostly says more, and is not just wordier. */
-const TUNING: Bm25Tuning = { saturation: 1.2, lengthPenalty: 0.4 };
+export const TUNING: Bm25Tuning = { saturation: 1.2, lengthPenalty: 0.4 };
 /** Within a conversation, a speaker's name is mostly somebody else addressing them. */
 const NAME_WEIGHT = 0.15;
 /** A time that the query names counts like a fairly rare word. */
@@ -87,14 +88,13 @@ export function evidenceOf(
     // Everything said today is not about today's weather.
     const isOnSubject = wordRarity > NO_SUBJECT || wholeRarity - timeRarity <= NO_SUBJECT;
     const rarity = wordRarity + (isOnSubject ? timeRarity * (saysTime ? 1 : date) : 0);
-    // A model that finds everything alike tells nothing.
-    const hasMeaning = similarity !== null && baseline < 0.95;
+
     return {
       memory,
       tokens,
       words,
       phrases: countPhrases(query, memory.text, words),
-      meaning: hasMeaning ? Math.max(0, (similarity - baseline) / (1 - baseline)) : undefined,
+      meaning: meaningOf(similarity, baseline),
       isByNamed: named.has(speaker) || (!isConversation && [...names].some((name) => words.has(name))),
       date,
       rarity,

@@ -1,4 +1,5 @@
 import { countTokens } from '../../core/budget';
+import { batchesOf, tally } from '../../core/grouping';
 import { type Memory, type NewMemory, shortId } from '../../core/memory';
 import { termsOf } from '../../core/terms';
 import { changeProject, END_USER, type Reach, type Statement } from '../../platform/postgres';
@@ -15,8 +16,7 @@ function rowOf(memory: NewMemory, arrival: number): object {
     : termsOf([text, document, details?.heading, ...files].filter(Boolean).join(' '));
   // A Han character is often a word alone, which the pairs that hold it would not match.
   const characters = (!isCommit && text.match(/\p{sc=Han}/gu)) || [];
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const counts = tally(terms);
   for (const character of characters) counts.set(character, counts.get(character) ?? 1);
   return {
     ...memory,
@@ -74,8 +74,7 @@ export function insertion(memories: NewMemory[]): Statement {
  */
 export async function storeMemories(reach: Reach, memories: NewMemory[]): Promise<number> {
   let stored = 0;
-  for (let start = 0; start < memories.length; start += MEMORIES_PER_BATCH) {
-    const batch = memories.slice(start, start + MEMORIES_PER_BATCH);
+  for (const batch of batchesOf(memories, MEMORIES_PER_BATCH)) {
     stored += (await changeProject(reach, insertion(batch))).length;
   }
   if (stored > 0) await embedLater(reach);

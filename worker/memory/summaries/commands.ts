@@ -1,4 +1,4 @@
-import { purposesOf, readCommand, stepsOf } from '../../core/transcripts/commands';
+import { purposesOf, readCommand, toolStepsOf } from '../../core/transcripts/commands';
 
 /** A longer command was written for one occasion. */
 const LONGEST_USUAL = 100;
@@ -17,7 +17,7 @@ export function workingCommands(texts: string[]): string[] {
   const served = new Set<string>();
   return usualFirst.flatMap(([line]) => {
     const named = purposesOf(line);
-    const others = stepsOf(line).filter((step) => !/^(?:git|gh|for|while|curl) /.test(step));
+    const others = toolStepsOf(line);
     const purposes = named.length > 0 ? named : others.map((step) => step.split(' ').slice(0, 2).join(' '));
     if (line.length > LONGEST_USUAL || purposes.every((purpose) => served.has(purpose))) return [];
     for (const purpose of purposes) served.add(purpose);

@@ -1,4 +1,5 @@
 import { clip, countTokens, fits } from '../../core/budget';
+import { tally } from '../../core/grouping';
 import { termsOf } from '../../core/terms';
 import type { Turn } from '../../core/transcripts/format';
 import { commitIn, workingCommands } from './commands';
@@ -85,8 +86,7 @@ function candidatesOf(turns: Turn[], previous: Item[], budget: number): Sentence
 
 /** What a session keeps coming back to is what it was about. */
 function weightsOf(candidates: Sentence[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const term of candidates.flatMap(({ terms }) => terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const counts = tally(candidates.flatMap(({ terms }) => terms));
   return new Map([...counts].map(([term, count]) => [term, 1 + Math.log(Math.min(count, 5))]));
 }
 

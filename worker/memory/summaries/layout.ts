@@ -1,5 +1,5 @@
 /** A summary's sections, in order. Every summariser writes this layout, so any can carry on another's. */
-export const SECTIONS = [
+const SECTIONS = [
   'Notes',
   'Asked',
   'Decided',

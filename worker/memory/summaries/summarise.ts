@@ -27,8 +27,7 @@ export interface SummaryOptions extends CallOptions {
 
 /**
  * The server's summariser. Nothing means extraction. Throws for a wrong setting.
- * No local model is offered: on two sessions, SmolLM2-135M-Instruct took 8 and 16 s of CPU and kept none of
- * their 10 decisions.
+ * No local model is offered, because one small enough for a laptop is slow and drops the decisions.
  */
 export function summariserOf(env: Env): ModelSetting | undefined {
   if (env.SHEAF_SUMMARY_MODEL?.trim() === 'extractive') return undefined;

@@ -56,7 +56,7 @@ export async function waitUntilEmbedded(reach: Reach): Promise<MemoryStatus> {
     status = { ...status, stalled: false };
   }
   for (let poll = 0; poll < POLLS_PER_REQUEST && status.pending > 0 && !status.stalled; poll += 1) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await scheduler.wait(POLL_MS);
     status = await memoryStatus(reach);
   }
   return status;

@@ -35,6 +35,11 @@ export function importedFiles(graph: Graph, path: string): Map<string, string[]>
   return files;
 }
 
+/** What a file imports from outside the repo. */
+export function importedPackages(graph: Graph, path: string): string[] {
+  return graph.importsOf(path).flatMap((edge) => (edge.target ? [] : edge.specifier));
+}
+
 export function imports(question: Question): Answer {
   const { graph, target, depth, isWanted } = question;
   const levels = walkFiles(target.path, depth, (importer, level) =>
@@ -42,7 +47,7 @@ export function imports(question: Question): Answer {
       return { path, line: 0, name: level === 1 ? namesNote(names, question) : `← ${importer}` };
     }),
   );
-  const outside = graph.importsOf(target.path).flatMap((edge) => (edge.target ? [] : edge.specifier));
+  const outside = importedPackages(graph, target.path);
   return orElse(`${target.path} imports nothing from the repo.`, [
     ...levels.map((places, at) => ({
       title: titleAt(at + 1, `imports of ${target.path}`),

@@ -6,14 +6,13 @@ import { importsOfPackage } from '../../graph/packages';
 import { inFileOrder, isTestFile, listOf, type Manner } from '../describe';
 import { filesAt } from '../paths';
 import type { Answer, Place } from '../place';
-import { findSubjects } from '../subjects';
+import { findSubjects, namesakesNote } from '../subjects';
 import { castNet, isResolved } from '../text-net';
 import { unseenAnswer } from '../unseen';
 import type { CodeView } from '../view';
 
 const ASKS_FOR_USERS = new Set<RelationName>(['dependents', 'impact', 'references', 'callers']);
 const PACKAGE_NAME = /^[@\w][\w@./:\\-]*$/;
-const MOST_NAMESAKES = 3;
 
 /** One place for each file, with the modules and the names that it takes. */
 function importerPlaces(edges: ImportEdge[], name: string, { detail }: Manner): Place[] {
@@ -50,7 +49,7 @@ export async function findPackageUsers(
   const { matches, gaps } = await castNet(view, { words: [name], glob });
   const loads = new RegExp(String.raw`["':]${escapeRegex(name)}["'/]|\b(import|require|use)\b`);
   const named = matches.filter(({ path, text }) => !isResolved(graph, path) && loads.test(text));
-  const others = namesakes.map(([{ path, line, qualifiedName }]) => `${path}:${line} ${qualifiedName}`);
+
   const title = `dependents of the ${isOutside ? 'outside ' : ''}package ${name}`;
   const inCode = places.filter(({ path }) => !isTestFile(path));
   return [
@@ -59,6 +58,6 @@ export async function findPackageUsers(
       : `No ${title}${places.length > 0 ? ' outside tests' : ''}.`,
     { title: 'tests', places: places.filter(({ path }) => isTestFile(path)) },
     ...unseenAnswer(graph, { matches: named, gaps }, 'file'),
-    ...(others.length > 0 ? [`Also of that name: ${listOf(others, MOST_NAMESAKES)}`] : []),
+    ...namesakesNote(namesakes),
   ];
 }

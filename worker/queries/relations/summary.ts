@@ -13,7 +13,7 @@ import {
 import { sizeOf } from '../outline';
 import type { Answer } from '../place';
 import { calleesOf, membersOf, usesOf } from '../uses';
-import { importedFiles } from './files';
+import { importedFiles, importedPackages } from './files';
 import type { Question } from './relation';
 
 const MOST_NAMES = 6;
@@ -35,7 +35,7 @@ function ofFile(question: Question): Answer {
   const { path } = target;
   const facts = graph.snapshot.facts(path);
   const dependents = graph.dependents(path).map((dependent) => dependent.path);
-  const outside = graph.importsOf(path).flatMap((edge) => (edge.target ? [] : edge.specifier));
+  const outside = importedPackages(graph, path);
   return [
     `${path}: ${facts?.language} ${roleOf(path, facts)}, ${sizeOf(graph, path)}`,
     ...fact('imports', [...importedFiles(graph, path).keys(), ...outside]),

@@ -1,6 +1,7 @@
 import { Graph, layout, type Point } from '@dagrejs/dagre';
+import { counted } from '../../../core/counts';
 import type { FolderEntry, FolderMap } from '../../../queries/folders';
-import { counted, type View } from '../parts';
+import type { View } from '../parts';
 
 type Dependency = FolderMap['dependencies'][number];
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { counted } from '../../../core/counts';
 import { LIMITS } from '../../../core/limits';
 import { unlessNoCode } from '../../../memory/ties/tie';
 import type { FolderEntry, FolderMap } from '../../../queries/folders';
@@ -6,10 +7,10 @@ import type { Answer, Section } from '../../../queries/place';
 import { LISTING_SIZE, type Listing } from '../../../queries/profile';
 import { DependencyChart } from '../charts/dependencies';
 import type { Page } from '../layout';
-import { Card, counted, Empty, Pager, Search, Table, Tabs, Tag, type View } from '../parts';
+import { Card, Empty, Pager, Search, Table, Tabs, Tag, type View } from '../parts';
 import { Message } from '../prose';
 import { checked, type Visit } from '../visit';
-import { PlaceList, Trail, targetHref } from './places';
+import { PlaceList, positionOf, Trail, targetHref } from './places';
 
 /** What the API adds to an answer about code. */
 export type Noticed<Result> = Result & { notices: string[] };
@@ -121,7 +122,7 @@ export async function routesPage(visit: Visit): Promise<Page> {
   const rows = places.map(({ name, note, path, line, target }) => [
     <a href={targetHref(visit, target)}>{name}</a>,
     note ?? '',
-    <code>{line > 0 ? `${path}:${line}` : path}</code>,
+    <code>{positionOf({ path, line })}</code>,
   ]);
   const body = (
     <>
@@ -145,9 +146,7 @@ function Found({ section, list, visit }: { section: Section; list: string; visit
   const isWhole = visit.query.list === list;
   const [start, size] = isWhole ? [visit.offset, LISTING_SIZE] : [0, FIRST_FOUND];
   const hasMore = start + size < places.length;
-  const linked = places
-    .slice(start, start + size)
-    .map((place) => ({ ...place, target: place.line > 0 ? `${place.path}:${place.line}` : place.path }));
+  const linked = places.slice(start, start + size).map((place) => ({ ...place, target: positionOf(place) }));
   return (
     <Card title={title.replace(/^./, (letter) => letter.toUpperCase())} aside={<Tag>{total}</Tag>}>
       <PlaceList places={linked} visit={visit} />

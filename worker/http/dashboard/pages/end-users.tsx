@@ -1,7 +1,8 @@
+import { counted } from '../../../core/counts';
 import { UserId } from '../../../core/names';
 import type { EndUserEntry } from '../../../core/sessions';
 import type { Page } from '../layout';
-import { Confirm, counted, Empty, Pager, Table, When } from '../parts';
+import { Confirm, Empty, Pager, Table, When } from '../parts';
 import { checked, type Visit } from '../visit';
 import { WhoseSessions } from './sessions';
 

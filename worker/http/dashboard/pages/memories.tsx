@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { counted } from '../../../core/counts';
 import { LIMITS } from '../../../core/limits';
 import { type MemoryCounts, MemoryKind, type MemoryStatus, type ShownMemory } from '../../../core/memory';
 import type { Page } from '../layout';
-import { counted, Empty, Pager, Search, Tabs, type View } from '../parts';
+import { Empty, Pager, Search, Tabs, type View } from '../parts';
 import { checked, type Query, type Visit } from '../visit';
 import { beginReading, Memories } from './records';
 

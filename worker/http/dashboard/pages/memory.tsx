@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../../core/limits';
 import { type Forgotten, type Memory, type MemoryHistory, shortId } from '../../../core/memory';
+import { targetOfTie } from '../../../core/ties';
 import { tiesOf } from '../../../memory/ties/tie';
 import type { Page } from '../layout';
 import { Card, type View, When } from '../parts';
@@ -88,7 +89,7 @@ export async function memoryPage(visit: Visit): Promise<Page> {
   const reading = await beginReading(visit);
   const history = await readMemory(visit);
   const { memory } = history;
-  const tied = tiesOf(memory).map(({ path, name }) => (name ? `${path}#${name}` : path));
+  const tied = tiesOf(memory).map(targetOfTie);
   const related = {
     'Replaced by': history.replacedBy,
     'It replaced': history.replaced,

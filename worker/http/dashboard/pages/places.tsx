@@ -24,11 +24,16 @@ export function Trail({ path, line, visit }: { path: string; line?: number; visi
   );
 }
 
+/** `path:line`, or for a whole file its path. */
+export function positionOf({ path, line }: Pick<Linked, 'path' | 'line'>): string {
+  return line > 0 ? `${path}:${line}` : path;
+}
+
 export function PlaceList({ places, visit }: { places: Linked[]; visit: Visit }): View {
   return (
     <ul class="places">
       {places.map(({ name, path, line, note, source, target }) => {
-        const place = line > 0 ? `${path}:${line}` : path;
+        const place = positionOf({ path, line });
         return (
           <li>
             <a href={targetHref(visit, target)}>{name || place}</a>{' '}

@@ -1,6 +1,6 @@
 import { type Memory, type ShownMemory, shortId, sourceOf } from '../../../core/memory';
 import { type ProjectSettings, sharedKinds } from '../../../core/project-settings';
-import { readCommand } from '../../../core/transcripts/commands';
+import { commandIn } from '../../../memory/search/traits';
 import { CLOSING_NOTES } from '../../../memory/summaries/layout';
 import { unlessNoCode } from '../../../memory/ties/tie';
 import { Tag, type View, When } from '../parts';
@@ -40,8 +40,8 @@ export function mayForget({ kind, author, endUser }: Memory, { may, me, user }: 
 }
 
 /** A command that was run, with how it went. Null for any other memory. */
-export function commandOf({ text, details }: Memory): View | null {
-  const command = details.act === 'command' && readCommand(text);
+export function commandOf(memory: Memory): View | null {
+  const command = commandIn(memory);
   if (!command) return null;
   return (
     <p>

@@ -1,10 +1,11 @@
+import { counted } from '../../../core/counts';
+import { DAY_MS, dayOf } from '../../../core/days';
 import { dollars, type LedgerReport, type Line, type LineReport } from '../../../core/ledger';
 import { DayChart, type Series } from '../charts/days';
 import type { Page } from '../layout';
-import { Card, compact, counted, Empty, Table, Tabs, Tag, type View } from '../parts';
+import { Card, compact, Empty, Table, Tabs, Tag, type View } from '../parts';
 import type { Visit } from '../visit';
 
-const DAY_MS = 86_400_000;
 const NAMES: Record<Line, string> = { proxy: 'Proxy', memory: 'Memory', code: 'Code' };
 const PERIODS = [
   { key: '7', name: 'The last 7 days', days: 7 },
@@ -15,7 +16,7 @@ const [WEEK, USUAL_PERIOD] = PERIODS;
 /** An import may bring any date, and a chart has room for only so many bars. */
 const MOST_BARS = 1000;
 
-const dayBefore = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
+const dayBefore = (days: number): string => dayOf(Date.now() - days * DAY_MS);
 const isUsed = ({ requests, summariser }: LineReport): boolean => requests + summariser > 0;
 
 function Amount({ amount, shown, unit }: { amount: number; shown: string; unit: string }): View {

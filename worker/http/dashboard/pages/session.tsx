@@ -1,4 +1,5 @@
 import type { Child } from 'hono/jsx';
+import { counted } from '../../../core/counts';
 import { SheafError } from '../../../core/errors';
 import { type Memory, shortId } from '../../../core/memory';
 import type { Inserted, InsertedRecord } from '../../../core/proxy';
@@ -6,7 +7,7 @@ import type { ListedSession } from '../../../core/sessions';
 import { readSummary } from '../../../memory/summaries/layout';
 import { LISTED_INSERTIONS } from '../../../service/insertions';
 import type { Page } from '../layout';
-import { Card, counted, Tag, type View, When } from '../parts';
+import { Card, Tag, type View, When } from '../parts';
 import { Markdown, Message } from '../prose';
 import { orMissing, type Visit } from '../visit';
 import { commandOf } from './records';

@@ -1,12 +1,14 @@
+import { counted } from '../../../core/counts';
+import { dayOf } from '../../../core/days';
 import type { ListedSession } from '../../../core/sessions';
 import type { Page } from '../layout';
-import { counted, Empty, Tabs, Tag, type View, When } from '../parts';
+import { Empty, Tabs, Tag, type View, When } from '../parts';
 import type { Visit } from '../visit';
 
 const PAGE_SIZE = 30;
 
 export function titleOf({ title, startedAt }: ListedSession): string {
-  return title ?? `A session of ${new Date(startedAt).toISOString().slice(0, 10)}`;
+  return title ?? `A session of ${dayOf(startedAt)}`;
 }
 
 export function Facts({ session }: { session: ListedSession }): View {
