@@ -5,14 +5,14 @@ import { shortHash } from '../system/short-hash';
 import type { Bookmark } from './reader';
 
 /** A transcript on its way to one project of one server. */
-export interface Route {
+interface Route {
   destination: string;
   project: string;
   path: string;
 }
 
 /** The checkout that a session's turns belong to. */
-export interface Home {
+interface Home {
   root: string;
   project: string;
   cwd: string;

@@ -14,7 +14,7 @@ export type Outcome = { file: string } & (
   | { error: string }
 );
 
-export interface IngestOptions {
+interface IngestOptions {
   project?: string;
   wait?: boolean;
   end?: boolean;

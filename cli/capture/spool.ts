@@ -16,7 +16,7 @@ const LOCAL = 'local';
 const COMMAND_PATIENCE_MS = 20_000;
 
 /** Redacted turns that wait on disk. It holds no token. */
-export interface Capture extends Upload {
+interface Capture extends Upload {
   destination: string;
   root: string;
   project: string;

@@ -11,7 +11,7 @@ import { nameOf } from './derived-names';
 // may be written in the repo, and a folder is known by what the file system keeps through a move.
 
 /** A folder as it is now. */
-export interface Sighting {
+interface Sighting {
   root: string;
   /** The name that it would get if it were new. */
   derived: string;

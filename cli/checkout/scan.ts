@@ -13,7 +13,7 @@ export interface Skipped {
   reason: string;
 }
 
-export interface Scan {
+interface Scan {
   /** The paths that are regular files and can be read. */
   files: Map<string, FileState>;
   unreadable: Skipped[];

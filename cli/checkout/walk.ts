@@ -15,12 +15,12 @@ import { type Skipped, statEntry } from './scan';
 const NEVER_WALKED = new Set(['node_modules', '__pycache__', '.venv']);
 
 /** The files that Sheaf may see in a checkout, from its root and with forward slashes. Some may be gone by now. */
-export interface Listing {
+interface Listing {
   files: Set<string>;
   left: Skipped[];
 }
 
-export interface Visitor {
+interface Visitor {
   /** Called before the folder is read. Its path ends in a slash, and the root's is empty. */
   folder?(path: string): void;
   file?(path: string): void;

@@ -2,7 +2,7 @@ import { request, type Server } from './connection';
 import type { ProjectClient } from './project';
 
 /** What `/healthz` says. Something other than Sheaf may answer there, and then all but the status is absent. */
-export interface Liveness {
+interface Liveness {
   status: number;
   service?: string;
   version?: string;

@@ -2,7 +2,7 @@ import { counted } from '../../worker/core/counts';
 import { listHeldLinks, listLinkHosts, stopHolder } from '../home/lock';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
-export interface Stopped {
+interface Stopped {
   server: boolean;
   links: number;
 }

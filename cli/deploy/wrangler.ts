@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { messageOf, SheafError } from '../../worker/core/errors';
 import { packageFile } from '../system/package-files';
 
-export interface WranglerRun {
+interface WranglerRun {
   ok: boolean;
   stdout: string;
   stderr: string;

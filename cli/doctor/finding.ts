@@ -1,6 +1,6 @@
 import { messageOf } from '../../worker/core/errors';
 
-export type Check =
+type Check =
   'server' | 'token' | 'database' | 'storage' | 'models' | 'folder' | 'project' | 'link' | 'hooks' | 'hosts';
 
 export interface Finding {

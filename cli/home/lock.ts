@@ -27,7 +27,7 @@ export interface RunningHolder extends Holder {
   isBackground: boolean;
 }
 
-export interface LockOptions {
+interface LockOptions {
   /** Gives the lock up before the process ends. */
   signal?: AbortSignal;
   /** What a request to stop does, in place of ending the process. */

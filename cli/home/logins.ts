@@ -5,7 +5,7 @@ import { listHeldLinks, stopHolder } from './lock';
 import { identifyRepo } from './places';
 
 /** The other servers that this machine knows. */
-export interface Logins {
+interface Logins {
   /** The URL of the latest login, which `--remote` means. */
   current?: string;
   /** By URL. A token is sent only to the server that it is filed under. */

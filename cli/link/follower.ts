@@ -11,7 +11,7 @@ const SETTLE_MS = 1000;
 /** A file that is written without pause must not put the sync off for ever. */
 const LONGEST_DELAY_MS = 5000;
 
-export interface FollowOptions {
+interface FollowOptions {
   debounceMs: number;
   onSync(report: SyncReport): void;
   onError(error: unknown): void;

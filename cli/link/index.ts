@@ -34,7 +34,7 @@ const REFUSALS = new Set<string | undefined>(['unauthorized', 'forbidden']);
 /** Once after a pause, and again when the parsers and the text that was kept for searches have gone. */
 const noteWork = collectWhenQuiet(10_000, 65_000);
 
-export interface LinkOptions {
+interface LinkOptions {
   debounceMs: number;
   allowEdit: boolean;
   /** Whether the server is another than the local one, which may come back on another port. */

@@ -12,7 +12,7 @@ const ATTEMPTS = 3;
 const FOR_GIT = /^(GIT_\w+|PATH|HOME|XDG_CONFIG_HOME|SSH_AUTH_SOCK)$/i;
 
 /** How a link is to be opened. It can hold a token, so it goes through a private file and not the socket. */
-export interface LinkOrder {
+interface LinkOrder {
   /** As for `sheaf sync --watch`, which is how 0.1.0 wrote them, and how it reads them. */
   args: [command: 'sync', root: string, ...flags: string[]];
   settings: NodeJS.ProcessEnv;

@@ -17,7 +17,7 @@ import { realPath } from '../system/paths';
 import { runnable } from '../system/terminal/hints';
 import { type WorkspaceOptions, Workspaces } from './workspaces';
 
-export interface StdioOptions extends WorkspaceOptions {
+interface StdioOptions extends WorkspaceOptions {
   folder?: string;
 }
 

@@ -11,7 +11,7 @@ import { readLines } from '../system/lines';
 const Heading = z.object({ format: z.int(), person: PersonName });
 const Place = z.object({ space: SpaceName.optional(), project: ProjectName });
 
-export type ExportEntry =
+type ExportEntry =
   | { kind: 'heading'; person: string }
   | { kind: 'record'; place: Destination; record: ExportRecord; size: number }
   | { kind: 'end' };

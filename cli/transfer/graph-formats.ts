@@ -1,7 +1,7 @@
 import type { EdgeRecord, GraphRecord } from '../../worker/core/graph-records';
 
 /** Writes one export. It may remember what it has written. */
-export interface GraphWriter {
+interface GraphWriter {
   head: string;
   write(record: GraphRecord): string;
   tail: string;

@@ -7,7 +7,7 @@ import { whoAmI } from '../client/tokens';
 import { type Destination, importRecords } from '../client/transfer';
 import { readExport } from './export-file';
 
-export interface Imported {
+interface Imported {
   projects: string[];
   records: number;
   /** How many of the records were new. */

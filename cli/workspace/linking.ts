@@ -8,7 +8,7 @@ import { openLink } from '../servers/link-host';
 import { isOutdated } from '../servers/spawn';
 import type { Workspace } from '.';
 
-export interface LinkWishes {
+interface LinkWishes {
   allowEdit?: boolean;
 }
 

@@ -136,14 +136,14 @@ export interface Manifest {
  * `owner` is the definition that holds the call, or NONE at the top of the file. `callee` is a `call` or
  * `new` expression in a language where the arguments choose among overloads.
  */
-export type Call = [line: number, name: string, callee: ExpressionId, owner: number];
+type Call = [line: number, name: string, callee: ExpressionId, owner: number];
 
 export type ReferenceKind = 'read' | 'write' | 'type' | 'value';
 
 /** A mention of a name that is not a call. */
 export type Use = [line: number, name: string, value: ExpressionId, owner: number, kind: ReferenceKind];
 
-export type Conformance = [line: number, type: ExpressionId, base: ExpressionId];
+type Conformance = [line: number, type: ExpressionId, base: ExpressionId];
 
 /** An index into `Facts.expressions`, or NONE where nothing is known. */
 export type ExpressionId = number;

@@ -5,7 +5,7 @@ import type { Difference } from './sync';
 import type { WordMatches, WordQuery } from './word-search';
 
 /** What the Worker can ask of the CLI over a link. */
-export interface LinkMethods {
+interface LinkMethods {
   /** Returns once every write that finished before the call is in the snapshot. `snapshot` is the one stored now. */
   barrier(params: { snapshot: string }): null;
   /** Whether a folder is in the checkout, once its symbolic links are followed. */

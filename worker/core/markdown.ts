@@ -3,7 +3,7 @@ const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
 const PLAIN_LINE = /^ {0,3}[^\s#>*+|<-]/;
 
-export interface Heading {
+interface Heading {
   title: string;
   /** From 1 to 6. */
   level: number;

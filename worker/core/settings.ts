@@ -1,4 +1,4 @@
-export interface Setting {
+interface Setting {
   /** The Worker reads a `server` setting, `sheaf serve` a `local server` one, and any command a `client` one. */
   readBy: 'server' | 'local server' | 'client' | 'server and client';
   meaning: string;

@@ -9,7 +9,7 @@ import { checkDrift } from './ties/drift';
 
 // Memory as a person browses it. Recall, which packs it for a model, is in recall/.
 
-export interface Listing extends MemoryFilter {
+interface Listing extends MemoryFilter {
   query?: string;
   /** With a query: only what matches well by its own words or meaning. */
   close?: boolean;

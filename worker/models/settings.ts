@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { SheafError } from '../core/errors';
 import type { Env } from '../platform/env';
 
-export type ModelRole = 'EMBEDDING' | 'SUMMARY';
+type ModelRole = 'EMBEDDING' | 'SUMMARY';
 
 /** How a model is reached: through a binding, or over HTTP in one of two dialects. */
 export type ModelApi = 'workers-ai' | 'local' | 'anthropic' | 'openai';

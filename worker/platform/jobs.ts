@@ -24,7 +24,7 @@ const LONGEST_RETRY_MS = 5 * 60_000;
 const OVERDUE_MS = 5000;
 
 /** Must be safe to run twice. It may return the time at which to run again. A throw is retried. */
-export type Job<Subject> = (subject: Subject, failures: number) => Promise<unknown>;
+type Job<Subject> = (subject: Subject, failures: number) => Promise<unknown>;
 
 type Row = { name: string; subject: string; failures: number; round: number };
 

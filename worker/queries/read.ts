@@ -27,7 +27,7 @@ const MOST_PARTS = 8;
 const LAST_LINE = 2 ** 30;
 const TYPES = new Set(['class', 'interface', 'enum', 'module', 'suite', 'component']);
 
-export interface ReadRequest {
+interface ReadRequest {
   paths: string[];
   budget: number;
   detail: Detail;

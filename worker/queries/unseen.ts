@@ -18,7 +18,7 @@ const COMPONENT = /\.(vue|svelte|astro)$/;
 
 export const NOTHING_UNSEEN: Catch = { matches: [], gaps: [] };
 
-export interface UnseenRequest {
+interface UnseenRequest {
   /** The members of a type count as the type. */
   withParts?: boolean;
   /** The question is about the symbols' routes, so their paths and names are searched for, and not the symbols'. */

@@ -59,7 +59,7 @@ async function moveStores(reach: Reach, into: string): Promise<boolean> {
   return true;
 }
 
-export interface Moved {
+interface Moved {
   done: boolean;
   project: string;
 }

@@ -17,7 +17,7 @@ interface Answer {
 }
 
 /** The passages of the answer that stands, and those of the other answers to the same request. */
-export interface Choice {
+interface Choice {
   project: string;
   chosen: string[];
   rivals: string[];

@@ -6,7 +6,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 type Property = { type: string };
 
-export interface ListedTool {
+interface ListedTool {
   name: string;
   description: string;
   inputSchema: { type: 'object'; properties?: Record<string, Property> };

@@ -20,7 +20,7 @@ export function servesCommitted(checkout: Checkout): (path: string) => boolean {
   return (path) => !refusalOf(path) && isAdmitted(path);
 }
 
-export interface Committed {
+interface Committed {
   isAsCheckedOut(path: string): boolean;
   /** The source files that differ in the working tree and hold one of the words. */
   lines: Map<string, string[]>;

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-export interface Replacement {
+interface Replacement {
   absolutePath: string;
   /** Absent for a file that is to be created. */
   before?: Buffer;

@@ -9,7 +9,7 @@ import { servesCommitted } from '../source/committed';
 import { readOffPrefixes } from '../walk';
 
 /** What decides which files of a commit are stored. */
-export interface Rules {
+interface Rules {
   /** Two clones that would store the same files of a commit have the same id. */
   id: string;
   admits(path: string): boolean;

@@ -8,7 +8,7 @@ import { isRecord } from '../files/settings';
 
 // Checked by hand: loading zod would cost more than the rest of the hook before a tool call.
 
-export interface HookFlags {
+interface HookFlags {
   host?: string;
   home?: string;
   project?: string;

@@ -18,7 +18,7 @@ const BACKUP_MS = 60 * 60_000;
 const LAST_BACKUP_MS = 5000;
 
 /** The local server's Postgres with its backups. */
-export interface Database {
+interface Database {
   answer: Service;
   removeFromBackups(removal: BackupRemoval): Promise<void>;
   /** Reads every row of an embedded database, and says what is wrong if it is damaged. */

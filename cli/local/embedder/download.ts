@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../../worker/core/errors';
 import { homePath } from '../../home/home';
 
-export type OnProgress = (received: number, total: number) => void;
+type OnProgress = (received: number, total: number) => void;
 
 /** The weights to use, the first that a model has. */
 export const WEIGHTS = ['onnx/model_quantized.onnx', 'onnx/model.onnx'];

@@ -7,7 +7,7 @@ import { packageFile } from '../../system/package-files';
 import { WEIGHTS } from './download';
 
 export type Purpose = 'query' | 'memory';
-export type Embed = (text: string, purpose: Purpose) => Promise<Float32Array>;
+type Embed = (text: string, purpose: Purpose) => Promise<Float32Array>;
 
 /** What the default model was trained on. Time grows faster than length. */
 const MOST_TOKENS = 256;

@@ -15,7 +15,7 @@ import { prepareWorker } from './worker';
 // The driver needs a connection string even when a binding answers it.
 const BINDING_DB_URL = 'postgresql://sheaf:sheaf@database.invalid/sheaf';
 
-export interface LocalServer {
+interface LocalServer {
   url: string;
   stop(): Promise<void>;
 }

@@ -15,7 +15,7 @@ const MOST_RESTARTS = 5;
 const RESTARTS_WINDOW_MS = 5 * 60_000;
 const PAUSE_MS = 250;
 
-export interface SupervisorEvents {
+interface SupervisorEvents {
   /** Whether workerd listens now. */
   onChange(isUp: boolean): void;
   onGiveUp(reason: string): void;

@@ -1,6 +1,6 @@
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 
-export type Style = keyof typeof CODES;
+type Style = keyof typeof CODES;
 
 /** By no-color.org and force-color.org. */
 export function hasColour(stream: NodeJS.WriteStream): boolean {

@@ -35,7 +35,7 @@ export type StoredCommit = {
   files: number;
 };
 
-export type Branch = {
+type Branch = {
   name: string;
   hash: string;
   fork: string | null;
@@ -44,7 +44,7 @@ export type Branch = {
   seenAt: number;
   rewrittenAt: number;
 };
-export type Lineage = Pick<CommitUpload, 'ancestors' | 'firstParents'>;
+type Lineage = Pick<CommitUpload, 'ancestors' | 'firstParents'>;
 
 /** The id of a commit's snapshot, which no checkout's can be. */
 export function snapshotOf(hash: string): string {

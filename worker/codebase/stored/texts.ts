@@ -20,7 +20,7 @@ export const TEXTS_SCHEMA = `
 /** A bound value may hold 2 MB. */
 const KEYS_PER_QUERY = 20_000;
 
-export type TextTotals = { texts: number; bytes: number };
+type TextTotals = { texts: number; bytes: number };
 
 /** Each committed text of a project once, with an index of its trigrams. Call what writes inside a transaction. */
 export class TextStore {

@@ -6,7 +6,7 @@ const MOST_OPTIONS = 100;
 const DEEPEST = 8;
 
 /** The literals that a match must hold, as re2js works them out of a regex. */
-export interface Literals {
+interface Literals {
   type: number;
   str: string;
   subs: Literals[];

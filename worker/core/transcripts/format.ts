@@ -3,7 +3,7 @@ import type { Command } from './commands';
 
 /** What a transcript holds outside its messages' words. */
 export const ACTS = ['request', 'answer', 'refusal', 'plan', 'command'] as const;
-export type Act = (typeof ACTS)[number];
+type Act = (typeof ACTS)[number];
 
 /** One thing that a person or the assistant said or did. */
 export interface Turn {
@@ -46,7 +46,7 @@ export interface Utterance extends Partial<ToolUse> {
 }
 
 /** A record of a transcript. Edits go with the text beside them that has the same `message`. */
-export type Entry = Utterance & Omit<Turn, 'text' | 'keyedAs'> & { message?: string };
+type Entry = Utterance & Omit<Turn, 'text' | 'keyedAs'> & { message?: string };
 
 export type TranscriptRecord = Record<string, unknown>;
 

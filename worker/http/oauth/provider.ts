@@ -12,7 +12,7 @@ export interface GrantProps {
   token: string;
 }
 
-export interface Provider {
+interface Provider {
   server: OAuthAuthorizationServer<{ OAUTH_KV: OAuthStorage }>;
   bindings: { OAUTH_KV: OAuthStorage };
 }

@@ -15,7 +15,7 @@ const ENTRY = `name, hash, author, tokens, ${isoOf('added_at')} AS "addedAt"`;
 /** An end user's document stands in for the project's of the same name. */
 const OWN_FIRST = 'ORDER BY name, end_user DESC';
 
-export interface NewDocument {
+interface NewDocument {
   name: string;
   text: string;
   author?: string;

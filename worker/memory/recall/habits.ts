@@ -18,7 +18,7 @@ const LASTING =
 const FOR_THE_MOMENT = /\b(?:yet|for now|not now|this time|this one|never mind)\b|\?$/i;
 
 /** A line of a briefing, and the passage that it is from. */
-export interface Habit {
+interface Habit {
   memory: Memory;
   text: string;
   remark: string;

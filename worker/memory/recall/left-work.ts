@@ -23,7 +23,7 @@ const ENQUIRY = /^(?:\S+ ){0,3}(?:what|how|why|where|which|who|when|explain|tell
 const SHORTEST_ACCOUNT = 60;
 
 /** Where the work was left: a summary, and what was said after it. */
-export interface LeftWork {
+interface LeftWork {
   /** For a session with no summary yet, an empty one under the id of its last passage. */
   record: Memory;
   later: Memory[];

@@ -2,7 +2,7 @@ import type { Ranked } from '../search/ranking';
 import { excerptOf, newsIn } from './excerpt';
 import { type Reader, Records } from './records';
 
-export interface Packing {
+interface Packing {
   reader: Reader;
   budget: number;
   remarks: Map<string, string>;

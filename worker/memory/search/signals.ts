@@ -101,7 +101,7 @@ function traitsOf({ memory, intent, tokens }: Evidence, next: Evidence | undefin
   };
 }
 
-export interface Signalled {
+interface Signalled {
   evidence: Evidence;
   signals: Signals;
   /** The turns around it that are candidates too. */

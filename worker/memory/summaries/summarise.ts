@@ -14,13 +14,13 @@ const WORKERS_AI_SUMMARISER = 'workers-ai/@cf/meta/llama-3.3-70b-instruct-fp8-fa
 /** Tokens of turns in one step of a chain. Ollama's default window is 4,096, and it cuts a prompt silently. */
 const STEP_TOKENS = { ollama: 2500, other: 12_000 };
 
-export interface Summary {
+interface Summary {
   text: string;
   /** One entry for each call to a model. Extraction costs nothing. */
   spend: Spend[];
 }
 
-export interface SummaryOptions extends CallOptions {
+interface SummaryOptions extends CallOptions {
   /** Hears of each call as it returns, so that a chain that fails half way is still accounted for. */
   onSpend?(spend: Spend): unknown;
 }

@@ -9,7 +9,7 @@ const BATCHES_PER_RUN = 8;
 const MOST_SET_ASIDE = 200;
 
 /** The texts that the model failed on while it embedded others. They wait for a later try. */
-export interface SetAside {
+interface SetAside {
   serials: string[];
   add(serial: string, error: ModelError): void;
 }

@@ -46,7 +46,7 @@ const INCOMING = new Set<RelationName>(['callers', 'references', 'dependents', '
 /** The relations that look no further than the budget can show. */
 const BUDGETED = new Set<RelationName>(['impact', 'tests']);
 
-export interface RelatedRequest {
+interface RelatedRequest {
   relation: RelationName;
   target: string;
   to?: string;

@@ -17,7 +17,7 @@ export interface Line {
 }
 
 /** Lines that went, and those that took their place. `at` is where that is in the new file. */
-export interface Edit {
+interface Edit {
   removed: Line[];
   added: Line[];
   at: number;

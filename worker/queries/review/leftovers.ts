@@ -23,7 +23,7 @@ import { isCallable, type SymbolChange } from './symbol-diff';
 import { findTextLeftovers, type TextLeftover, type Trace } from './text-leftovers';
 
 /** What the graph alone tells of a set of changes. */
-export interface Stranded {
+interface Stranded {
   /** Uses of what is gone. */
   broken: Place[];
   /** Users of a signature that no longer takes their call. */

@@ -10,7 +10,7 @@ export interface Risk {
   reasons: string[];
 }
 
-export interface Findings {
+interface Findings {
   leftovers: Leftovers;
   guards: GuardChange[];
   routes: Place[];

@@ -2,7 +2,7 @@ import type { CodeSymbol } from '../../graph/graph';
 import type { Rename } from './renames';
 
 /** How the calls that were valid for a signature fare with its successor. */
-export type Fit = 'fits' | 'doubtful' | 'breaks';
+type Fit = 'fits' | 'doubtful' | 'breaks';
 
 const TYPES = new Set(['class', 'interface', 'enum']);
 /** A parameter with a default, one marked as optional, or one that takes the rest. */

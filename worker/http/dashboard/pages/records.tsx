@@ -7,10 +7,10 @@ import { Tag, type View, When } from '../parts';
 import { marked } from '../prose';
 import type { Visit } from '../visit';
 
-export type Listed = Memory & Partial<ShownMemory>;
+type Listed = Memory & Partial<ShownMemory>;
 
 /** A visit to a page that shows memories. The settings say who reads them. */
-export type Reading = Visit & { settings: ProjectSettings; notices: string[] };
+type Reading = Visit & { settings: ProjectSettings; notices: string[] };
 
 /** Memories are checked against the code as last synced, so this comes first and lets the link catch up. */
 export async function beginReading(visit: Visit): Promise<Reading> {

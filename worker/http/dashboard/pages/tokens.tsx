@@ -24,7 +24,7 @@ const LIFETIMES = { '90 days': 90, '7 days': 7, '30 days': 30, 'a year': 365, 'u
 /** The page's script fills it in. */
 const KEY = <input type="hidden" name="key" />;
 
-export interface Tokens {
+interface Tokens {
   tokens: TokenRecord[];
   /** The token in this browser's cookie. */
   own?: TokenRecord;
