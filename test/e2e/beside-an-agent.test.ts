@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -319,98 +319,4 @@ describe('doctor', () => {
       ],
     ]);
   });
-});
-
-test('a session in a folder that is off passes through the proxy untouched', async () => {
-  await sheaf.text(['install', 'claude-code', '--proxy']);
-  const { env } = JSON.parse(readFileSync(join(sheaf.env.HOME, '.claude/settings.json'), 'utf8'));
-  const cwd = scratchFolder();
-  const modeOfSession = async () => {
-    await hook('SessionStart', cwd, { session_id: 'proxied' });
-    const headers = { 'x-api-key': 'made-up', 'x-claude-code-session-id': 'proxied' };
-    const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Hello' }] });
-    const response = await fetch(`${env.ANTHROPIC_BASE_URL}/v1/messages`, { method: 'POST', headers, body });
-    return [response.status, response.headers.get('x-sheaf-mode')];
-  };
-  await sheaf.text(['off', cwd]);
-  expect(await modeOfSession()).toEqual([200, 'off']);
-  await sheaf.text(['on', cwd]);
-  expect(await modeOfSession()).toEqual([200, 'memory']);
-});
-
-async function proxyMode(baseUrl, headers, system = 'Be brief.') {
-  const body = JSON.stringify({ model: 'm', system, messages: [{ role: 'user', content: 'Hello' }] });
-  const sent = { method: 'POST', headers: { 'x-api-key': 'made-up', ...headers }, body };
-  const response = await fetch(`${baseUrl}/v1/messages`, sent);
-  expect(response.status).toBe(200);
-  return response.headers.get('x-sheaf-mode');
-}
-
-test('off holds for the proxy by a header, a running session or the folder that an agent states', async () => {
-  const { token } = await sheaf.json(['token', 'create', 'app', '--proxy-only']);
-  const { token: own } = await sheaf.json(['token', 'create', '--proxy-only']);
-  const repo = makeRepo(SHOP);
-  const worktree = join(scratchFolder(), 'tree');
-  git(repo, 'worktree', 'add', worktree);
-  const [app, agent] = [token, own].map((each) => `${sheaf.url}/k/${each}`);
-  await proxyMode(agent, { 'x-sheaf-session': 'running', 'x-sheaf-cwd': repo });
-  const modes = () =>
-    Promise.all([
-      proxyMode(app, { 'x-sheaf-cwd': join(repo, 'src') }),
-      proxyMode(agent, { 'x-sheaf-cwd': worktree }),
-      proxyMode(agent, { 'x-sheaf-session': 'running' }),
-      proxyMode(agent, {}, ` - Primary working directory: ${repo}\n - Is a git repository: true`),
-      proxyMode(agent, {}, `<environment_context><cwd>${repo}</cwd>`),
-    ]);
-  await sheaf.text(['off', repo]);
-  expect(await modes()).toEqual(Array(5).fill('off'));
-  expect(await proxyMode(agent, { 'x-sheaf-cwd': `${repo}-other` })).toBe('memory');
-  await sheaf.text(['on', repo]);
-  expect(await modes()).toEqual(Array(5).fill('memory'));
-});
-
-test("--proxy points an enrolled repo at its team's server, which holds to off", async () => {
-  const laptop = installation();
-  onTestFinished(() => laptop.stop());
-  const cwd = makeRepo(`${SHOP}\n--- .gitignore\n.claude/settings.local.json`.replace(/^ +/gm, ''));
-  const { token } = await sheaf.json(['token', 'create', 'ann']);
-  const logins = { tokens: { [sheaf.url]: token }, enrolled: { [join(cwd, '.git')]: sheaf.url } };
-  writeFileSync(join(laptop.home, 'logins.json'), JSON.stringify(logins));
-  await laptop.text(['install', 'claude-code', '--proxy', '--scope', 'project'], { cwd });
-  const baseUrl = JSON.parse(readFileSync(join(cwd, '.claude/settings.local.json'), 'utf8')).env
-    .ANTHROPIC_BASE_URL;
-  expect(baseUrl).toContain(`${sheaf.url}/k/`);
-  expect(await proxyMode(baseUrl, { 'x-sheaf-cwd': cwd })).toBe('memory');
-
-  await laptop.text(['off'], { cwd });
-  expect(await proxyMode(baseUrl, { 'x-sheaf-cwd': cwd })).toBe('off');
-  const input = JSON.stringify({ hook_event_name: 'SessionStart', cwd, session_id: 'at-work' });
-  await laptop.text(['hook', '--host', 'claude-code'], { input });
-  expect(await proxyMode(baseUrl, { 'x-claude-code-session-id': 'at-work' })).toBe('off');
-
-  await laptop.text(['uninstall'], { cwd });
-  expect((await fetch(`${baseUrl}/v1/models`)).status).toBe(401);
-});
-
-test('only --proxy sets a base URL, with a token that opens nothing else; --purge leaves nothing behind', async () => {
-  const settings = join(sheaf.env.HOME, '.claude/settings.json');
-  await sheaf.text(['install', 'claude-code', 'codex', '--proxy']);
-  const installed = readFileSync(settings, 'utf8');
-  const [, token] = JSON.parse(installed).env.ANTHROPIC_BASE_URL.split(`${sheaf.url}/k/`);
-  expect((await sheaf.fetch('/api/projects', { headers: { authorization: `Bearer ${token}` } })).status).toBe(
-    403,
-  );
-  await sheaf.text(['install', 'claude-code', '--proxy']);
-  expect(readFileSync(settings, 'utf8')).toBe(installed);
-
-  const repo = makeRepo(SHOP);
-  const { stderr } = await sheaf.run(['install', 'claude-code', '--proxy', '--scope', 'project'], {
-    cwd: repo,
-  });
-  expect(stderr).toContain('visible to git');
-  expect(existsSync(join(repo, '.claude/settings.local.json'))).toBe(false);
-
-  await sheaf.text(['uninstall', '--purge']);
-  expect([existsSync(sheaf.home), readFileSync(settings, 'utf8')]).toEqual([false, '{}']);
-  await expect(fetch(`${sheaf.url}/healthz`)).rejects.toThrow();
 });

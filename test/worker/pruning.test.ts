@@ -1,8 +1,5 @@
-import { join } from 'node:path';
-import { build } from 'esbuild';
-import { Miniflare } from 'miniflare';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { ROOT } from '../support/sheaf';
+import { startProbe } from '../support/probe';
 
 // The real objects in workerd, with a clock that a test can set.
 const WORKER = `
@@ -28,23 +25,7 @@ const WORKER = `
 let miniflare;
 
 beforeAll(async () => {
-  const { outputFiles } = await build({
-    stdin: { contents: WORKER, resolveDir: join(ROOT, 'worker') },
-    bundle: true,
-    write: false,
-    format: 'esm',
-    external: ['cloudflare:*', 'node:*'],
-  });
-  const classes = ['Swept', 'Project', 'Space'];
-  miniflare = new Miniflare({
-    modules: [{ type: 'ESModule', path: 'index.js', contents: outputFiles[0].text }],
-    cf: false,
-    compatibilityDate: '2026-04-26',
-    compatibilityFlags: ['nodejs_compat'],
-    durableObjects: Object.fromEntries(
-      classes.map((className) => [className, { className, useSQLite: true }]),
-    ),
-  });
+  miniflare = await startProbe(WORKER, 'worker', { Swept: 'Swept', Project: 'Project', Space: 'Space' });
 });
 
 afterAll(() => miniflare.dispose());

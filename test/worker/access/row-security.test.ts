@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { column } from '../../../cli/local/database/dump';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
-import { answerNeon } from '../../../cli/local/database/postgres';
 import { KEEP_PLAN } from '../../../worker/core/kept-plans';
 import { addDocument, listDocuments } from '../../../worker/memory/documents/documents';
 import { listMemories } from '../../../worker/memory/store/read';
 import { deleteProjectMemory, storeMemories } from '../../../worker/memory/store/write';
 import { importMemory } from '../../../worker/memory/transfer';
 import { inProject } from '../../../worker/platform/postgres';
+import { bindingsFor } from '../../support/database';
 import { scratchFolder } from '../../support/folders';
 
 const postgres = embeddedPostgres(join(scratchFolder(), 'postgres'));
@@ -20,16 +20,9 @@ function reach(space, { person = 'ada', unfiltered = false } = {}) {
     filtersRemoved += 1;
     return 'true';
   };
-  const fetch = async (_url, { body }) => {
-    const sent = unfiltered ? body.replace(/(\w+\.)?space = \$1/g, removeFilter) : body;
-    const { status, json } = await answerNeon(postgres, sent);
-    return Response.json(json, { status });
-  };
-  const env = {
-    SHEAF_DB_URL: 'postgresql://a:b@database.invalid/c',
-    SHEAF_EMBEDDING_MODEL: 'none',
-    DATABASE: { fetch },
-  };
+  const env = bindingsFor(postgres, (body) =>
+    unfiltered ? body.replace(/(\w+\.)?space = \$1/g, removeFilter) : body,
+  );
   return { env, space, person, project: 'shop' };
 }
 

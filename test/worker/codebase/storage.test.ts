@@ -1,10 +1,7 @@
-import { join } from 'node:path';
-import { build } from 'esbuild';
-import { Miniflare } from 'miniflare';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bareFacts, extractFacts } from '../../../cli/parse/extract';
 import { chooseCheckout, requireOneCheckout } from '../../../worker/codebase/choice';
-import { ROOT } from '../../support/sheaf';
+import { startProbe } from '../../support/probe';
 
 // The real object in workerd, with a clock that a test can set and a count of the rows that it writes.
 const WORKER = `
@@ -29,23 +26,7 @@ const WORKER = `
 let miniflare;
 
 beforeAll(async () => {
-  const { outputFiles } = await build({
-    stdin: { contents: WORKER, resolveDir: join(ROOT, 'worker/codebase') },
-    bundle: true,
-    write: false,
-    format: 'esm',
-    external: ['cloudflare:*', 'node:*'],
-  });
-  miniflare = new Miniflare({
-    modules: [{ type: 'ESModule', path: 'index.js', contents: outputFiles[0].text }],
-    cf: false,
-    compatibilityDate: '2026-04-26',
-    compatibilityFlags: ['nodejs_compat'],
-    durableObjects: {
-      PROBE: { className: 'Probe', useSQLite: true },
-      PROJECT: { className: 'Probe', useSQLite: true },
-    },
-  });
+  miniflare = await startProbe(WORKER, 'worker/codebase', { PROBE: 'Probe', PROJECT: 'Probe' });
 });
 
 afterAll(() => miniflare.dispose());

@@ -2,25 +2,16 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { column } from '../../../cli/local/database/dump';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
-import { answerNeon } from '../../../cli/local/database/postgres';
 import { MemoryRecord } from '../../../worker/core/transfer';
 import { moveMemory } from '../../../worker/memory/merge';
 import { exportMemory, importMemory } from '../../../worker/memory/transfer';
+import { bindingsFor } from '../../support/database';
 import { scratchFolder } from '../../support/folders';
 
 const postgres = embeddedPostgres(join(scratchFolder(), 'postgres'));
 afterAll(() => postgres.close());
 
-async function fetch(_url, { body }) {
-  const { status, json } = await answerNeon(postgres, body);
-  return Response.json(json, { status });
-}
-
-const env = {
-  SHEAF_DB_URL: 'postgresql://a:b@database.invalid/c',
-  SHEAF_EMBEDDING_MODEL: 'none',
-  DATABASE: { fetch },
-};
+const env = bindingsFor(postgres);
 const reach = (project) => ({ env, space: 'red', person: 'owner', project, everyone: true });
 const idOf = (number) => number.toString(16).padStart(32, '0');
 const AT = '2026-01-02T03:04:05.678Z';

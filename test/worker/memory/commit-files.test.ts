@@ -1,22 +1,14 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { embeddedPostgres } from '../../../cli/local/database/embedded';
-import { answerNeon } from '../../../cli/local/database/postgres';
 import { findCompanions, findFilesChangedFor } from '../../../worker/memory/commits/files';
 import { searchCommits } from '../../../worker/memory/commits/search';
 import { storeCommits } from '../../../worker/memory/commits/store';
+import { bindingsFor } from '../../support/database';
 import { scratchFolder } from '../../support/folders';
 
 const postgres = embeddedPostgres(join(scratchFolder(), 'postgres'));
-const fetch = async (_url, { body }) => {
-  const { status, json } = await answerNeon(postgres, body);
-  return Response.json(json, { status });
-};
-const env = {
-  SHEAF_DB_URL: 'postgresql://a:b@database.invalid/c',
-  SHEAF_EMBEDDING_MODEL: 'none',
-  DATABASE: { fetch },
-};
+const env = bindingsFor(postgres);
 const reach = { env, space: 'default', person: 'ada', project: 'shop' };
 
 const everything = ['tax.ts', 'mail.ts', ...Array.from({ length: 30 }, (_, at) => `${at}.ts`)];

@@ -1,81 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { mockEmbedder } from '../../support/embedder';
+import { describe, expect, test } from 'vitest';
 import { git, makeRepo } from '../../support/folders';
-import { installation } from '../../support/sheaf';
+import { chatter, DATABASES, memoryStore, NOTHING } from '../../support/memory-store';
 
-// One suite for every database. CI names a real Postgres through .ci/with-postgres.
-const DATABASES = [
-  { name: 'PGlite', url: undefined },
-  ...(process.env.TEST_POSTGRES_URL ? [{ name: 'Postgres', url: process.env.TEST_POSTGRES_URL }] : []),
-];
-
-describe.each(DATABASES)('the store on $name', ({ url }) => {
-  let embedder;
-  let sheaf;
-
-  beforeAll(async () => {
-    embedder = await mockEmbedder();
-    sheaf = installation({
-      SHEAF_DB_URL: url,
-      SHEAF_EMBEDDING_MODEL: 'openai/narrow',
-      SHEAF_EMBEDDING_URL: embedder.url,
-      SHEAF_EMBEDDING_KEY: 'made-up',
-    });
-    await sheaf.up();
-  });
-  afterEach(() => {
-    embedder.fail = () => undefined;
-    embedder.omits = () => false;
-  });
-  afterAll(async () => {
-    await sheaf.stop();
-    embedder.close();
-  });
-
-  /** A project of its own, as the owner or the holder of `token` sees it. */
-  function project(name = randomUUID(), token = sheaf.token()) {
-    const api = async (path, body?, headers = {}) => {
-      const options = { body, headers: { authorization: `Bearer ${token}`, ...headers } };
-      const reply = await (await sheaf.fetch(`/api/projects/${name}${path}`, options)).json();
-      if (reply.error) throw new Error(reply.error.message);
-      return reply;
-    };
-    const context = async (args) => (await api('/tools/get_project_context', args)).text;
-    return {
-      name,
-      api,
-      context,
-      ask: (task, budget?) => context({ task, budget }),
-      save: async (text, args = {}) => (await api('/tools/save_context', { text, ...args })).data,
-      list: async (query = '') => (await api(`/memories?${query}`)).memories,
-      forget: (selection) => api('/memories/forget', selection),
-      run: (...args) => sheaf.text([...args, '--project', name]),
-      /** Stores turns that alternate between the user and the assistant. */
-      say(session, texts, timestamp = '2026-03-02T10:00:00Z') {
-        const turns = texts.map((content, at) => ({
-          role: at % 2 ? 'assistant' : 'user',
-          content,
-          timestamp,
-        }));
-        const body = turns.map((turn) => JSON.stringify(turn)).join('\n');
-        return api('/transcripts', body, { 'x-sheaf-session': `${name}-${session}` });
-      },
-      async embedded() {
-        for (;;) {
-          const status = await api('/memory/status?wait');
-          if (status.pending === 0 || status.stalled) return status;
-        }
-      },
-    };
-  }
-
-  const NOTHING = 'Nothing is known about this.';
-  const chatter = (count) =>
-    Array.from({ length: count }, (_, at) => `Step ${at} of the chore${at} is done.`);
+describe.each(DATABASES)('the store on $name', async ({ url }) => {
+  const { embedder, sheaf, project } = await memoryStore(url);
 
   test('an answer comes back with its question, labelled and in order', async () => {
     const { say, ask } = project();
@@ -403,62 +334,5 @@ describe.each(DATABASES)('the store on $name', ({ url }) => {
     await doc('remove', 'api.md');
     expect(await doc('list')).toContain('No documents');
     expect(await ask('widgets')).toBe(NOTHING);
-  });
-
-  describe('the embedder', () => {
-    test('one refused text holds up no other, and is found by keyword', async () => {
-      embedder.fail = (input) => (input.some((text) => text.includes('poison')) ? 400 : undefined);
-      const { say, ask, embedded } = project();
-      await say('one', [...chatter(3), 'This is poison ivy.', ...chatter(9).slice(3), 'A car.']);
-      expect(await embedded()).toMatchObject({ pending: 0, search: 'hybrid' });
-      expect(await ask('automobile')).toContain('A car.');
-      expect(await ask('ivy')).toContain('poison');
-    });
-
-    test.each([
-      ['fails on', { fail: (input) => (input.includes('The doctor is out.') ? 500 : undefined) }],
-      ['leaves out', { omits: (text) => text === 'The doctor is out.' }],
-    ])('a text that it %s waits alone, is counted, and is tried again', async (_, fault) => {
-      Object.assign(embedder, fault);
-      const { say, ask, save, api, embedded } = project();
-      await say('one', [...chatter(3), 'The doctor is out.', 'Is it raining?']);
-      await save('The car is red.');
-      expect(await embedded()).toMatchObject({ pending: 1, search: 'hybrid', stalled: true });
-      expect(await ask('automobile')).toContain('The car is red.');
-      Object.assign(embedder, { fail: () => undefined, omits: () => false });
-      await expect.poll(async () => (await api('/memory/status')).pending, { timeout: 60_000 }).toBe(0);
-      expect(await ask('physician')).toContain('The doctor is out.');
-    });
-
-    test('while it is down search is by keyword, and vectors come later', async () => {
-      const { save, ask, embedded, run } = project();
-      await save('The kettle is new.');
-      await embedded();
-      embedder.fail = () => 503;
-      await save('The car is red.');
-      expect(await embedded()).toMatchObject({ pending: 1, stalled: true });
-      expect(await run('status')).toMatch(/keyword only\. The model openai\/narrow failed \(503/);
-      expect(await ask('red car')).toContain('The car is red.');
-      embedder.fail = () => undefined;
-      expect(await embedded()).toMatchObject({ pending: 0, search: 'hybrid' });
-      expect(await ask('automobile')).toContain('The car is red.');
-    });
-
-    test('a new model, of another width, re-embeds with nothing lost', async () => {
-      const { save, ask, embedded } = project();
-      await save('The car is green.');
-      await save('The doctor is out.');
-      await embedded();
-      await sheaf.stop();
-      sheaf.env.SHEAF_EMBEDDING_MODEL = 'openai/wide';
-      embedder.fail = (input) => (input.includes('The doctor is out.') ? 401 : undefined);
-      await sheaf.up();
-      expect(await ask('doctor')).toContain('The doctor is out.');
-      expect(await ask('physician')).toBe(NOTHING);
-      embedder.fail = () => undefined;
-      await expect
-        .poll(() => ask('physician'), { timeout: 60_000, interval: 250 })
-        .toContain('The doctor is out.');
-    });
   });
 });
