@@ -123,6 +123,7 @@ test('the best lines come with what they call, and the other places follow the s
       export function postageOf(parcel, total) {
       ${steps.join('\n      ')}
       }
+      export default postageOf
       --- scale.ts
       export function weigh(thing, side) { return thing[side] }
       --- label.ts
@@ -132,7 +133,8 @@ test('the best lines come with what they call, and the other places follow the s
   const ask = (budget) =>
     sheaf.tool(shop, 'get_project_context', { task: 'round the postageOf a parcel', budget });
   const whole = await ask(2500);
-  expect(whole).toContain('postage.ts:1-29 postageOf');
+  expect(whole).toContain('postage.ts:1-30 postageOf');
+  expect(whole).not.toContain('is used by');
   expect(whole).toContain('postageOf calls scale.ts:1-1 weigh');
   // The best span is cut to fit, and does not give way to a smaller one.
   const cut = (await ask(200)).split('\n');

@@ -12,6 +12,8 @@ export interface Choice extends LineRange {
 
 /** A second turn costs thousands of tokens, so a span is worth its own while it has a chance of 1 in this many. */
 const TOKENS_PER_CHANCE = 20_000;
+/** Whoever gives more room than this wants to see more, and a span then needs less of a chance. */
+const USUAL_ROOM = 2500;
 /** What a heading takes, and what a line's number does. */
 const HEADING_TOKENS = 12;
 const NUMBER_TOKENS = 2;
@@ -80,8 +82,9 @@ export function chooseSpans(
   const whole = wholeAround(graph, best, room);
   const parts = choicesIn(graph, first, first.spans).filter((span) => overlaps(span, whole));
   const worth = ({ chance, tokens }: Choice): number => chance / tokens;
+  const leastWorth = Math.min(1, USUAL_ROOM / room) ** 2 / TOKENS_PER_CHANCE;
   const others = all
-    .filter((span) => !overlaps(span, whole) && worth(span) * TOKENS_PER_CHANCE >= 1)
+    .filter((span) => !overlaps(span, whole) && worth(span) >= leastWorth)
     .sort((a, b) => worth(b) - worth(a));
   // The estimates are rough, so there is some to spare.
   let left = room * 1.5;

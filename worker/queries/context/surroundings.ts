@@ -71,8 +71,11 @@ export function surroundingsOf(
   const { path, qualifiedName: name, start, end } = symbol;
   const manner: Manner = { detail: 'minimal', isWanted, near: path };
   const isFollowed = isCheap(graph, symbol);
+  const hasDefault = graph.snapshot.facts(path)?.exports?.some(([exported]) => exported === 'default');
+  // `export default Page` names it without using it.
+  const isOwn = ({ line, user }: Use): boolean => (start <= line && line <= end) || (!user && !!hasDefault);
   const outside = (isFollowed ? usesOf(graph, [symbol]).uses : []).filter(
-    (use) => use.path !== path || use.line < start || use.line > end,
+    (use) => use.path !== path || !isOwn(use),
   );
   const [callers, inTests] = splitByTest(graph, inFileOrder(outside, manner));
   const tests = inTests.length > 0 ? inTests.map(useText) : mirroredTests(graph, path).filter(isWanted);
