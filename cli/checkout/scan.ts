@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { folderOf } from '../../worker/core/repo-paths';
 import type { FileState } from './state';
 
 /** A file written this recently can change again with the same size and time, so its stamp is not trusted. */
@@ -26,11 +27,6 @@ export function statEntry(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The folder of a path in a checkout, which is empty at the root. */
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
 
 /** The test of whether a folder is reached through a symbolic link. git may still list files there. */

@@ -1,9 +1,10 @@
 import { tooManyFiles } from '../../worker/core/crowding';
 import { LIMITS } from '../../worker/core/limits';
+import { folderOf } from '../../worker/core/repo-paths';
 import type { Checkout } from './checkout';
 import { readHead } from './git';
 import { type PlacedHead, placeHead, readRemoteRefs } from './remote-refs';
-import { folderOf, type Skipped, scan, statEntry } from './scan';
+import { type Skipped, scan, statEntry } from './scan';
 import { loadSettings } from './settings';
 import type { FileState } from './state';
 import { decidesListing, listFiles } from './walk';

@@ -1,8 +1,9 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { folderOf } from '../../worker/core/repo-paths';
 import type { Checkout } from '../checkout/checkout';
 import { git } from '../checkout/git';
-import { folderOf, statEntry } from '../checkout/scan';
+import { statEntry } from '../checkout/scan';
 import { decidesListing, walkFolder } from '../checkout/walk';
 import { CookieJar } from './cookie';
 

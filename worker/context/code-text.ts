@@ -12,7 +12,7 @@ export interface ShownSpan extends LineRange {
   source: string[];
 }
 
-export interface PackedCode {
+interface PackedCode {
   text: string;
   spans: ShownSpan[];
 }

@@ -12,7 +12,7 @@ import type { StartingFile } from '../queries/context/starting-files';
 import { packCode, placesText, type ShownSpan } from './code-text';
 import { findLeads, tiedCode } from './leads';
 
-export type TaskRequest = Omit<CodeRequest, 'leads'>;
+type TaskRequest = Omit<CodeRequest, 'leads'>;
 
 /** What is known for a task. `text` and `memories` are the memory half. */
 export interface TaskContext extends Recalled {

@@ -1,8 +1,8 @@
 import { NONE } from '../core/facts';
+import { folderOf } from '../core/repo-paths';
 import type { Graph } from './graph';
 import { moduleKey, moduleKeysOf } from './names';
 import { mayGoOn } from './pace';
-import { folderOf } from './paths';
 import { imported, locate } from './resolve/modules';
 import type { Resolver } from './resolve/resolver';
 

@@ -1,6 +1,6 @@
 import { roleOf } from '../core/file-roles';
+import { folderOf } from '../core/repo-paths';
 import type { Graph } from '../graph/graph';
-import { folderOf } from '../graph/paths';
 import type { CodeView } from './view';
 
 /** A folder, whose path ends in a slash, or a file. */

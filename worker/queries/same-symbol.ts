@@ -1,6 +1,6 @@
+import { nearest } from '../core/repo-paths';
 import { append } from '../graph/file-index';
 import type { CodeSymbol, Graph } from '../graph/graph';
-import { nearest } from '../graph/paths';
 import { keyOf } from './uses';
 
 /**

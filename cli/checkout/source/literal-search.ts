@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../system/text';
 import type { SourceContext } from './context';
-import { openServedFile } from './served-file';
+import { readServedLines } from './served-file';
 
 // Starting ripgrep takes longer than searching a small checkout, so a link keeps such a checkout's text.
 
@@ -42,18 +42,9 @@ export function loadTexts({ checkout, syncer }: SourceContext): Map<string, { lo
   return texts;
 }
 
-export function readLines(path: string, context: SourceContext): string[] {
-  try {
-    return openServedFile(path, context).lines;
-  } catch {
-    // A file that the link may not serve is no part of a search.
-    return [];
-  }
-}
-
 function findHits(path: string, text: string, context: SourceContext): Hit[] {
   const ignoresCase = text === text.toLowerCase();
-  return readLines(path, context).flatMap((line, index): Hit[] => {
+  return readServedLines(path, context).flatMap((line, index): Hit[] => {
     const at = (ignoresCase ? line.toLowerCase() : line).indexOf(text);
     return at < 0 ? [] : [[index + 1, Buffer.byteLength(line.slice(0, at)) + 1]];
   });

@@ -1,8 +1,10 @@
 // Starting ripgrep takes longer than searching a small checkout. So an everyday regex is matched here, on the few
 // lines that hold its literals, wherever RE2 and ripgrep are sure to agree.
 import { RE2JS } from 're2js';
+import { ALL, ANY, LITERAL, type Literals } from '../../../worker/core/regex-literals';
 import type { SourceContext } from './context';
-import { type Hit, loadTexts, readLines } from './literal-search';
+import { type Hit, loadTexts } from './literal-search';
+import { readServedLines } from './served-file';
 
 const ESCAPE = String.raw`\\[wWdDsS.*+?()[\]{}|^$\\/"'-]`;
 const CLASS = String.raw`\[\^?(?:${ESCAPE}|[a-zA-Z0-9]-[a-zA-Z0-9]|[\w ./:,;'"=<>()*+?@$#!|{}])+-?\]`;
@@ -17,27 +19,18 @@ const MOST_INSTRUCTIONS = 300;
 const MOST_FILES = 60;
 const MOST_CHARACTERS = 40_000;
 
-/** The literals that a match must hold, as re2js works them out. */
-interface Required {
-  type: number;
-  str: string;
-  subs: Required[];
-}
-
-const [LITERAL, ALL, ANY] = [1, 2, 3];
-
-function mayHold(lowered: string, required: Required | null): boolean {
+function mayHold(lowered: string, required: Literals | null): boolean {
   if (required?.type === LITERAL) return lowered.includes(required.str.toLowerCase());
   if (required?.type === ALL) return required.subs.every((sub) => mayHold(lowered, sub));
   return required?.type !== ANY || required.subs.some((sub) => mayHold(lowered, sub));
 }
 
-function compile(pattern: string): { regex: RE2JS; required: Required } | undefined {
+function compile(pattern: string): { regex: RE2JS; required: Literals } | undefined {
   if (pattern.length > LONGEST_PATTERN || !SHARED_SYNTAX.test(pattern)) return undefined;
   try {
     // re2js finds no literals in a regex that ignores case.
     const exact = RE2JS.compile(pattern);
-    const required: Required | null = exact.re2().prefilter;
+    const required: Literals | null = exact.re2().prefilter;
     if (mayHold('', required) || !required || exact.programSize() > MOST_INSTRUCTIONS) return undefined;
     const hasCapital = /[A-Z]/.test(pattern.replace(/\\./g, ''));
     return { regex: hasCapital ? exact : RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE), required };
@@ -63,7 +56,7 @@ export function findRegex(
   let characters = 0;
   for (const path of holders) {
     const hits: Hit[] = [];
-    for (const [index, line] of readLines(path, context).entries()) {
+    for (const [index, line] of readServedLines(path, context).entries()) {
       if (!mayHold(line.toLowerCase(), required)) continue;
       characters += line.length;
       if (characters > MOST_CHARACTERS || /[^\t -~]/.test(line)) return undefined;

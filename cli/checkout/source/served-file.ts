@@ -64,3 +64,12 @@ export function openServedFile(path: string, { checkout, syncer }: SourceContext
   }
   return { absolutePath, bytes, lines: splitLines(shown) };
 }
+
+/** A file's lines for a search. One that is binary, too large or secret has none. */
+export function readServedLines(path: string, context: SourceContext): string[] {
+  try {
+    return openServedFile(path, context).lines;
+  } catch {
+    return [];
+  }
+}

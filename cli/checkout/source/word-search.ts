@@ -6,16 +6,7 @@ import { readCommitted } from './committed';
 import type { SourceContext } from './context';
 import { findHolders } from './literal-search';
 import { ripgrep } from './ripgrep';
-import { openServedFile } from './served-file';
-
-function readLines(path: string, context: SourceContext): string[] {
-  try {
-    return openServedFile(path, context).lines;
-  } catch {
-    // Binary, too large or secret: such a file is no part of a search.
-    return [];
-  }
-}
+import { readServedLines } from './served-file';
 
 async function listHolders(words: string[], paths: string[], context: SourceContext): Promise<string[]> {
   const kept = findHolders(words, paths, context);
@@ -39,5 +30,5 @@ export async function findWords(query: WordQuery, context: SourceContext): Promi
     ...(searched.length > 0 ? await listHolders(query.words, searched, context) : []),
     ...[...(committed?.lines.keys() ?? [])].filter((path) => isWanted(path) && !except.has(suffixOf(path))),
   ];
-  return gatherWords(query, holders, (path) => committed?.lines.get(path) ?? readLines(path, context));
+  return gatherWords(query, holders, (path) => committed?.lines.get(path) ?? readServedLines(path, context));
 }

@@ -1,18 +1,10 @@
 // Queries of the trigram index. Each is met by every text that can match, and nothing stands for "any text".
+import { ALL, ANY, LITERAL, type Literals } from '../../core/regex-literals';
 
 /** More would narrow the search little, and each costs a lookup. */
 const MOST_TRIGRAMS = 16;
 const MOST_OPTIONS = 100;
 const DEEPEST = 8;
-
-/** The literals that a match must hold, as re2js works them out of a regex. */
-interface Literals {
-  type: number;
-  str: string;
-  subs: Literals[];
-}
-
-const [LITERAL, ALL, ANY] = [1, 2, 3];
 
 function joined(queries: string[], operator: 'AND' | 'OR'): string | undefined {
   return queries.length > 0 ? `(${queries.join(` ${operator} `)})` : undefined;

@@ -1,6 +1,6 @@
 import { ELSEWHERE, HOLE } from '../../core/address-facts';
 import { roleOf } from '../../core/file-roles';
-import { folderOf } from '../paths';
+import { folderOf } from '../../core/repo-paths';
 import type { WholeAddress, WholeUse } from './address';
 import { fitOf, isTelling, type Pattern, patternOf, segmentsOf } from './url-patterns';
 

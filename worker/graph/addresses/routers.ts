@@ -1,11 +1,11 @@
 import { APPLICATION, ROUTER } from '../../core/address-facts';
 import { type ExpressionId, NONE } from '../../core/facts';
 import { roleOf } from '../../core/file-roles';
+import { folderOf, joinPath, nearest } from '../../core/repo-paths';
 import type { Edges } from '../edges';
 import { append } from '../file-index';
 import { CONVENTIONS } from '../frameworks';
 import { addressKey } from '../names';
-import { folderOf, joinPath, nearest } from '../paths';
 import { wholeModule } from '../resolve/modules';
 import type { Resolver } from '../resolve/resolver';
 import { keyOf, type Value } from '../resolve/values';

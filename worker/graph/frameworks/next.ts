@@ -1,4 +1,4 @@
-import { joinPath } from '../paths';
+import { joinPath } from '../../core/repo-paths';
 import { type Convention, exportedMethods, urlOfFolder } from './convention';
 
 const APP_FILE = /^(.*?)(?<![^/])(?:src\/)?app\/(.*\/)?(route|page)\.(?:[jt]sx?|mdx)$/;

@@ -1,4 +1,4 @@
-import { joinPath } from '../paths';
+import { joinPath } from '../../core/repo-paths';
 import { type Convention, urlOfFolder } from './convention';
 
 const SERVER_FILE =

@@ -1,7 +1,7 @@
 import type { AddressKind } from '../../core/address-facts';
+import { folderOf, joinPath, nearest } from '../../core/repo-paths';
 import type { WholeAddress, WholeUse } from '../addresses/address';
 import { append } from '../file-index';
-import { folderOf, joinPath, nearest } from '../paths';
 import type { Convention } from './convention';
 
 const RUBY = /\.(?:rb|rake|erb)$/;

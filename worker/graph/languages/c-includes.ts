@@ -1,5 +1,5 @@
 import type { Definition } from '../../core/facts';
-import { folderOf, foldersAbove, joinPath } from '../paths';
+import { folderOf, foldersAbove, joinPath } from '../../core/repo-paths';
 import type { Reader } from '../reader';
 import type { SymbolId } from '../resolve/values';
 

@@ -1,5 +1,5 @@
 import { camelCase, pascalCase } from '../../core/casing';
-import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
+import { folderOf, foldersAbove, joinPath, nearest } from '../../core/repo-paths';
 import type { Reader } from '../reader';
 import type { Supplier } from './rules';
 

@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../paths';
+import { folderOf, joinPath } from '../../core/repo-paths';
 import type { LanguageRules } from './rules';
 
 export const php: LanguageRules = {

@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
+import { folderOf, foldersAbove, joinPath, nearest } from '../../core/repo-paths';
 import type { LanguageRules } from './rules';
 
 /** Rails gives a view, and so a helper, every helper's methods and those that a controller shares. */

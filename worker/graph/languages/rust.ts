@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
+import { folderOf, foldersAbove, joinPath, nearest } from '../../core/repo-paths';
 import type { Reader } from '../reader';
 import type { LanguageRules, Library } from './rules';
 

@@ -1,5 +1,5 @@
 import type { Manifest } from '../../core/facts';
-import { folderOf, foldersAbove, joinPath, nearest } from '../paths';
+import { folderOf, foldersAbove, joinPath, nearest } from '../../core/repo-paths';
 import type { Reader } from '../reader';
 import { aliasedPaths, autoImports, bundlerConfigs, componentsNamed } from './components';
 import type { LanguageRules, Library } from './rules';

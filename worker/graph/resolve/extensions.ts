@@ -1,5 +1,5 @@
+import { nearest } from '../../core/repo-paths';
 import { extensionKey } from '../names';
-import { nearest } from '../paths';
 import { Fit, MISFIT, POSSIBLE, UNKNOWN } from './fit';
 import { inferred } from './inference';
 import { isLibraryName } from './library';

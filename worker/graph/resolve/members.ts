@@ -1,6 +1,6 @@
 import { AWAITED, IMPLICIT, RECEIVER, SELF } from '../../core/facts';
+import { nearest } from '../../core/repo-paths';
 import { attachedKey } from '../names';
-import { nearest } from '../paths';
 import { NO_ARGUMENTS } from './arguments';
 import { resultOf } from './calls';
 import { extensionsOf } from './extensions';

@@ -1,8 +1,8 @@
 import { WHOLE_MODULE } from '../../core/facts';
+import { folderOf, foldersAbove, nearest } from '../../core/repo-paths';
 import { LANGUAGE_RULES } from '../languages';
 import type { Located, Supplier } from '../languages/rules';
 import { namespaceKey, SHARED_OPENS } from '../names';
-import { folderOf, foldersAbove, nearest } from '../paths';
 import type { Reader } from '../reader';
 import { libraryMember } from './library';
 import { memberOf } from './members';

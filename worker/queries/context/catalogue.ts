@@ -5,7 +5,7 @@ import { append } from '../../graph/file-index';
 import type { Snapshot } from '../../graph/snapshot';
 
 /** What the paths of a snapshot say, worked out once for all the tasks that are asked of it. */
-export interface Catalogue {
+interface Catalogue {
   roles: Map<string, FileRole>;
   sources: number;
   /** Templates and components. Their prose is not in the index. */

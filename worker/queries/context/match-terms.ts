@@ -12,7 +12,7 @@ const SHORTEST_PREFIX = 4;
 const KIN_SHARE = 0.6;
 const COMPOUND_SHARE = 0.6;
 
-export interface FileMatch {
+interface FileMatch {
   words: number;
   path: number;
 }
