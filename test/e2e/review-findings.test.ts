@@ -231,3 +231,13 @@ test('a diff of 1,000 files keeps to its budget, says what it covered, and puts 
   );
   expect(countTokens(text)).toBeLessThanOrEqual(500);
 });
+
+test('a link to a route that moved is left behind, though longer routes start as it did', async () => {
+  const routes =
+    'package ui\nimport "net/http"\nfunc Serve() {\n  http.HandleFunc("GET /trips", list)\n  http.HandleFunc("GET /trips/{id}", show)\n}';
+  const menu = '<a href="{{ routePath "/trips" }}">\n<a href="{{ routePath "/trips/%d" .ID }}">';
+  git(writeFiles(repo, `--- ui/ui.go\n${routes}\n--- ui/menu.html\n${menu}`), 'add', '.');
+  git(repo, 'commit', '-m', 'List the trips');
+  edit('ui/ui.go', '/trips"', '/rides"');
+  expect(await review()).toMatch(/Left behind as text, not resolved \(1\):\nui\/menu.html:1 /);
+});

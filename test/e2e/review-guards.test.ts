@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { git, makeRepo } from '../support/folders';
+import { git, makeRepo, writeFiles } from '../support/folders';
 import { installation } from '../support/sheaf';
 
 const CASES = [
@@ -55,6 +55,27 @@ const CASES = [
     'Base\n  skip_before_action :require_login',
     'now has skip_before_action :require_login',
   ],
+  [
+    'i.go',
+    'package p\nfunc drop(r R) {\n  if !request.IsAdminUser(r) { return }\n  erase()\n}',
+    /.*IsAdmin.*\n/,
+    '',
+    'drop lost IsAdminUser',
+  ],
+  [
+    'j.go',
+    'package p\nfunc serve(m M) H {\n  return m.cors(m.validateAPIKeyAuth(mux))\n}',
+    'm.validateAPIKeyAuth(mux)',
+    'mux',
+    'serve lost validateAPIKeyAuth',
+  ],
+  [
+    'K.cs',
+    'class K {\n  void Drop() {\n    if (!User.IsInRole("staff")) return;\n    Erase();\n  }\n}',
+    /.*IsInRole.*\n/,
+    '',
+    'K.Drop lost IsInRole',
+  ],
 ];
 const KEPT = '@login_required\ndef old_page(request):\n    return 1\n\ndef other(request):\n    return 2';
 const sheaf = installation();
@@ -81,4 +102,12 @@ test.each(CASES)('a guard that %s loses is named', async (path, text, from, to, 
 test('a guard that goes with its function, or stays on it through a rename, is no loss', async () => {
   expect(await reviewWith('kept.py', KEPT.slice(KEPT.indexOf('def other')))).toContain('Risk low');
   expect(await reviewWith('kept.py', KEPT.replace('old_page', 'new_page'))).toContain('Risk low');
+});
+
+test('a name that only begins as a check does is no guard', async () => {
+  const text = 'package p\nfunc drop(r R) {\n  log(UserRole(r), IssueOwner(r), r.IsAdmin)\n}';
+  git(repo, 'checkout', '.');
+  git(writeFiles(repo, `--- plain.go\n${text}`), 'add', '.');
+  git(repo, 'commit', '-m', 'Log who asks');
+  expect(await reviewWith('plain.go', text.replace(/log.*/, 'log()'))).toContain('Risk low');
 });

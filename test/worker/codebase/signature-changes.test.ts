@@ -8,12 +8,12 @@ async function reviewed(fixture, from, to) {
   const { graph } = await indexed(fixture.replace(from, to));
   const changed = [...graph.snapshot.paths()];
   const changes = diffSymbols(old, graph, changed);
-  const { notUpdated, broken } = strandedBy(
+  const { notUpdated, broken, doubtful } = strandedBy(
     changes,
     { old, current: graph, changed: new Set(changed), diffs: new Map() },
     (text) => text,
   );
-  return { changes, broken, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
+  return { changes, broken, doubtful, leftBehind: notUpdated.map(({ path, line }) => `${path}:${line}`) };
 }
 
 const FARES = `
@@ -66,4 +66,11 @@ test('a field whose declaration is renamed leaves behind the method that assigns
   const { changes, broken } = await reviewed(fixture, 'lane: int', 'track: int');
   expect(changes.map(({ change }) => change)).toEqual(['renamed']);
   expect(broken.map(({ line }) => line)).toEqual([4, 5]);
+});
+
+test('in JavaScript a new last parameter may be left out, so its callers are only in doubt', async () => {
+  const fixture = '--- fares.js\nfunction fare(zone) {}\nfunction board() { fare(1) }';
+  const { leftBehind, doubtful } = await reviewed(fixture, '(zone)', '(zone, peak)');
+  expect([leftBehind, doubtful.map(({ line }) => line)]).toEqual([[], [2]]);
+  expect((await reviewed(fixture, '(zone)', '(peak, zone)')).leftBehind).toEqual(['fares.js:2']);
 });

@@ -1,6 +1,7 @@
 import { ADDRESS_KINDS, HOLE } from '../../core/address-facts';
 import { escapeRegex, usageOf } from '../../core/word-search';
 import { labelOf, type WholeAddress } from '../../graph/addresses/address';
+import { bestRoutes } from '../../graph/addresses/route-matching';
 import { append } from '../../graph/file-index';
 import type { Graph } from '../../graph/graph';
 import type { Place } from '../place';
@@ -147,13 +148,17 @@ function readPartOf({ name }: WholeAddress): string {
   return name.replace(new RegExp(`^/${HOLE}+/?`), '/');
 }
 
-/** The trace of a route's fixed start, unless a route that is left starts so too. */
+/** The trace of a route's fixed start. Where a route that is left starts so too, only the whole path tells. */
 export function traceOfRoute({ before }: AddressChange, comparison: Comparison): Trace[] {
   const start = readPartOf(before).replace(/\/?[{<[:*(…].*/, '');
   if (before.kind !== 'route' || !/^\/\S{3}/.test(start)) return [];
-  if (comparison.current.addresses.all('route').some((route) => readPartOf(route).startsWith(start)))
-    return [];
+  const routes = comparison.current.addresses.all('route');
+  const isShared = routes.some((route) => readPartOf(route).startsWith(start));
+  const isServed = bestRoutes(routes, { name: start, isMention: true }).length > 0;
+  if (isShared && (isServed || start !== readPartOf(before))) return [];
+  const whole = new RegExp(`${escapeRegex(start)}["'\`?#](?!\\s*\\+)`);
   const judge: Trace['judge'] = (match) => {
+    if (isShared && !whole.test(match.text)) return undefined;
     const isUrl = /(["'`}=]|:\d+)$/.test(match.text.slice(0, match.text.indexOf(start)));
     const isFollowed = comparison.current.addresses
       .usesIn(match.path)

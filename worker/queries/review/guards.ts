@@ -26,13 +26,16 @@ const ACCESS =
   /auth(?!or(?!i[sz]))|log(?:ged)?_?in|signed_?in|permi(?:ssion|t)|guard|csrf|forgery|admin|moderator|role|secured|rate_?limit|throttle|current_?user|(?<![a-z])can(?![a-z])/i;
 const SUBJECT =
   '(?:[aA]uth(?!or(?!i[sz]))|[lL]og(?:ged)?_?[iI]n|[pP]ermission|[aA]dmin|[rR]ole|[aA]ccess|[oO]wner|[cC]srf)';
+/** Go and C# start a public name with a capital. */
+const VERB =
+  '(?:[rR]equire|[cC]heck|[vV]erify|[vV]alidate|[eE]nsure|[aA]ssert|[hH]as|with|[uU]se(?!r)|[iI]s(?!sue)|[mM]ust)';
 const ROUTE_MIDDLEWARE = '(?<=^|[{>] ?)middleware(?=[:(])';
 /** The ways in which code checks who asks. */
 const CHECK = new RegExp(
   [
-    String.raw`\bcan[A-Z_]\w+(?=[(?])`,
-    String.raw`\b(?:require|check|verify|ensure|assert|has|with|use|is|must)_?(?:[A-Za-z]{1,20}_?)??${SUBJECT}\w*`,
-    String.raw`\bauthori[sz]e\w*(?=[ (!])|\bauthenticate\w*|\b\w*[aA]uth_?(?:[mM]iddleware|[gG]uard|[rR]equired)`,
+    String.raw`\b[cC]an[A-Z_]\w+(?=[(?])`,
+    String.raw`\b${VERB}_?(?:[A-Za-z]{1,20}_?)??${SUBJECT}\w*`,
+    String.raw`\bauthori[sz]e\w*(?=[ (!])|\bauthenticate\w*|\bAuth(?:ori[sz]e|enticate)\w*(?=\()|\b\w*[aA]uth_?(?:[mM]iddleware|[gG]uard|[rR]equired)`,
     String.raw`\b(?:Depends|Security)\(\w*(?:user|admin|auth|token|key)\w*\)|^permission_classes\b`,
     // Among a route's handlers, as a base class, and as a decorator in the middle of a line.
     String.raw`(?<=\.(?:get|post|put|patch|delete|all|use)\((?:[^()]{0,80}, )?)(?:auth|protect|csrf|jwt)\b`,
@@ -131,7 +134,7 @@ function findChecks(comparison: Comparison, path: string, side: 'removed' | 'add
     const heads = isImport ? [] : (code.match(pattern) ?? []).filter((head) => head !== holder?.name);
     // A flag such as `isAdmin` guards only in a condition or as a call.
     const guards = (head: string): boolean =>
-      !/^(is|has)/.test(head) || /\b(if|unless)\b/.test(code) || code.includes(`${head}(`);
+      !/^(is|has)/i.test(head) || /\b(if|unless)\b/.test(code) || code.includes(`${head}(`);
     return heads.filter(guards).map((head) => ({ line, text: trimmed, head, path, holder }));
   });
 }

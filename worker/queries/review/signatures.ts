@@ -12,6 +12,8 @@ const REST = /(^|[(,])\s*\*\w|\.\.\./;
 const PRIMITIVE = /^(str(ing)?|number|bool(ean)?|u?int\d*|long|float\d*|double|[iuf]\d+)(\[\])?$/i;
 /** Where a call may give a parameter by its name. */
 const NAMES_MATTER = /\.(pyi?|rb|kts?|swift|cs|php|scala|dart)$/;
+/** Where a call may leave out any last argument, though nothing marks it as optional. */
+const TAKES_FEWER = /\.[cm]?jsx?$/;
 
 interface Parameter {
   name: string;
@@ -84,7 +86,7 @@ function requiredKeysOf(type: string): string[] {
 
 function fitAt(was: Parameter | undefined, now: Parameter | undefined, all: Parameter[], path: string): Fit {
   if (!now) return was?.isOptional ? 'doubtful' : 'breaks';
-  if (!was) return now.isOptional ? 'fits' : 'breaks';
+  if (!was) return now.isOptional ? 'fits' : TAKES_FEWER.test(path) ? 'doubtful' : 'breaks';
   if (was.isOptional && !now.isOptional) return 'breaks';
   // An object's keys may come in any order, and only a new one that is required can fail a call.
   if (now.name.startsWith('{') || now.type.startsWith('{')) {
