@@ -119,12 +119,16 @@ function anywhere(graph: Graph, written: string, focus: Focus): Namesakes {
 function meantAmong(graph: Graph, name: string, named: CodeSymbol[], areSome = false): CodeSymbol[] {
   const parts = name.split('.');
   const last = parts.at(-1) ?? name;
+  const fitsInAnyCase = ({ qualifiedName }: CodeSymbol): boolean =>
+    `.${qualifiedName.replaceAll('#', '')}`.toLowerCase().endsWith(`.${name.toLowerCase()}`);
+  const isRecased = named.some(fitsInAnyCase);
   const declared = firstMatching(named, [
     // A test is often titled after what it tests.
     (symbol) => endsIn(symbol, name) && symbol.kind !== 'test',
     (symbol) => endsIn(symbol, name),
-    (symbol) =>
-      `.${symbol.qualifiedName.replaceAll('#', '')}`.toLowerCase().endsWith(`.${name.toLowerCase()}`),
+    // `pkg.Refresh` is the function of that package, before the method `refresh` of a type `pkg`.
+    (symbol) => isRecased && symbol.qualifiedName === last && isInModule(symbol, name),
+    fitsInAnyCase,
     (symbol) => isInNamespace(graph, symbol, name),
   ]);
   if (declared.length > 0 || (named.length === 0 && !areSome) || parts.length === 1) return declared;

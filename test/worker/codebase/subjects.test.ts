@@ -183,3 +183,34 @@ test('an override that is defined outside its class is listed once', async () =>
   `);
   expect(await ask('subtypes', 'Bell::Ring')).toMatch(/\(1\):\nbells.cc:3 Gong.Ring$/);
 });
+
+test("a package's function comes before a method that fits only in another case", async () => {
+  const { meanings } = await project(`
+    --- handler/refresh.go
+    package handler
+    func Refresh() {}
+    --- ui/pages.go
+    package ui
+    type handler struct{}
+    func (h *handler) refresh() {}
+  `);
+  expect(meanings('handler.Refresh')).toEqual([['handler/refresh.go:2']]);
+  expect(meanings('handler.refresh')).toEqual([['ui/pages.go:3']]);
+});
+
+test('a catch-all takes only the paths below it, and its own', async () => {
+  const { meanings } = await project(`
+    --- main.go
+    package main
+    import "net/http"
+    func api(w http.ResponseWriter, r *http.Request) {}
+    func files(w http.ResponseWriter, r *http.Request) {}
+    func main() {
+      http.HandleFunc("/v1/", api)
+      http.HandleFunc("/files/", files)
+    }
+  `);
+  expect(meanings('GET /v1/feeds')).toEqual([['main.go:3']]);
+  expect(meanings('GET /feeds')).toEqual([]);
+  expect(meanings('POST /files/')).toEqual([['main.go:4']]);
+});

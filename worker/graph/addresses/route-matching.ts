@@ -78,7 +78,7 @@ export function raterOf(
       ] as const) {
         const fit = fitOf(pattern, reading);
         const rating =
-          fit !== undefined && (takesAny || isTelling(fit))
+          fit !== undefined && ((takesAny && pattern === whole) || isTelling(fit))
             ? `${rank} ${fit} ${route.method ? 1 : 0}`
             : undefined;
         if (rating !== undefined && (best === undefined || rating > best)) best = rating;
