@@ -59,9 +59,13 @@ function lineOf({ id, space, person, role, projects, expiresAt, label }: TokenRe
 }
 
 function describeNew(created: NewToken, url: string): string {
+  const unplaced =
+    created.projects?.length === 1
+      ? ''
+      : '\nIt is tied to no one project, so send X-Sheaf-Project. For a client that sets no headers, make the token with --project NAME.';
   const use =
     created.role === 'proxy'
-      ? `Use ${url}/k/TOKEN as the base URL for Anthropic, and ${url}/k/TOKEN/v1 for OpenAI.`
+      ? `Use ${url}/k/TOKEN as the base URL for Anthropic, and ${url}/k/TOKEN/v1 for OpenAI.${unplaced}`
       : `Its holder runs \`sheaf login ${url}\`, then \`sheaf up --remote\` in a repo.`;
   return `${created.token}\n\n${lineOf(created)}\nThe token is shown only now. ${use}`;
 }

@@ -212,6 +212,12 @@ describe.each(FORMATS)('%s', (format) => {
     expect(upstream.body).toContain(NOTE);
     expect(upstream.path).toBe(PATHS[format]);
   });
+
+  test.each(['', '/k/any'])('a base URL "%s" with /v1 twice or never is told its fix', async (base) => {
+    const post = async (path) => (await rig.sheaf.fetch(base + path, { body: {} })).text();
+    expect(await post(`/v1${PATHS[format]}`)).toContain('Take /v1 off the end of the base URL');
+    expect(await post(PATHS[format].replace('/v1', ''))).toContain('Add /v1 to the end of the base URL');
+  });
 });
 
 test('TokenSense headers are read, and answered in their own spelling', async () => {

@@ -9,7 +9,7 @@ import { serveMcp } from './mcp';
 import { mcpCors } from './mcp-origins';
 import { oauth } from './oauth';
 import { checkSecrets, preconditions } from './preconditions';
-import { proxyRoute } from './proxy';
+import { MISTAKEN_PATHS, proxyRoute, refuseMistakenBase } from './proxy';
 import type { App } from './request';
 import { trace } from './trace';
 
@@ -27,6 +27,7 @@ app.route(
   dashboard((request, { env, executionCtx }) => app.fetch(request, env, executionCtx)),
 );
 
+app.on('POST', MISTAKEN_PATHS, refuseMistakenBase);
 app.all('/v1/*', proxyTokenInHeader, proxyRoute);
 app.all('/k/:token/v1/*', proxyTokenInPath, proxyRoute);
 
