@@ -28,7 +28,8 @@ async function logIn(given: string, flags: CommonFlags & { token?: string }): Pr
   const identity = await whoAmI({ url, token });
   saveLogin(url, token);
   const text = `Logged in to ${url} as ${identity.person} (${identity.role} in space ${identity.space}).
-Nothing goes there until you run \`sheaf up --remote\` in a repo.`;
+Nothing goes there until you run \`sheaf up --remote\` in a repo.
+With no clone, set SHEAF_URL=${url} and give \`--project\` a name from \`sheaf project list\`.`;
   print(flags, { url, ...identity }, text);
 }
 

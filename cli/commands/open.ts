@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { openAndFlush } from '../capture/flush';
 import { createTicket } from '../client/tokens';
+import { refuseIfOnlyAtLogin } from '../workspace/no-clone';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 
 /** None goes through a shell, so the URL stays one argument. */
@@ -23,7 +24,9 @@ export const open: CommandDefinition = (program) => {
   addCommand(program, 'open', 'open the dashboard, signed in')
     .option('--no-browser', 'only print the link')
     .action(async (flags: CommonFlags & { browser: boolean }) => {
-      const { project, checkout } = await openAndFlush('.', flags.project);
+      const workspace = await openAndFlush('.', flags.project);
+      await refuseIfOnlyAtLogin(workspace);
+      const { project, checkout } = workspace;
       const { server, name } = project;
       const ticket = await createTicket(server);
       const url = `${server.url}/dashboard/enter?${new URLSearchParams({ ticket, project: name, checkout: checkout.root })}`;

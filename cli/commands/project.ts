@@ -9,6 +9,7 @@ import type { SourceStatus } from '../../worker/core/stored-source';
 import { findCheckout } from '../checkout/checkout';
 import { fetchSourceStatus } from '../client/source';
 import { deleteProject, listProjects } from '../client/transfer';
+import { readLogins } from '../home/logins';
 import { ask } from '../system/terminal/question';
 import { placeCheckout } from '../workspace';
 import { addCommand, type CommandDefinition, print } from './command';
@@ -24,8 +25,12 @@ async function confirm(project: string, url: string): Promise<void> {
 }
 
 async function runList(flags: ServerFlags): Promise<void> {
-  const projects = await listProjects(await chooseServer(flags));
-  print(flags, { projects }, projects.join('\n') || 'No projects. Start one with `sheaf up` in its folder.');
+  const server = await chooseServer(flags);
+  const projects = await listProjects(server);
+  const { current } = readLogins();
+  const elsewhere = current && current !== server.url ? ` For those on ${current}, add --remote.` : '';
+  const none = `No projects. Start one with \`sheaf up\` in its folder.${elsewhere}`;
+  print(flags, { projects }, projects.join('\n') || none);
 }
 
 async function runDelete(

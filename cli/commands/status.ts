@@ -2,6 +2,7 @@ import { counted, grouped } from '../../worker/core/counts';
 import type { Census, CheckoutStatus } from '../../worker/core/sync';
 import { openAndFlush } from '../capture/flush';
 import { findCheckout } from '../checkout/checkout';
+import { whoAmI } from '../client/tokens';
 import { findHolder } from '../home/lock';
 import { findServerIfUp, usesRemote } from '../servers';
 import { replaceIfOlder } from '../servers/background';
@@ -45,7 +46,13 @@ function describeLink({ linked, editable, syncedAt }: CheckoutStatus): string {
 
 async function codeSection({ checkout, project }: Workspace): Promise<Section> {
   const synced = (await project.checkouts()).find(({ id }) => id === checkout.id);
-  if (!synced) return { data: { checkout: null, index: null }, lines: [['Index', 'none: run `sheaf up`']] };
+  if (!synced) {
+    const isReader = (await whoAmI(project.server)).role === 'reader';
+    const text = isReader
+      ? 'none of this folder. This token only reads what teammates have synced.'
+      : 'none: run `sheaf up`';
+    return { data: { checkout: null, index: null }, lines: [['Index', text]] };
+  }
   const index = await project.census(checkout.root);
   const languages = Object.entries(index.languages).map(([name, files]) => `${name} ${grouped(files)}`);
   return {

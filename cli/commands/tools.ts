@@ -8,6 +8,7 @@ import { headersOf } from '../client/origin';
 import { FAILURE } from '../system/terminal/failure';
 import type { Workspace } from '../workspace';
 import { ensureLink } from '../workspace/linking';
+import { refuseIfOnlyAtLogin } from '../workspace/no-clone';
 import { addCommand, type CommandDefinition, type CommonFlags, print } from './command';
 import { readJsonList, withPathsFromRoot } from './tool-arguments';
 
@@ -69,6 +70,7 @@ async function runTool(tool: Tool, properties: Record<string, Property>, command
   // A review's task is not worth a download on a machine that is about to be thrown away.
   if (tool.name === 'review' && process.env.CI) process.env.SHEAF_EMBEDDING_MODEL ||= 'none';
   const workspace = await openAndFlush('.', chosenProject);
+  await refuseIfOnlyAtLogin(workspace);
   for (const name of paths) args[name] = withPathsFromRoot(args[name], workspace.checkout.root);
   const located = { ...args, cwd: process.cwd(), ...(branch && { branch }) };
   const reply = await callTool(tool, located, workspace, Boolean(sync));

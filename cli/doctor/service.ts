@@ -120,6 +120,8 @@ async function checkLink(checkout: Checkout, project: ProjectClient): Promise<Fi
       return ok('link', `${checkout.root} is linked to ${project.name}, with ${synced.files} files`);
     }
     if (isHomeOrAbove(checkout.root)) return ok('link', 'none, since this folder is no project');
+    if ((await whoAmI(project.server)).role === 'reader')
+      return ok('link', 'none, since this token only reads what teammates have synced');
     const state = synced ? 'is not linked, so answers may be stale and have no source' : 'is not indexed';
     return warning('link', `${checkout.root} ${state}.`, 'Run `sheaf up`.');
   } catch (error) {

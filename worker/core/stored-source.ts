@@ -48,6 +48,9 @@ export const BranchMove = z.object({
 });
 export type BranchMove = z.infer<typeof BranchMove>;
 
+/** How a reply tells a tool's caller that more branches are stored. */
+export const BRANCH_HINT = ' For another, give `branch`.';
+
 /** What a project stores of its source. */
 export interface SourceStatus {
   isOn: boolean;

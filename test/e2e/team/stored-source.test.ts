@@ -399,3 +399,42 @@ test('a clone that leaves a folder out does not take it from a commit that anoth
   await run('sync');
   expect(await find('totalOf')).toContain('cart.liquid');
 });
+
+test('a teammate with no clone is led from `login` to an answer, and indexes nothing on the way', async () => {
+  const { project, run } = await shop();
+  await run('sync');
+  const ada = installation();
+  const cwd = scratchFolder();
+  const read = ['read', 'src/checkout.ts', '--project', project];
+  try {
+    expect(await ada.text(['login', sheaf.url], { input: token })).toContain(`SHEAF_URL=${sheaf.url}`);
+    expect((await ada.run(read, { cwd })).stderr).toContain(`set SHEAF_URL=${sheaf.url}`);
+    expect(await ada.text(['project', 'list'], { cwd })).toMatch(/^No projects\..*add --remote/);
+    const options = { cwd, env: { SHEAF_URL: sheaf.url } };
+    expect(await ada.text(read, options)).toContain('Thank you');
+    for (const command of ['status', 'doctor'])
+      expect(await ada.text([command, '--project', project], options)).toContain(
+        'what teammates have synced',
+      );
+  } finally {
+    await ada.stop();
+  }
+});
+
+test("a teammate's dashboard opens on the default branch, and offers and keeps another", async () => {
+  const { cwd, project, run, head } = await shop();
+  git(cwd, 'checkout', '-b', 'tax');
+  commit(cwd, '--- src/tax.ts\nexport const VAT_RATE = 20');
+  git(cwd, 'push', 'origin', 'tax');
+  await run('sync');
+  const search = `/dashboard/search?project=${project}&query=VAT_RATE`;
+  const page = async (path: string) =>
+    (await sheaf.fetch(path, { headers: { authorization: `Bearer ${token}` } })).text();
+  const first = await page(search);
+  expect(first).toContain(`From stored source, branch main at ${head.slice(0, 8)}.`);
+  expect(first).toContain('branch=tax">tax</a>');
+  expect(first).not.toMatch(/src\/tax\.ts|snapshot, synced|For another/);
+  const chosen = await page(`${search}&branch=tax`);
+  expect(chosen).toContain('src/tax.ts');
+  expect(chosen).toContain('name="branch" value="tax"');
+});

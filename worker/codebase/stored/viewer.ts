@@ -1,3 +1,4 @@
+import { BRANCH_HINT } from '../../core/stored-source';
 import { listOf } from '../../queries/describe';
 import type { Baseline } from '../../queries/view';
 import type { Asker } from '../choice';
@@ -43,7 +44,7 @@ export class StoredViewer {
   open({ commit: { hash, rules }, branch }: Found, asker: Asker, opening = 'From'): Opened {
     const place = `${branch ? `branch ${branch} at` : 'commit'} ${hash.slice(0, 8)}`;
     const hasOthers = !asker.branch && this.#store.commits.branches().some(({ name }) => name !== branch);
-    const hint = hasOthers ? ' For another, give `branch`.' : '';
+    const hint = hasOthers ? BRANCH_HINT : '';
     const notice = rules
       ? `(${opening} stored source, ${place}.${hint})`
       : `(No link: from a snapshot of ${place}.)`;

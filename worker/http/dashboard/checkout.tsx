@@ -1,4 +1,5 @@
 import { isPartialNotice } from '../../codebase/ask';
+import { BRANCH_HINT } from '../../core/stored-source';
 import type { CheckoutStatus } from '../../core/sync';
 import { Tag, type View, When } from './parts';
 import { Message } from './prose';
@@ -37,6 +38,7 @@ export function ReadFrom({ visit, notices }: { visit: Visit; notices: string[] }
     </>
   );
   const others = offered.filter((other) => other !== checkout);
+  const branches = visit.branches.filter((name) => name !== visit.branch);
   return (
     <aside class="checkout" aria-label="Checkout">
       {checkout && (
@@ -45,7 +47,10 @@ export function ReadFrom({ visit, notices }: { visit: Visit; notices: string[] }
         </p>
       )}
       <p>
-        {notices.map((notice) => [<Message text={notice.replace(/^\(|\)$/g, '')} />, ' '])}
+        {notices.map((notice) => [
+          <Message text={notice.replace(/^\(|\)$/g, '').replace(BRANCH_HINT, '')} />,
+          ' ',
+        ])}
         {isOwn && !isLive && <Message text="Later edits are not shown until `sheaf up` runs there. " />}
         {isMissed && `The checkout ${query.checkout} is not synced to this project.`}
       </p>
@@ -57,6 +62,18 @@ export function ReadFrom({ visit, notices }: { visit: Visit; notices: string[] }
               <li>
                 <a href={visit.here({ checkout: other.id })}>{nameOf(other)}</a>{' '}
                 <Freshness checkout={other} visit={visit} />
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {branches.length > 0 && (
+        <details>
+          <summary>Choose another branch</summary>
+          <ul>
+            {branches.map((branch) => (
+              <li>
+                <a href={visit.here({ branch })}>{branch}</a>
               </li>
             ))}
           </ul>

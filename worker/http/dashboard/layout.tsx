@@ -108,7 +108,14 @@ export function Layout({ visit, page }: { visit: Visit; page: Page }): View {
           </p>
           <nav aria-label="Projects" class="stack">
             {projects.map((name) => (
-              <a href={href(page.section ?? '', { project: name, checkout: undefined, user: undefined })}>
+              <a
+                href={href(page.section ?? '', {
+                  project: name,
+                  checkout: undefined,
+                  branch: undefined,
+                  user: undefined,
+                })}
+              >
                 {name}
               </a>
             ))}

@@ -3,6 +3,7 @@ import { getCookie } from 'hono/cookie';
 import type { z } from 'zod';
 import { ALLOWED, type Need, type TokenHolder } from '../../core/access';
 import { asSheafError, type ErrorCode, SheafError } from '../../core/errors';
+import type { SourceStatus } from '../../core/stored-source';
 import type { CheckoutStatus } from '../../core/sync';
 import type { App } from '../request';
 
@@ -29,9 +30,12 @@ export interface Visit {
   isProjectUnknown: boolean;
   /** Everybody's checkouts of the project. */
   checkouts: CheckoutStatus[];
-  /** Those that can answer this reader, and the one that does. */
+  /** The reader's own, and the one that answers, which may be a teammate's. Stored source has none. */
   offered: CheckoutStatus[];
   checkout?: CheckoutStatus;
+  /** For a reader with no checkout, the branches to choose from and the one that is asked. */
+  branches: string[];
+  branch?: string;
   /** The end user whose memory is shown in place of the reader's. */
   user?: string;
   may(need: Need): boolean;
@@ -114,13 +118,24 @@ async function findProject(api: Api, projects: string[], name: string): Promise<
   return projects.find((project) => project === names?.project);
 }
 
-/** The reader's own checkouts, the linked first. Someone who has none asks by branch, and gets the latest of each. */
-function offeredTo(person: string, checkouts: CheckoutStatus[]): CheckoutStatus[] {
-  const own = checkouts.filter((checkout) => checkout.person === person);
-  if (own.length > 0) return own.toSorted((left, right) => Number(right.linked) - Number(left.linked));
-  return checkouts.filter(
-    (one) => one.branch && one === checkouts.find(({ branch }) => branch === one.branch),
-  );
+type CodeChoice = Pick<Visit, 'offered' | 'checkout' | 'branches' | 'branch'>;
+
+/** `sheaf open` names a checkout by its folder, and the pages by its id. Otherwise a linked one comes first. */
+function chooseOwn(own: CheckoutStatus[], named = ''): CodeChoice {
+  const offered = own.toSorted((left, right) => Number(right.linked) - Number(left.linked));
+  const checkout = offered.find(({ id, root }) => [id, root].includes(named)) ?? offered[0];
+  return { offered, checkout, branches: [] };
+}
+
+/** Someone with no checkout asks by branch, as the tools do. Its stored source comes before a teammate's checkout. */
+function chooseShared(checkouts: CheckoutStatus[], source: SourceStatus, named?: string): CodeChoice {
+  const stored = source.branches.map(({ name }) => name);
+  const known = [source.defaultBranch, ...stored, ...checkouts.map(({ branch }) => branch)];
+  const branches = [...new Set(known.flatMap((name) => name ?? []))];
+  const branch = branches.find((name) => name === named) ?? source.defaultBranch ?? undefined;
+  const checkout =
+    branch && !stored.includes(branch) ? checkouts.find((one) => one.branch === branch) : undefined;
+  return { offered: [], checkout, branches, branch };
 }
 
 export async function beginVisit(context: Context<App>, serve: Serve): Promise<Visit> {
@@ -139,18 +154,22 @@ export async function beginVisit(context: Context<App>, serve: Serve): Promise<V
   const project = named ?? first;
   const root = `/projects/${encodeURIComponent(project)}`;
   const { checkouts } = await api<{ checkouts: CheckoutStatus[] }>(`${root}/checkouts`);
-  const offered = offeredTo(me.person, checkouts);
-  // `sheaf open` names a checkout by its folder, and the pages by its id.
-  const checkout = offered.find((each) => [each.id, each.root].includes(query.checkout ?? '')) ?? offered[0];
+  const own = checkouts.filter(({ person }) => person === me.person);
+  const code =
+    own.length > 0
+      ? chooseOwn(own, query.checkout)
+      : chooseShared(checkouts, await api<SourceStatus>(`${root}/source`), query.branch);
+  const { checkout } = code;
+  const branch = code.branch === query.branch ? code.branch : undefined;
   const isOwn = checkout?.person === me.person;
   const user = query.user || undefined;
   const headers = {
     'x-sheaf-cwd': isOwn ? encodeURIComponent(checkout.root) : '',
     'x-sheaf-checkout': isOwn ? checkout.id : '',
-    'x-sheaf-branch': isOwn ? '' : encodeURIComponent(checkout?.branch ?? ''),
+    'x-sheaf-branch': encodeURIComponent(branch ?? ''),
     'x-sheaf-user': encodeURIComponent(user ?? ''),
   };
-  const kept = { project, checkout: named && query.checkout };
+  const kept = { project, checkout: named && query.checkout, branch };
   return {
     context,
     query,
@@ -162,8 +181,7 @@ export async function beginVisit(context: Context<App>, serve: Serve): Promise<V
     projects,
     isProjectUnknown: !named,
     checkouts,
-    offered,
-    checkout,
+    ...code,
     user,
     may: (need) => ALLOWED[me.role].includes(need),
     api,
