@@ -19,13 +19,20 @@ const MOST_NAMESAKES = 3;
 /** `file:name`, and `file::Class::name` as pytest writes it. */
 const FILE_AND_NAME = /^([^#]+?\.\w+)::?([\p{L}_$#].*)$/u;
 
+/** Of several files with that ending, the one that defines the name is meant. */
+function pickFile(graph: Graph, path: string, name: string): { file: string; name: string } {
+  const files = filesAt(graph, path);
+  const defining = new Set(files.length > 1 ? graph.snapshot.defining(name.replace(/.*\./, '')) : []);
+  const [only, another] = files.filter((file) => defining.has(file));
+  return { file: requireFile(graph, only && !another ? only : path), name };
+}
+
 /** The file and the rest of `file#name`, `file:name` or `file:line`. A file's own name may hold either sign. */
 export function splitTarget(graph: Graph, target: string): { file?: string; name?: string; line?: number } {
   const [, before, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(target) ?? [];
   if (before) return { file: requireFile(graph, before), line: Number(line) };
   const [, path = '', name] = FILE_AND_NAME.exec(target) ?? [];
-  if (name && (filesAt(graph, path).length > 0 || /^[^/]+\//.test(path)))
-    return { file: requireFile(graph, path), name };
+  if (name && (filesAt(graph, path).length > 0 || /^[^/]+\//.test(path))) return pickFile(graph, path, name);
   const cuts = [...target.matchAll(/#/g)]
     .map(({ index }) => index)
     .filter((at) => at > 0)
@@ -36,7 +43,7 @@ export function splitTarget(graph: Graph, target: string): { file?: string; name
     cut ??
     cuts.find((index) => /\/|\.\w+$/.test(target.slice(0, index)) || refusalOf(target.slice(0, index)));
   if (at === undefined) return { name: target };
-  return { file: requireFile(graph, target.slice(0, at)), name: target.slice(at + 1) };
+  return pickFile(graph, target.slice(0, at), target.slice(at + 1));
 }
 
 function atLine(graph: Graph, path: string, line: number): CodeSymbol[] {

@@ -214,3 +214,15 @@ test('a catch-all takes only the paths below it, and its own', async () => {
   expect(meanings('GET /feeds')).toEqual([]);
   expect(meanings('POST /files/')).toEqual([['main.go:4']]);
 });
+
+test('of files with one name, the one that defines the symbol is meant', async () => {
+  const { meanings } = await project(`
+    --- model/feed.py
+    def schedule(): pass
+    def title(): pass
+    --- api/feed.py
+    def title(): pass
+  `);
+  expect(meanings('feed.py#schedule')).toEqual([['model/feed.py:1']]);
+  expect(() => meanings('feed.py#title')).toThrow('feed.py is ambiguous');
+});
