@@ -49,7 +49,12 @@ function outlined(path: string, source: string, bare: Facts): Facts {
   return { ...bare, language: format.name, definitions: outlineOf(format, source) };
 }
 
-function extract(language: Language, reader: TreeReader, source: string, literals: Span[]): Extracted {
+function extract(
+  language: Language,
+  reader: TreeReader,
+  source: string,
+  literals: Span[],
+): Extracted & Pick<Facts, 'hasSyntaxError'> {
   const read = ([text = '', ...others]: string[]): { extracted: Extracted; hasError: boolean } => {
     const file = new Extraction(language, reader, rulesFor(language, source));
     const { root, hasError } = reader.parse(text, new SourceText(source));
@@ -65,12 +70,14 @@ function extract(language: Language, reader: TreeReader, source: string, literal
   const prepared = language.prepare?.(source) ?? source;
   const readings = language.conditionals ? readingsOf(prepared) : [prepared];
   const { extracted, hasError } = read(readings);
-  const repaired = hasError ? withoutBrokenBlocks(readings[0] ?? '') : undefined;
-  const second = repaired === undefined ? undefined : read(readings.with(0, repaired));
-  if (!second) return extracted;
+  if (!hasError) return extracted;
+  const repaired = withoutBrokenBlocks(readings[0] ?? '');
+  if (repaired === undefined) return { ...extracted, hasSyntaxError: true };
+  const second = read(readings.with(0, repaired));
   // Macros and conditional code can unbalance a sound file, so the repair must prove itself.
   const gain = second.extracted.definitions.length - extracted.definitions.length;
-  return gain > 0 || (gain === 0 && !second.hasError) ? second.extracted : extracted;
+  const isBetter = gain > 0 || (gain === 0 && !second.hasError);
+  return { ...(isBetter ? second.extracted : extracted), hasSyntaxError: true };
 }
 
 /** A first line speaks only for a file whose name does not. Prose may quote one. */

@@ -186,6 +186,13 @@ test('a file that was not assessed is named in the first line, and prose, images
   expect(await review()).toMatch(/^4 files against \w+\. Risk medium\. Not assessed: policy.rego\.\n/);
 });
 
+test('a file that no longer parses is not assessed', async () => {
+  edit('web/notes.ts', 'version = 1', 'version = (1');
+  const reply = await review({ detail: 'standard' });
+  expect(reply).toMatch(/Risk medium.* Not assessed: web\/notes.ts\.\n/);
+  expect(reply).toContain('no longer parses');
+});
+
 test('a file that nearly always changes with another is named when it does not', async () => {
   for (const field of ['a', 'b', 'c', 'd']) {
     for (const path of ['db/postgres.prisma', 'db/mysql.prisma']) edit(path, '}', `  ${field} Int\n}`);

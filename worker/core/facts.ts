@@ -13,6 +13,8 @@ export interface Facts extends AddressFacts {
   nature?: 'binary' | 'generated' | 'minified';
   /** In a component or a template: the first line that did not parse. The facts may then lack some uses. */
   brokenAt?: number;
+  /** In other code: the grammar found a fault. Sound code has some too, where a macro or new syntax misleads it. */
+  hasSyntaxError?: true;
   /** Parents come before their members. */
   definitions: Definition[];
   imports: Import[];

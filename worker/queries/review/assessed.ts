@@ -37,6 +37,8 @@ function blindSpotOf(path: string, { old, current, diffs }: Comparison): string 
   const role = roleOf(path, facts);
   if (['generated', 'vendored', 'binary'].includes(role) && !holdsCode(path, graph)) return role;
   if (graph === current && facts?.brokenAt) return `does not parse at line ${facts.brokenAt}`;
+  const wasSound = old.snapshot.has(path) && !old.snapshot.facts(path)?.hasSyntaxError;
+  if (wasSound && facts?.hasSyntaxError) return 'no longer parses';
   const [first] = graph.symbolsIn(path);
   // What a statement of SQL does to the data is not in its outline.
   const isSchema = first && isInSchema(graph, first) && suffixOf(path) !== '.sql';
