@@ -20,12 +20,12 @@ const TASKS: [label: string, task: string][] = [
 export const contextLatency: Benchmark = {
   name: 'context-latency',
   summary:
-    'A warm get_project_context on the repo given as --large, in turn with the build given as --earlier.',
-  async run({ large, earlier }) {
+    'A warm get_project_context on Django 5.2, given as --django, in turn with the build given as --earlier.',
+  async run({ django, earlier }) {
     const servers = [installation(), ...(earlier ? [installation({}, earlier)] : [])];
     try {
       const projects: string[] = [];
-      for (const server of servers) projects.push((await server.up(large())).project);
+      for (const server of servers) projects.push((await server.up(django())).project);
       const rows: (string | number)[][] = [];
       for (const [label, task] of TASKS) {
         const times = servers.map((): number[] => []);

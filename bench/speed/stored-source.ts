@@ -74,11 +74,11 @@ async function measureQueries(server: Server, project: string, heap: HeapProbe):
 
 export const storedSource: Benchmark = {
   name: 'stored-source',
-  summary: 'Stored source beside the link, on the source distribution of Django 5.2 in `--large FOLDER`.',
+  summary: 'Stored source beside the link, on the source distribution of Django 5.2 in `--django FOLDER`.',
   isLong: true,
   async run(inputs) {
     const cwd = scratchFolder();
-    cpSync(inputs.large(), cwd, { recursive: true });
+    cpSync(inputs.django(), cwd, { recursive: true });
     for (const args of ['init -b main', 'add --all', 'commit --quiet -m Import'])
       git(cwd, ...args.split(' '));
     const port = await freePort();
