@@ -78,20 +78,18 @@ function blocksOf(path: string, chosen: SourceSpan[]): Block[] {
     .map((run) => blockOf(path, run));
 }
 
-/** The chosen spans in the order of their files, and each other file as one line. The first file stays first. */
+/** The files in their order, each as its chosen spans or else as one line. */
 function layOut(files: StartingFile[], chosen: SourceSpan[], notes: string[]): PackedCode {
-  const blocks = files.flatMap(({ path }) => blocksOf(path, chosen));
-  const isShown = ({ path }: StartingFile): boolean => blocks.some(({ span }) => span.path === path);
-  const ahead = blocks.length > 0 ? files.findIndex(isShown) : files.length;
-  const others = files.slice(ahead).filter((file) => !isShown(file));
-  const lines = [
-    'Start from:',
-    ...files.slice(0, ahead).map(placeLine),
-    ...blocks.flatMap((block) => block.lines),
-    ...(others.length > 0 ? [OTHER_PLACES, ...others.map(placeLine)] : []),
-    ...notes,
-  ];
-  return { text: files.length === 0 ? '' : lines.join('\n'), spans: blocks.map(({ span }) => span) };
+  const laid = files.map((file) => ({ file, blocks: blocksOf(file.path, chosen) }));
+  const lastShown = laid.findLastIndex(({ blocks }) => blocks.length > 0);
+  const lines = laid.flatMap(({ file, blocks }, at) => [
+    ...(at > 0 && at === lastShown + 1 ? [OTHER_PLACES] : []),
+    ...(blocks.length > 0 ? blocks.flatMap((block) => block.lines) : [placeLine(file)]),
+  ]);
+  return {
+    text: files.length === 0 ? '' : ['Start from:', ...lines, ...notes].join('\n'),
+    spans: laid.flatMap(({ blocks }) => blocks.map(({ span }) => span)),
+  };
 }
 
 function firstLinesOf(span: SourceSpan, count: number): SourceSpan {
