@@ -49,10 +49,12 @@ describe.each(readdirSync(FIXTURES))('after release %s', (version) => {
     expect(provider.requests.at(-1).json.messages[0]).toEqual(record.forwardedOpening);
   });
 
-  test('a thread keeps its insertion once its end user counts, and that user gets no passage of the release', async () => {
+  test('an end user goes on with a thread only from before end users counted, and gets no passage of the release', async () => {
     const { call } = record.calls.at(-1);
     await perform(sheaf, repo, { ...call, body: { ...call.body, user: 'ann' } });
-    expect(provider.requests.at(-1).json.messages[0]).toEqual(record.forwardedOpening);
+    expect(provider.requests.at(-1).json.messages[0]).toEqual(
+      version === '0.1.0' ? record.forwardedOpening : call.body.messages[0],
+    );
     const listing = { path: `/api/projects/${PROJECT}/memories`, headers: { 'x-sheaf-user': 'bo' } };
     const { memories } = (await perform(sheaf, repo, listing)).body;
     expect(new Set(memories.map(({ kind }) => kind))).toEqual(new Set(['note', 'document']));
