@@ -26,8 +26,10 @@ export function findRoutes({ addresses }: Graph, target: string): WholeAddress[]
   const routes = addresses.all('route').filter((route) => !method || (route.method ?? method) === method);
   const path = written.replace(/\$\{[^}]*\}/g, HOLE).replace(/\?\w.*|#.*/, '');
   const pattern = patternOf(path);
-  const spelling = (text: string): WholeAddress[] =>
-    routes.filter(({ name }) => JSON.stringify(patternOf(name)) === JSON.stringify(patternOf(text)));
+  const spelling = (text: string): WholeAddress[] => {
+    const wanted = JSON.stringify(patternOf(text));
+    return routes.filter(({ name }) => JSON.stringify(patternOf(name)) === wanted);
+  };
   const exact = spelling(path);
   // Go's `/files/` is known as `/files/*`, since it takes all that lies below it.
   const spelled = exact.length === 0 && /[^/]\/$/.test(path) ? spelling(`${path}*`) : exact;

@@ -1,3 +1,4 @@
+import { asSheafError } from '../core/errors';
 import type { LinkMethod, LinkParams, LinkResult } from '../core/link';
 
 type Call<Method extends LinkMethod> = (params: LinkParams<Method>) => Promise<LinkResult<Method>>;
@@ -15,4 +16,10 @@ export interface SourceReader {
   diff?: Call<'diff'>;
   /** It needs the repo's history, which only a link has. */
   companions?: Call<'companions'>;
+}
+
+/** For a call that a query can do without. An older CLI's link lacks some, and a search may run out of time. */
+export function unlessRefused(error: unknown): undefined {
+  if (!asSheafError(error)) throw error;
+  return undefined;
 }

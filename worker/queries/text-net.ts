@@ -1,11 +1,11 @@
 // The net under the graph: a whole-word search, which needs no knowledge of a language or a framework.
-import { asSheafError } from '../core/errors';
-import { escapeRegex, suffixOf, usageOf, type WordMatch, type WordMatches } from '../core/word-search';
+import { escapeRegex, suffixOf, usageOf, type WordMatch } from '../core/word-search';
 import { append } from '../graph/file-index';
 import type { Graph } from '../graph/graph';
 import { LANGUAGE_RULES } from '../graph/languages';
 import { isTestFile, listOf } from './describe';
 import { filterPaced } from './paced';
+import { unlessRefused } from './source-reader';
 import type { CodeView } from './view';
 
 const MOST_WORDS = 60;
@@ -129,14 +129,10 @@ export async function castNet(
   if (names.length === 0) return { matches: [], gaps: [] };
   if (!reader) return { matches: [], gaps: unreadKinds(graph, 'there is no source to search') };
   const except = everywhere ? [] : coverageOf(graph).resolved.filter((suffix) => !MARKUP.test(suffix));
-  let found: WordMatches;
-  try {
-    found = await reader.findWords({ words: names.slice(0, MOST_WORDS), except, glob });
-  } catch (error) {
-    // The link of an older CLI has no such search, and the graph's part of the answer still holds.
-    if (!asSheafError(error)) throw error;
-    return { matches: [], gaps: unreadKinds(graph, 'the link could not search them') };
-  }
+  const found = await reader
+    .findWords({ words: names.slice(0, MOST_WORDS), except, glob })
+    .catch(unlessRefused);
+  if (!found) return { matches: [], gaps: unreadKinds(graph, 'the link could not search them') };
   const isKept = isUse ?? ((match) => isEvidence(graph, match) && !isAccountedFor(graph, match));
   const matches = await filterPaced({ pace }, found.matches, isKept);
   const likely = new Set(matches.filter(looksLikeCode).map(({ path }) => path));

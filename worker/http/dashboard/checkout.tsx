@@ -9,6 +9,20 @@ export function branchOf({ branch, commit }: CheckoutStatus): string {
   return branch ?? (commit ? `commit ${commit.slice(0, 7)}` : 'no branch');
 }
 
+function Choices({ of, items }: { of: string; items: View[] }): View | null {
+  if (items.length === 0) return null;
+  return (
+    <details>
+      <summary>Choose another {of}</summary>
+      <ul>
+        {items.map((item) => (
+          <li>{item}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
 /** A link answers only the checkout's owner, so for anyone else it is as old as its last sync. */
 export function Freshness({ checkout, visit }: { checkout: CheckoutStatus; visit: Visit }): View {
   const { linked, editable, person, syncedAt } = checkout;
@@ -54,31 +68,16 @@ export function ReadFrom({ visit, notices }: { visit: Visit; notices: string[] }
         {isOwn && !isLive && <Message text="Later edits are not shown until `sheaf up` runs there. " />}
         {isMissed && `The checkout ${query.checkout} is not synced to this project.`}
       </p>
-      {others.length > 0 && (
-        <details>
-          <summary>Choose another checkout</summary>
-          <ul>
-            {others.map((other) => (
-              <li>
-                <a href={visit.here({ checkout: other.id })}>{nameOf(other)}</a>{' '}
-                <Freshness checkout={other} visit={visit} />
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
-      {branches.length > 0 && (
-        <details>
-          <summary>Choose another branch</summary>
-          <ul>
-            {branches.map((branch) => (
-              <li>
-                <a href={visit.here({ branch })}>{branch}</a>
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
+      <Choices
+        of="checkout"
+        items={others.map((other) => (
+          <>
+            <a href={visit.here({ checkout: other.id })}>{nameOf(other)}</a>{' '}
+            <Freshness checkout={other} visit={visit} />
+          </>
+        ))}
+      />
+      <Choices of="branch" items={branches.map((branch) => <a href={visit.here({ branch })}>{branch}</a>)} />
     </aside>
   );
 }

@@ -1,9 +1,9 @@
-import { asSheafError } from '../../core/errors';
 import { roleOf } from '../../core/file-roles';
 import type { TextMatch } from '../../core/source';
 import { escapeRegex } from '../../core/word-search';
 import type { Graph } from '../../graph/graph';
 import { routeHandlers } from '../routes';
+import { unlessRefused } from '../source-reader';
 import type { CodeView } from '../view';
 import { catalogueOf, filesEndingLike } from './catalogue';
 import type { Task } from './task';
@@ -59,13 +59,8 @@ function toHandlers(graph: Graph, { requests }: Task): Pointer[] {
 async function findTexts({ reader }: CodeView, texts: string[]): Promise<TextMatch[][]> {
   if (!reader || texts.length === 0) return [];
   const pattern = texts.map(escapeRegex).join('|');
-  const { matches } = await reader
-    .searchText({ pattern, isRegex: true, most: MOST_MATCHES })
-    .catch((error) => {
-      // A search that ran out of time costs one signal, and not the answer.
-      if (!asSheafError(error)) throw error;
-      return { matches: [] };
-    });
+  const found = await reader.searchText({ pattern, isRegex: true, most: MOST_MATCHES }).catch(unlessRefused);
+  const matches = found?.matches ?? [];
   return texts.map((text) =>
     matches.filter((match) => match.text.toLowerCase().includes(text.toLowerCase())),
   );

@@ -2,7 +2,7 @@ import { labelOf } from '../../graph/addresses/address';
 import type { CodeSymbol, Graph } from '../../graph/graph';
 import { inFileOrder, isTestCase, listOf, type Manner, splitByTest, type Use } from '../describe';
 import { mirroredTests } from '../relations/tests';
-import { distinctSymbols, usesOf } from '../uses';
+import { calleesOf, distinctSymbols, usesOf } from '../uses';
 import type { Span } from './spans';
 
 /** Following a name loads every file that has it, so a commoner one is left to `graph`. */
@@ -52,11 +52,16 @@ function useText({ path, line, user }: Use): string {
 }
 
 /** What some lines of a symbol call or render outside it. */
-function calleesOf(graph: Graph, symbol: CodeSymbol, lines: Span, isWanted: Manner['isWanted']): string[] {
+function describeCallees(
+  graph: Graph,
+  symbol: CodeSymbol,
+  lines: Span,
+  isWanted: Manner['isWanted'],
+): string[] {
   const isInside = ({ path, line }: CodeSymbol): boolean =>
     path === symbol.path && symbol.start <= line && line <= symbol.end;
-  const sites = graph.callees({ ...symbol, start: lines.start, end: lines.end });
-  return distinctSymbols(sites.flatMap(({ target }) => (target && graph.symbol(target)) ?? []))
+  const calls = calleesOf(graph, { ...symbol, start: lines.start, end: lines.end });
+  return distinctSymbols(calls.map(({ callee }) => callee))
     .filter((callee) => isWanted(callee.path) && !isInside(callee))
     .map(({ path, start, end, name }) => `${path}:${start}-${end} ${name}`);
 }
@@ -80,7 +85,7 @@ export function surroundingsOf(
   const [callers, inTests] = splitByTest(graph, inFileOrder(outside, manner));
   const tests = inTests.length > 0 ? inTests.map(useText) : mirroredTests(graph, path).filter(isWanted);
   const routes = symbol.role === 'route' ? [] : routesTo(graph, outermost(graph, symbol));
-  const callees = calleesOf(graph, symbol, span, isWanted);
+  const callees = describeCallees(graph, symbol, span, isWanted);
   return [
     !isFollowed && `Many files name ${name}. For its callers: graph callers ${path}#${name}`,
     callers.length > 0 && `${name} is used by ${listOf(callers.map(useText), MOST_CALLERS)}`,

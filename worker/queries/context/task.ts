@@ -1,5 +1,5 @@
 import type { FileRole } from '../../core/file-roles';
-import { groupBy } from '../../core/grouping';
+import { tally } from '../../core/grouping';
 import { termsOf } from '../../core/terms';
 import { rankOfToken } from '../../core/tokens';
 
@@ -75,19 +75,15 @@ function stressOf(isInTitle: boolean, inBody: number): number {
   return 1 - (isInTitle ? 1 - TITLE_STRESS : 1) * (1 - BODY_STRESS) ** Math.log2(1 + inBody);
 }
 
-function countsOf(words: string[]): Map<string, number> {
-  return new Map([...groupBy(words, (word) => word)].map(([word, all]) => [word, all.length]));
-}
-
 function heaviest(weights: Map<string, number>, most: number): string[] {
   return [...weights.keys()].sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0)).slice(0, most);
 }
 
 function termsIn(title: string, body: string): Map<string, number> {
   const oddnesses = new Map<string, number>();
-  const tally = (text: string): Map<string, number> => {
+  const countTerms = (text: string): Map<string, number> => {
     const counts = new Map<string, number>();
-    for (const [word, count] of countsOf(text.match(WORD) ?? [])) {
+    for (const [word, count] of tally(text.match(WORD) ?? [])) {
       for (const term of termsOf(word).filter((each) => !/^(\d+|\w)$/.test(each))) {
         counts.set(term, (counts.get(term) ?? 0) + count);
         oddnesses.set(term, Math.max(oddnesses.get(term) ?? 0, oddness(word)));
@@ -95,7 +91,7 @@ function termsIn(title: string, body: string): Map<string, number> {
     }
     return counts;
   };
-  const [inTitle, inBody] = [tally(title), tally(body)];
+  const [inTitle, inBody] = [countTerms(title), countTerms(body)];
   const stress = (term: string): number =>
     stressOf(inTitle.has(term), inBody.get(term) ?? 0) * (CHORES.has(term) ? 0.3 : 1);
   const worth = new Map([...oddnesses].map(([term, odd]) => [term, odd * stress(term)]));
@@ -114,7 +110,7 @@ function namesIn(title: string, body: string): Map<string, number> {
     ...(text.match(CAPITALISED) ?? []),
   ];
   const inTitle = new Set(/^[\w$]+$/.test(title) ? [title] : spelled(title));
-  const inBody = countsOf(spelled(body));
+  const inBody = tally(spelled(body));
   const titleWords = new Set(title.match(WORD));
   const names = new Map(
     [...inTitle, ...inBody.keys()]

@@ -1,4 +1,5 @@
 import { ADDRESS_KINDS, HOLE } from '../../core/address-facts';
+import { groupBy } from '../../core/grouping';
 import { escapeRegex, usageOf } from '../../core/word-search';
 import { labelOf, type WholeAddress } from '../../graph/addresses/address';
 import { bestRoutes } from '../../graph/addresses/route-matching';
@@ -42,15 +43,6 @@ function handlerOf(graph: Graph, { handler, method, kind }: WholeAddress): strin
   );
 }
 
-function grouped(
-  addresses: WholeAddress[],
-  keysOf: (address: WholeAddress) => string[],
-): Map<string, WholeAddress[]> {
-  const groups = new Map<string, WholeAddress[]>();
-  for (const address of addresses) for (const key of keysOf(address)) append(groups, key, address);
-  return groups;
-}
-
 /** Whether code may call a route by a name. A namespace that could not be read may be any. */
 function answersTo({ alias, fullAliases = [] }: WholeAddress, name: string): boolean {
   return fullAliases.some((full) => full === name || (full.includes(HOLE) && name.endsWith(alias ?? '')));
@@ -80,12 +72,10 @@ export function diffAddresses(comparison: Comparison, rename: Rename): AddressCh
   const { old, current } = comparison;
   return ADDRESS_KINDS.flatMap((kind) => {
     const [was, now] = [old.addresses.all(kind), current.addresses.all(kind)];
-    const known = grouped(was, (address) => [identityOf(address)]);
-    const kept = grouped(now, (address) => [identityOf(address)]);
-    const added = grouped(
-      now.filter((address) => !known.has(identityOf(address))),
-      (address) => handlerOf(current, address),
-    );
+    const [known, kept] = [groupBy(was, identityOf), groupBy(now, identityOf)];
+    const added = new Map<string, WholeAddress[]>();
+    for (const address of now.filter((each) => !known.has(identityOf(each))))
+      for (const sign of handlerOf(current, address)) append(added, sign, address);
     return was.flatMap((before): AddressChange[] => {
       const twins = kept.get(identityOf(before)) ?? [];
       const signs = (): string[] => handlerOf(old, before).flatMap((sign) => [sign, rename(sign)]);

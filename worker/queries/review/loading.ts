@@ -6,6 +6,7 @@ import type { FileDiff } from '../../core/diff';
 import { asSheafError, SheafError } from '../../core/errors';
 import type { Graph } from '../../graph/graph';
 import type { Place } from '../place';
+import { unlessRefused } from '../source-reader';
 import type { Baseline, CodeView } from '../view';
 import type { Comparison } from './comparison';
 
@@ -39,12 +40,6 @@ export function pathsOf(files: string[] | undefined, baseline: Baseline, current
     throw new SheafError('not_found', `There is no file ${file}. Give its path from the root of the repo.`);
   });
   return [...new Set(paths)];
-}
-
-/** The link of an older CLI lacks some calls, and the review goes on without them. */
-export function unlessRefused(error: unknown): undefined {
-  if (!asSheafError(error)) throw error;
-  return undefined;
 }
 
 export async function loadComparison(

@@ -4,11 +4,10 @@ import { append } from '../../graph/file-index';
 import { type Pace, stepwise } from '../../graph/pace';
 import { filterPaced, paced } from '../paced';
 import type { Place } from '../place';
-import type { SourceReader } from '../source-reader';
+import { type SourceReader, unlessRefused } from '../source-reader';
 import { familyOf, isAccountedFor, isDistinctive } from '../text-net';
 import type { Comparison } from './comparison';
 import { placeAt } from './left-behind';
-import { unlessRefused } from './loading';
 
 /** How sure it is that a line of text still uses what is gone. A `mention` raises no alarm. */
 export type Alarm = 'high' | 'medium' | 'mention';
